@@ -1,0 +1,1 @@
+"""The two faces of Reorderlab: the workbench pages and the command line."""

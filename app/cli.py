@@ -1,0 +1,54 @@
+"""The `reorderlab` command."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option, Typer
+
+from app.commands import compare, data, lexicon, models, reorder, run
+from app.console import note
+from corpus.errors import InputError
+
+cli = Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (run, reorder, data, lexicon, models, compare):
+    cli.add_typer(module.commands)
+
+
+@cli.callback(invoke_without_command=True)
+def workbench(
+    context: Context,
+    workspace: Annotated[
+        Path | None,
+        Option(help="The folder for your rules, data and runs. [default: ~/Reorderlab]"),
+    ] = None,
+    port: Annotated[
+        int | None, Option(min=1, max=65535, help="[default: 8501, or the next free]")
+    ] = None,
+) -> None:
+    """Reordering rules for low-resource translation. With no command, opens the workbench."""
+    context.obj = workspace
+    if context.invoked_subcommand is None:
+        from app.server.launch import serve
+
+        serve(workspace, port)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    try:
+        cli(prog_name="reorderlab")
+    except InputError as error:
+        note(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:  # a full disk, a folder that cannot be written
+        note(f"Error: {InputError(error.strerror or str(error), error.filename)}")
+        sys.exit(2)

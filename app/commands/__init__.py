@@ -1,0 +1,1 @@
+"""The subcommands of `reorderlab`. Each imports what is slow only once it runs."""

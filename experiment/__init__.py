@@ -1,0 +1,1 @@
+"""Workspaces, experiment settings, cached stages, systems and jobs."""

@@ -1,0 +1,1 @@
+"""Word alignment, dictionaries and word-by-word translation."""

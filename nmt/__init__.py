@@ -1,0 +1,1 @@
+"""Neural translation models: training and decoding."""

@@ -1,0 +1,1 @@
+"""Parse trees, and the rules that reorder them."""

@@ -1,0 +1,30 @@
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from app.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def reorderlab(monkeypatch, capsys):
+    """Run the command in this process, which spares importing torch and spaCy again."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["reorderlab", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
