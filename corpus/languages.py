@@ -1,0 +1,61 @@
+"""What we know of languages. One that is not listed works too, with general defaults."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    name: str
+    script: str = ""
+    """The usual script, as Unicode names it."""
+    suffixing: bool = False
+    """Case is a suffix, so words are cut into morphs before they are aligned."""
+    dotless_i: bool = False
+    citation_endings: tuple[str, ...] = ()
+    """What dictionaries add to the stem of a verb."""
+    aliases: tuple[str, ...] = ()
+
+
+LANGUAGES = (
+    Language("am", "Amharic", "Ethiopic", aliases=("amh",)),
+    Language("ar", "Arabic", "Arabic", aliases=("ara",)),
+    Language("az", "Azerbaijani", "Latin", True, True, ("maq", "mək"), ("aze",)),
+    Language("bn", "Bengali", "Bengali", aliases=("ben",)),
+    Language("de", "German", "Latin", aliases=("deu", "ger", "deutsch")),
+    Language("en", "English", "Latin", aliases=("eng",)),
+    Language("es", "Spanish", "Latin", aliases=("spa", "español")),
+    Language("eu", "Basque", "Latin", True, aliases=("eus", "baq")),
+    Language("fa", "Persian", "Arabic", aliases=("fas", "per")),
+    Language("fi", "Finnish", "Latin", True, aliases=("fin",)),
+    Language("fr", "French", "Latin", aliases=("fra", "fre", "français")),
+    Language("hi", "Hindi", "Devanagari", aliases=("hin", "हिन्दी", "हिंदी")),
+    Language("hu", "Hungarian", "Latin", True, aliases=("hun",)),
+    Language("ja", "Japanese", "Han", aliases=("jpn", "jp", "日本語")),
+    Language("kk", "Kazakh", "Cyrillic", True, aliases=("kaz",)),
+    Language("ko", "Korean", "Hangul", True, False, ("하다", "다"), ("kor", "한국어")),
+    Language("ky", "Kyrgyz", "Cyrillic", True, aliases=("kir",)),
+    Language("mn", "Mongolian", "Cyrillic", True, aliases=("mon",)),
+    Language("qu", "Quechua", "Latin", True, aliases=("que",)),
+    Language("ru", "Russian", "Cyrillic", aliases=("rus",)),
+    Language("ta", "Tamil", "Tamil", True, aliases=("tam",)),
+    Language("te", "Telugu", "Telugu", True, aliases=("tel",)),
+    Language("th", "Thai", "Thai", aliases=("tha",)),
+    Language("tr", "Turkish", "Latin", True, True, ("mak", "mek"), ("tur", "türkçe")),
+    Language("ug", "Uyghur", "Arabic", True, False, ("ماق", "مەك"), ("uig", "uighur", "ئۇيغۇرچە")),
+    Language("ur", "Urdu", "Arabic", aliases=("urd", "اردو")),
+    Language("uz", "Uzbek", "Latin", True, False, ("moq",), ("uzb",)),
+    Language("zh", "Chinese", "Han", aliases=("zho", "chi", "cmn", "中文")),
+)
+
+_BY_LABEL = {
+    label: known
+    for known in LANGUAGES
+    for label in (known.code, known.name.lower(), *known.aliases)
+}
+
+
+def find_language(label: str) -> Language:
+    """The language that a code or name stands for: `ja`, `ja-JP`, `jpn_Jpan` or `Japanese`."""
+    code = label.strip().lower().replace("_", "-").partition("-")[0]
+    return _BY_LABEL.get(code) or Language(code, label.strip())

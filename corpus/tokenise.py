@@ -1,0 +1,138 @@
+"""Lines to tokens and back: Moses-style for spaced scripts, MeCab for Japanese."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import regex
+
+from corpus.languages import Language, find_language
+from corpus.unicode import normalise
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""Scripts that put no spaces between words, as the inside of a character class."""
+
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_\u200c\u200d]--[{UNSPACED}]]"
+_WIDE = rf"[{UNSPACED}ー\u3001-\u303f\uff01-\uff60・]"
+_SPACE_IN_UNSPACED = regex.compile(rf"(?<={_WIDE}) | (?={_WIDE})")
+_SPACE_BEFORE_CLOSER = regex.compile(r" (?=[،؛؟۔।॥።፣]|'\p{L})")
+_SPACE_BEFORE_STOP = regex.compile(r" (?=[،؛؟۔।॥።፣])")
+
+
+@dataclass(frozen=True)
+class Tokeniser:
+    language: Language
+    tokenized: bool = False
+    """The text is tokenised already, so it is split at spaces and nowhere else."""
+
+    @property
+    def name(self) -> str:
+        """For signatures and cache keys."""
+        if self.tokenized:
+            return "spaces"
+        return "mecab-ipadic" if self.language.code == "ja" else f"moses-{self.language.code}"
+
+    def split(self, line: str) -> list[str]:
+        """The tokens of a line, with their case kept. None is empty or holds a space."""
+        if self.tokenized:
+            return line.split()
+        return _splitter(self.language.code)(normalise(line).replace("\u200b", " "))
+
+    def fold(self, tokens: Iterable[str]) -> list[str]:
+        """The forms that models and lexicons see: normalised and lower-cased, one for one."""
+        return [
+            token.lower() if token.isascii() and token.isalnum() and "I" not in token
+            else self._fold(token)
+            for token in tokens
+        ]  # fmt: skip
+
+    def words(self, line: str) -> list[str]:
+        """Split, then fold."""
+        return self.fold(self.split(line))
+
+    def join(self, tokens: Sequence[str]) -> str:
+        """Tokens as running text."""
+        code = self.language.code
+        text = _detokeniser(code).detokenize(tokens, unescape=False)
+        closer = _SPACE_BEFORE_CLOSER if self.language.dotless_i else _SPACE_BEFORE_STOP
+        return _SPACE_IN_UNSPACED.sub("", closer.sub("", text))
+
+    def _fold(self, token: str) -> str:
+        word = normalise(token).replace("’", "'")
+        if self.language.dotless_i:
+            word = word.replace("I", "ı")
+        return word.replace("İ", "i").lower() or token
+
+
+def tokeniser(language: str, *, tokenized: bool = False) -> Tokeniser:
+    """The tokeniser for a language code or name. An unknown one gets the general rules."""
+    return Tokeniser(find_language(language), tokenized)
+
+
+@cache
+def _splitter(code: str) -> Callable[[str], list[str]]:
+    return _mecab() if code == "ja" else _moses_style(code)
+
+
+def _mecab() -> Callable[[str], list[str]]:
+    from threading import Lock
+
+    import fugashi
+    import ipadic
+
+    tagger = fugashi.GenericTagger(f"{ipadic.MECAB_ARGS} -Owakati")
+    one_at_a_time = Lock()  # a tagger has one lattice, and pages run in threads
+
+    def split(line: str) -> list[str]:
+        with one_at_a_time:
+            return str(tagger.parse(" ".join(line.split()))).split()
+
+    return split
+
+
+def _moses_style(code: str) -> Callable[[str], list[str]]:
+    """Moses's conventions in one pattern. Unlike Moses, it keeps every script's marks whole."""
+    from sacremoses.corpus import NonbreakingPrefixes
+
+    prefixes = NonbreakingPrefixes()
+    listed = prefixes.words(code) if code in prefixes.available_langs else ()
+    abbreviations = {word.lower() if len(word) > 1 else word for word in listed if "#" not in word}
+    abbreviations -= {"no", "art"}
+    # An apostrophe starts a clitic in English and a suffix in Turkish. Elsewhere it is a letter.
+    splits = code == "en" or find_language(code).dotless_i
+    inner = "[-.]" if splits else "[-.'’]"
+    clitic = rf"(?<={_LETTER})['’]{_LETTER}+|['’](?i:s|t|m|d|re|ve|ll)\b|" if splits else ""
+    pattern = regex.compile(
+        rf"(?V1){_LETTER}+(?:(?:{inner}|(?<=\d),(?=\d)){_LETTER}+)*(?:\.(?!\.))?"
+        rf"|{clitic}\.{{2,}}|-{{2,}}|(?=\S)\X"
+    )
+
+    def keeps_its_dot(word: str, following: str) -> bool:
+        if len(word) == 1 and not following:  # "So do I." ends with no initial
+            return False
+        return (
+            (word.lower() if len(word) > 1 else word) in abbreviations
+            or ("." in word and word.replace(".", "").isalpha())
+            or following[:1].islower()
+        )
+
+    def split(line: str) -> list[str]:
+        found = pattern.findall(" ".join(line.split()))
+        tokens = []
+        for token, following in zip(found, [*found[1:], ""], strict=False):
+            word = token[:-1]
+            if token[-1] == "." and word.strip(".") and not keeps_its_dot(word, following):
+                tokens += [word, "."]
+            else:
+                tokens += token.split()
+        return tokens
+
+    return split
+
+
+@cache
+def _detokeniser(code: str) -> Any:
+    from sacremoses import MosesDetokenizer
+
+    return MosesDetokenizer(code)

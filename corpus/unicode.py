@@ -1,0 +1,34 @@
+"""The one place where spellings that look alike become the same string."""
+
+import re
+import unicodedata
+
+# Ligatures, Arabic presentation forms, full-width letters and digits, half-width kana. Full NFKC
+# would go too far: it rewrites Japanese punctuation and turns 10² into 102.
+_VARIANTS = re.compile(
+    "[\ufb00-\ufb06\ufb50-\ufdf9\ufe80-\ufefc\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff61-\uff9f]+"
+)
+# Soft hyphen, tatweel, direction marks, word joiner, byte-order mark. The zero-width joiner and
+# non-joiner stay, since they are spelling in Persian, Urdu and Hindi.
+_INVISIBLE = re.compile("[\xad\u0640\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_MOSES_ESCAPES = {
+    "&amp;": "&",
+    "&apos;": "'",
+    "&quot;": '"',
+    "&lt;": "<",
+    "&gt;": ">",
+    "&#91;": "[",
+    "&#93;": "]",
+    "&#124;": "|",
+}
+_ESCAPE = re.compile("|".join(_MOSES_ESCAPES))
+
+
+def normalise(text: str) -> str:
+    """NFC, without presentation forms, invisible marks or Moses's escapes."""
+    if "&" in text:
+        text = _ESCAPE.sub(lambda found: _MOSES_ESCAPES[found[0]], text)
+    if text.isascii():
+        return text
+    text = _VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
