@@ -1,0 +1,164 @@
+"""The one ordered tree that dependency and phrase-structure parses both become."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from corpus.errors import InputError
+
+Kind = Literal["dependency", "phrase", "unparsed"]
+
+NO_NODE = -1
+MAX_WORDS = 2_000
+
+
+class Word(NamedTuple):
+    form: str
+    lemma: str = ""
+    tag: str = ""
+    pos: str = ""  # the universal part of speech
+    features: str = ""  # as in CoNLL-U: Case=Nom|Number=Sing
+
+
+class Phrase(NamedTuple):
+    """A phrase as a reader finds it. Its children are node numbers, and need not be adjacent."""
+
+    category: str
+    children: Sequence[int]
+    head: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """A sentence whose nodes are numbered: first its words, then phrases, children before parents.
+
+    Every list but `words` has one entry for each node. A word is its own head. In a dependency
+    tree a word with dependents heads a phrase, which carries its relation.
+    """
+
+    kind: Kind
+    words: Sequence[Word]
+    categories: Sequence[str]  # NP, S; the tag, for a word or a node of a dependency tree
+    relations: Sequence[str]  # or function labels; several are joined by colons
+    children: Sequence[Sequence[int]]
+    heads: Sequence[int]
+
+    @property
+    def root(self) -> int:
+        return len(self.children) - 1
+
+    @property
+    def forms(self) -> list[str]:
+        return [word.form for word in self.words]
+
+    def head_words(self) -> list[int]:
+        """For each node, the position of the word that its chain of heads ends in."""
+        positions = list(range(len(self.words)))
+        for head in self.heads[len(positions) :]:
+            positions.append(positions[head])
+        return positions
+
+    def parents(self) -> list[int]:
+        parents = [NO_NODE] * len(self.children)
+        for phrase in range(len(self.words), len(parents)):
+            for child in self.children[phrase]:
+                parents[child] = phrase
+        return parents
+
+    def spans(self) -> list[range]:
+        """For each node, the positions of its words."""
+        spans = [range(position, position + 1) for position in range(len(self.words))]
+        for children in self.children[len(spans) :]:
+            spans.append(range(spans[children[0]].start, spans[children[-1]].stop))
+        return spans
+
+    def dependencies(self) -> list[tuple[int, str]]:
+        """For each word, its governor's position (NO_NODE for the root) and its relation."""
+        head_words = self.head_words()
+        arcs = [(NO_NODE, "")] * len(self.words)
+        for node, parent in enumerate(self.parents()):
+            if parent == NO_NODE or self.heads[parent] != node:
+                governor = NO_NODE if parent == NO_NODE else head_words[parent]
+                arcs[head_words[node]] = governor, self.relations[node]
+        return arcs
+
+
+def unparsed_tree(forms: Sequence[str]) -> Tree:
+    """An empty line, or one that could not be parsed. No rule touches it."""
+    size = len(forms)
+    children: list[Sequence[int]] = [()] * size
+    heads = list(range(size))
+    if size > 1:
+        children.append(tuple(range(size)))
+        heads.append(0)
+    blank = [""] * len(heads)
+    return Tree("unparsed", [Word(form) for form in forms], blank, blank, children, heads)
+
+
+def dependency_tree(
+    words: Sequence[Word], governors: Sequence[int], relations: Sequence[str]
+) -> Tree:
+    """Governors count from 0, and a root has NO_NODE. Further roots hang from the first."""
+    size = len(words)
+    dependents: list[list[int]] = [[] for _ in range(size + 1)]  # the last holds the roots
+    for position, governor in enumerate(governors):
+        dependents[governor].append(position)
+    top_down = dependents[NO_NODE][:1]
+    for position in top_down:
+        if position == top_down[0]:
+            dependents[position] += dependents[NO_NODE][1:]
+        top_down += dependents[position]
+    if len(top_down) < size:
+        stray = min(set(range(size)) - set(top_down))
+        cause = f"the heads above word {stray + 1} form a cycle. Each word must lead up to a root."
+        raise InputError(cause)
+
+    top = list(range(size))  # the node that stands for each word together with its dependents
+    phrases: list[Phrase] = []
+    labels = list(relations)
+    for position in reversed(top_down):
+        if below := dependents[position]:
+            top[position] = size + len(phrases)
+            children = [position, *[top[dependent] for dependent in below]]
+            phrases.append(Phrase(words[position].tag, children, position))
+            labels.append(labels[position])
+            labels[position] = ""
+    return _projective("dependency", words, phrases, labels)
+
+
+def phrase_tree(words: Sequence[Word], phrases: Sequence[Phrase], relations: Sequence[str]) -> Tree:
+    """Phrases are numbered on from the words, children before parents, so the root comes last.
+
+    `relations` has a function label, or "", for each word and then for each phrase.
+    """
+    return _projective("phrase", words, phrases, relations)
+
+
+def _projective(
+    kind: Kind, words: Sequence[Word], phrases: Sequence[Phrase], relations: Sequence[str]
+) -> Tree:
+    """Lift each branch that is cut off from its head, until the tree reads in sentence order."""
+    size = len(words)
+    if size > MAX_WORDS:
+        raise InputError(f"a tree has over {MAX_WORDS:,} words. Give each sentence its own tree.")
+    starts, stops = list(range(size)), list(range(1, size + 1))
+    children: list[Sequence[int]] = [()] * size
+    lifted: dict[int, list[int]] = {}
+    for node, phrase in enumerate(phrases, size):
+        row = list(phrase.children)
+        if lifted:
+            row += [piece for child in phrase.children for piece in lifted.pop(child, ())]
+        row.sort(key=starts.__getitem__)
+        first = last = row.index(phrase.head)
+        while first > 0 and stops[row[first - 1]] == starts[row[first]]:
+            first -= 1
+        while last + 1 < len(row) and stops[row[last]] == starts[row[last + 1]]:
+            last += 1
+        if last - first + 1 < len(row):
+            lifted[node] = row[:first] + row[last + 1 :]
+        children.append(tuple(row[first : last + 1]))
+        starts.append(starts[row[first]])
+        stops.append(stops[row[last]])
+    categories = [word.tag for word in words] + [phrase.category for phrase in phrases]
+    heads = [*range(size), *[phrase.head for phrase in phrases]]
+    return Tree(kind if size else "unparsed", words, categories, relations, children, heads)
