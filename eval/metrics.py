@@ -1,0 +1,72 @@
+"""The metrics. Each is counts for every sentence and a score of their sum.
+
+So a bucket, a resample or a swap of sentences is a sum over rows, and rescores nothing.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.errors import InputError
+from eval import bleu, chrf, ribes
+from eval.ngrams import Floats, Sentences
+
+BATCH = 256  # sentences whose n-grams stay in the processor's cache while they are sorted
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str
+    decimals: int
+    settings: str
+    count: Callable[..., Floats]
+    score: Callable[[Floats], Floats]
+    """Takes counts in the last axis, so that one call scores a thousand resamples."""
+
+    def show(self, value: float, *, signed: bool = False) -> str:
+        """The value as papers print it, or a dash where there is none."""
+        return "–" if np.isnan(value) else f"{value:{'+' * signed}.{self.decimals}f}"
+
+
+METRICS = {
+    "bleu": Metric("BLEU", 2, "eff:yes|smooth:exp", bleu.count, bleu.score),
+    "chrf": Metric("chrF", 2, f"eff:yes|nc:{chrf.ORDERS}|nw:0|space:no", chrf.count, chrf.score),
+    "ribes": Metric("RIBES", 4, f"alpha:{ribes.ALPHA}|beta:{ribes.BETA}", ribes.count, ribes.score),
+    "length_ratio": Metric("Length ratio", 3, "ref:closest", bleu.count, bleu.length_ratio),
+}
+QUALITY_METRICS = ("bleu", "chrf", "ribes")
+"""Those on which higher is better."""
+
+
+def sentence_counts(metric: str, hypotheses: Sentences, *references: Sentences) -> Floats:
+    """One row for each sentence. Each of `references` has a token list for every hypothesis."""
+    sizes = [len(reference) for reference in references]
+    if set(sizes) != {len(hypotheses)}:
+        have = " and ".join(f"{size:,}" for size in sizes) or "no"
+        raise InputError(
+            f"{len(hypotheses):,} translations cannot be scored against {have} references. "
+            "Give one reference for each translation."
+        )
+    batches = (
+        [side[start : start + BATCH] for side in (hypotheses, *references)]
+        for start in range(0, len(hypotheses) or 1, BATCH)
+    )
+    return np.concatenate([METRICS[metric].count(*batch) for batch in batches])
+
+
+def corpus_score(metric: str, hypotheses: Sentences, *references: Sentences) -> float:
+    """The score of token lists as they are: fold their case first if it should not count."""
+    counts = sentence_counts(metric, hypotheses, *references)
+    return float(METRICS[metric].score(counts.sum(axis=0)))
+
+
+def signature(metric: str, *, tokeniser: str, cased: bool = False, references: int = 1) -> str:
+    """All that decides a score, in sacreBLEU's terms."""
+    from sacrebleu import __version__
+
+    parts = [f"nrefs:{references}", f"case:{'mixed' if cased else 'lc'}"]
+    if metric != "chrf":  # which ignores spaces
+        parts.append(f"tok:{tokeniser}")
+    agrees_with = "ribes-1.03.1" if metric == "ribes" else f"sacrebleu-{__version__}"
+    return "|".join([*parts, METRICS[metric].settings, f"as:{agrees_with}"])
