@@ -10,6 +10,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Stages start from nothing, and child processes leave cores for the tests beside them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("REORDERLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("OMP_NUM_THREADS", "1")
+        yield
+
+
 @dataclass
 class Outcome:
     status: int

@@ -1,0 +1,41 @@
+"""The list of pages, in the order of a linguist's work."""
+
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+STYLE = Path(__file__).with_name("style.css")
+ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="4" '
+    'stroke-linecap="round"><path d="M7 4c0 14 18 10 18 24" stroke="#0b6aa8"/>'
+    '<path d="M25 4c0 14-18 10-18 24" stroke="#e69f00"/></svg>'
+)
+PAGES = {
+    "home": ("Start", ":material/home:"),
+    "data": ("Data", ":material/database:"),
+    "rules": ("Rules", ":material/account_tree:"),
+    "lexicon": ("Lexicon", ":material/dictionary:"),
+    "runs": ("Runs", ":material/play_circle:"),
+    "compare": ("Compare", ":material/monitoring:"),
+}
+
+
+def page(name: str) -> StreamlitPage:
+    """The page to give to `st.page_link` or `st.switch_page`. Its code loads when it opens."""
+    title, icon = PAGES[name]
+    return st.Page(
+        lambda: import_module(f"app.pages.{name}.page").render(),
+        title=title,
+        icon=icon,
+        url_path=name,
+        default=name == "home",
+    )
+
+
+def render() -> None:
+    current = st.navigation([page(name) for name in PAGES], position="top")
+    st.set_page_config(page_title=f"{current.title} · Reorderlab", page_icon=ICON, layout="wide")
+    st.html(STYLE)
+    current.run()

@@ -1,0 +1,67 @@
+"""Starts the workbench on this machine, and on no other interface."""
+
+import socket
+import sys
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+import streamlit as st
+import uvicorn
+from streamlit.web.bootstrap import load_config_options
+
+from app.console import note
+from app.pages import navigation, session
+from app.server.guard import local_only
+from corpus.errors import InputError
+from experiment.workspace import DEFAULT_WORKSPACE, Workspace
+
+ADDRESS = "127.0.0.1"
+USUAL_PORTS = range(8501, 8601)
+MAX_UPLOAD_MB = 1000
+
+# These override the user's own Streamlit settings.
+STREAMLIT_OPTIONS = {
+    "browser.gatherUsageStats": False,
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "viewer",
+    "global.developmentMode": False,
+    "runner.postScriptGC": False,  # it would walk every parsed tree after every click
+    "server.address": ADDRESS,
+    "server.baseUrlPath": "",
+    "server.enableAgentApi": False,
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.maxUploadSize": MAX_UPLOAD_MB,
+    "theme.baseFontSize": 15,
+    "theme.light.primaryColor": "#0b6aa8",
+    "theme.dark.primaryColor": "#2f8fd0",
+}
+
+
+def serve(folder: Path | None, port: int | None) -> None:
+    workspace = Workspace.open(folder or DEFAULT_WORKSPACE)
+    session.use(workspace)
+    with _listen(port) as listener:
+        port = listener.getsockname()[1]
+        load_config_options({**STREAMLIT_OPTIONS, "server.port": port})
+        app = local_only(st.App(navigation.render, on_script_error=session.explain))
+        url = f"http://{ADDRESS}:{port}"
+        note(f"Reorderlab is at {url}, with its workspace in {workspace.root}. Ctrl+C stops it.")
+        if sys.stderr.isatty():
+            webbrowser.open(url)
+        config = uvicorn.Config(
+            app, log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=3
+        )
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int | None) -> socket.socket:
+    for candidate in [port] if port else USUAL_PORTS:
+        with suppress(OSError):
+            listener = socket.create_server((ADDRESS, candidate))
+            # Without this, each small message to the page waits 40 ms for the one before it.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise InputError(f"Port {candidate} is in use or not allowed. Name another with --port.")

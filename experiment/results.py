@@ -1,0 +1,86 @@
+"""What a finished run holds. Paths are relative to its folder; all text is tokenised."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from corpus.errors import InputError
+
+RESULTS = "results.json"
+SETTINGS = "experiment.toml"
+
+
+class Scores(BaseModel):
+    bleu: float
+    chrf: float
+    ribes: float
+
+
+class Output(Scores):
+    """One system's translations of the dev or the test set."""
+
+    hypotheses: str
+    novel: Scores | None
+    """Scores on the lines with no near-duplicate in training, if there are any."""
+
+
+class Cell(Output):
+    """One trained system. The scores at its top level are those on the test set."""
+
+    system: str
+    pairs: int
+    seed: int
+    rules: str | None
+    dev: Output
+    folder: str
+    """Holds `model/` and, if the system uses them, `lexicon.tsv`, `rules/` and `examples.tsv`."""
+
+
+class HeldOut(BaseModel):
+    source: str
+    references: str
+
+
+class Training(BaseModel):
+    """The data behind all cells with one amount of real pairs."""
+
+    pairs: int
+    monolingual: int
+    source: str
+    target: str
+    near_duplicates: dict[str, str]
+    """For dev and test, a file with 1 for each line that is near a training line, else 0."""
+
+
+class Results(BaseModel):
+    format: Literal[1] = 1
+    name: str
+    finished: datetime
+    seconds: float
+    demonstration: bool
+    """The data is the built-in sample, so the scores say nothing about a real language."""
+    source_language: str
+    target_language: str
+    tokenisers: dict[str, str]
+    """The tokeniser's name for the source and the target."""
+    signatures: dict[str, str]
+    notes: list[str]
+    references: str
+    systems: dict[str, Cell]
+    """The cells of the first amount of data, rule set and seed."""
+    runs: list[Cell]
+    sets: dict[str, HeldOut]
+    training: list[Training]
+
+
+def read_results(folder: Path) -> Results:
+    path = folder / RESULTS
+    try:
+        return Results.model_validate_json(path.read_bytes())
+    except OSError:
+        raise InputError(f"there is no {RESULTS} here. Name a finished run.", folder) from None
+    except ValidationError:
+        cause = "this is damaged, or from a newer Reorderlab. Run the experiment again, or upgrade."
+        raise InputError(cause, path) from None

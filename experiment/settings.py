@@ -1,0 +1,134 @@
+"""Typed settings in TOML files, with mistakes reported by line."""
+
+import dataclasses
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args
+
+import tomli_w
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    SerializationInfo,
+    ValidationError,
+    ValidationInfo,
+)
+from pydantic_core import ErrorDetails
+
+from corpus.errors import InputError, suggest
+from corpus.files import write_text
+from corpus.text import read_lines
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+S = TypeVar("S", bound=Section)
+T = TypeVar("T")
+
+
+def resolve(path: Path, info: ValidationInfo) -> Path:
+    """A path in a settings file counts from that file's folder."""
+    folder: Path = (info.context or {}).get("folder", Path.cwd())
+    return (folder / path.expanduser()).resolve()
+
+
+def _stored(path: Path, info: SerializationInfo) -> str:
+    # Relative inside the workspace, so that it can be moved or shared.
+    context = info.context or {}
+    if "root" in context and path.is_relative_to(context["root"]):
+        return Path(os.path.relpath(path, context["folder"])).as_posix()
+    return str(path)
+
+
+def _listed(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+File = Annotated[Path, AfterValidator(resolve), PlainSerializer(_stored, when_used="json")]
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed)]
+
+
+def read_settings(path: Path, section: type[S]) -> S:
+    lines = list(read_lines(path))
+    try:
+        table = tomllib.loads("\n".join(lines) + "\n")
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rpartition(" (at ")
+        line, column = [*map(int, re.findall(r"\d+", place)), len(lines), 1][:2]
+        advice = "Put text in straight quotes, and a path with backslashes in 'single' ones."
+        raise InputError(f"not valid TOML: {cause}. {advice}", path, line, column) from None
+    except RecursionError:
+        raise InputError("lists or tables are nested too deeply.", path) from None
+    return validated(table, section, file=path, lines=lines)
+
+
+def validated(
+    table: Mapping[str, Any],
+    section: type[S],
+    *,
+    file: Path | None = None,
+    lines: Sequence[str] = (),
+) -> S:
+    """Check settings from a file, a form or Python. The first mistake raises `InputError`."""
+    try:
+        return section.model_validate(table, context={"folder": file.parent} if file else None)
+    except ValidationError as error:
+        # A misspelt key also leaves its right spelling missing: name the cause.
+        first = min(error.errors(), key=lambda details: details["type"] == "missing")
+        keys = [key for key in first["loc"] if isinstance(key, str) and key.isidentifier()]
+        raise InputError(_explain(first, keys, section), file, _line_of(keys, lines)) from None
+    except InputError as error:
+        raise error if error.file else InputError(error.message, file) from None
+
+
+def format_settings(settings: Section, context: Mapping[str, Path] | None = None) -> str:
+    return tomli_w.dumps(settings.model_dump(mode="json", exclude_none=True, context=context))
+
+
+def write_settings(path: Path, settings: Section, *, root: Path | None = None) -> None:
+    """Save `settings`. Files under `root` are named relative to `path`."""
+    context = {"root": root, "folder": path.parent} if root else None
+    write_text(path, format_settings(settings, context))
+
+
+def _explain(error: ErrorDetails, keys: list[str], section: type[Section]) -> str:
+    name = ".".join(keys)
+    if error["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        key = str(error["loc"][-1])
+        return f"'{key}' is not a setting here. {suggest(key, _keys_under(section, keys[:-1]))}"
+    if error["type"] == "missing":
+        return f"the setting '{name}' is missing. Add it."
+    if error["type"] == "value_error":
+        return f"{name}: {error['ctx']['error']}".removeprefix(": ")
+    return f"{name} is {error['input']!r}. {error['msg'].replace('Input', 'It', 1)}."
+
+
+def _keys_under(kind: Any, keys: Sequence[str]) -> Iterator[str]:
+    fields: dict[str, Any] = getattr(kind, "__pydantic_fields__", {})
+    if dataclasses.is_dataclass(kind):
+        yield from (field.name for field in dataclasses.fields(kind))
+    elif not fields:
+        for inner in get_args(kind):
+            yield from _keys_under(inner, keys)
+    elif not keys:
+        yield from fields
+    elif keys[0] in fields:
+        yield from _keys_under(fields[keys[0]].annotation, keys[1:])
+
+
+def _line_of(keys: Sequence[str], lines: Sequence[str]) -> int | None:
+    """The line of the innermost key that can be found. `tomllib` keeps no positions."""
+    found = None
+    for key in keys:
+        mention = re.compile(rf"^[^#]*(?<![\w-]){key}\s*[=.\]]")
+        later = range(found or 1, len(lines) + 1)
+        found = next((number for number in later if mention.match(lines[number - 1])), found)
+    return found

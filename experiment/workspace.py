@@ -1,0 +1,70 @@
+"""A user's folder of rules, corpora and runs: plain files, fit for git."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.files import write_text
+from corpus.text import read_lines
+
+FORMAT = 1
+DEFAULT_WORKSPACE = Path.home() / "Reorderlab"
+MAX_NAME_LENGTH = 60
+
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def open(cls, root: Path) -> "Workspace":
+        """Open the workspace in `root`, making it if there is none."""
+        marker = root / "workspace.toml"
+        if not marker.exists():
+            write_text(marker, f"format = {FORMAT}\n")
+        try:
+            found = tomllib.loads("\n".join(read_lines(marker))).get("format")
+        except tomllib.TOMLDecodeError:
+            found = None
+        if not isinstance(found, int):
+            raise InputError(f"this file should hold the line `format = {FORMAT}`.", marker)
+        if found > FORMAT:
+            cause = f"the workspace has format {found}, and this Reorderlab reads up to {FORMAT}."
+            raise InputError(f"{cause} Upgrade Reorderlab.", marker)
+        return cls(root.resolve())
+
+    def path(self, kind: str, name: str, suffix: str = "") -> Path:
+        """Where the thing that a user named lives, such as `path("runs", name)`."""
+        return self.root / kind / (checked_name(name) + suffix)
+
+    def names(self, kind: str, suffix: str = "") -> list[str]:
+        """The names of all things of a kind, the last changed first."""
+        paths = [path for path in (self.root / kind).glob(f"*{suffix}") if path.name[0] != "."]
+        paths.sort(key=lambda path: path.stat().st_mtime_ns, reverse=True)
+        names = (path.name.removesuffix(suffix) for path in paths)
+        return [name for name in names if _is_name(name)]
+
+
+def checked_name(name: str) -> str:
+    """Refuse a name that could reach outside its folder, or that some system cannot store."""
+    if not _is_name(name):
+        raise InputError(
+            f"'{name}' cannot be used as a name. Use up to {MAX_NAME_LENGTH} letters, digits, "
+            "spaces and - _ + . ( ), starting with a letter or digit."
+        )
+    return name
+
+
+def _is_name(name: str) -> bool:
+    return (
+        0 < len(name) <= MAX_NAME_LENGTH
+        and name[0].isalnum()
+        and name[-1] not in ". "
+        and all(unicodedata.category(char)[0] in "LMN" or char in " -_+.()" for char in name)
+        and not _WINDOWS_DEVICES.fullmatch(name)
+    )
