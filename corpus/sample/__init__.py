@@ -1,0 +1,1 @@
+"""A small model-written English-Japanese corpus with word links, for demonstration."""
