@@ -37,7 +37,8 @@ def test_both_sides_are_cut_as_the_tokenisers_cut_them():
 def test_most_words_of_every_sentence_are_linked():
     for english, japanese, links in CORPUS:
         assert all(0 <= i < len(english) and 0 <= j < len(japanese) for i, j in links)
-        assert len({i for i, _ in links}) >= len(english) / 2, english
+        words = {i for i, word in enumerate(english) if word.isalnum() and word.lower() != "the"}
+        assert len(words & {i for i, _ in links}) >= len(words) / 2, english
 
 
 def test_generated_links_join_translations():
