@@ -15,6 +15,9 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_\u200c\u200d]--[{UNSPACED}]]"
 _WIDE = rf"[{UNSPACED}ー\u3001-\u303f\uff01-\uff60・]"
+# Japanese segmenters make a token of the ideographic space, and word links count it.
+_WIDE_SPACE_TOKEN = regex.compile(r"(?<= )\u3000+(?= )")
+_SPACE_BESIDE_GUILLEMET = regex.compile(r"(?<=«) | (?=»)")
 _SPACE_IN_UNSPACED = regex.compile(rf"(?<={_WIDE}) | (?={_WIDE})")
 _SPACE_BEFORE_CLOSER = regex.compile(r" (?=[،؛؟۔।॥።፣]|'\p{L})")
 _SPACE_BEFORE_STOP = regex.compile(r" (?=[،؛؟۔।॥።፣])")
@@ -36,7 +39,7 @@ class Tokeniser:
     def split(self, line: str) -> list[str]:
         """The tokens of a line, with their case kept. None is empty or holds a space."""
         if self.tokenized:
-            return line.split()
+            return (_WIDE_SPACE_TOKEN.sub("␣", line) if "\u3000" in line else line).split()
         return _splitter(self.language.code)(normalise(line).replace("\u200b", " "))
 
     def fold(self, tokens: Iterable[str]) -> list[str]:
@@ -55,6 +58,8 @@ class Tokeniser:
         """Tokens as running text."""
         code = self.language.code
         text = _detokeniser(code).detokenize(tokens, unescape=False)
+        if code not in ("de", "fr"):
+            text = _SPACE_BESIDE_GUILLEMET.sub("", text)
         closer = _SPACE_BEFORE_CLOSER if self.language.dotless_i else _SPACE_BEFORE_STOP
         return _SPACE_IN_UNSPACED.sub("", closer.sub("", text))
 

@@ -1,0 +1,129 @@
+"""The layered lexicon, and word-by-word translation with it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from corpus.token import Token
+from corpus.tokenise import tokeniser
+from lexicon.entries import Entry, Origin, is_marker, read_entries, write_entries
+
+ENTRIES_FILE = "lexicon.tsv"
+
+_RANK = {origin: rank for rank, origin in enumerate(Origin)}
+_fold = tokeniser("en").fold
+
+
+class Gloss(NamedTuple):
+    """A word or phrase of a sentence, with the entries that translate it, the best first."""
+
+    tokens: Sequence[Token]
+    choices: Sequence[Entry]
+
+
+class Lexicon:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = list(entries)
+        self._choices = _winning_layers(self.entries)
+        phrases = [english.split() for english in self._choices if " " in english]
+        self._phrase_ends = {phrase[end] for phrase in phrases for end in (0, -1)}
+        self._longest_phrase = max(map(len, phrases), default=1)
+
+    def save(self, folder: Path) -> None:
+        write_entries(folder / ENTRIES_FILE, self.entries)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Lexicon":
+        return cls(read_entries(folder / ENTRIES_FILE))
+
+    def translate(self, tokens: Sequence[Token], *, random: Random | None = None) -> list[str]:
+        """Translate word by word: by the commonest translations, or with `random` by a draw."""
+        words = []
+        for _, choices in self.gloss(tokens):
+            entry = choices[0]
+            if random and len(choices) > 1:
+                [entry] = random.choices(choices, [choice.weight for choice in choices])
+            words += entry.translation.split()
+        return words
+
+    def gloss(self, tokens: Sequence[Token]) -> Iterator[Gloss]:
+        """Cut a sentence into the words and phrases that are translated as one."""
+        words = _fold(token.word for token in tokens)
+        single = [self.look_up(word, t.lemma) for word, t in zip(words, tokens, strict=True)]
+        start = 0
+        while start < len(words):
+            end, choices = start + 1, single[start]
+            if words[start] in self._phrase_ends:
+                end, choices = self._phrase_at(start, words, single) or (end, choices)
+            yield Gloss(tokens[start:end], choices)
+            start = end
+
+    def look_up(self, word: str, lemma: str = "") -> Sequence[Entry]:
+        """The translations of a folded word from the first layer that has any, the best first."""
+        own = self._choices.get(word)
+        if own and own[0].origin is Origin.EDIT:
+            return own
+        if word[0].isdigit() and _is_number(word):
+            return [Entry(word, word, Origin.COPY)]
+        if own and own[0].origin is Origin.LINKS:
+            return own
+        if found := [choices for choices in (own, self._choices.get(lemma.lower())) if choices]:
+            return min(found, key=_rank)
+        return [Entry(word, "" if is_marker(word) else word, Origin.COPY)]
+
+    def to_english(self, word: str) -> str | None:
+        """The likeliest English for a folded foreign word, to replace a model's unknown words."""
+        return None if _is_number(word) else self._english.get(word)
+
+    @cached_property
+    def _english(self) -> dict[str, str]:
+        turned = (
+            entry._replace(english=entry.translation, translation=entry.english)
+            for entry in self.entries
+            if not is_marker(entry.english)
+        )
+        return {word: best.translation for word, (best, *_) in _winning_layers(turned).items()}
+
+    def _phrase_at(
+        self, start: int, words: list[str], single: list[Sequence[Entry]]
+    ) -> tuple[int, Sequence[Entry]] | None:
+        """The longest phrase here, unless a better layer knows every one of its words."""
+        for end in range(min(len(words), start + self._longest_phrase), start + 1, -1):
+            span = words[start:end]
+            # Reordering mirrors many phrases: "give up" comes as "up give".
+            found = self._choices.get(" ".join(span)) or self._choices.get(" ".join(span[::-1]))
+            if found and _rank(found) <= max(map(_rank, single[start:end])):
+                return end, found
+        return None
+
+
+def _rank(choices: Sequence[Entry]) -> int:
+    return _RANK[choices[0].origin]
+
+
+def _is_number(word: str) -> bool:
+    return word.replace(",", "").replace(".", "").isdecimal()
+
+
+def _winning_layers(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """For each English side, the translations of its best layer, summed over labels and ranked."""
+    by_english: dict[str, list[Entry]] = {}
+    for entry in entries:
+        by_english.setdefault(entry.english, []).append(entry)
+    return {english: _ranked(rivals) for english, rivals in by_english.items()}
+
+
+def _ranked(rivals: list[Entry]) -> list[Entry]:
+    if len(rivals) == 1:
+        return rivals
+    origin = min((entry.origin for entry in rivals), key=_RANK.__getitem__)
+    weights: Counter[str] = Counter()
+    first: dict[str, Entry] = {}
+    for entry in rivals:
+        if entry.origin is origin:
+            weights[entry.translation] += entry.weight  # type: ignore[assignment]
+            first.setdefault(entry.translation, entry)
+    return [first[text]._replace(weight=n, relation="") for text, n in weights.most_common()]

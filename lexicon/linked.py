@@ -1,0 +1,86 @@
+"""The entries that word links give: the intersection dictionary, and particles for markers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+
+from corpus.links import Links
+from lexicon.alignment import Pair
+from lexicon.entries import Entry, Origin, is_marker
+
+Reordered = Sequence[int | str]
+"""A sentence in its new order: the old position of each word, and inserted words as they are."""
+
+_LEAST_PARTICLE_SHARE = 0.1
+
+
+def linked_entries(
+    pairs: Sequence[Pair],
+    links: Sequence[Links],
+    *,
+    relations: Iterable[Sequence[str]] | None = None,
+) -> list[Entry]:
+    """Count what each English word is linked to, in (English, foreign) pairs of folded tokens.
+
+    With `relations`, the dependency label of each English word, counts are kept by label. A word
+    that is linked to several neighbours, as people link them, translates to all of them.
+    """
+    counts: Counter[tuple[str, str, str]] = Counter()
+    for (english, foreign), linked, labels in zip(
+        pairs, links, relations or repeat(()), strict=False
+    ):
+        for i, partners in _partners(linked).items():
+            run = [j for step, j in enumerate(partners) if j == partners[0] + step]
+            counts[english[i], " ".join(foreign[j] for j in run), labels[i] if labels else ""] += 1
+    return [
+        Entry(word, translation, Origin.LINKS, count, relation)
+        for (word, translation, relation), count in counts.most_common()
+    ]
+
+
+def marker_entries(
+    pairs: Sequence[Pair], links: Sequence[Links], reordered: Iterable[Reordered]
+) -> list[Entry]:
+    """Learn which particles stand where the rules put each marker.
+
+    A marker is taken to follow the translation of the word before it, or to precede that of the
+    word after it, whichever predicts better. With no steady particle it translates to nothing.
+    """
+    seen: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
+    for (_, foreign), linked, sentence in zip(pairs, links, reordered, strict=True):
+        partners = _partners(linked)
+        for place, marker in enumerate(sentence):
+            if not isinstance(marker, str) or not is_marker(marker):
+                continue
+            after, before = seen[marker.lower()]
+            if host := _host(reversed(sentence[:place]), partners):
+                after.update(foreign[host[-1] + 1 : host[-1] + 2])
+            if host := _host(sentence[place:], partners):
+                before.update(foreign[: host[0]][-1:])
+    return [entry for marker, sides in seen.items() for entry in _particles(marker, *sides)]
+
+
+def _partners(links: Links) -> dict[int, list[int]]:
+    partners: dict[int, list[int]] = {}
+    for i, j in sorted(links):
+        partners.setdefault(i, []).append(j)
+    return partners
+
+
+def _host(items: Iterable[int | str], partners: dict[int, list[int]]) -> list[int] | None:
+    """What the nearest real word is linked to."""
+    return next((partners.get(item) for item in items if isinstance(item, int)), None)
+
+
+def _particles(marker: str, after: Counter[str], before: Counter[str]) -> list[Entry]:
+    def steady(counts: Counter[str]) -> list[tuple[str, int]]:
+        least = max(2, _LEAST_PARTICLE_SHARE * counts.total())
+        common = ((word, n) for word, n in counts.most_common() if n >= least)
+        return [(word, n) for word, n in common if any(char.isalpha() for char in word)]
+
+    def share(counts: Counter[str]) -> float:
+        return sum(n for _, n in steady(counts)) / max(1, counts.total())
+
+    # Particles after the phrase are what markers are for, so the other side must win clearly.
+    found = steady(before if share(before) > 2 * share(after) else after)
+    return [Entry(marker, word, Origin.LINKS, n) for word, n in found or [("", 1)]]
