@@ -1,0 +1,34 @@
+"""The learning curve, kept as JSON beside the model so that a page can watch it grow."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from corpus.files import write_text
+
+CURVE_FILE = "curve.json"
+
+
+class Point(NamedTuple):
+    """One validation. Losses are nats for each target token."""
+
+    epoch: float
+    updates: int
+    tokens: int
+    seconds: float
+    loss: float
+    dev_loss: float
+    dev_bleu: float
+
+
+def read_curve(folder: Path) -> list[Point]:
+    """Empty before the first validation."""
+    try:
+        return [Point(**point) for point in json.loads((folder / CURVE_FILE).read_bytes())]
+    except FileNotFoundError:
+        return []
+
+
+def write_curve(folder: Path, curve: Sequence[Point]) -> None:
+    write_text(folder / CURVE_FILE, json.dumps([point._asdict() for point in curve], indent=1))

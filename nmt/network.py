@@ -1,0 +1,54 @@
+"""What training and search need of an encoder-decoder, whatever is inside it."""
+
+from abc import ABC, abstractmethod
+
+import torch
+from torch import Tensor, nn
+
+from nmt.batches import Padded
+from nmt.dropout import Dropout
+from nmt.presets import Recipe
+from nmt.vocabulary import END, UNKNOWN
+
+Memory = tuple[Tensor, ...]
+"""The encoded source. Each tensor has a row for each sentence."""
+State = tuple[Tensor, ...]
+"""What the decoder has read. Each tensor has a row for each hypothesis."""
+
+
+class Network(nn.Module, ABC):
+    """The target embeddings are also the weights of the softmax."""
+
+    def __init__(self, recipe: Recipe, source_size: int, target_size: int, width: int) -> None:
+        super().__init__()
+        self.source_embeddings = nn.Parameter(torch.randn(source_size, width) * width**-0.5)
+        self.target_embeddings = nn.Parameter(torch.randn(target_size, width) * width**-0.5)
+        self.output_bias = nn.Parameter(torch.zeros(target_size))
+        self.dropout = Dropout(recipe.dropout)
+        self.word_dropout = Dropout(recipe.word_dropout)
+
+    @abstractmethod
+    def encode(self, source: Padded) -> tuple[Memory, State]:
+        """The memory, and the decoder's first state."""
+
+    @abstractmethod
+    def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
+        """Given all previous words at once: the softmax's inputs, and the attention."""
+
+    @abstractmethod
+    def step(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+        """Given one word for each sentence and hypothesis: the softmax's inputs, the next state."""
+
+    def forward(self, source: Padded, target: Padded) -> tuple[Tensor, Tensor]:
+        previous = nn.functional.pad(target.numbers[:, :-1], (1, 0), value=END)
+        return self.decode(previous, *self.encode(source))
+
+    def embed(self, numbers: Tensor, embeddings: Tensor) -> Tensor:
+        if self.training and self.word_dropout.rate:
+            dropped = self.word_dropout.mask(embeddings.new_empty(numbers.shape)) == 0
+            numbers = numbers.masked_fill(dropped & (numbers != END), UNKNOWN)
+        return nn.functional.embedding(numbers, embeddings)
+
+    def reseed(self, seed: str) -> None:
+        self.dropout.reseed(f"units {seed}")
+        self.word_dropout.reseed(f"words {seed}")

@@ -1,0 +1,62 @@
+"""From the stream of examples to a fresh model and numbered epochs."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+from corpus.errors import InputError
+from nmt.batches import Bitext, Sentences
+from nmt.model import Model, new_model
+from nmt.presets import Amount, choose_recipe
+from nmt.settings import Settings
+from nmt.stream import Pair
+from nmt.vocabulary import END, learn_subwords, learn_words
+
+
+def design_model(pairs: Iterable[Pair], settings: Settings, seed: int) -> tuple[Model, Amount]:
+    """An untrained model whose sizes and vocabularies suit one epoch's `pairs`."""
+    sources, targets, count = Counter[str](), Counter[str](), 0
+    for source, target in pairs:
+        if source and target:
+            sources.update(source)
+            targets.update(target)
+            count += 1
+    if not count:
+        raise InputError("There is nothing to train on. Give pairs with words on both sides.")
+    amount = Amount(count, targets.total() + count)
+    recipe = choose_recipe(settings, amount)
+    source_side, target_side = (
+        learn_subwords(counts, recipe.vocabulary_size)
+        if recipe.subwords
+        else learn_words(counts, recipe.vocabulary_size, drop_rare=recipe.drop_rare_words)
+        for counts in (sources, targets)
+    )
+    return new_model(recipe, source_side, target_side, seed=seed), amount
+
+
+def number_pairs(pairs: Iterable[Pair], model: Model, *, longest: int) -> Bitext:
+    """Leaves out pairs with a side that is empty or has more than `longest` words."""
+    bitext = Bitext(Sentences(), Sentences())
+    for source, target in pairs:
+        if 0 < len(source) <= longest and 0 < len(target) <= longest:
+            bitext.sources.append(model.source.encode(source))
+            bitext.targets.append([*model.target.encode(target), END])
+    if not bitext.sources.numbers:
+        raise InputError(
+            f"No pair has 1 to {longest} words on both sides. "
+            "Put one sentence on each line, or raise max_length."
+        )
+    return bitext
+
+
+def fingerprint(model: Model, seed: int, bitexts: Sequence[Bitext]) -> str:
+    """Tells whether a folder holds this very training."""
+    facts = [asdict(model.recipe), model.source.stored, model.target.stored, seed]
+    digest = hashlib.sha256(json.dumps(facts).encode())
+    for bitext in bitexts:
+        for side in (bitext.sources, bitext.targets):
+            digest.update(side.numbers)
+            digest.update(side.lengths().tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,109 @@
+"""The presets: from settings and the amount of data to every figure that training needs."""
+
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Literal
+
+from nmt.settings import Architecture, Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    architecture: Architecture = "lstm"
+    subwords: bool = False
+    vocabulary_size: int
+    drop_rare_words: bool = True
+    embedding_size: int
+    hidden_size: int
+    layers: int = 1
+    feed_context: bool = False
+    shortcuts: bool = True
+    """Whether word embeddings bypass the LSTMs, with layer normalisation before the softmax."""
+    dropout: float
+    word_dropout: float = 0.1
+    label_smoothing: float = 0.1
+    learning_rate: float
+    schedule: Literal["linear", "halving"] = "linear"
+    weight_decay: float = 0.05
+    clip: float = 1.0
+    average: bool = True
+    batch_tokens: int
+    epochs: int
+    patience: int = 8
+    max_length: int = 100
+    beam: int = 5
+
+
+@dataclass(frozen=True)
+class Amount:
+    """The data of one epoch."""
+
+    pairs: int
+    tokens: int
+    """On the target side, with an end mark for each sentence."""
+
+
+def choose_recipe(settings: Settings, amount: Amount) -> Recipe:
+    recipe = {"default": _default, "paper": _paper, "quick": _quick}[settings.preset](amount)
+    if settings.subwords:
+        recipe = replace(recipe, vocabulary_size=_within(amount.tokens / 50, 1_000, 8_000))
+    if settings.architecture == "transformer":
+        recipe = replace(
+            recipe, layers=2, feed_context=False, learning_rate=0.002, dropout=recipe.dropout * 0.6
+        )
+    given = asdict(settings)
+    departures = {f.name: given[f.name] for f in fields(Recipe) if given.get(f.name) is not None}
+    return replace(recipe, **departures)
+
+
+def _default(amount: Amount) -> Recipe:
+    """Less data gets more epochs, smaller batches and more dropout."""
+    scale = amount.tokens / 500_000
+    return Recipe(
+        vocabulary_size=10_000 if scale < 8 else 20_000,
+        embedding_size=256,
+        hidden_size=256,
+        dropout=0.3,
+        learning_rate=0.004,
+        batch_tokens=_within(1_500 * scale**0.4, 200, 4_000),
+        epochs=_within(8 * scale**-0.5, 5, 60),
+    )
+
+
+def _quick(amount: Amount) -> Recipe:
+    """A quarter of the default's arithmetic for each word, and half of its epochs."""
+    default = _default(amount)
+    return replace(
+        default,
+        vocabulary_size=8_000,
+        embedding_size=128,
+        hidden_size=128,
+        dropout=0.15,
+        learning_rate=0.008,
+        epochs=default.epochs // 2,
+    )
+
+
+def _paper(amount: Amount) -> Recipe:
+    """Zhou et al. (2019). A batch holds as many tokens as 64 sentences do on average."""
+    return Recipe(
+        vocabulary_size=10_000,
+        drop_rare_words=False,
+        embedding_size=300,
+        hidden_size=256,
+        feed_context=True,
+        shortcuts=False,
+        dropout=0.2,
+        word_dropout=0,
+        label_smoothing=0,
+        learning_rate=0.001,
+        schedule="halving",
+        weight_decay=0,
+        clip=5 / (amount.tokens / amount.pairs),  # theirs is on a loss per sentence, ours per token
+        average=False,
+        batch_tokens=round(64 * amount.tokens / amount.pairs),
+        epochs=100,
+    )
+
+
+def _within(value: float, low: int, high: int) -> int:
+    return min(max(round(value), low), high)

@@ -1,0 +1,39 @@
+"""When to learn how fast, and when to stop."""
+
+import math
+from collections.abc import Sequence
+
+from nmt.curve import Point
+from nmt.presets import Recipe
+
+_WARM_UP_SHARE = 0.05
+_MISSES_TO_HALVE = 3
+
+
+def learning_rate(recipe: Recipe, share_done: float, curve: Sequence[Point]) -> float:
+    if recipe.schedule == "halving":
+        halvings = sum(run > 0 and run % _MISSES_TO_HALVE == 0 for run in _misses(curve))
+        return recipe.learning_rate * 0.5**halvings
+    rising, falling = share_done / _WARM_UP_SHARE, (1 - share_done) / (1 - _WARM_UP_SHARE)
+    return recipe.learning_rate * min(rising, falling)
+
+
+def out_of_patience(recipe: Recipe, curve: Sequence[Point]) -> bool:
+    return bool(curve) and _misses(curve)[-1] >= recipe.patience
+
+
+def best_point(curve: Sequence[Point]) -> Point:
+    return max(curve, key=lambda point: (point.dev_bleu, -point.dev_loss))
+
+
+def _misses(curve: Sequence[Point]) -> list[int]:
+    """At each validation, how many in a row have bettered neither BLEU nor loss.
+
+    BLEU alone would stop a slow start, and loss alone rises while translations still improve.
+    """
+    runs, run, bleu, loss = [], 0, -math.inf, math.inf
+    for point in curve:
+        run = 0 if point.dev_bleu > bleu or point.dev_loss < loss else run + 1
+        bleu, loss = max(bleu, point.dev_bleu), min(loss, point.dev_loss)
+        runs.append(run)
+    return runs

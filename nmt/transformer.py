@@ -1,0 +1,123 @@
+"""A small Transformer (Vaswani et al. 2017), with normalisation before each sublayer."""
+
+import torch
+from torch import Tensor, nn
+
+from nmt.attention import attend, barrier
+from nmt.batches import Padded
+from nmt.dropout import Dropout
+from nmt.linear import Linear
+from nmt.network import Memory, Network, State
+from nmt.presets import Recipe
+
+HEADS = 4
+
+
+class Attention(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.queries = Linear(width, width)
+        self.keys_and_values = Linear(width, 2 * width)
+        self.output = Linear(width, width)
+
+    def remember(self, states: Tensor) -> Tensor:
+        """Keys and values, as (sentence, 2 x head, word, feature)."""
+        return _heads(self.keys_and_values(states), 2 * HEADS)
+
+    def forward(self, states: Tensor, remembered: Tensor, barred: Tensor) -> tuple[Tensor, Tensor]:
+        keys, values = remembered.chunk(2, 1)
+        queries = _heads(self.queries(states), HEADS) * keys.shape[-1] ** -0.5
+        context, weights = attend(queries, keys, values, barred)
+        return self.output(context.transpose(1, 2).flatten(2)), weights
+
+
+class Layer(nn.Module):
+    """A layer of the encoder, or with `source_attention` one of the decoder."""
+
+    def __init__(self, width: int, dropout: Dropout, *, decoder: bool) -> None:
+        super().__init__()
+        self.dropout = dropout
+        self.norm = nn.LayerNorm(width)
+        self.self_attention = Attention(width)
+        if decoder:
+            self.source_norm = nn.LayerNorm(width)
+            self.source_attention = Attention(width)
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(width), Linear(width, 2 * width), nn.ReLU(), Linear(2 * width, width)
+        )
+
+    def look_around(
+        self, states: Tensor, barred: Tensor, past: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        normal = self.norm(states)
+        seen = self.self_attention.remember(normal)
+        if past is not None:
+            seen = torch.cat([past, seen], 2)
+        return states + self.dropout(self.self_attention(normal, seen, barred)[0]), seen
+
+    def look_at_source(
+        self, states: Tensor, source: Tensor, barred: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        # The hypotheses of one sentence put their queries to one copy of it.
+        queries = self.source_norm(states).view(len(source), -1, states.shape[-1])
+        context, weights = self.source_attention(queries, source, barred)
+        return states + self.dropout(context.view_as(states)), weights
+
+    def transform(self, states: Tensor) -> Tensor:
+        change: Tensor = self.dropout(self.feed_forward(states))
+        return states + change
+
+
+class Transformer(Network):
+    def __init__(self, recipe: Recipe, source_size: int, target_size: int) -> None:
+        width, depth = recipe.hidden_size, range(recipe.layers)
+        super().__init__(recipe, source_size, target_size, width)
+        self.encoder = [Layer(width, self.dropout, decoder=False) for _ in depth]
+        self.decoder = [Layer(width, self.dropout, decoder=True) for _ in depth]
+        self.layers = nn.ModuleList(self.encoder + self.decoder)
+        self.encoder_norm = nn.LayerNorm(width)
+        self.decoder_norm = nn.LayerNorm(width)
+
+    def encode(self, source: Padded) -> tuple[Memory, State]:
+        states = self._place(source.numbers, self.source_embeddings, 0)
+        barred = barrier(source.real[:, None, None], states.dtype)
+        for layer in self.encoder:
+            states = layer.transform(layer.look_around(states, barred)[0])
+        states = self.encoder_norm(states)
+        sources = [layer.source_attention.remember(states) for layer in self.decoder]
+        return (barred, *sources), tuple(source[:, :, :0] for source in sources)
+
+    def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
+        outputs, attention, _ = self._advance(previous, memory, state)
+        return outputs, attention.mean(1)
+
+    def step(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+        outputs, _, state = self._advance(previous.view(-1, 1), memory, state)
+        return outputs.view(*previous.shape, -1), state
+
+    def _advance(
+        self, previous: Tensor, memory: Memory, state: State
+    ) -> tuple[Tensor, Tensor, State]:
+        done, new = state[0].shape[2], previous.shape[1]
+        states = self._place(previous, self.target_embeddings, done)
+        future = barrier(previous.new_ones(new, done + new).tril(done).bool(), states.dtype)
+        carried = []
+        for layer, source, past in zip(self.decoder, memory[1:], state, strict=True):
+            states, seen = layer.look_around(states, future, past)
+            states, attention = layer.look_at_source(states, source, memory[0])
+            states = layer.transform(states)
+            carried.append(seen)
+        return self.decoder_norm(states), attention, tuple(carried)
+
+    def _place(self, numbers: Tensor, embeddings: Tensor, start: int) -> Tensor:
+        """Embeddings plus sinusoids that tell their positions."""
+        width, device = embeddings.shape[1], numbers.device
+        positions = torch.arange(start, start + numbers.shape[1], device=device)
+        angles = positions[:, None] * 1e-4 ** (torch.arange(0, width, 2, device=device) / width)
+        waves = torch.cat([angles.sin(), angles.cos()], -1).to(embeddings.dtype)
+        placed: Tensor = self.dropout(self.embed(numbers, embeddings) * width**0.5 + waves)
+        return placed
+
+
+def _heads(states: Tensor, count: int) -> Tensor:
+    return states.view(*states.shape[:2], count, -1).transpose(1, 2)

@@ -1,0 +1,49 @@
+"""How well a model does on the dev set."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from corpus.errors import InputError
+from eval.metrics import corpus_score
+from nmt.loss import measure_loss
+from nmt.model import Model
+from nmt.preparation import number_pairs
+from nmt.settings import MAX_WORDS
+from nmt.stream import Pair
+
+_MOST_PAIRS = 2_000
+_BATCH_TOKENS = 4_000
+
+
+class DevSet:
+    """Of a large set, an even sample: more would not tell checkpoints apart any better."""
+
+    def __init__(self, pairs: Sequence[Pair], model: Model) -> None:
+        usable = [
+            (source, target)
+            for source, target in pairs
+            if 0 < len(model.source.encode(source)) <= MAX_WORDS and 0 < len(target) <= MAX_WORDS
+        ]
+        if not usable:
+            raise InputError(
+                "The dev set is empty, so training cannot tell when to stop. "
+                "Give it pairs with one sentence on each side."
+            )
+        self._model = model
+        self._pairs = usable[:: -(-len(usable) // _MOST_PAIRS)]
+        self.bitext = number_pairs(self._pairs, model, longest=MAX_WORDS)
+        self.tokens = len(self.bitext.targets.numbers)
+
+    def measure(self) -> tuple[float, float]:
+        """The loss for each token, and BLEU of greedy search."""
+        model, sides = self._model, (self.bitext.sources, self.bitext.targets)
+        sources, references = zip(*self._pairs, strict=True)
+        hypotheses = [translation.tokens for translation in model.translate(sources, beam=1)]
+        with torch.inference_mode():
+            loss = sum(
+                measure_loss(model.network, *(side.padded(rows, model.device) for side in sides))
+                for rows in self.bitext.batches(_BATCH_TOKENS, np.random.default_rng(0))
+            )
+        return loss / self.tokens, corpus_score("bleu", hypotheses, references)
