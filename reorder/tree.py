@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from corpus.errors import InputError
@@ -134,13 +135,18 @@ def phrase_tree(words: Sequence[Word], phrases: Sequence[Phrase], relations: Seq
     return _projective("phrase", words, phrases, relations)
 
 
+def check_size(words: int, file: Path | None = None, line: int | None = None) -> None:
+    if words > MAX_WORDS:
+        cause = f"a tree has over {MAX_WORDS:,} words. Give each sentence its own tree."
+        raise InputError(cause, file, line)
+
+
 def _projective(
     kind: Kind, words: Sequence[Word], phrases: Sequence[Phrase], relations: Sequence[str]
 ) -> Tree:
     """Lift each branch that is cut off from its head, until the tree reads in sentence order."""
     size = len(words)
-    if size > MAX_WORDS:
-        raise InputError(f"a tree has over {MAX_WORDS:,} words. Give each sentence its own tree.")
+    check_size(size)
     starts, stops = list(range(size)), list(range(1, size + 1))
     children: list[Sequence[int]] = [()] * size
     lifted: dict[int, list[int]] = {}

@@ -1,0 +1,195 @@
+"""Turning actions into functions that change a sentence at a matched node."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from reorder.engine.labels import Labels, is_head_test
+from reorder.engine.matching import Pick, Search, compile_selector
+from reorder.language.syntax import (
+    Action,
+    Drop,
+    Flatten,
+    Head,
+    Insert,
+    Move,
+    Order,
+    Pattern,
+    Selector,
+)
+from reorder.tree import NO_NODE
+
+Act = Callable[[Search, int], None]
+Sort = Callable[[Search, Sequence[int]], Sequence[int]]
+
+
+def compile_action(action: Action, barriers: Sequence[Selector], labels: Labels) -> Act:
+    match action:
+        case Order():
+            return _in_stretches(_by_precedence(action, labels), barriers, labels)
+        case Head():
+            return _in_stretches(_head_to_edge(action, labels), barriers, labels)
+        case Move():
+            return _move(action, labels)
+        case _:
+            return _to_each(action, compile_selector(action.what, labels))
+
+
+def _any_of(selectors: Sequence[Selector], labels: Labels) -> Pick:
+    picks = [compile_selector(selector, labels) for selector in selectors]
+    if len(picks) == 1:
+        return picks[0]
+    return lambda search, row: [node for pick in picks for node in pick(search, row)]
+
+
+def _in_stretches(sort: Sort, barriers: Sequence[Selector], labels: Labels) -> Act:
+    """Sort the children between one barrier and the next by themselves."""
+    find_barriers = _any_of(barriers, labels)
+
+    def act(search: Search, phrase: int) -> None:
+        row = search.sentence.children[phrase]
+        if len(row) < 2:
+            return
+        if not (barriers and (walls := find_barriers(search, row))):
+            search.sentence.arrange(phrase, sort(search, row))
+            return
+        arranged, start = list(row), 0
+        for stop in [*(at for at, child in enumerate(row) if child in walls), len(row)]:
+            if stop - start > 1:
+                arranged[start:stop] = sort(search, row[start:stop])
+            start = stop + 1
+        search.sentence.arrange(phrase, arranged)
+
+    return act
+
+
+def _specificity(item: Selector) -> tuple[bool, bool, int, int]:
+    if isinstance(item, str):
+        return True, True, 0, 0
+    values = [value for test in item.tests for value in test.values]
+    exactness = any(":" in value for value in values) - any("*" in value for value in values)
+    is_head = any(map(is_head_test, item.tests))
+    return False, is_head, len(item.tests) + len(item.conditions), exactness
+
+
+def _by_precedence(order: Order, labels: Labels) -> Sort:
+    listed = [(item, rank) for rank, level in enumerate(order.levels) for item in level.items]
+    listed.sort(key=lambda entry: _specificity(entry[0]), reverse=True)
+    entries = [
+        (
+            labels.mask(item) if isinstance(item, Pattern) else (0, 0),
+            compile_selector(item, labels) if isinstance(item, str) or item.conditions else None,
+            rank,
+        )
+        for item, rank in listed
+    ]
+    unlisted = next((rank for rank, level in enumerate(order.levels) if level.rest), None)
+    direction = [-1 if level.reverse else 1 for level in order.levels]
+
+    @cache
+    def options(bits: int) -> tuple[list[tuple[Pick, int]], int | None]:
+        """The ranks that hang on a node's surroundings, and the rank that it has failing those."""
+        conditional = []
+        for (mask, wanted), pick, rank in entries:
+            if bits & mask == wanted:
+                if pick is None:
+                    return conditional, rank
+                conditional.append((pick, rank))
+        return conditional, unlisted
+
+    def sort(search: Search, row: Sequence[int]) -> Sequence[int]:
+        bits, keys, slots = search.bits, [], []
+        for at, child in enumerate(row):
+            conditional, rank = options(bits[child])
+            for pick, special in conditional:
+                if child in pick(search, (child,)):
+                    rank = special
+                    break
+            if rank is not None:
+                keys.append((rank, at * direction[rank], child))
+                slots.append(at)
+        keys.sort()
+        arranged = list(row)
+        for at, key in zip(slots, keys, strict=True):
+            arranged[at] = key[2]
+        return arranged
+
+    return sort
+
+
+def _head_to_edge(action: Head, labels: Labels) -> Sort:
+    find_exceptions = _any_of(action.exceptions, labels)
+    forward = 1 if action.last else -1  # `head first` is `head last` in a mirror
+
+    def sort(search: Search, row: Sequence[int]) -> Sequence[int]:
+        head = search.sentence.heads[search.sentence.parents[row[0]]]
+        if head not in row:
+            return row
+        row = row[::forward]
+        at = row.index(head)
+        crossing = row[at + 1 :]
+        excepted = find_exceptions(search, crossing) if action.exceptions and crossing else ()
+        staying = [child for child in crossing if child in excepted]
+        crossing = [child for child in crossing if child not in excepted]
+        return [*row[:at], *crossing[:: -1 if action.reverse else 1], head, *staying][::forward]
+
+    return sort
+
+
+def _move(move: Move, labels: Labels) -> Act:
+    find_movers = compile_selector(move.what, labels)
+    find_landmarks = None if move.landmark is None else compile_selector(move.landmark, labels)
+    leftward, beside = move.where in ("before", "first"), move.where in ("before", "after")
+    named = isinstance(move.what, str)
+
+    def act(search: Search, this: int) -> None:
+        sentence = search.sentence
+        if not (movers := find_movers(search, sentence.children[this])):
+            return
+        phrase = this
+        if named and this not in sentence.ancestors(movers[0]):
+            phrase = sentence.parents[movers[0]]
+        if phrase == NO_NODE:
+            return
+        landmark = NO_NODE
+        if find_landmarks:
+            found = [
+                n for n in find_landmarks(search, sentence.children[phrase]) if n not in movers
+            ]
+            if not found:
+                return
+            phrase = found[0 if leftward else -1]
+            if beside or not sentence.children[phrase]:
+                landmark, phrase = phrase, sentence.parents[phrase]
+        if phrase != NO_NODE:
+            _put(search, movers, phrase, landmark, leftward)
+
+    return act
+
+
+def _put(search: Search, movers: Sequence[int], phrase: int, landmark: int, left: bool) -> None:
+    sentence = search.sentence
+    if sentence.parents[movers[0]] != phrase:
+        if any(node in movers for node in (phrase, *sentence.ancestors(phrase))):
+            return  # nothing can move into itself
+        for node in movers:
+            sentence.adopt(phrase, node)
+    row = [child for child in sentence.children[phrase] if child not in movers]
+    edge = 0 if left else len(row)
+    at = edge if landmark == NO_NODE else row.index(landmark) + (not left)
+    sentence.arrange(phrase, (*row[:at], *movers, *row[at:]))
+
+
+def _to_each(action: Flatten | Insert | Drop, find: Pick) -> Act:
+    def act(search: Search, this: int) -> None:
+        sentence = search.sentence
+        for node in find(search, sentence.children[this]):
+            if isinstance(action, Flatten):
+                sentence.flatten(node)
+            elif isinstance(action, Drop):
+                sentence.dropped = sentence.dropped.union(sentence.words_under(node))
+            elif action.after:
+                sentence.after[node] = sentence.after.get(node, ()) + action.words
+            else:
+                sentence.before[node] = action.words + sentence.before.get(node, ())
+
+    return act

@@ -1,0 +1,212 @@
+"""Turning patterns into functions that look for their nodes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from reorder.engine.labels import Labels
+from reorder.engine.sentence import Sentence
+from reorder.language.syntax import Condition, Link, Pattern, Place, Selector, Size, patterns_in
+from reorder.tree import NO_NODE
+
+MAX_LOOKS = 2_000_000
+
+
+class TooCostlyError(Exception):
+    """The patterns have looked at more nodes of one sentence than any sound rule needs."""
+
+
+@dataclass(slots=True)
+class Search:
+    """One sentence, the bits of its nodes, and the nodes that the current rule has named."""
+
+    sentence: Sentence
+    bits: list[int]
+    names: dict[str, int] = field(default_factory=dict)
+    looks: int = 0
+
+    def spend(self, looks: int) -> None:
+        self.looks += looks
+        if self.looks > MAX_LOOKS:
+            raise TooCostlyError
+
+
+Check = Callable[[Search, int], bool]
+Pick = Callable[[Search, Sequence[int]], Sequence[int]]
+
+_LINKED: dict[str, Callable[[Sentence, int], Sequence[int]]] = {
+    "with": lambda sentence, node: sentence.children[node],
+    "under": lambda sentence, node: () if (up := sentence.parents[node]) == NO_NODE else (up,),
+    "inside": lambda sentence, node: list(sentence.ancestors(node)),
+    "contains": Sentence.descendants,
+    "beside": lambda sentence, node: [n for n in sentence.siblings(node) if n != node],
+}
+
+
+def compile_pattern(pattern: Pattern, labels: Labels) -> Check:
+    mask, wanted = labels.mask(pattern)
+    if (fits := compile_conditions(pattern, labels)) is None:
+        return lambda search, node: search.bits[node] & mask == wanted
+    return lambda search, node: search.bits[node] & mask == wanted and fits(search, node)
+
+
+def compile_selector(selector: Selector, labels: Labels) -> Pick:
+    """A function that gives the named node, or those of the candidates that fit the pattern."""
+    if isinstance(selector, str):
+        return lambda search, _: (search.names[selector],)
+    mask, wanted = labels.mask(selector)
+    fits = compile_conditions(selector, labels)
+
+    def pick(search: Search, candidates: Sequence[int]) -> Sequence[int]:
+        bits = search.bits
+        found = [node for node in candidates if bits[node] & mask == wanted]
+        if fits is None or not found:
+            return found
+        known = search.names  # names inside the selector stay inside it
+        kept = []
+        for node in found:
+            search.names = known.copy()
+            if fits(search, node):
+                kept.append(node)
+        search.names = known
+        return kept
+
+    return pick
+
+
+def compile_conditions(pattern: Pattern, labels: Labels) -> Check | None:
+    """All that a pattern asks of a node besides its labels, or None if that is nothing."""
+    if not pattern.name and not pattern.conditions:
+        return None
+    if any(isinstance(part, Pattern) and part.name for part in patterns_in(pattern)):
+        return _backtracking(pattern, labels)
+    checks = [_condition(condition, labels) for condition in pattern.conditions]
+    if len(checks) == 1:
+        return checks[0]
+    return lambda search, node: all(check(search, node) for check in checks)
+
+
+def _backtracking(pattern: Pattern, labels: Labels) -> Check:
+    """Try the nodes that a name could stand for, leftmost first, until all conditions hold."""
+    steps: list[tuple[str, Check | tuple[str, Pick, str]]] = []
+
+    def lay_out(owner: str, conditions: Sequence[Condition]) -> None:
+        for condition in conditions:
+            named = any(isinstance(part, Pattern) and part.name for part in patterns_in(condition))
+            if isinstance(condition, Link) and named and not condition.negated:
+                name = condition.pattern.name or f" {id(condition)}"
+                pick = compile_selector(Pattern(condition.pattern.tests), labels)
+                steps.append((owner, (condition.kind, pick, name)))
+                lay_out(name, condition.pattern.conditions)
+            else:
+                steps.append((owner, _condition(condition, labels)))
+
+    own_name = pattern.name or f" {id(pattern)}"
+    lay_out(own_name, pattern.conditions)
+
+    def solve(search: Search, start: int, taken: tuple[int, ...]) -> bool:
+        for index in range(start, len(steps)):
+            owner, step = steps[index]
+            if callable(step):
+                if not step(search, search.names[owner]):
+                    return False
+                continue
+            kind, pick, name = step
+            linked = _LINKED[kind](search.sentence, search.names[owner])
+            search.spend(len(linked))
+            for node in pick(search, linked):
+                search.names[name] = node
+                if node not in taken and solve(search, index + 1, (*taken, node)):
+                    return True
+            return False
+        return True
+
+    def fits(search: Search, node: int) -> bool:
+        search.names[own_name] = node
+        return solve(search, 0, (node,))
+
+    return fits
+
+
+def _condition(condition: Condition, labels: Labels) -> Check:
+    if isinstance(condition, Size):
+        check = _size(condition.words)
+    elif isinstance(condition, Link):
+        check = _link(condition, labels)
+    else:
+        check = _place(condition, labels)
+    return (lambda search, node: not check(search, node)) if condition.negated else check
+
+
+def _size(words: int) -> Check:
+    def check(search: Search, node: int) -> bool:
+        size = len(search.sentence.words_under(node))
+        search.spend(size)
+        return size > words
+
+    return check
+
+
+def _link(link: Link, labels: Labels) -> Check:
+    mask, wanted = labels.mask(link.pattern)
+    fits, linked_to = compile_conditions(link.pattern, labels), _LINKED[link.kind]
+
+    def check(search: Search, node: int) -> bool:
+        bits, linked = search.bits, linked_to(search.sentence, node)
+        search.spend(len(linked))
+        for other in linked:
+            if bits[other] & mask == wanted and (fits is None or fits(search, other)):
+                return True
+        return False
+
+    return check
+
+
+def _place(place: Place, labels: Labels) -> Check:
+    if not place.landmarks:
+        end = 0 if place.kind == "first" else -1
+        return lambda search, node: search.sentence.siblings(node)[end] == node
+    if place.kind == "between":
+        (after_one, before_one), (after_other, before_other) = (
+            [_side(landmark, side, False, labels) for side in (-1, 1)]
+            for landmark in place.landmarks
+        )
+        return lambda search, node: (
+            (after_one(search, node) and before_other(search, node))
+            or (after_other(search, node) and before_one(search, node))
+        )
+    return _side(place.landmarks[0], 1 if place.kind == "before" else -1, place.adjacent, labels)
+
+
+def _side(landmark: Selector, side: int, adjacent: bool, labels: Labels) -> Check:
+    """Whether the landmark is found to the right (1) or to the left (-1) of a node."""
+    if isinstance(landmark, str):
+
+        def named(search: Search, node: int) -> bool:
+            left, right = (node, search.names[landmark])[::side]
+            gap = _gap(search, left, right)
+            return gap == 0 if adjacent else gap >= 0
+
+        return named
+    pick = compile_selector(landmark, labels)
+
+    def sibling(search: Search, node: int) -> bool:
+        row = search.sentence.siblings(node)[::side]
+        search.spend(len(row))
+        start = row.index(node) + 1
+        return bool(pick(search, row[start : start + 1] if adjacent else row[start:]))
+
+    return sibling
+
+
+def _gap(search: Search, left: int, right: int) -> int:
+    """How much stands between two nodes: negative unless `left` is wholly before `right`."""
+    sentence = search.sentence
+    row = sentence.siblings(left)
+    search.spend(len(row))
+    if right in row:
+        return row.index(right) - row.index(left) - 1
+    order, first, second = sentence.order, sentence.words_under(left), sentence.words_under(right)
+    search.spend(len(order))
+    if not (first and second):
+        return -1
+    return order.index(second[0]) - order.index(first[-1]) - 1

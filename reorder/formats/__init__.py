@@ -1,0 +1,1 @@
+"""Files of trees: CoNLL-U, bracketed, TIGER-XML, and our own quick store."""

@@ -1,0 +1,60 @@
+"""CoNLL-U, and the older CoNLL-X that has the same columns."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.text import read_lines
+from reorder.tree import Tree, Word, check_size, dependency_tree
+
+COLUMNS_NEEDED = 8  # up to DEPREL
+
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+
+
+def read_conllu(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
+    """Multiword ranges (1-2) and empty nodes (3.1) are skipped: they are no words of the tree."""
+    rows: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(chain(read_lines(path, encoding=encoding), [""]), 1):
+        line = line.strip()
+        columns = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
+        if rows and (not line or columns[0] == "1"):
+            yield _tree(rows, path)
+            rows = []
+        if line and not line.startswith("#") and not _RANGE_OR_EMPTY_NODE.fullmatch(columns[0]):
+            if len(columns) < COLUMNS_NEEDED or (len(columns) > 10 and "\t" not in line):
+                cause = f"a word's row needs 10 columns with tabs between, not {len(columns)}."
+                raise InputError(cause, path, number)
+            if columns[0] != str(len(rows) + 1):
+                cause = f"expected word number {len(rows) + 1}, but found '{columns[0][:20]}'."
+                raise InputError(f"{cause} Number each sentence's words from 1.", path, number)
+            rows.append((number, columns))
+            check_size(len(rows), path, number)
+
+
+def format_conllu(tree: Tree) -> str:
+    """The sentence's rows, each with its line end. A blank line must follow them."""
+    lines = []
+    for position, (word, arc) in enumerate(zip(tree.words, tree.dependencies(), strict=True), 1):
+        labels = word.lemma, word.pos, word.tag, word.features
+        cells = [str(position), word.form, *labels, str(arc[0] + 1), arc[1], "", ""]
+        lines.append("\t".join(cell or "_" for cell in cells) + "\n")
+    return "".join(lines)
+
+
+def _tree(rows: list[tuple[int, list[str]]], path: Path) -> Tree:
+    words, governors, relations = [], [], []
+    for number, (_, form, *cells) in rows:
+        lemma, pos, tag, features, head, relation = ("" if c == "_" else c for c in cells[:6])
+        if not (head.isdecimal() and len(head) < 9 and int(head) <= len(rows)):
+            cause = f"the head must be a number from 0 to {len(rows)}, not '{cells[4][:20]}'."
+            raise InputError(cause, path, number)
+        words.append(Word(form or "_", lemma, tag or pos, pos, features))
+        governors.append(int(head) - 1)
+        relations.append("root" if relation == "ROOT" else relation)
+    try:
+        return dependency_tree(words, governors, relations)
+    except InputError as error:
+        raise InputError(error.message, path, rows[0][0]) from None

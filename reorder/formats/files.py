@@ -1,0 +1,41 @@
+"""Which reader a file of trees needs, by its suffix."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from corpus.errors import InputError
+from reorder.formats.conllu import read_conllu
+from reorder.formats.stored import read_stored
+from reorder.tree import Tree
+
+FORMATS = {
+    ".conllu": "conllu",
+    ".conll": "conllu",
+    ".ptb": "bracketed",
+    ".mrg": "bracketed",
+    ".penn": "bracketed",
+    ".xml": "tiger",
+    ".jsonl": "stored",
+}
+
+
+def tree_format(path: Path) -> str | None:
+    """None for a file of text."""
+    return FORMATS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+
+
+def read_trees(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
+    match tree_format(path):
+        case "conllu":
+            return read_conllu(path, encoding=encoding)
+        case "stored":
+            return read_stored(path, encoding=encoding)
+        case "bracketed":
+            from reorder.formats.bracketed import read_bracketed
+
+            return read_bracketed(path, encoding=encoding)
+        case "tiger":
+            from reorder.formats.tiger import read_tiger
+
+            return read_tiger(path, encoding=encoding)
+    raise InputError(f"a file of trees must end in one of: {', '.join(FORMATS)}.", path)

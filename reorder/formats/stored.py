@@ -1,0 +1,52 @@
+"""Trees as JSON lines: plain data that loads a hundred times faster than parsing again."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.files import write_lines
+from corpus.text import read_lines
+from reorder.tree import Tree, Word
+
+
+def format_stored(tree: Tree) -> str:
+    size = len(tree.words)
+    phrases = tree.categories[size:], tree.children[size:], tree.heads[size:]
+    row = [tree.kind, tree.words, tree.relations, *phrases]
+    return json.dumps(row, ensure_ascii=False, separators=(",", ":"))
+
+
+def write_stored(path: Path, trees: Iterable[Tree]) -> None:
+    write_lines(path, map(format_stored, trees))
+
+
+def read_stored(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
+    for number, line in enumerate(read_lines(path, encoding=encoding), 1):
+        if not line.strip():
+            continue
+        try:
+            tree = _tree(line)
+        except (ValueError, TypeError, RecursionError):
+            cause = "this is not a tree as `reorderlab parse` stores it. Parse the text again."
+            raise InputError(cause, path, number) from None
+        yield tree
+
+
+def _tree(line: str) -> Tree:
+    kind, fields, relations, categories, rows, heads = json.loads(line)
+    words = list(map(Word._make, fields))
+    size = len(words)
+    children = [()] * size + list(map(tuple, rows))
+    categories = [word.tag for word in words] + categories
+    heads = [*range(size), *heads]
+    below = sorted(child for row in rows for child in row)
+    "".join([*relations, *categories, *map("".join, fields)])  # refuses all but strings
+    if not (
+        kind in ("dependency", "phrase", "unparsed")
+        and len(children) == len(relations) == len(categories) == len(heads)
+        and repr(below) == repr(list(range(len(children) - 1)))
+        and all(heads[n] in children[n] and max(children[n]) < n for n in range(size, len(heads)))
+    ):
+        raise ValueError
+    return Tree(kind, words, categories, relations, children, heads)

@@ -1,0 +1,1 @@
+"""The rule language as text: reading, loading and checking rule files."""

@@ -1,0 +1,167 @@
+"""Reading whole rule files: their headers, includes and examples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.text import read_lines
+from reorder.language.lexer import END, MAX_CHARACTERS, Tokens
+from reorder.language.patterns import PatternReader
+from reorder.language.rules import read_pattern, read_rule
+from reorder.language.shipped import SUFFIX, shipped_file
+from reorder.language.syntax import CLAUSES, HEADERS, Example, Pattern, Rule, RuleSet
+from reorder.scheme import fitting_schemes, known_schemes
+from reorder.tree import Tree
+
+MAX_RULES = 2_000
+MAX_FILES = 50
+
+
+def load_rules(
+    name_or_file: str | Path, *, trees: Sequence[Tree] = (), schemes: Sequence[str] = ()
+) -> RuleSet:
+    """A shipped rule set or a file.
+
+    Give a sample of the `trees` to be reordered, or their `schemes`, to get the set's file for
+    such trees. Rules for other trees are refused.
+    """
+    schemes = schemes or fitting_schemes(trees)
+    file = Path(name_or_file)
+    if not file.is_file() and file.suffix != SUFFIX and len(file.parts) < 2:
+        file = shipped_file(str(name_or_file), schemes)
+    return parse_rules(_read(file), file, schemes=schemes)
+
+
+def parse_rules(
+    text: str, file: Path | None = None, *, trees: Sequence[Tree] = (), schemes: Sequence[str] = ()
+) -> RuleSet:
+    """Rules from text. `file` names it in messages, and includes are found beside it."""
+    draft = _Draft(schemes or fitting_schemes(trees), [file.resolve()] if file else [])
+    examples = draft.read(Tokens(text, file))
+    return replace(
+        draft.header,
+        rules=tuple(draft.rules),
+        examples=tuple(examples),
+        definitions=draft.definitions,
+        file=file,
+        text=text,
+        included=tuple(draft.included),
+        digest=sha256("\0".join(draft.texts).encode(errors="replace")).hexdigest(),
+    )
+
+
+def parse_pattern(text: str) -> Pattern:
+    """A pattern by itself, with or without its `at`."""
+    tokens = Tokens(text.strip(), None)
+    tokens.accept("at")
+    pattern = read_pattern(PatternReader(tokens, {}))
+    if not tokens.finished:
+        raise tokens.expected("a condition such as 'with dobj'")
+    return pattern
+
+
+def _read(file: Path) -> str:
+    lines, size = [], 0
+    for line in read_lines(file):
+        lines.append(f"{line}\n")
+        if (size := size + len(line) + 1) > MAX_CHARACTERS:
+            break  # the lexer refuses it
+    return "".join(lines)
+
+
+@dataclass
+class _Draft:
+    """All that a file and its includes have said so far."""
+
+    schemes: Sequence[str]
+    open_files: list[Path]
+    included: list[Path] = field(default_factory=list)
+    header: RuleSet = field(default_factory=RuleSet)
+    rules: list[Rule] = field(default_factory=list)
+    definitions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    texts: list[str] = field(default_factory=list)
+
+    def read(self, tokens: Tokens) -> list[Example]:
+        self.texts.append(tokens.text)
+        examples = []
+        tokens.skip_line_ends()
+        while not tokens.finished:
+            if tokens.sees(*CLAUSES):
+                raise tokens.error(f'{tokens.next} belongs in a rule. Start one: rule "Its name"')
+            keyword = tokens.expect(HEADERS)
+            if keyword == "rule":
+                self.rules.append(read_rule(tokens, self.definitions))
+                if len(self.rules) > MAX_RULES:
+                    raise tokens.error(f"a set has at most {MAX_RULES:,} rules.", tokens.last)
+                continue
+            if keyword == "expect":
+                examples.append(_example(tokens))
+            else:
+                self._declare(keyword, tokens)
+            if tokens.next.kind != END:
+                raise tokens.expected("the end of the line")
+            tokens.skip_line_ends()
+        return examples
+
+    def _declare(self, keyword: str, tokens: Tokens) -> None:
+        if keyword == "language":
+            language = tokens.value("a language code such as 'en'")
+            self.header = replace(self.header, language=self.header.language or language)
+        elif keyword == "define":
+            name = tokens.value("a name")
+            tokens.expect(["="])
+            self.definitions[name] = PatternReader(tokens, self.definitions).values()
+        elif keyword == "trees":
+            self._trees(tokens)
+        else:
+            self._include(tokens)
+
+    def _trees(self, tokens: Tokens) -> None:
+        start, known = tokens.last, known_schemes()
+        kind = tokens.expect(["dependency", "phrase"])
+        of_kind = [name for name, scheme in known.items() if scheme.kind == kind]
+        scheme = "" if tokens.next.kind == END else tokens.expect(of_kind)
+        served = [scheme] if scheme else of_kind
+        these = f"these rules are for {kind} {scheme}".rstrip() + " trees"
+        earlier = self.header
+        if earlier.kind not in ("", kind) or earlier.scheme not in ("", *served):
+            others = f"{earlier.kind} {earlier.scheme}".rstrip()
+            raise tokens.error(f"{these}, and cannot join rules for {others} trees.", start)
+        if self.schemes and not set(served) & set(self.schemes):
+            given = known[self.schemes[0]]
+            remedy = f"Use rules that say 'trees {given.kind} {given.name}'."
+            raise tokens.error(f"{these}, but the input has {given.name} trees. {remedy}", start)
+        self.header = replace(earlier, kind=kind, scheme=scheme or earlier.scheme)
+
+    def _include(self, tokens: Tokens) -> None:
+        name, token = tokens.quoted(f"a rule set's name or a {SUFFIX} file"), tokens.last
+        try:
+            if name.endswith(SUFFIX):
+                file = (tokens.file.parent if tokens.file else Path()) / name
+                if not file.is_file():
+                    raise InputError(f"there is no file {file}. Check the path.")
+            else:
+                file = shipped_file(name, [self.header.scheme, *self.schemes])
+        except InputError as error:
+            raise tokens.error(error.message, token) from None
+        except OSError as error:
+            raise tokens.error(f"this path cannot be read ({error.strerror}).", token) from None
+        if (real := file.resolve()) in self.open_files:
+            raise tokens.error(f"'{name}' would include itself. Remove this line.", token)
+        if real in self.included:
+            return
+        if len(self.included) >= MAX_FILES:
+            raise tokens.error(f"a set includes at most {MAX_FILES} files.", token)
+        self.included.append(real)
+        self.open_files.append(real)
+        self.read(Tokens(_read(file), file))
+        self.open_files.pop()
+
+
+def _example(tokens: Tokens) -> Example:
+    line = tokens.last.line
+    source = tokens.quoted("a sentence")
+    tokens.expect(["->"])
+    return Example(source, " ".join(tokens.quoted("the reordered sentence").split()), line)

@@ -1,0 +1,179 @@
+"""What a rule file says, as plain data. Two rules that do the same thing are equal."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HEADERS = ("language", "trees", "include", "define", "rule", "expect")
+LINKS = ("with", "without", "under", "inside", "contains", "beside")
+PLACES = ("before", "after", "between", "just", "first", "last")
+ACTIONS = ("order", "head", "move", "flatten", "insert", "drop")
+CLAUSES = ("at", "not", "barrier", *LINKS, *PLACES, *ACTIONS)
+KEYWORDS = (*HEADERS, *CLAUSES, "and", "in", "except", "reversed")
+ATTRIBUTES = ("rel", "cat", "tag", "pos", "word", "lemma", "feature")
+
+THIS, SELF, ANY = "this", "self", "any"
+LABEL = "label"  # the attribute of a test that names none: relation, category or part of speech
+
+
+@dataclass(frozen=True)
+class Test:
+    """`tag=NN*|PRP`: the attribute has one of the values."""
+
+    attribute: str
+    values: tuple[str, ...]
+    negated: bool = False
+    line: int = field(default=0, compare=False)
+    column: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """One node: tests on its own labels, and conditions on its surroundings."""
+
+    tests: tuple[Test, ...] = ()
+    conditions: tuple["Condition", ...] = ()
+    name: str = ""
+    text: str = field(default="", compare=False)
+
+
+Selector = str | Pattern
+"""The name of a node that was matched already, or a pattern that picks nodes."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """There is a child (with), parent (under), ancestor, descendant or sibling that fits."""
+
+    kind: str
+    pattern: Pattern
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Place:
+    """The node stands first, last, before, after or between others."""
+
+    kind: str
+    landmarks: tuple[Selector, ...] = ()
+    adjacent: bool = False
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Size:
+    """The node has more than `words` words or, if negated, no more."""
+
+    words: int
+    negated: bool = False
+
+
+Condition = Link | Place | Size
+
+
+@dataclass(frozen=True)
+class Level:
+    """Children of equal precedence. `rest` takes in all that the table does not list."""
+
+    items: tuple[Selector, ...]
+    reverse: bool = False
+    rest: bool = False
+
+
+@dataclass(frozen=True)
+class Order:
+    levels: tuple[Level, ...]
+    span: tuple[int, int] = field(default=(0, 0), compare=False)  # offsets in the file's text
+
+
+@dataclass(frozen=True)
+class Head:
+    last: bool
+    reverse: bool = False
+    exceptions: tuple[Selector, ...] = ()
+
+
+@dataclass(frozen=True)
+class Move:
+    what: Selector
+    where: str  # before, after, first or last
+    landmark: Selector | None = None
+
+
+@dataclass(frozen=True)
+class Flatten:
+    what: Selector
+
+
+@dataclass(frozen=True)
+class Insert:
+    words: tuple[str, ...]
+    after: bool
+    what: Selector
+
+
+@dataclass(frozen=True)
+class Drop:
+    what: Selector
+
+
+Action = Order | Head | Move | Flatten | Insert | Drop
+
+
+@dataclass(frozen=True)
+class Rule:
+    pattern: Pattern
+    actions: tuple[Action, ...]
+    barriers: tuple[Selector, ...] = ()
+    name: str = field(default="", compare=False)
+    file: Path | None = field(default=None, compare=False)
+    line: int = field(default=0, compare=False)
+    last_line: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Example:
+    source: str
+    expected: str
+    line: int
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """A rule file with its includes in place. The examples are the file's own."""
+
+    rules: tuple[Rule, ...] = ()
+    examples: tuple[Example, ...] = ()
+    language: str = ""
+    kind: str = ""  # dependency or phrase; empty for any tree
+    scheme: str = ""
+    definitions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    file: Path | None = None
+    text: str = ""
+    included: tuple[Path, ...] = ()
+    digest: str = ""  # of the text and of all that it includes
+
+
+def patterns_in(part: Selector | Condition | Action | None) -> Iterator[Selector]:
+    """Every pattern and every use of a name in a part of a rule, however deep."""
+    inner: tuple[Selector | Condition | None, ...] = ()
+    match part:
+        case str():
+            yield part
+        case Pattern():
+            yield part
+            inner = part.conditions
+        case Link():
+            inner = (part.pattern,)
+        case Place():
+            inner = part.landmarks
+        case Order():
+            inner = tuple(item for level in part.levels for item in level.items)
+        case Head():
+            inner = part.exceptions
+        case Move():
+            inner = (part.what, part.landmark)
+        case Flatten() | Insert() | Drop():
+            inner = (part.what,)
+    for each in inner:
+        yield from patterns_in(each)

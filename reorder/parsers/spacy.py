@@ -1,0 +1,113 @@
+"""Dependency trees from a spaCy model, over the tokens that it is given."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import spacy
+from spacy.pipeline import AttributeRuler, Lemmatizer
+from spacy.tokens import Doc
+from thinc.api import NumpyOps
+
+from corpus.errors import InputError
+from reorder.tree import NO_NODE, Tree, Word, dependency_tree
+
+BATCH_SIZE = 64
+MAX_REMEMBERED = 100_000
+UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "spancat")
+
+_ANNOTATIONS = ("TAG", "DEP", "POS", "MORPH", "LEMMA")
+_Key = tuple[str, tuple[int, ...]]
+_Analysis = tuple[Word, str]  # a word and its relation
+
+
+class SpacyParser:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._load()
+
+    def _load(self) -> None:
+        try:
+            self._nlp = nlp = spacy.load(self._folder, exclude=UNUSED)
+        except (OSError, ValueError, ImportError) as error:
+            raise InputError(f"spaCy cannot load this model: {error}", self._folder) from None
+        if "parser" not in nlp.pipe_names:
+            raise InputError("this spaCy model has no parser. Name another.", self._folder)
+        # Look-up tables at the pipeline's end take a third of its time, and say the same of a
+        # word each time that it has the same labels. So they see each such word only once.
+        self._tables: list[Callable[[Doc], Doc]] = []
+        while isinstance(nlp.pipeline[-1][1], AttributeRuler | Lemmatizer):
+            self._tables.insert(0, nlp.remove_pipe(nlp.pipe_names[-1])[1])
+        self._analyses: dict[_Key, _Analysis] = {}
+        self._split = lru_cache(MAX_REMEMBERED)(self._pieces_of)
+        for _, component in nlp.pipeline:
+            for layer in component.model.walk() if hasattr(component, "model") else ():
+                if type(layer.ops) is NumpyOps:
+                    layer.ops = NumpyOps(use_blis=False)  # numpy multiplies matrices faster
+
+    def __call__(self, sentences: list[list[str]]) -> list[Tree]:
+        if len(self._analyses) > MAX_REMEMBERED:
+            self._load()  # spaCy never forgets a word, so memory would grow with the corpus
+        pieces = [[self._split(token) for token in tokens] for tokens in sentences]
+        docs = self._nlp.pipe(map(self._doc, pieces), batch_size=BATCH_SIZE)
+        keys, governors = [], []
+        for doc, sentence in zip(docs, pieces, strict=True):
+            table = doc.to_array(["HEAD", *_ANNOTATIONS])
+            governors.append((table[:, 0].astype(np.int64) + np.arange(len(doc))).tolist())
+            forms = (piece for token in sentence for piece in token)
+            keys.append(list(zip(forms, map(tuple, table[:, 1:].tolist()), strict=True)))
+        self._analyse([*{key for row in keys for key in row if key not in self._analyses}])
+        return [
+            _tree(sentence, [self._analyses[key] for key in row], heads)
+            for sentence, row, heads in zip(pieces, keys, governors, strict=True)
+        ]
+
+    def _pieces_of(self, token: str) -> tuple[str, ...]:
+        """The model was trained on its own tokens, in which "well-known" is three."""
+        return tuple(piece.text for piece in self._nlp.make_doc(token)) or (token,)
+
+    def _doc(self, pieces: Sequence[Sequence[str]]) -> Doc:
+        words = [piece for token in pieces for piece in token]
+        spaces = [at == len(token) for token in pieces for at in range(1, len(token) + 1)]
+        return Doc(self._nlp.vocab, words, spaces)
+
+    def _analyse(self, keys: Sequence[_Key]) -> None:
+        if not keys:
+            return
+        # A filler after each word keeps patterns over two words from joining strangers.
+        doc = Doc(self._nlp.vocab, [form for key in keys for form in (key[0], ".")])
+        table = np.array([labels for _, labels in keys], dtype=np.uint64).repeat(2, axis=0)
+        doc.from_array(_ANNOTATIONS, table)
+        for look_up in self._tables:
+            doc = look_up(doc)
+        for at, key in enumerate(keys):
+            token = doc[2 * at]
+            word = Word(key[0], token.lemma_, token.tag_, token.pos_, str(token.morph))
+            self._analyses[key] = word, "root" if token.dep_ == "ROOT" else token.dep_
+
+
+def _tree(pieces: Sequence[Sequence[str]], analyses: list[_Analysis], heads: list[int]) -> Tree:
+    """Join each token's pieces again. The piece nearest the root speaks for the token."""
+    owners = [position for position, token in enumerate(pieces) for _ in token]
+    words, governors, relations, start = [], [], [], 0
+    for token in pieces:
+        main = start
+        if len(token) > 1:
+            main = min(range(start, start + len(token)), key=lambda at: _depth(at, heads))
+        word, relation = analyses[main]
+        if len(token) > 1 and "-" in token:
+            lemmas = [word.lemma if at == main else piece for at, piece in enumerate(token, start)]
+            word = word._replace(lemma="".join(lemmas))
+        words.append(word)
+        relations.append(relation)
+        governors.append(NO_NODE if heads[main] == main else owners[heads[main]])
+        start += len(token)
+    return dependency_tree(words, governors, relations)
+
+
+def _depth(piece: int, heads: Sequence[int]) -> int:
+    depth = 0
+    while heads[piece] != piece:
+        piece, depth = heads[piece], depth + 1
+    return depth

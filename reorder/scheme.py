@@ -1,0 +1,72 @@
+"""Label schemes: which labels a kind of tree uses, and what they mean."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from corpus.text import read_lines
+from reorder.tree import Tree
+
+FOLDER = Path(__file__).parent / "schemes"
+LABEL_KINDS = ("relation", "category", "tag", "pos")
+
+
+@dataclass(frozen=True)
+class Scheme:
+    name: str
+    kind: str
+    description: str
+    parser: str  # the model that makes such trees from text, if there is one
+    language: str  # of that model
+    labels: Mapping[str, Mapping[str, str]]  # for each of LABEL_KINDS, labels and their meanings
+
+    def explain(self, label: str, kinds: Iterable[str] = LABEL_KINDS) -> str:
+        """A label in plain words, or "" if the scheme lacks it. Subtypes are read part by part."""
+        tables = [self.labels[kind] for kind in kinds]
+        for parts in ([label], label.split(":")):
+            if meanings := [table[part] for part in parts for table in tables if part in table]:
+                return "; ".join(meanings)
+        return ""
+
+
+@cache
+def known_schemes() -> Mapping[str, Scheme]:
+    schemes = {}
+    for file in sorted(FOLDER.glob("*.tsv")):
+        rows = list(_rows(file))
+        about = {key: (value, text) for key, value, text in rows}
+        if "kind" in about:  # the other files are parts, to be included
+            labels = {
+                kind: {label: meaning for key, label, meaning in rows if key == kind}
+                for kind in LABEL_KINDS
+            }
+            parser = about.get("parser", ("", ""))
+            schemes[file.stem] = Scheme(file.stem, *about["kind"], *parser, labels)
+    return schemes
+
+
+def fitting_schemes(trees: Iterable[Tree]) -> list[str]:
+    """The schemes that know most of these trees' labels: several, if the trees cannot tell."""
+    labels: Counter[tuple[str, str]] = Counter()
+    kind = ""
+    for tree in trees:
+        if tree.kind != "unparsed":
+            kind = tree.kind
+            labels.update(("relation", label) for label in tree.relations if label)
+            if kind == "phrase":
+                labels.update(("category", label) for label in tree.categories[len(tree.words) :])
+    known = {
+        name: sum(n for (key, label), n in labels.items() if scheme.explain(label, [key]))
+        for name, scheme in known_schemes().items()
+        if scheme.kind == kind
+    }
+    return [name for name, count in known.items() if count == max(known.values())]
+
+
+def _rows(file: Path) -> Iterator[tuple[str, str, str]]:
+    for line in read_lines(file):
+        if line and not line.startswith("#"):
+            key, value, text = (*line.split("\t"), "")[:3]
+            yield from _rows(FOLDER / f"{value}.tsv") if key == "include" else [(key, value, text)]
