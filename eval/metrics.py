@@ -26,7 +26,7 @@ class Metric:
 
     def show(self, value: float, *, signed: bool = False) -> str:
         """The value as papers print it, or a dash where there is none."""
-        return "–" if np.isnan(value) else f"{value:{'+' * signed}.{self.decimals}f}"
+        return "–" if np.isnan(value) else f"{value:{'+' * signed}z.{self.decimals}f}"
 
 
 METRICS = {

@@ -25,6 +25,7 @@ class Symbols:
 
     values: Integers
     lengths: Integers  # [side, sentence]
+    vocabulary: Sequence[str] = ()  # the word for each number
 
     def places(self) -> tuple[Integers, Integers, Integers]:
         """The side, the sentence and the position in that sentence of each symbol."""
@@ -56,7 +57,7 @@ def words(*sides: Sentences) -> Symbols:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     tokens = chain.from_iterable(chain.from_iterable(sides))
     values = np.fromiter(map(numbers.__getitem__, tokens), np.int64)
-    return Symbols(values, np.stack([lengths_of(side) for side in sides]))
+    return Symbols(values, np.stack([lengths_of(side) for side in sides]), list(numbers))
 
 
 def characters(*sides: Sentences) -> Symbols:

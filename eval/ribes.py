@@ -3,7 +3,16 @@
 import numpy as np
 
 from eval.bleu import brevity_penalty
-from eval.ngrams import Floats, Integers, Sentences, Symbols, share, shared_ngrams, words
+from eval.ngrams import (
+    Floats,
+    Integers,
+    Sentences,
+    Symbols,
+    lengths_of,
+    share,
+    shared_ngrams,
+    words,
+)
 
 ALPHA = 0.25
 BETA = 0.10
@@ -11,9 +20,9 @@ UNLINKED = -1
 
 
 def count(hypotheses: Sentences, *references: Sentences) -> Floats:
-    """For each sentence: its score against its best reference, and a 1 to count it by."""
+    """For each sentence: its score against its best reference, and 1 if it has a reference."""
     best = np.max([_scores(words(hypotheses, reference)) for reference in references], axis=0)
-    return np.column_stack([best, np.ones_like(best)])
+    return np.column_stack([best, np.any([lengths_of(each) for each in references], axis=0)])
 
 
 def score(counts: Floats) -> Floats:

@@ -1,3 +1,167 @@
-from typer import Typer
+"""`reorderlab compare`: scores, buckets and significance for files or finished runs."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from app.commands.options import AsJson, Encoding, Tokenized
+from app.console import note, print_table, progress_display
+from corpus.errors import InputError, suggest
+from corpus.files import write_text
+
+if TYPE_CHECKING:
+    from eval.buckets import Buckets
+    from eval.comparison import Comparison
 
 commands = Typer()
+
+Tokeniser = Literal["13a", "intl", "zh", "char", "mecab-ipadic", "none"]
+
+
+@commands.command()
+def compare(
+    outputs: Annotated[
+        list[Path],
+        Argument(
+            metavar="HYP...", help="Translations, or runs' folders. The baseline comes first."
+        ),
+    ],
+    references: Annotated[
+        list[Path] | None, Option("--ref", help="The reference. Repeat it for several.")
+    ] = None,
+    tokenized: Tokenized = False,
+    cased: Annotated[bool, Option("--cased", help="Let upper and lower case differ.")] = False,
+    metrics: Annotated[str, Option(help="Which to compute.")] = "bleu,chrf,ribes,length_ratio",
+    tokenizer: Annotated[
+        Tokeniser | None, Option(help="[default: 13a, or one that suits a script without spaces]")
+    ] = None,
+    source: Annotated[Path | None, Option(help="The sentences that were translated.")] = None,
+    train: Annotated[
+        Path | None,
+        Option(help="The target side of training, for near-duplicates and frequencies."),
+    ] = None,
+    split: Annotated[Literal["dev", "test"], Option("--set", help="For runs.")] = "dev",
+    pairs: Annotated[int | None, Option(help="For runs with several amounts of real data.")] = None,
+    by: Annotated[Literal["reference", "source"], Option(help="Whose length.")] = "reference",
+    edges: Annotated[str, Option(help="Where the length buckets start.")] = "10,20,30,40,50,60",
+    reordering: Annotated[
+        bool, Option("--reordering", help="Also align, and group by how far words must move.")
+    ] = False,
+    resamples: Annotated[int, Option(min=100, max=100_000, help="For the bootstrap.")] = 1000,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+    html: Annotated[Path | None, Option(help="Write a self-contained report here.")] = None,
+    csv: Annotated[Path | None, Option(help="Write all scores here.")] = None,
+    latex: Annotated[Path | None, Option(help="Write the tables here.")] = None,
+) -> None:
+    """Score translations, and test whether their differences are real."""
+    from eval.buckets import parse_edges
+    from experiment.comparing.files import compare_files
+
+    chosen, starts = _metrics(metrics), parse_edges(edges)
+    _keep_inputs([html, csv, latex], [*outputs, *(references or ()), source, train])
+    if tokenized and tokenizer not in (None, "none"):
+        raise InputError("--tokenized takes tokens as they are. Leave it or --tokenizer out.")
+    if references:
+        comparison = compare_files(
+            references,
+            outputs,
+            source=source,
+            training=train,
+            tokeniser="none" if tokenized else tokenizer,
+            cased=cased,
+            encoding=encoding,
+        )
+    elif cased or tokenizer or source or train or not all(path.is_dir() for path in outputs):
+        raise InputError(
+            "Name the reference with --ref, or give only the folders of finished runs."
+        )
+    else:
+        comparison = _runs(outputs, split, pairs)
+    comparison = replace(comparison, metrics=chosen, resamples=resamples)
+    breakdowns = _breakdowns(comparison, starts, by_source=by == "source", reordering=reordering)
+    _export(comparison, breakdowns, html=html, csv=csv, latex=latex)
+    for text in comparison.notes:
+        note(text)
+    _print(comparison, breakdowns, as_json=as_json)
+
+
+def _metrics(listed: str) -> tuple[str, ...]:
+    from eval.metrics import METRICS
+
+    names = listed.lower().replace(",", " ").split()
+    for name in names or [listed]:
+        if name not in METRICS:
+            raise InputError(f"There is no metric '{name}'. {suggest(name, METRICS)}")
+    return tuple(dict.fromkeys(names))
+
+
+def _keep_inputs(exports: list[Path | None], inputs: list[Path | None]) -> None:
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, exports):
+        if path.resolve() in taken:
+            raise InputError("this file is named twice, and would be lost. Choose another.", path)
+        taken.add(path.resolve())
+
+
+def _runs(folders: list[Path], split: str, pairs: int | None) -> "Comparison":
+    from experiment.comparing.runs import compare_runs, open_run, trained_systems
+
+    runs = list(dict.fromkeys(map(open_run, folders)))
+    if pairs is not None and pairs not in runs[0].amounts:
+        have = ", ".join(map(str, runs[0].amounts))
+        raise InputError(f"this run has no system with {pairs} pairs. It has {have}.", folders[0])
+    return compare_runs(runs, trained_systems(runs, pairs=pairs), split)
+
+
+def _breakdowns(
+    comparison: "Comparison", edges: list[int], *, by_source: bool, reordering: bool
+) -> dict[str, "Buckets"]:
+    sample, taus = comparison.sample, None
+    lengths = sample.by_length(edges, source=by_source)
+    if reordering:
+        from experiment.comparing.reordering import word_order_taus
+
+        with progress_display() as progress:
+            taus = word_order_taus(sample, progress)
+    return sample.breakdowns(lengths, taus)
+
+
+def _export(
+    comparison: "Comparison",
+    breakdowns: dict[str, "Buckets"],
+    *,
+    html: Path | None,
+    csv: Path | None,
+    latex: Path | None,
+) -> None:
+    from app.report import formats, summary, tables
+
+    if html:
+        from app.report.document import as_document
+
+        write_text(html, as_document(comparison, breakdowns))
+    if csv:
+        write_text(csv, formats.as_csv(summary.score_rows(comparison, breakdowns)))
+    if latex:
+        every = tables.all_tables(comparison, breakdowns)
+        write_text(latex, formats.as_latex(every, comparison.signatures))
+
+
+def _print(comparison: "Comparison", breakdowns: dict[str, "Buckets"], *, as_json: bool) -> None:
+    from app.report import summary, tables
+
+    if as_json:
+        print(json.dumps(summary.as_json(comparison, breakdowns), ensure_ascii=False, indent=2))
+        return
+    for table in tables.all_tables(comparison, breakdowns):
+        print(f"{table.title}. {table.caption}".strip())
+        print_table(table.header, ([f"{c.text} {c.aside}".strip() for c in r] for r in table.rows))
+        print()
+    for metric, signature in comparison.signatures.items():
+        print(f"{metric}: {signature}")
+    for contrast in comparison.contrasts():
+        print(f"\n{contrast.verdict}")

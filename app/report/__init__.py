@@ -1,0 +1,1 @@
+"""A comparison as tables, figures and marked sentences, for the page and the command alike."""

@@ -1,0 +1,85 @@
+"""Tables as HTML, LaTeX and CSV. Users' text stays text in each."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping
+from html import escape
+
+from app.report.summary import Row
+from app.report.tables import Cell, Table
+
+_LATEX = str.maketrans(
+    {char: f"\\{char}" for char in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"$<$", ">": r"$>$", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+    | {"≥": r"$\geq$", "≤": r"$\leq$", "±": r"$\pm$", "–": "--", "·": r"$\cdot$", "\n": " "}
+)
+
+
+def as_html(table: Table, colours: Mapping[str, str]) -> str:
+    """With a system's colour before its name."""
+    header = "".join(f'<th scope="col"><bdi>{escape(text)}</bdi></th>' for text in table.header)
+    rows = "".join(
+        f'<tr><th scope="row">{named(name.text, colours)}</th>{"".join(map(_html_cell, cells))}</tr>'
+        for name, *cells in table.rows
+    )
+    return (
+        f'<figure class="scores"><h4>{escape(table.title)}</h4><div><table>'
+        f"<thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"
+        f"<figcaption>{escape(table.caption)}</figcaption></figure>"
+    )
+
+
+def named(name: str, colours: Mapping[str, str]) -> str:
+    swatch = f'<i class="swatch" style="background:{colours[name]}"></i>' if name in colours else ""
+    return f"{swatch}<bdi>{escape(name)}</bdi>"
+
+
+def as_latex(tables: Iterable[Table], signatures: Mapping[str, str]) -> str:
+    lines = [r"% Needs \usepackage{booktabs}."]
+    lines += [f"% {metric}: {signature}" for metric, signature in signatures.items()]
+    for table in tables:
+        caption = f"{table.title}. {table.caption}".strip().translate(_LATEX)
+        environment = "table*" if len(table.header) > 3 else "table"
+        lines += [
+            "",
+            rf"\begin{{{environment}}}[t]",
+            r"\centering\small",
+            rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
+            r"\toprule",
+            _latex_row(map(Cell, table.header)),
+            r"\midrule",
+            *map(_latex_row, table.rows),
+            r"\bottomrule",
+            r"\end{tabular}",
+            rf"\caption{{{caption}}}",
+            rf"\end{{{environment}}}",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def as_csv(rows: Iterable[Row]) -> str:
+    """With the byte-order mark that Excel needs, and an apostrophe before any likely formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_no_formula(cell) for cell in row] for row in rows)
+    return f"\ufeff{text.getvalue()}"
+
+
+def _no_formula(cell: str | float | None) -> str | float | None:
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if risky else cell
+
+
+def _html_cell(cell: Cell) -> str:
+    text = f"<b>{escape(cell.text)}</b>" if cell.bold else escape(cell.text)
+    aside = f" <small>{escape(cell.aside)}</small>" if cell.aside else ""
+    return f"<td>{text}{aside}</td>"
+
+
+def _latex_row(cells: Iterable[Cell]) -> str:
+    def typeset(cell: Cell) -> str:
+        text = cell.text.translate(_LATEX)
+        aside = rf" {{\scriptsize {cell.aside.translate(_LATEX)}}}" if cell.aside else ""
+        return (rf"\textbf{{{text}}}" if cell.bold else text) + aside
+
+    return " & ".join(map(typeset, cells)) + r" \\"

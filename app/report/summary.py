@@ -1,0 +1,144 @@
+"""A comparison as plain data: JSON for scripts, and rows for spreadsheets."""
+
+from collections.abc import Iterator, Mapping
+from math import isnan
+from typing import Any
+
+from eval.buckets import Buckets
+from eval.comparison import Comparison
+from eval.contrast import Contrast
+from eval.estimates import Estimates
+from eval.vocabulary import MEASURES, by_frequency
+
+Row = list[str | float | None]
+
+
+def as_json(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> dict[str, Any]:
+    """Each system's `buckets` are by length. Other groupings stand beside them."""
+    keys = {
+        "length": "buckets",
+        "near-duplicate": "by_near_duplicate",
+        "reordering": "by_reordering",
+    }
+    systems = []
+    for index, name in enumerate(comparison.names):
+        system = {"name": name, **_scores(comparison.overall, index)}
+        for kind, buckets in breakdowns.items():
+            system[keys[kind]] = [
+                {"label": label, "count": len(buckets.members(n)), **_scores(estimates, index)}
+                for n, (label, estimates) in enumerate(
+                    zip(buckets.labels, comparison.by_bucket(buckets), strict=True)
+                )
+            ]
+        systems.append({**system, "word_accuracy": _word_accuracy(comparison, index)})
+    return {
+        "systems": systems,
+        "comparisons": [_contrast(each) for each in comparison.contrasts()],
+        "sentences": len(comparison.sample),
+        "buckets_by": breakdowns["length"].title.lower(),
+        "resamples": comparison.resamples,
+        "signatures": comparison.signatures,
+        "notes": list(comparison.notes),
+    }
+
+
+def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[Row]:
+    """One row for each group of sentences, system and metric, after a row of headings."""
+    yield [
+        *("grouping", "bucket", "sentences", "system", "metric", "score", "low", "high", "seed_sd"),
+        *("difference", "difference_low", "difference_high", "p_bootstrap", "p_randomisation"),
+        *("p_sign", "signature"),
+    ]
+    groups = [("All", "all", len(comparison.sample), comparison.overall)]
+    for buckets in breakdowns.values():
+        for n, estimates in enumerate(comparison.by_bucket(buckets)):
+            groups.append((buckets.title, buckets.typeset[n], len(buckets.members(n)), estimates))
+    signatures = comparison.signatures
+    for title, label, count, estimates in groups:
+        for metric, systems in estimates.items():
+            for index, own in enumerate(systems):
+                gain = own - systems[0]
+                figures = [own.value, *own.interval, own.spread]
+                figures += [gain.value, *gain.interval] if index else []
+                if (
+                    index
+                    and estimates is comparison.overall
+                    and metric in comparison.quality_metrics
+                ):
+                    tests = comparison.contrast(index).differences[metric]
+                    figures += [tests.bootstrap_p, tests.randomisation_p, tests.signs.p]
+                cells = [*map(_number, figures), *[None] * (10 - len(figures))]
+                yield [
+                    title,
+                    label,
+                    count,
+                    comparison.names[index],
+                    metric,
+                    *cells,
+                    signatures[metric],
+                ]
+
+
+def sentence_rows(comparison: Comparison) -> Iterator[Row]:
+    """One row for each sentence, with every system's translation and scores."""
+    sample = comparison.sample
+    columns: list[tuple[str, Any]] = [("line", range(1, len(sample) + 1))]
+    columns += [("source", sample.source.lines)] if sample.source else []
+    columns += [("reference", text.lines) for text in sample.references]
+    for system in comparison.systems:
+        output = system.outputs[0]
+        columns.append((system.name, output.text.lines))
+        columns += [
+            (f"{metric} of {system.name}", output.sentence_scores(metric).round(6).tolist())
+            for metric in comparison.quality_metrics
+        ]
+    headings, values = zip(*columns, strict=True)
+    yield list(headings)
+    yield from map(list, zip(*values, strict=True))
+
+
+def _scores(estimates: Estimates, system: int) -> dict[str, Any]:
+    own = {metric: systems[system] for metric, systems in estimates.items()}
+    scores: dict[str, Any] = {metric: _number(each.value) for metric, each in own.items()}
+    scores["intervals"] = {metric: _interval(each.interval) for metric, each in own.items()}
+    if seeds := {
+        metric: each.seeds.tolist() for metric, each in own.items() if len(each.seeds) > 1
+    }:
+        scores["seeds"] = seeds
+    return scores
+
+
+def _word_accuracy(comparison: Comparison, system: int) -> list[dict[str, Any]]:
+    accuracy = comparison.word_accuracy[system]
+    return [
+        {"frequency": label, "words": round(accuracy["words"][n])}
+        | {measure.lower(): _number(accuracy[measure][n]) for measure in MEASURES}
+        for n, label in enumerate(by_frequency([], {}).labels)
+    ]
+
+
+def _contrast(contrast: Contrast) -> dict[str, Any]:
+    return {
+        "system": contrast.system,
+        "baseline": contrast.baseline,
+        "identical": contrast.identical,
+        "verdict": contrast.verdict,
+        **{
+            metric: {
+                "difference": each.estimate.value,
+                "interval": _interval(each.estimate.interval),
+                "p_value": each.bootstrap_p,
+                "p_randomisation": each.randomisation_p,
+                "sign_test": {**vars(each.signs), "p": each.signs.p},
+            }
+            for metric, each in contrast.differences.items()
+        },
+    }
+
+
+def _number(value: float) -> float | None:
+    return None if isnan(value) else float(value)
+
+
+def _interval(bounds: tuple[float, float]) -> list[float] | None:
+    return None if isnan(bounds[0]) else list(bounds)

@@ -1,0 +1,128 @@
+"""The tables of a comparison, before they take the form of HTML, LaTeX or terminal text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import isnan
+
+from eval.buckets import Buckets
+from eval.comparison import Comparison
+from eval.contrast import LEVEL, show_p
+from eval.estimates import Estimate
+from eval.metrics import METRICS
+from eval.significance import TRIALS
+from eval.vocabulary import by_frequency
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    aside: str = ""
+    """In smaller type: an interval, or the spread over seeds."""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    """The first cell of a row names it."""
+    caption: str = ""
+
+
+def scores(comparison: Comparison) -> Table:
+    columns = []
+    for metric, estimates in comparison.overall.items():
+        cells = _column(metric, estimates)
+        columns.append([
+            Cell(cell.text, f"{cell.aside} {_interval(metric, each)}".strip(), cell.bold)
+            for cell, each in zip(cells, estimates, strict=True)
+        ])  # fmt: skip
+    caption = f"{len(comparison.sample):,} sentences; 95% bootstrap intervals in brackets."
+    if (seeds := max(len(system.outputs) for system in comparison.systems)) > 1:
+        caption += f" Mean ± standard deviation over up to {seeds} seeds."
+    header = ["System", *(METRICS[metric].label for metric in comparison.metrics)]
+    return Table("Scores", header, _rows(comparison.names, columns), caption)
+
+
+def by_amount(comparison: Comparison, metric: str) -> Table:
+    columns = [_column(metric, each) for each in comparison.by_amount(metric).values()]
+    header = ["System", *(f"{pairs:,}" for pairs in comparison.amounts)]
+    caption = "Columns give the number of real sentence pairs."
+    if any(cell.aside for column in columns for cell in column):
+        caption += " Mean ± standard deviation over seeds."
+    title = f"{METRICS[metric].label} by amount of real data"
+    return Table(title, header, _rows(comparison.names, columns), caption)
+
+
+def by_bucket(comparison: Comparison, buckets: Buckets, metric: str) -> Table:
+    columns = [_column(metric, each[metric]) for each in comparison.by_bucket(buckets)]
+    counts = [f"{len(buckets.members(n)):,}" for n in range(len(columns))]
+    rows = [*_rows(comparison.names, columns), [Cell(text) for text in ("Sentences", *counts)]]
+    title = f"{METRICS[metric].label} by {buckets.title.lower()}"
+    return Table(title, ["System", *buckets.typeset], rows, buckets.meaning)
+
+
+def word_accuracy(comparison: Comparison) -> Table:
+    rows = [
+        [Cell(name), *(Cell("–" if isnan(value) else f"{value:.1f}") for value in accuracy["F1"])]
+        for name, accuracy in zip(comparison.names, comparison.word_accuracy, strict=True)
+    ]
+    counts = [f"{count:,.0f}" for count in comparison.word_accuracy[0]["words"]]
+    rows.append([Cell(text) for text in ("Words", *counts)])
+    title = f"Word F1 by frequency in {comparison.sample.frequencies_from}"
+    return Table(title, ["System", *by_frequency([], {}).typeset], rows)
+
+
+def significance(comparison: Comparison, metric: str) -> Table:
+    rows = []
+    for contrast in comparison.contrasts():
+        each = contrast.differences[metric]
+        gain = METRICS[metric].show(each.estimate.value, signed=True) + "*" * (each.p < LEVEL)
+        signs = f"{each.signs.better:,} / {each.signs.worse:,} / {each.signs.equal:,}"
+        rows.append([
+            Cell(contrast.system),
+            Cell(gain, _interval(metric, each.estimate, signed=True), each.p < LEVEL),
+            *map(Cell, [show_p(each.bootstrap_p), show_p(each.randomisation_p)]),
+            *map(Cell, [signs, show_p(each.signs.p)]),
+        ])  # fmt: skip
+    header = ["System", "Difference", "Bootstrap p", "Randomisation p"]
+    caption = (
+        f"{comparison.resamples:,} paired resamples and {TRIALS:,} randomisation trials; "
+        f"* both give p < {LEVEL}."
+    )
+    title = f"{METRICS[metric].label} against {comparison.names[0]}"
+    return Table(title, [*header, "Better / worse / equal", "Sign test p"], rows, caption)
+
+
+def all_tables(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[Table]:
+    metrics = comparison.quality_metrics
+    yield scores(comparison)
+    if len(comparison.amounts) > 1:
+        yield from (by_amount(comparison, metric) for metric in metrics)
+    if len(comparison.systems) > 1:
+        yield from (significance(comparison, metric) for metric in metrics)
+    for buckets in breakdowns.values():
+        yield from (by_bucket(comparison, buckets, metric) for metric in metrics)
+    yield word_accuracy(comparison)
+
+
+def _column(metric: str, estimates: Sequence[Estimate]) -> list[Cell]:
+    """The systems' scores, with the best in bold."""
+    show = METRICS[metric].show
+    values = [each.value for each in estimates if not isnan(each.value)]
+    best = show(max(values)) if len(values) > 1 and metric != "length_ratio" else None
+    return [
+        Cell(text, "" if isnan(each.spread) else f"±{show(each.spread)}", text == best)
+        for each in estimates
+        for text in [show(each.value)]
+    ]
+
+
+def _interval(metric: str, estimate: Estimate, *, signed: bool = False) -> str:
+    bounds = [METRICS[metric].show(bound, signed=signed) for bound in estimate.interval]
+    return f"[{bounds[0]}, {bounds[1]}]" if len(estimate.resampled) else ""
+
+
+def _rows(names: Sequence[str], columns: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+    return [[Cell(name), *cells] for name, *cells in zip(names, *columns, strict=True)]

@@ -1,0 +1,154 @@
+"""Systems on one test set, and all that is known of its sentences. Results are kept once made."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from corpus.errors import InputError
+from eval.buckets import TENS, Buckets, by_count, by_near_duplicate, by_reordering
+from eval.contrast import Contrast, contrast
+from eval.estimates import Estimate, Estimates, estimate
+from eval.metrics import METRICS, QUALITY_METRICS, signature
+from eval.ngrams import Flags, Floats
+from eval.significance import SAMPLES
+from eval.systems import GridScore, System
+from eval.texts import Text, digest_of
+from eval.vocabulary import word_accuracy
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A dev or test set."""
+
+    references: tuple[Text, ...]
+    source: Text | None = None
+    near_duplicates: Flags | None = None
+    frequencies: Mapping[str, int] | None = None
+    """Of the words of the target side in training."""
+    more_pairs: tuple[Path, Path] | None = None
+    """Tokenised source and target files, which help to align this sample."""
+
+    def __len__(self) -> int:
+        return len(self.references[0])
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for samples whose scores may be compared. The source's spacing is ignored."""
+        source = self.source.untokenised() if self.source else ()
+        return digest_of([[text.digest for text in self.references], *source])
+
+    @cached_property
+    def word_frequencies(self) -> Mapping[str, int]:
+        """Those in training, or else those in the first reference."""
+        return self.frequencies or Counter(chain.from_iterable(self.references[0].words))
+
+    @property
+    def frequencies_from(self) -> str:
+        return "training" if self.frequencies else "the references"
+
+    def by_length(self, edges: Sequence[int] = TENS, *, source: bool = False) -> Buckets:
+        text = self.source if source else self.references[0]
+        if text is None:
+            raise InputError("Buckets by source length need the source. Give it with --source.")
+        side = "Source" if source else "Reference"
+        return by_count(f"{side} length", text.lengths, edges, f"{side} length in tokens")
+
+    def breakdowns(self, lengths: Buckets, taus: Floats | None = None) -> dict[str, Buckets]:
+        """`lengths` and every other grouping that is known, by a short name."""
+        known = {"length": lengths}
+        if taus is not None:
+            known["reordering"] = by_reordering(taus)
+        if self.near_duplicates is not None:
+            known["near-duplicate"] = by_near_duplicate(self.near_duplicates)
+        return known
+
+
+@dataclass(frozen=True)
+class Comparison:
+    sample: Sample
+    systems: tuple[System, ...]
+    """The first is the baseline."""
+    metrics: tuple[str, ...] = tuple(METRICS)
+    resamples: int = SAMPLES
+    grid: tuple[GridScore, ...] = ()
+    notes: tuple[str, ...] = ()
+    _buckets: dict[bytes, Estimates] = field(default_factory=dict, init=False, compare=False)
+    _contrasts: dict[int, Contrast] = field(default_factory=dict, init=False, compare=False)
+
+    @property
+    def names(self) -> list[str]:
+        return [system.name for system in self.systems]
+
+    @property
+    def quality_metrics(self) -> list[str]:
+        return [metric for metric in self.metrics if metric in QUALITY_METRICS]
+
+    @property
+    def signatures(self) -> dict[str, str]:
+        scoring, references = self.sample.references[0].scoring, len(self.sample.references)
+        return {
+            metric: signature(
+                metric, tokeniser=scoring.tokeniser, cased=scoring.cased, references=references
+            )
+            for metric in self.metrics
+        }
+
+    @property
+    def amounts(self) -> list[int]:
+        """The numbers of real pairs that the systems were trained with."""
+        return sorted({score.pairs for score in self.grid if score.pairs is not None})
+
+    def by_amount(self, metric: str) -> dict[int, list[Estimate]]:
+        def over_seeds(name: str, pairs: int) -> Estimate:
+            wanted = ((name, pairs, metric), (name, None, metric))
+            seeds = [s.value for s in self.grid if (s.system, s.pairs, s.metric) in wanted]
+            return Estimate(fmean(seeds) if seeds else np.nan, np.array(seeds))
+
+        return {pairs: [over_seeds(name, pairs) for name in self.names] for pairs in self.amounts}
+
+    @cached_property
+    def overall(self) -> Estimates:
+        return estimate(self.systems, self.metrics, np.arange(len(self.sample)), self.resamples)
+
+    def by_bucket(self, buckets: Buckets) -> list[Estimates]:
+        """Moving one edge resamples the two buckets beside it, and rescores nothing."""
+        members = [buckets.members(bucket) for bucket in range(len(buckets.labels))]
+        for sentences in members:
+            if (key := sentences.tobytes()) not in self._buckets:
+                self._buckets[key] = estimate(self.systems, self.metrics, sentences, self.resamples)
+        return [self._buckets[sentences.tobytes()] for sentences in members]
+
+    def contrast(self, system: int) -> Contrast:
+        """The system with this index against the baseline."""
+        if system not in self._contrasts:
+            overall = self.overall
+            pairs = {
+                name: (overall[name][system], overall[name][0]) for name in self.quality_metrics
+            }
+            self._contrasts[system] = contrast(self.systems[system], self.systems[0], pairs)
+        return self._contrasts[system]
+
+    def contrasts(self) -> list[Contrast]:
+        tested = range(1, len(self.systems)) if self.quality_metrics else ()
+        return [self.contrast(system) for system in tested]
+
+    @cached_property
+    def word_accuracy(self) -> list[dict[str, Floats]]:
+        """For each system, as `vocabulary.word_accuracy` gives it: the mean over seeds."""
+        systems = (
+            [
+                word_accuracy(each.word_counts, self.sample.word_frequencies)
+                for each in system.outputs
+            ]
+            for system in self.systems
+        )
+        return [
+            {measure: np.mean([seed[measure] for seed in seeds], axis=0) for measure in seeds[0]}
+            for seeds in systems
+        ]

@@ -1,0 +1,60 @@
+"""Translations, each scored once and kept as counts for every sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from eval.metrics import METRICS, sentence_counts
+from eval.ngrams import Floats
+from eval.texts import Text
+from eval.vocabulary import WordCounts, count_words
+
+
+class Output:
+    """One translation of a test set."""
+
+    def __init__(self, text: Text, references: Sequence[Text]) -> None:
+        self.text = text
+        self.references = references
+        self._counts: dict[object, Floats] = {}
+
+    def counts(self, metric: str) -> Floats:
+        counter = METRICS[metric].count  # BLEU and the length ratio have the same
+        if counter not in self._counts:
+            texts = (self.text, *self.references)
+            sides = (text.untokenised() if metric == "chrf" else text.words for text in texts)
+            self._counts[counter] = sentence_counts(metric, *sides)
+        return self._counts[counter]
+
+    def score(self, metric: str) -> float:
+        return float(METRICS[metric].score(self.counts(metric).sum(axis=0)))
+
+    def sentence_scores(self, metric: str) -> Floats:
+        return METRICS[metric].score(self.counts(metric))
+
+    @cached_property
+    def word_counts(self) -> WordCounts:
+        return count_words(self.text.words, *(text.words for text in self.references))
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    outputs: tuple[Output, ...]
+    """One for each seed. The first is the one that is shown."""
+
+    def counts(self, metric: str) -> Floats:
+        """[seed, sentence, column]"""
+        return np.stack([output.counts(metric) for output in self.outputs])
+
+
+@dataclass(frozen=True)
+class GridScore:
+    """A score that a run recorded. An output from elsewhere has no amount of data."""
+
+    system: str
+    pairs: int | None
+    metric: str
+    value: float

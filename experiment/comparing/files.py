@@ -1,0 +1,108 @@
+"""Comparing translations that come as files, from anywhere."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.text import read_lines, read_parallel
+from eval.comparison import Comparison, Sample
+from eval.duplicates import near_duplicates
+from eval.metrics import corpus_score
+from eval.systems import Output, System
+from eval.texts import Scoring, Text, looks_tokenised, suitable_tokeniser
+
+
+def compare_files(
+    references: Sequence[Path],
+    outputs: Sequence[Path],
+    *,
+    source: Path | None = None,
+    training: Path | None = None,
+    tokeniser: str | None = None,
+    cased: bool = False,
+    encoding: str = "utf-8",
+) -> Comparison:
+    """The first output is the baseline. `training` is the target side of the training data.
+
+    `tokeniser` is "none" for tokenised text. By default it suits the references' script.
+    """
+    paths = [*references, *outputs, *filter(None, [source])]
+    columns = list(zip(*read_parallel(*paths, encoding=encoding), strict=True))
+    if not columns or not any(line.strip() for line in columns[0]):
+        raise InputError("there is no text here. Put one reference on each line.", references[0])
+    scoring = Scoring(tokeniser or suitable_tokeniser(columns[0]), cased)
+    texts = [
+        Text(lines, scoring, name=str(path))
+        for path, lines in zip([*references, *outputs], columns, strict=False)
+    ]
+    sample = Sample(tuple(texts[: len(references)]))
+    if source:
+        own = "none" if tokeniser == "none" else suitable_tokeniser(columns[-1])
+        sample = replace(sample, source=Text(columns[-1], Scoring(own), name=str(source)))
+    if training:
+        sample = _with_training(sample, read_lines(training, encoding=encoding))
+    systems = tuple(
+        System(name, (Output(text, sample.references),))
+        for name, text in zip(_names(outputs), texts[len(references) :], strict=True)
+    )
+    return Comparison(sample, systems, notes=tuple(doubts(sample, systems)))
+
+
+def doubts(sample: Sample, systems: Iterable[System]) -> Iterator[str]:
+    """Signs that the scores would measure a slip in the files, not the translations."""
+    reference = sample.references[0]
+    unspaced = suitable_tokeniser(reference.lines) != "13a"
+    if unspaced and sum(map(len, reference.lines)) > 8 * reference.lengths.sum():
+        yield (
+            "The references have no spaces between words and were not split into any, so BLEU "
+            "and RIBES mean little. Do not mark them as tokenised; a tokeniser is then chosen."
+        )
+    for system in systems:
+        text = system.outputs[0].text
+        if {looks_tokenised(text.lines), looks_tokenised(reference.lines)} == {True, False}:
+            yield (
+                f"Of {system.name} and the references, one looks tokenised and the other does "
+                "not, which lowers the scores. Give both in the same form."
+            )
+        elif _out_of_step(text, reference):
+            yield (
+                f"{system.name} fits the references no better than it fits their neighbouring "
+                "lines. Check that it translates this test set, line for line."
+            )
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    names = set(taken)
+    candidates = (f"{name} ({number})" for number in range(2, len(names) + 3))
+    return next(each for each in (name, *candidates) if each not in names)
+
+
+def _out_of_step(text: Text, reference: Text) -> bool:
+    ours, theirs = text.words[-200:], reference.words[-200:]
+    if len(ours) < 50:
+        return False
+    shifted = (corpus_score("chrf", ours, [*theirs[n:], *theirs[:n]]) for n in (1, -1))
+    return corpus_score("chrf", ours, theirs) < 1.05 * max(shifted)
+
+
+def _with_training(sample: Sample, lines: Iterable[str]) -> Sample:
+    reference, frequencies = sample.references[0], Counter[str]()
+
+    def counted() -> Iterator[list[str]]:
+        for words in map(reference.scoring.words, lines):
+            frequencies.update(words)
+            yield words
+
+    flags = near_duplicates(reference.words, counted())
+    return replace(sample, near_duplicates=flags, frequencies=frequencies)
+
+
+def _names(paths: Sequence[Path]) -> list[str]:
+    """File names, or whole paths where those would not tell the files apart."""
+    names: list[str] = []
+    for path in paths:
+        shared = any(other.name == path.name and other != path for other in paths)
+        names.append(unused_name(str(path) if shared else path.name, names))
+    return names

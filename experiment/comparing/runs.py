@@ -1,0 +1,179 @@
+"""Finished runs, read for comparison. Each file is read, and each output scored, once."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from corpus.errors import InputError
+from corpus.text import read_lines
+from eval.comparison import Comparison, Sample
+from eval.metrics import QUALITY_METRICS
+from eval.systems import GridScore, Output, System
+from eval.texts import Scoring, Text
+from experiment.results import RESULTS, Cell, Training, read_results
+from experiment.workspace import Workspace
+
+DEMONSTRATION = (
+    "This is a demonstration on the built-in sample, which is model-written. "
+    "Its scores say nothing about a real language."
+)
+
+
+class Run:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.name = folder.name
+        self.results = read_results(folder)
+        self.amounts = sorted(training.pairs for training in self.results.training)
+        self._texts: dict[str, Text] = {}
+        self._samples: dict[tuple[str, int], Sample] = {}
+        self._outputs: dict[str, Output] = {}
+
+    def training(self, pairs: int | None = None) -> Training:
+        """The data with this many real pairs if the run has it, or else its first."""
+        every = self.results.training
+        return next((each for each in every if each.pairs == pairs), every[0])
+
+    def sample(self, split: str, pairs: int | None = None) -> Sample:
+        training, held_out = self.training(pairs), self.results.sets[split]
+        if (split, training.pairs) not in self._samples:
+            flags = [line == "1" for line in self.lines(training.near_duplicates[split])]
+            self._samples[split, training.pairs] = Sample(
+                (self._text(held_out.references),),
+                self._text(held_out.source),
+                np.array(flags),
+                Counter(" ".join(self.lines(training.target)).lower().split()),
+                (self.folder / training.source, self.folder / training.target),
+            )
+        return self._samples[split, training.pairs]
+
+    def output(self, cell: Cell, split: str) -> Output:
+        path = (cell.dev if split == "dev" else cell).hypotheses
+        if path not in self._outputs:
+            text, references = self._text(path), self._text(self.results.sets[split].references)
+            if len(text) != len(references):
+                cause = f"this has {len(text):,} lines, not {len(references):,}. Run it again."
+                raise InputError(cause, self.folder / path)
+            self._outputs[path] = Output(text, [references])
+        return self._outputs[path]
+
+    def lines(self, path: str) -> Iterator[str]:
+        return read_lines(self.folder / path)
+
+    def _text(self, path: str) -> Text:
+        if path not in self._texts:
+            scoring = Scoring(self.results.tokenisers["target"], applied=True)
+            self._texts[path] = Text(self.lines(path), scoring, name=str(self.folder / path))
+        return self._texts[path]
+
+
+@dataclass(frozen=True)
+class Trained:
+    """One system of one run, with one amount of data."""
+
+    name: str
+    run: Run
+    cells: Sequence[Cell]
+    """One for each seed."""
+
+    def system(self, split: str) -> System:
+        return System(self.name, tuple(self.run.output(cell, split) for cell in self.cells))
+
+
+def finished_runs(workspace: Workspace) -> list[str]:
+    return [n for n in workspace.names("runs") if (workspace.path("runs", n) / RESULTS).exists()]
+
+
+def open_run(folder: Path) -> Run:
+    results = folder / RESULTS
+    return _open_run(folder.resolve(), results.stat().st_mtime_ns if results.exists() else 0)
+
+
+@lru_cache(maxsize=12)
+def _open_run(folder: Path, _finished: int) -> Run:
+    return Run(folder)
+
+
+def trained_systems(
+    runs: Sequence[Run], *, pairs: int | None = None, seed: int | None = None
+) -> list[Trained]:
+    """A run that lacks this amount of data gives its first; one that lacks the seed, all."""
+    wanted = runs[0].training(pairs).pairs
+    groups: dict[tuple[str, Run], list[Cell]] = {}
+    for name, run, cell in _named_cells(runs):
+        if cell.pairs == run.training(wanted).pairs:
+            groups.setdefault((name, run), []).append(cell)
+    return [
+        Trained(name, run, [cell for cell in cells if cell.seed == seed] or cells)
+        for (name, run), cells in groups.items()
+    ]
+
+
+def compare_runs(runs: Sequence[Run], trained: Sequence[Trained], split: str) -> Comparison:
+    """Some or all of the runs' `trained_systems` on dev or test. The first is the baseline."""
+    for other in runs[1:]:
+        if cause := mismatch(runs[0], other, split):
+            raise InputError(f"{cause} Their scores cannot be compared. Leave one of them out.")
+    pairs = next((each.cells[0].pairs for each in trained if each.run is runs[0]), None)
+    sample = runs[0].sample(split, pairs)
+    grid = tuple(
+        GridScore(name, cell.pairs, metric, getattr(cell.dev if split == "dev" else cell, metric))
+        for name, _, cell in _named_cells(runs)
+        if any(each.name == name for each in trained)
+        for metric in QUALITY_METRICS
+    )
+    systems = tuple(each.system(split) for each in trained)
+    return Comparison(sample, systems, grid=grid, notes=tuple(_notes(runs, trained)))
+
+
+def with_outside_systems(comparison: Comparison, systems: Sequence[System]) -> Comparison:
+    """Add outputs from elsewhere, which stand at the same height for every amount of data."""
+    grid = tuple(
+        GridScore(system.name, None, metric, system.outputs[0].score(metric))
+        for system in systems
+        for metric in QUALITY_METRICS
+    )
+    return replace(comparison, systems=(*comparison.systems, *systems), grid=comparison.grid + grid)
+
+
+def mismatch(run: Run, other: Run, split: str) -> str | None:
+    """Why two runs' scores on dev or test mean different things, if they do."""
+    ours, theirs = run.sample(split), other.sample(split)
+    if ours.digest == theirs.digest:
+        return None
+    both = f"The runs {run.name} and {other.name}"
+    references = [sample.references[0] for sample in (ours, theirs)]
+    if references[0].digest == references[1].digest:
+        return f"{both} translate different source sentences in their {split} sets."
+    if references[0].untokenised() == references[1].untokenised():
+        names = " and ".join(text.scoring.tokeniser for text in references)
+        return f"{both} tokenise their {split} sets differently ({names})."
+    return f"{both} have different {split} sets ({len(ours):,} and {len(theirs):,} lines)."
+
+
+def _named_cells(runs: Sequence[Run]) -> Iterator[tuple[str, Run, Cell]]:
+    """The first run's systems keep their plain names, and so their colours."""
+    for run in runs:
+        rule_sets = {(cell.system, cell.rules) for cell in run.results.runs}
+        variants = Counter(system for system, _ in rule_sets)
+        namesake = any(other.name == run.name and other is not run for other in runs)
+        for cell in run.results.runs:
+            name = f"{cell.system} ({cell.rules})" if variants[cell.system] > 1 else cell.system
+            where = run.folder if namesake else run.name
+            yield name if run is runs[0] else f"{name} · {where}", run, cell
+
+
+def _notes(runs: Sequence[Run], trained: Sequence[Trained]) -> Iterator[str]:
+    if any(run.results.demonstration for run in runs):
+        yield DEMONSTRATION
+    amounts = {each.run.name: each.cells[0].pairs for each in trained}
+    if len(set(amounts.values())) > 1:
+        sizes = ", ".join(f"{name} {pairs:,}" for name, pairs in amounts.items())
+        yield (
+            f"These runs had different numbers of real pairs ({sizes}). "
+            f"Near-duplicates and word frequencies are those of {runs[0].name}."
+        )
