@@ -29,7 +29,7 @@ def read_lines(path: Path, *, encoding: str = "utf-8") -> Iterator[str]:
     """
     count, rest, end = 0, "", ""
     try:
-        pieces, _ = webencodings.iter_decode(_blocks(path), _lookup(encoding), "strict")
+        pieces, _ = webencodings.iter_decode(read_blocks(path), _lookup(encoding), "strict")
         for piece in pieces:
             rest += piece
             end = end or ("\r" if "\n" not in piece and "\r" in piece else "\n")
@@ -65,7 +65,8 @@ def _lookup(label: str) -> webencodings.Encoding:
     return encoding
 
 
-def _blocks(path: Path) -> Iterator[bytes]:
+def read_blocks(path: Path) -> Iterator[bytes]:
+    """The bytes of a file, unpacked. For formats that name their own encoding, as XML does."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with (

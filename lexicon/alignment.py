@@ -63,7 +63,7 @@ def _one_way(
     progress: Progress,
 ) -> list[Any]:
     progress(Step(task, 0))
-    cascade = _cascade(model, seed)
+    cascade = _cascade(model, seed, len(sources))
     last = cascade[-1]
     last.emit_training_alignments = True
     for source, target in zip(sources, targets, strict=True):
@@ -76,13 +76,16 @@ def _one_way(
     return [last.get_training_alignment(index)[1] for index in range(len(sources))]
 
 
-def _cascade(model: Model, seed: int) -> list[Any]:
+def _cascade(model: Model, seed: int, size: int) -> list[Any]:
     """The models to train in turn, each starting from the one before."""
     import thot.alignment as thot
 
     if model == "eflomal":
         sampler = thot.EflomalAlignmentModel()
         sampler.seed, sampler.deterministic = seed, True
+        # A third of eflomal's own schedule, for nearly the same links.
+        rounds = min(64, max(4, round(900 / size**0.5)))
+        sampler.set_iterations(rounds, rounds // 2, rounds)
         return [sampler]
     if model == "fast-align":
         diagonal = thot.FastAlignModel()

@@ -9,6 +9,9 @@ from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.text import read_lines
 
+SUFFIX = "+"
+"""Marks a morph that joins the word before it, as in `ev +de`."""
+
 
 class Origin(StrEnum):
     """The layers of a lexicon. An earlier one overrules a later one."""
@@ -38,6 +41,10 @@ class Entry(NamedTuple):
 def is_marker(word: str) -> bool:
     """Markers such as `_va0` stand for a particle that the lexicon chooses."""
     return len(word) > 1 and word[0] == "_"
+
+
+def is_suffix(morph: str) -> bool:
+    return morph.startswith(SUFFIX) and morph[1:2].isalpha()
 
 
 def write_entries(path: Path, entries: Iterable[Entry]) -> None:

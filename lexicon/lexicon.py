@@ -10,8 +10,11 @@ from typing import NamedTuple
 from corpus.token import Token
 from corpus.tokenise import tokeniser
 from lexicon.entries import Entry, Origin, is_marker, read_entries, write_entries
+from lexicon.morphology import Morphology
+from lexicon.spelling import Spelling
 
 ENTRIES_FILE = "lexicon.tsv"
+MORPHS_FILE = "morphs.json"
 
 _RANK = {origin: rank for rank, origin in enumerate(Origin)}
 _fold = tokeniser("en").fold
@@ -25,8 +28,10 @@ class Gloss(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], morphology: Morphology | None = None) -> None:
+        """With a `morphology`, the entries' translations are morphs."""
         self.entries = list(entries)
+        self.morphology = morphology
         self._choices = _winning_layers(self.entries)
         phrases = [english.split() for english in self._choices if " " in english]
         self._phrase_ends = {phrase[end] for phrase in phrases for end in (0, -1)}
@@ -34,20 +39,26 @@ class Lexicon:
 
     def save(self, folder: Path) -> None:
         write_entries(folder / ENTRIES_FILE, self.entries)
+        if self.morphology:
+            self.morphology.save(folder / MORPHS_FILE)
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":
-        return cls(read_entries(folder / ENTRIES_FILE))
+        morphs = folder / MORPHS_FILE
+        morphology = Morphology.load(morphs) if morphs.exists() else None
+        return cls(read_entries(folder / ENTRIES_FILE), morphology)
 
     def translate(self, tokens: Sequence[Token], *, random: Random | None = None) -> list[str]:
         """Translate word by word: by the commonest translations, or with `random` by a draw."""
-        words = []
-        for _, choices in self.gloss(tokens):
+        sentence = Spelling(self.morphology)
+        for span, found in self.gloss(tokens):
+            if not (choices := sentence.fitting(span, found)):
+                continue
             entry = choices[0]
             if random and len(choices) > 1:
                 [entry] = random.choices(choices, [choice.weight for choice in choices])
-            words += entry.translation.split()
-        return words
+            sentence.add(span, entry)
+        return sentence.words
 
     def gloss(self, tokens: Sequence[Token]) -> Iterator[Gloss]:
         """Cut a sentence into the words and phrases that are translated as one."""
@@ -76,7 +87,11 @@ class Lexicon:
 
     def to_english(self, word: str) -> str | None:
         """The likeliest English for a folded foreign word, to replace a model's unknown words."""
-        return None if _is_number(word) else self._english.get(word)
+        if _is_number(word):
+            return None
+        morphs = self.morphology.segment([word]) if self.morphology else [word]
+        beginnings = (" ".join(morphs[:end]) for end in range(len(morphs), 0, -1))
+        return next(filter(None, map(self._english.get, beginnings)), None)
 
     @cached_property
     def _english(self) -> dict[str, str]:

@@ -1,0 +1,67 @@
+"""Signs that two lines are not translations of each other. Lines count from 1."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+_WINDOW = 30
+_SHIFTS = (-3, -2, -1, 1, 2, 3)
+_OUTLIER = 5
+_LONG_NUMBER = re.compile(r"\d{3,}")
+_GROUPING = re.compile(r"(?<=\d)[,.，\s](?=\d{3}(?!\d))")
+
+
+def odd_lengths(pairs: Sequence[Sequence[str]]) -> list[int]:
+    """Pairs whose lengths differ by far more than is usual in this corpus."""
+    lengths, whole = _lengths(pairs)
+    if whole.sum() < 5:
+        return []
+    gaps = _gaps(*lengths.T)
+    spread = max(1.4826 * float(np.median(gaps[whole])), 0.25)  # a robust standard deviation
+    return [int(index) + 1 for index in np.flatnonzero(whole & (gaps > _OUTLIER * spread))]
+
+
+def slipped(pairs: Sequence[Sequence[str]]) -> list[int]:
+    """Stretches in which lengths clearly fit a few lines further up or down."""
+    if len(pairs) < 2 * _WINDOW:
+        return []
+    english, foreign = _lengths(pairs)[0].T
+
+    def misfit(shift: int) -> NDArray[np.floating]:
+        return np.convolve(_gaps(english, np.roll(foreign, shift)), np.ones(_WINDOW), "same")
+
+    elsewhere = np.min([misfit(shift) for shift in _SHIFTS], axis=0)
+    return [int(index) + 1 for index in np.flatnonzero(elsewhere < 0.5 * misfit(0))]
+
+
+def other_numbers(pairs: Sequence[Sequence[str]]) -> list[int]:
+    """Pairs that both hold long numbers, such as years, and share none."""
+    found = []
+    for number, (english, foreign) in enumerate(pairs, 1):
+        if (left := _numbers(english)) and (right := _numbers(foreign)) and not left & right:
+            found.append(number)
+    return found
+
+
+def _numbers(line: str) -> set[int]:
+    # Zeros at the end are left aside: Japanese writes 1,200,000 as 120万.
+    digits = _LONG_NUMBER.findall(_GROUPING.sub("", line))
+    return {int(str(int(number[:30])).rstrip("0") or "0") for number in digits}
+
+
+def _lengths(pairs: Sequence[Sequence[str]]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Lengths in characters, the foreign ones scaled to English, and which pairs have two sides."""
+    lengths = np.array([[len(line.strip()) for line in pair] for pair in pairs], float).reshape(
+        -1, 2
+    )
+    whole = np.asarray(lengths.all(axis=1))
+    if whole.any():
+        lengths[:, 1] *= np.median(lengths[whole, 0] / lengths[whole, 1])
+    return lengths, whole
+
+
+def _gaps(english: NDArray[np.float64], foreign: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Gale and Church's measure: the difference grows with the root of the length."""
+    return np.abs(english - foreign) / np.sqrt((english + foreign) / 2 + 1)

@@ -1,0 +1,1 @@
+"""Spreadsheets, delimited text and TMX, all read as one kind of table."""

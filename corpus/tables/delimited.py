@@ -1,0 +1,78 @@
+"""Text with a separator between its columns: TSV, CSV and `|||` pairs."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.tables.row import Row
+
+_UNMISTAKABLE = ("\t", "|||")
+_ALSO_PUNCTUATION = (";", ",", "|")
+_SAMPLE_LINES = 500
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
+_QUOTED_AS_BY_EXCEL = re.compile(r'(?:(?:"(?:[^"\t]++|"")*+"|[^"\t\n]*+)[\t\n])*+')
+
+
+def delimited_rows(lines: Sequence[str], path: Path, *, also: Sequence[str] = ()) -> list[Row]:
+    """Cut lines at the separator that they share, which may be one of `also`."""
+    if hint := _EXCEL_HINT.fullmatch(lines[0] if lines else ""):
+        return list(_rows(["", *lines[1:]], hint[1], path))
+    sample = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
+    if separator := _separator(sample, path, (*_ALSO_PUNCTUATION, *also)):
+        return list(_rows(lines, separator, path))
+    return [Row(number, [line]) for number, line in enumerate(lines, 1)]
+
+
+def _separator(sample: Sequence[str], path: Path, candidates: Sequence[str]) -> str | None:
+    for separator in _UNMISTAKABLE:
+        if sum(separator in line.rstrip(" ") for line in sample) > 0.4 * len(sample):
+            return separator
+
+    def agreement(separator: str) -> float:
+        """The share of rows that have the commonest number of cells."""
+        if separator in _ALSO_PUNCTUATION:
+            widths = [len(cells) for cells in _lenient(sample, separator)]
+        else:
+            widths = [len(line.strip().split(separator)) for line in sample]
+        counts = Counter(width for width in widths if width > 1)
+        return max(counts.values(), default=0) / max(1, len(widths))
+
+    best = max(candidates, key=agreement)
+    named_csv = ".csv" in map(str.lower, path.suffixes)
+    return best if agreement(best) > (0.3 if named_csv else 0.6) else None
+
+
+def _lenient(lines: Sequence[str], separator: str) -> list[list[str]]:
+    try:
+        return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return [line.split(separator) for line in lines]
+
+
+def _rows(lines: Sequence[str], separator: str, path: Path) -> Iterator[Row]:
+    # Most TSV corpora use no quoting: a quotation mark there is part of the sentence.
+    quoted = separator in _ALSO_PUNCTUATION or (
+        separator == "\t" and _QUOTED_AS_BY_EXCEL.fullmatch("\n".join(lines) + "\n")
+    )
+    if not quoted:
+        for number, line in enumerate(lines, 1):
+            yield Row(number, line.split(None if separator == " " else separator))
+        return
+    # csv takes a stray carriage return for the end of a row, and a space after a quote for a fault.
+    ended = (line.replace("\r", " ").rstrip(" ") + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, strict=True, skipinitialspace=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield Row(start, cells)
+            start = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            "a quotation mark opens a cell here but does not close it. Double the quotation marks "
+            "inside a cell and put one pair around it, or save the table as .xlsx.",
+            path,
+            start,
+        ) from None

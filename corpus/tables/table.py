@@ -1,0 +1,169 @@
+"""A table from any file that holds one, without its title, header and empty rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from corpus.errors import InputError, suggest
+from corpus.languages import LANGUAGES, find_language
+from corpus.tables.delimited import delimited_rows
+from corpus.tables.row import Row
+from corpus.tables.tmx import tmx_rows
+from corpus.tables.workbook import workbook_sheets
+from corpus.text import read_lines
+
+MAX_ROWS = 5_000_000
+
+TEXT_HEADINGS = {
+    "source", "target", "src", "tgt", "trg", "sentence", "sentences", "text", "translation",
+    "original", "word", "words", "term", "headword", "lemma", "entry", "form", "gloss",
+    "meaning", "definition", "free", "foreign", "language", "vernacular",
+}  # fmt: skip
+OTHER_HEADINGS = {
+    "id", "no", "nr", "number", "index", "note", "notes", "comment", "comments", "pos", "date",
+    "speaker", "author", "split", "domain", "origin", "weight", "relation", "reading",
+}  # fmt: skip
+_TITLE_ROWS = 12
+_SAVE_AS_XLSX = (".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip")
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: Sequence[str]
+    """Empty if the file has none."""
+    rows: Sequence[Row]
+    """All of one width, with single spaces inside cells."""
+    sheet: str = ""
+    sheets: Sequence[str] = ()
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0].cells)
+
+    def heading(self, column: int) -> str:
+        return (self.header[column] if self.header else "") or f"column {column + 1}"
+
+
+def format_of(path: Path) -> str:
+    """The suffix that tells a file's format, seen through `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_table(
+    path: Path,
+    *,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+    header: bool | None = None,
+    separators: Sequence[str] = (),
+) -> Table:
+    """Read a workbook (by default its longest sheet), a TMX file or delimited text.
+
+    A header is known by its words, unless `header` says whether the first full row is one.
+    """
+    suffix = format_of(path)
+    if suffix in _SAVE_AS_XLSX:
+        raise InputError(f"{suffix} files cannot be read. Save it as .xlsx, CSV or text.", path)
+    if suffix in (".tmx", ".xml"):
+        codes, rows = tmx_rows(path)
+        return _table(path, codes, _tidy(rows))
+    if suffix in (".xlsx", ".xlsm"):
+        sheets = workbook_sheets(path)
+        name = _chosen_sheet(sheets, sheet, path)
+        return _table(path, *_below_header(_tidy(sheets[name]), header), name, list(sheets))
+    lines = list(islice(read_lines(path, encoding=encoding), MAX_ROWS + 1))
+    if len(lines) > MAX_ROWS:
+        raise InputError(f"has more than {MAX_ROWS:,} rows. Give a part of it.", path)
+    headings, rows = _below_header(_tidy(delimited_rows(lines, path, also=separators)), header)
+    _refuse_overflow(headings, rows, path)
+    return _table(path, headings, rows)
+
+
+def heading_words(cell: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", cell.lower())
+
+
+def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, path: Path) -> str:
+    if not sheets:
+        raise InputError("has no visible sheet. Unhide the one with your text.", path)
+    if wanted is None:
+        return max(sheets, key=lambda name: sum(len(row.cells) > 1 for row in sheets[name]))
+    for name in sheets:
+        if name.casefold() == wanted.casefold():
+            return name
+    raise InputError(f"has no sheet '{wanted}'. {suggest(wanted, sheets)}", path)
+
+
+def _tidy(rows: Sequence[Row]) -> list[Row]:
+    tidied = (Row(line, [" ".join(cell.split()) for cell in cells]) for line, cells in rows)
+    return [row for row in tidied if any(row.cells)]
+
+
+def _below_header(rows: list[Row], header: bool | None) -> tuple[list[str], list[Row]]:
+    full = [n for n, row in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, row.cells)) > 1]
+    if not full:
+        return [], rows
+    if header is False:
+        return [], rows[full[0] :]
+    for n in full:
+        headings = [cell for cell in rows[n].cells if _is_heading(cell)]
+        # Beside a language that we do not know, "English" is the only word to go by.
+        beside_english = any({"english", "en"} & set(heading_words(cell)) for cell in headings)
+        short = all(len(cell.split()) <= 3 for cell in rows[n].cells)
+        if len(headings) > 1 and (n == full[0] or beside_english or _is_wider(rows, n, full)):
+            break
+        if n == full[0] and beside_english and short and rows[n].cells[0] != "en":
+            break
+    else:
+        if not header:
+            return [], rows[full[0] :]
+        n = full[0]
+    return rows[n].cells, [row for row in rows[n + 1 :] if row.cells != rows[n].cells]
+
+
+def _is_wider(rows: list[Row], n: int, full: list[int]) -> bool:
+    return sum(map(bool, rows[n].cells)) > sum(map(bool, rows[full[0]].cells))
+
+
+def _is_heading(cell: str) -> bool:
+    words = heading_words(cell)
+    known = TEXT_HEADINGS | OTHER_HEADINGS
+    return (
+        0 < len(words) <= 3
+        and cell[-1] not in ".!?"
+        and all(word in known or find_language(word) in LANGUAGES for word in words)
+    )
+
+
+def _refuse_overflow(header: Sequence[str], rows: Sequence[Row], path: Path) -> None:
+    """A separator inside a sentence would push its translation into the wrong column."""
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    width = len(header) or min(widths, key=lambda n: (-widths[n], n), default=1)
+    for line, cells in rows:
+        if any(cells[width:]):
+            raise InputError(
+                f"has {len(cells)} cells where the table has {width} columns. Remove the extra "
+                "separator, or put the cell that holds it in quotation marks.",
+                path,
+                line,
+            )
+
+
+def _table(
+    path: Path, header: Sequence[str], rows: list[Row], sheet: str = "", sheets: Sequence[str] = ()
+) -> Table:
+    if not rows:
+        raise InputError("holds no rows of text. Check that it is the right file.", path)
+    width = max(len(cells) for _, cells in rows)
+    while not any(len(cells) >= width and cells[width - 1] for _, cells in rows):
+        width -= 1
+
+    def fitted(cells: Sequence[str]) -> list[str]:
+        return [*cells[:width], *[""] * (width - len(cells))]
+
+    rows = [row if len(row.cells) == width else Row(row.line, fitted(row.cells)) for row in rows]
+    return Table(path, fitted(header) if header else (), rows, sheet, sheets)

@@ -1,0 +1,72 @@
+"""Excel workbooks."""
+
+import datetime
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from corpus.errors import InputError
+from corpus.tables.row import Row
+
+MAX_UNPACKED_BYTES = 1_000_000_000
+
+
+def workbook_sheets(path: Path) -> dict[str, list[Row]]:
+    """The rows of each visible sheet, as the text that Excel shows."""
+    from openpyxl import load_workbook
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError("it unpacks to more than 1 GB. Save it as TSV instead.", path)
+        with (
+            path.open("rb") as file,
+            warnings.catch_warnings(action="ignore"),  # about styles and other parts we do not read
+            closing(load_workbook(file, read_only=True, data_only=True)) as book,
+        ):
+            visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+            return {sheet.title: list(_rows(sheet)) for sheet in visible}
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise InputError(f"cannot be read ({error.strerror}). Check the path.", path) from None
+    except (zipfile.BadZipFile, zlib.error, OSError, KeyError, ValueError, SyntaxError, TypeError):
+        cause = "this is not an Excel workbook, or it is damaged or has a password."
+        raise InputError(f"{cause} Save it again as .xlsx or CSV.", path) from None
+
+
+def workbook_bytes(rows: Iterable[Sequence[str | float]]) -> bytes:
+    """A workbook of one sheet, in which text stays text even where it looks like a formula."""
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+
+    def text_cell(text: str) -> Any:
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))
+        cell.data_type = "s"
+        return cell
+
+    for row in rows:
+        sheet.append([text_cell(value) if isinstance(value, str) else value for value in row])
+    book.save(file := BytesIO())
+    return file.getvalue()
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs state a size that cuts the data short
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if any(value is not None for value in values):
+            yield Row(number, [_shown(value) for value in values])
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return "" if value is None else str(value)

@@ -1,0 +1,132 @@
+"""Users' dictionaries and word lists as lexicon entries."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.progress import Note, Progress, silent
+from corpus.scripts import main_script
+from corpus.tables.columns import Column, choose_columns
+from corpus.tables.table import Table, format_of, read_table
+from corpus.text import read_lines
+from corpus.tokenise import Tokeniser, tokeniser
+from lexicon.edict import edict_senses, is_edict
+from lexicon.entries import SUFFIX, Entry, Origin, is_marker
+
+MAX_PHRASE_WORDS = 6
+
+_TYPED_SEPARATORS = ("=", " - ", " – ", " — ", ":", " ")
+_NOTE = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
+_BETWEEN_ALTERNATIVES = re.compile(r"[;/、，；،؛]|,(?!\d)")
+_LEADING = re.compile(r"(?:to|an?|the) (?=\w)", re.IGNORECASE)
+_WRITTEN_AS_SUFFIX = re.compile(r"[-+ـ‐–~〜](?=[^\W\d])")
+_ENGLISH = tokeniser("en")
+
+
+def dictionary_table(
+    path: Path, *, encoding: str = "utf-8", sheet: str | None = None, header: bool | None = None
+) -> Table | None:
+    """A word list as a table, whatever stands between its columns. None for an EDICT file."""
+    is_text = format_of(path) in ("", ".txt", ".utf8", ".edict", ".edict2", ".u8")
+    if is_text and is_edict(list(islice(read_lines(path, encoding=encoding), 50))):
+        return None
+    return read_table(
+        path, encoding=encoding, sheet=sheet, header=header, separators=_TYPED_SEPARATORS
+    )
+
+
+def read_dictionary(
+    path: Path,
+    language: str,
+    *,
+    columns: Sequence[Column] | None = None,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+    header: bool | None = None,
+    progress: Progress = silent,
+) -> list[Entry]:
+    """Read a table of words, a MUSE file or EDICT. Notes in brackets are left aside."""
+    if table := dictionary_table(path, encoding=encoding, sheet=sheet, header=header):
+        senses = _table_senses(table, *choose_columns(table, language, columns))
+    else:
+        senses = edict_senses(list(read_lines(path, encoding=encoding)), path)
+    foreign = tokeniser(language)
+    weights: dict[tuple[str, str], float] = {}
+    definitions = 0
+    for gloss, word, weight in senses:
+        sides = english_side(gloss), foreign_side(_without_notes(word), foreign)
+        if max(side.count(" ") for side in sides) >= MAX_PHRASE_WORDS:
+            definitions += 1
+        elif all(sides):
+            weights[sides] = max(weight, weights.get(sides, 0))
+    if not weights:
+        raise InputError("holds no word with a translation. Check the columns.", path)
+    if definitions:
+        progress(
+            Note(f"{path.name}: left out {definitions:,} senses of over {MAX_PHRASE_WORDS} words.")
+        )
+    return [Entry(*sides, Origin.DICTIONARY, w, source=path.name) for sides, w in weights.items()]
+
+
+def english_side(text: str) -> str:
+    """The folded tokens of a gloss, without notes or the "to" of a verb."""
+    text = _without_notes(text).strip(" .…!?")
+    if is_marker(text):
+        return text.lower()
+    return " ".join(
+        _ENGLISH.words(text[found.end() :] if (found := _LEADING.match(text)) else text)
+    )
+
+
+def foreign_side(text: str, foreign: Tokeniser) -> str:
+    """The folded tokens of a translation. In a suffixing language `-de` and `+de` are suffixes."""
+    words = []
+    for part in text.split():
+        bound = _WRITTEN_AS_SUFFIX.match(part)
+        tokens = foreign.words(part[1:] if bound else part)
+        if bound and tokens and foreign.language.suffixing:
+            tokens[0] = SUFFIX + tokens[0]
+        words += tokens
+    return " ".join(words)
+
+
+def fitted_to_corpus(entries: Iterable[Entry], counts: Counter[str]) -> Iterator[Entry]:
+    """Favour the translations that the corpus uses, and drop those in a script that it does not.
+
+    `counts` holds the foreign words, or morphs, of the training pairs.
+    """
+    script = main_script("".join(word for word, _ in counts.most_common(2000)))
+    for entry in entries:
+        words = entry.translation.split()
+        seen = min(counts[word] for word in words)
+        if seen or not script or main_script(entry.translation) in ("", script):
+            weight = entry.weight * (1 + 2 * math.log1p(seen)) / len(words)
+            yield entry._replace(weight=round(weight, 4))
+
+
+def _table_senses(table: Table, english: int, foreign: int) -> Iterator[tuple[str, str, float]]:
+    for _, cells in table.rows:
+        glosses, words = _alternatives(cells[english]), _alternatives(cells[foreign])
+        # "Paris, Texas" is a list on both sides, whose parts match in order.
+        matched = (
+            zip(glosses, words, strict=True)
+            if len(glosses) == len(words)
+            else product(glosses, words)
+        )
+        for place, (gloss, word) in enumerate(matched, 1):
+            yield gloss, word, 1 / place
+
+
+def _alternatives(cell: str) -> list[str]:
+    parts = _BETWEEN_ALTERNATIVES.split(_without_notes(cell))
+    return [part for part in parts if part.strip()][:20]
+
+
+def _without_notes(text: str) -> str:
+    for _ in range(3):  # notes nest
+        text = _NOTE.sub(" ", text)
+    return " ".join(text.split())

@@ -1,0 +1,109 @@
+"""Cutting words into a stem and suffixes, and joining them again in the right form."""
+
+import json
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from corpus.files import write_text
+from corpus.languages import Language, find_language
+from lexicon.entries import SUFFIX, is_suffix
+
+_VOWELS = frozenset("aeıioöuüäáéíóőúűəاەېىوۆۇۈаәеэыіиоөуұү")
+
+
+class Morphology:
+    """What the morphs of a language are, learned from the cuts of its words."""
+
+    def __init__(self, language: Language, cuts: Mapping[str, Sequence[str]]) -> None:
+        self.language = language
+        self.cuts = dict(cuts)
+        self._morphs = Counter(morph for morphs in cuts.values() for morph in morphs)
+        self._forms: dict[str, list[str]] = {}
+        self._alike = {ord(x): group[0] for group in language.alternations.split() for x in group}
+        for morph in filter(is_suffix, self._morphs):
+            self._forms.setdefault(self._shape(morph), []).append(morph)
+        self._seams: Counter[tuple[int, str, str]] = Counter()
+        for morphs in cuts.values():
+            for end in range(1, len(morphs)):
+                for kind, (left, right) in enumerate(_seam("".join(morphs[:end]), morphs[end])):
+                    self._seams.update([(kind, left, right), (kind, "", right)])
+
+    def save(self, path: Path) -> None:
+        cuts = {word: " ".join(morphs) for word, morphs in self.cuts.items()}
+        stored = {"language": self.language.code, "cuts": cuts}
+        write_text(path, json.dumps(stored, ensure_ascii=False, indent=0))
+
+    @classmethod
+    def load(cls, path: Path) -> "Morphology":
+        stored = json.loads(path.read_bytes())
+        cuts = {word: morphs.split() for word, morphs in stored["cuts"].items()}
+        return cls(find_language(stored["language"]), cuts)
+
+    def segment(self, words: Iterable[str]) -> list[str]:
+        """Folded words as morphs: `evlerde` becomes `ev +ler +de`."""
+        return [morph for word in words for morph in self.cuts.get(word) or self._cut_unseen(word)]
+
+    def stem_of(self, citation_form: str) -> str:
+        """A verb without the ending that dictionaries give it, such as Turkish -mak."""
+        for ending in self.language.citation_endings:
+            if citation_form.endswith(ending) and citation_form != ending:
+                return citation_form.removesuffix(ending)
+        return citation_form
+
+    def form_after(self, stem: str, suffix: str) -> str:
+        """The variant of `suffix` that suits the last vowel and the last letter of `stem`."""
+
+        def fit(form: str) -> float:
+            score = math.log(self._morphs[form] or 1)
+            for kind, (left, right) in enumerate(_seam(stem, form)):
+                overall = self._seams[kind, "", right] + 1
+                score += math.log(self._seams[kind, left, right] / overall + 1e-3)
+            return score
+
+        return max(self._forms.get(self._shape(suffix), [suffix]), key=fit)
+
+    def _shape(self, suffix: str) -> str:
+        """What all variants of a suffix share. Turkish puts y between two vowels."""
+        letters = suffix[1:]
+        if letters[:1] == "y" and letters[1:2] in _VOWELS and letters[:3] != "yor":
+            letters = letters[1:]
+        return letters.translate(self._alike)
+
+    def _cut_unseen(self, word: str) -> list[str]:
+        """A known stem and known suffixes, as few as will do. Failing that, the whole word."""
+        if word[:1] == "'" and self.language.dotless_i:
+            best = self._cheapest(word[1:], SUFFIX)
+            return best or ([SUFFIX + word[1:]] if word[1:].isalpha() else [word])
+        return self._cheapest(word, "") or [word]
+
+    def _cheapest(self, word: str, first_mark: str) -> list[str] | None:
+        if len(word) > 60:
+            return None
+        total = math.log(self._morphs.total() + 1)
+        best: dict[int, tuple[float, list[str]]] = {0: (0, [])}
+        for end in range(1, len(word) + 1):
+            ways = [
+                (cost + total - math.log(count), [*morphs, morph])
+                for start, (cost, morphs) in best.items()
+                if (
+                    count := self._morphs[
+                        morph := (SUFFIX if start else first_mark) + word[start:end]
+                    ]
+                )
+            ]
+            if ways:
+                best[end] = min(ways)
+        return best[len(word)][1] if len(word) in best else None
+
+
+def _seam(stem: str, suffix: str) -> tuple[tuple[str, str], tuple[str, str]]:
+    """The two vowels and the two letters that meet where a suffix joins."""
+    last_vowel = next((letter for letter in reversed(stem) if letter in _VOWELS), "-")
+    first_vowel = next((letter for letter in suffix if letter in _VOWELS), "-")
+    last = stem[-1]
+    if "가" <= last <= "힣":  # a Korean particle depends on the last sound of a syllable
+        last = unicodedata.normalize("NFD", last)[-1]
+    return (last_vowel, first_vowel), (last, suffix[1])
