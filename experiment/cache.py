@@ -8,9 +8,9 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache, wraps
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, Generic, ParamSpec
 
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
@@ -50,31 +50,39 @@ class Work:
         return self.cache.progress
 
 
+@dataclass(frozen=True)
+class Stage(Generic[P]):
+    fill: Callable[Concatenate[Work, P], None]
+    version: int
+    resumable: bool
+
+    def __call__(self, cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> Path:
+        done = self._folder(cache, args, kwargs)
+        with _locked(done, cache.progress):
+            if (notes := _notes_if_whole(done)) is None:
+                with _building(done, cache, resumable=self.resumable) as work:
+                    self.fill(work, *args, **kwargs)
+        for text in notes or ():
+            cache.progress(Note(text))
+        return done
+
+    def is_done(self, cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> bool:
+        return _notes_if_whole(self._folder(cache, args, kwargs)) is not None
+
+    def _folder(self, cache: Cache, *arguments: object) -> Path:
+        return cache.root / self.fill.__name__ / fingerprint([self.version, arguments])
+
+
 def stage(
     *, version: int, resumable: bool = False
-) -> Callable[[Callable[Concatenate[Work, P], None]], Callable[Concatenate[Cache, P], Path]]:
+) -> Callable[[Callable[Concatenate[Work, P], None]], Stage[P]]:
     """Make a function that fills `work.out` into one that returns that folder, made once.
 
     Its arguments must hold all that decides the output; a `Path` stands for its content. Raise
     `version` when the same arguments would now give another output. A resumable stage finds
     in `work.out` whatever a killed attempt left there.
     """
-
-    def cached(fill: Callable[Concatenate[Work, P], None]) -> Callable[Concatenate[Cache, P], Path]:
-        @wraps(fill)
-        def run(cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> Path:
-            done = cache.root / fill.__name__ / fingerprint([version, args, kwargs])
-            with _locked(done, cache.progress):
-                if (notes := _notes_if_whole(done)) is None:
-                    with _building(done, cache, resumable=resumable) as work:
-                        fill(work, *args, **kwargs)
-                for text in notes or ():
-                    cache.progress(Note(text))
-            return done
-
-        return run
-
-    return cached
+    return lambda fill: Stage(fill, version, resumable)
 
 
 def fingerprint(value: object) -> str:

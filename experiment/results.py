@@ -48,6 +48,7 @@ class Training(BaseModel):
 
     pairs: int
     monolingual: int
+    monolingual_digest: str
     source: str
     target: str
     near_duplicates: dict[str, str]
@@ -84,3 +85,17 @@ def read_results(folder: Path) -> Results:
     except ValidationError:
         cause = "this is damaged, or from a newer Reorderlab. Run the experiment again, or upgrade."
         raise InputError(cause, path) from None
+
+
+def score_table(results: Results, split: str) -> tuple[list[str], list[list[str]]]:
+    """The header and rows of a run's scores on dev or test, as text."""
+    header = ["System", "Pairs", "Seed", "BLEU", "chrF", "RIBES", "Novel BLEU", "Novel RIBES"]
+    rows = []
+    for cell in results.runs:
+        output = cell.dev if split == "dev" else cell
+        scores = [f"{output.bleu:.1f}", f"{output.chrf:.1f}", f"{output.ribes:.3f}"]
+        novel = output.novel
+        scores += [f"{novel.bleu:.1f}", f"{novel.ribes:.3f}"] if novel else ["-", "-"]
+        name = f"{cell.system} ({cell.rules})" if cell.rules else cell.system
+        rows.append([name, f"{cell.pairs:,}", str(cell.seed), *scores])
+    return header, rows

@@ -1,0 +1,73 @@
+"""An experiment: which systems to train on which data, as a TOML file says it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, ValidationInfo
+
+from corpus.errors import InputError, suggest
+from experiment.corpora import load_corpus
+from experiment.data import Data
+from experiment.lexicons import LexiconSettings
+from experiment.settings import File, OneOrMore, Section, read_settings, resolve
+from experiment.systems import SYSTEMS
+from nmt.settings import Settings
+from nmt.stream import MAX_WEIGHT
+
+SHIPPED = Path(__file__).parent / "shipped" / "experiments"
+
+
+def _corpus(value: object, info: ValidationInfo) -> object:
+    if not isinstance(value, str):
+        return value
+    if value.endswith(".toml"):
+        return read_settings(resolve(Path(value), info), Data)
+    try:
+        return load_corpus(value)
+    except InputError as error:
+        raise ValueError(error.message) from None
+
+
+def _system(name: str) -> str:
+    if name not in SYSTEMS:
+        raise ValueError(f"'{name}' is not a system. {suggest(name, SYSTEMS)}")
+    return name
+
+
+RuleSource = Annotated[
+    Annotated[str, Field(pattern=r"^[\w-]+$")] | File, Field(union_mode="left_to_right")
+]
+"""The name of a shipped rule set, or a rule file."""
+
+
+class Experiment(Section):
+    """`systems`, `pairs`, `rules` and `seeds` span a grid, and each of its cells is trained."""
+
+    description: str = ""
+    data: Annotated[Data, BeforeValidator(_corpus)]
+    systems: OneOrMore[Annotated[str, AfterValidator(_system)]] = Field(
+        ("sup", "no-reorder", "reorder"), min_length=1
+    )
+    pairs: OneOrMore[PositiveInt] = ()
+    rules: OneOrMore[RuleSource] = Field(("head-final",), min_length=1)
+    seeds: OneOrMore[Annotated[int, Field(ge=0, lt=2**31)]] = Field((1,), min_length=1)
+    monolingual_lines: PositiveInt | None = None
+    real_weight: float = Field(5, gt=0, le=MAX_WEIGHT)
+    parser: str | None = None
+    corrections: File | None = None
+    lexicon: LexiconSettings = LexiconSettings()
+    model: Settings = Settings()
+
+
+def shipped_experiments() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def load_experiment(name_or_file: str | Path) -> Experiment:
+    """An experiment from its file, or one that comes with Reorderlab, such as `tanaka-3k`."""
+    path, shipped = Path(name_or_file), shipped_experiments()
+    if not path.is_file() and not path.suffix:
+        if (name := str(name_or_file)) not in shipped:
+            raise InputError(f"there is no experiment or file '{name}'. {suggest(name, shipped)}")
+        path = shipped[name]
+    return read_settings(path, Experiment)

@@ -1,0 +1,164 @@
+"""Scoring trained cells, and writing a run's folder so that it needs no cache."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from corpus.errors import InputError
+from corpus.files import write_lines, write_text
+from corpus.text import read_lines
+from eval.duplicates import near_duplicates
+from eval.metrics import METRICS, sentence_counts, signature
+from experiment.cache import MANIFEST, Cache, Work, fingerprint, stage
+from experiment.config import Experiment
+from experiment.data import HELD_OUT, SIDES, read_tokens
+from experiment.grid import Plan, Trained
+from experiment.results import RESULTS, SETTINGS, Cell, HeldOut, Output, Results, Scores, Training
+from experiment.settings import read_settings, write_settings
+
+TEXT, SYSTEMS = "text", "systems"
+_WITHOUT_MANIFEST = shutil.ignore_patterns(MANIFEST)
+
+
+def check_destination(out: Path) -> None:
+    """Refuse, before any work, a folder in which publishing would replace a user's files."""
+    if out.exists() and not out.is_dir():
+        raise InputError("this is a file. Name a folder for the run.", out)
+    is_run = (out / RESULTS).exists() or (out / SETTINGS).exists()
+    for name in (TEXT, SYSTEMS):
+        if (out / name).exists() and not is_run:
+            raise InputError("a run would replace this. Name a new folder.", out / name)
+
+
+def publish(
+    cache: Cache,
+    experiment: Experiment,
+    trained: Sequence[Trained],
+    out: Path,
+    name: str,
+    notes: list[str],
+    seconds: float,
+) -> Results:
+    out.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=out) as scratch:
+        folder, plans = Path(scratch), {each.plan.pairs: each.plan for each in trained}
+        sets = _copy_held_out(trained[0].plan, folder)
+        training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
+        cells = [_copy_cell(each, training[each.plan.pairs], folder) for each in trained]
+        data = experiment.data
+        tokenisers = {side: each.name for side, each in zip(SIDES, data.tokenisers, strict=True)}
+        results = Results(
+            name=name,
+            finished=datetime.now(UTC),
+            seconds=round(seconds, 1),
+            demonstration=data.is_sample,
+            source_language=data.source_language,
+            target_language=data.target_language,
+            tokenisers=tokenisers,
+            signatures={
+                m: signature(m, tokeniser=tokenisers["target"]) for m in Scores.model_fields
+            },
+            notes=notes,
+            references=sets["test"].references,
+            systems={c.system: next(d for d in cells if d.system == c.system) for c in cells},
+            runs=cells,
+            sets=sets,
+            training=list(training.values()),
+        )
+        # A folder counts as a finished run only while it has its results, so they come last.
+        (out / RESULTS).unlink(missing_ok=True)
+        _keep_settings(experiment, out / SETTINGS)
+        for part in (TEXT, SYSTEMS):
+            shutil.rmtree(out / part, ignore_errors=True)
+            (folder / part).rename(out / part)
+    write_text(out / RESULTS, results.model_dump_json(indent=2) + "\n")
+    return results
+
+
+@stage(version=1)
+def flag_near_duplicates(work: Work, text: Path, references: dict[str, Path]) -> None:
+    for split, path in references.items():
+        seen = chain(read_tokens(text / "real.target"), read_tokens(text / "monolingual.target"))
+        flags = near_duplicates(list(read_tokens(path)), seen)
+        write_lines(work.out / split, (str(int(flag)) for flag in flags))
+
+
+def _keep_settings(experiment: Experiment, path: Path) -> None:
+    """A file that says the same already stays as it is, with its comments and relative paths."""
+    with suppress(InputError):
+        if read_settings(path, Experiment) == experiment:
+            return
+    write_settings(path, experiment)
+
+
+def _copy(file: Path, folder: Path, name: str) -> str:
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(file, folder / name)
+    return name
+
+
+def _copy_held_out(plan: Plan, folder: Path) -> dict[str, HeldOut]:
+    return {
+        split: HeldOut(
+            source=_copy(bitext.source, folder, f"{TEXT}/{split}.source"),
+            references=_copy(bitext.target, folder, f"{TEXT}/{split}.reference"),
+        )
+        for split, bitext in plan.held_out.items()
+    }
+
+
+def _copy_training(cache: Cache, plan: Plan, folder: Path) -> Training:
+    stem, monolingual = f"{TEXT}/train-{plan.pairs}", plan.text / "monolingual.target"
+    references = {split: bitext.target for split, bitext in plan.held_out.items()}
+    flags = flag_near_duplicates(cache, plan.text, references)
+    return Training(
+        pairs=plan.pairs,
+        monolingual=sum(1 for _ in read_lines(monolingual)),
+        monolingual_digest=fingerprint(monolingual),
+        source=_copy(plan.text / "real.source", folder, f"{stem}.source"),
+        target=_copy(plan.text / "real.target", folder, f"{stem}.target"),
+        near_duplicates={s: _copy(flags / s, folder, f"{stem}.near-{s}") for s in HELD_OUT},
+    )
+
+
+def _copy_cell(trained: Trained, training: Training, folder: Path) -> Cell:
+    plan, diet = trained.plan, trained.plan.diet
+    own = f"{SYSTEMS}/{plan.label.replace(', ', '_').replace(' ', '-')}"
+    shutil.copytree(trained.model, folder / own / "model", ignore=_WITHOUT_MANIFEST)
+    if diet.lexicon:
+        shutil.copytree(diet.lexicon, folder / own, ignore=_WITHOUT_MANIFEST, dirs_exist_ok=True)
+    if diet.augmented:
+        _copy(diet.augmented / "examples.tsv", folder, f"{own}/examples.tsv")
+    for name, text in plan.rule_files.items():
+        write_text(folder / own / "rules" / name, text)
+
+    def output(split: str) -> Output:
+        hypotheses = _copy(trained.translations / split, folder, f"{own}/{split}.txt")
+        sentences = [
+            list(read_tokens(p)) for p in (folder / hypotheses, plan.held_out[split].target)
+        ]
+        counts = {metric: sentence_counts(metric, *sentences) for metric in Scores.model_fields}
+        novel = np.array([f == "0" for f in read_lines(folder / training.near_duplicates[split])])
+        return Output(
+            **{m: float(METRICS[m].score(rows.sum(0))) for m, rows in counts.items()},
+            hypotheses=hypotheses,
+            novel=Scores(**{m: METRICS[m].score(rows[novel].sum(0)) for m, rows in counts.items()})
+            if novel.any()
+            else None,
+        )
+
+    return Cell(
+        **dict(output("test")),
+        system=plan.system,
+        pairs=plan.pairs,
+        seed=plan.seed,
+        rules=plan.rules,
+        dev=output("dev"),
+        folder=own,
+    )

@@ -1,0 +1,40 @@
+"""Parsing as stages of 1,000 sentences, which runs of any size and the studio all share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from corpus.progress import track
+from corpus.workers import batched, map_in_workers
+from experiment.cache import Cache, Work, stage
+from experiment.corrections import Corrections
+from reorder.formats.stored import read_stored, write_stored
+from reorder.parsers.parse import Parser, parse
+from reorder.tree import Tree
+
+SHARD_SIZE = 1_000
+TREES = "trees.jsonl"
+
+
+@stage(version=1)
+def parse_shard(work: Work, parser: Parser, lines: list[str]) -> None:
+    write_stored(work.out / TREES, parse([line.split() for line in lines], parser))
+
+
+def parse_in_shards(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> list[Path]:
+    """The shards' folders in order, parsing those that are not cached."""
+    shards = list(batched(map(" ".join, sentences), SHARD_SIZE))
+    one_shard = partial(_parse, Cache(cache.root), parser)
+    if missing := [lines for lines in shards if not parse_shard.is_done(cache, parser, lines)]:
+        parsed = map_in_workers(one_shard, missing, workers=cache.cores)
+        for _ in track(parsed, "Parsing, in thousands of lines", cache.progress, len(missing)):
+            pass
+    return list(map(one_shard, shards))
+
+
+def read_shards(shards: Iterable[Path], corrections: Corrections) -> Iterator[Tree]:
+    return (corrections.tree_for(tree) for shard in shards for tree in read_stored(shard / TREES))
+
+
+def _parse(cache: Cache, parser: Parser, lines: list[str]) -> Path:
+    return parse_shard(cache, parser, lines)
