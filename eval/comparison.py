@@ -26,6 +26,7 @@ from eval.vocabulary import word_accuracy
 class Sample:
     """A dev or test set."""
 
+    name: str
     references: tuple[Text, ...]
     source: Text | None = None
     near_duplicates: Flags | None = None
@@ -115,6 +116,12 @@ class Comparison:
     @cached_property
     def overall(self) -> Estimates:
         return estimate(self.systems, self.metrics, np.arange(len(self.sample)), self.resamples)
+
+    @property
+    def challenger(self) -> int:
+        """The index of the best system beside the baseline, on the first metric."""
+        scores = [each.value for each in self.overall[self.metrics[0]]]
+        return max(range(1, len(scores)), key=scores.__getitem__, default=0)
 
     def by_bucket(self, buckets: Buckets) -> list[Estimates]:
         """Moving one edge resamples the two buckets beside it, and rescores nothing."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from corpus.errors import InputError
 from eval.metrics import METRICS, sentence_counts
 from eval.ngrams import Floats
 from eval.texts import Text
@@ -16,6 +17,9 @@ class Output:
     """One translation of a test set."""
 
     def __init__(self, text: Text, references: Sequence[Text]) -> None:
+        if len(text) != len(references[0]):
+            sizes = f"this has {len(text):,} lines, but the references have {len(references[0]):,}"
+            raise InputError(f"{sizes}. Give one translation for each line.", text.name)
         self.text = text
         self.references = references
         self._counts: dict[object, Floats] = {}
@@ -27,6 +31,10 @@ class Output:
             sides = (text.untokenised() if metric == "chrf" else text.words for text in texts)
             self._counts[counter] = sentence_counts(metric, *sides)
         return self._counts[counter]
+
+    @property
+    def scored(self) -> bool:
+        return bool(self._counts)
 
     def score(self, metric: str) -> float:
         return float(METRICS[metric].score(self.counts(metric).sum(axis=0)))

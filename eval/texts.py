@@ -41,6 +41,7 @@ class Scoring:
 
 class Text:
     def __init__(self, lines: Iterable[str], scoring: Scoring, *, name: str = "") -> None:
+        self.name = name
         self.scoring = scoring
         self.lines = list(map(_composed, lines))
         self.tokenised = list(map(scoring.tokenise, self.lines))
@@ -69,8 +70,7 @@ class Text:
 
     @cached_property
     def right_to_left(self) -> bool:
-        directions = Counter(map(unicodedata.bidirectional, "".join(_sample(self.lines))))
-        return directions["R"] + directions["AL"] > directions["L"]
+        return is_right_to_left(self.lines)
 
     def untokenised(self) -> Sentences:
         """For chrF, which needs no tokeniser."""
@@ -93,6 +93,11 @@ def suitable_tokeniser(lines: Sequence[str]) -> str:
     if (scripts["HIRAGANA"] + scripts["KATAKANA"]) * 20 > unspaced:
         return JAPANESE
     return "zh" if scripts["CJK"] * 2 > unspaced else "char"
+
+
+def is_right_to_left(lines: Sequence[str]) -> bool:
+    directions = Counter(map(unicodedata.bidirectional, "".join(_sample(lines))))
+    return directions["R"] + directions["AL"] > directions["L"]
 
 
 def looks_tokenised(lines: Sequence[str]) -> bool | None:

@@ -148,7 +148,7 @@ def _export(
         write_text(csv, formats.as_csv(summary.score_rows(comparison, breakdowns)))
     if latex:
         every = tables.all_tables(comparison, breakdowns)
-        write_text(latex, formats.as_latex(every, comparison.signatures))
+        write_text(latex, formats.as_latex(every, comparison))
 
 
 def _print(comparison: "Comparison", breakdowns: dict[str, "Buckets"], *, as_json: bool) -> None:

@@ -7,6 +7,8 @@ from html import escape
 
 from app.report.summary import Row
 from app.report.tables import Cell, Table
+from eval.comparison import Comparison
+from eval.metrics import METRICS
 
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
@@ -20,7 +22,8 @@ def as_html(table: Table, colours: Mapping[str, str]) -> str:
     """With a system's colour before its name."""
     header = "".join(f'<th scope="col"><bdi>{escape(text)}</bdi></th>' for text in table.header)
     rows = "".join(
-        f'<tr><th scope="row">{named(name.text, colours)}</th>{"".join(map(_html_cell, cells))}</tr>'
+        f'<tr><th scope="row">{named(name.text, colours)}</th>'
+        f"{''.join(map(_html_cell, cells))}</tr>"
         for name, *cells in table.rows
     )
     return (
@@ -35,9 +38,15 @@ def named(name: str, colours: Mapping[str, str]) -> str:
     return f"{swatch}<bdi>{escape(name)}</bdi>"
 
 
-def as_latex(tables: Iterable[Table], signatures: Mapping[str, str]) -> str:
+def signatures_html(signatures: Mapping[str, str]) -> str:
+    lines = (escape(f"{METRICS[metric].label}: {text}") for metric, text in signatures.items())
+    return f'<p class="signatures">{"<br>".join(lines)}</p>'
+
+
+def as_latex(tables: Iterable[Table], comparison: Comparison) -> str:
     lines = [r"% Needs \usepackage{booktabs}."]
-    lines += [f"% {metric}: {signature}" for metric, signature in signatures.items()]
+    lines += [f"% {' '.join(note.split())}" for note in comparison.notes]
+    lines += [f"% {metric}: {signature}" for metric, signature in comparison.signatures.items()]
     for table in tables:
         caption = f"{table.title}. {table.caption}".strip().translate(_LATEX)
         environment = "table*" if len(table.header) > 3 else "table"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from math import isnan
 
 from eval.buckets import Buckets
@@ -38,7 +39,8 @@ def scores(comparison: Comparison) -> Table:
             Cell(cell.text, f"{cell.aside} {_interval(metric, each)}".strip(), cell.bold)
             for cell, each in zip(cells, estimates, strict=True)
         ])  # fmt: skip
-    caption = f"{len(comparison.sample):,} sentences; 95% bootstrap intervals in brackets."
+    size, name = len(comparison.sample), comparison.sample.name
+    caption = f"The {size:,} sentences of {name}; 95% bootstrap intervals in brackets."
     if (seeds := max(len(system.outputs) for system in comparison.systems)) > 1:
         caption += f" Mean ± standard deviation over up to {seeds} seeds."
     header = ["System", *(METRICS[metric].label for metric in comparison.metrics)]
@@ -93,6 +95,31 @@ def significance(comparison: Comparison, metric: str) -> Table:
     )
     title = f"{METRICS[metric].label} against {comparison.names[0]}"
     return Table(title, [*header, "Better / worse / equal", "Sign test p"], rows, caption)
+
+
+def change(comparison: Comparison) -> Table:
+    """Two systems' scores, and the second's gain."""
+    overall = comparison.overall
+    columns = [
+        [*_column(metric, each), Cell(METRICS[metric].show((each[1] - each[0]).value, signed=True))]
+        for metric, each in overall.items()
+    ]
+    header = ["System", *(METRICS[metric].label for metric in overall)]
+    rows = _rows([*comparison.names, "Change"], columns)
+    return Table(f"Scores on {comparison.sample.name}", header, rows)
+
+
+def words_won_and_lost(comparison: Comparison, system: int, most: int = 10) -> Table:
+    ours, theirs = (comparison.systems[n].outputs[0].word_counts.matches() for n in (system, 0))
+    sides = [
+        [(Cell(word), Cell(f"{sign}{count:,}")) for word, count in more.most_common(most)]
+        for sign, more in (("+", ours - theirs), ("-", theirs - ours))
+    ]
+    rows = [[*won, *lost] for won, lost in zip_longest(*sides, fillvalue=(Cell(""), Cell("")))]
+    title = (
+        f"Words that {comparison.names[system]} matches more and less than {comparison.names[0]}"
+    )
+    return Table(title, ["More often", "Times", "Less often", "Times"], rows)
 
 
 def all_tables(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[Table]:

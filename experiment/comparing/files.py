@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from corpus.errors import InputError
 from corpus.text import read_lines, read_parallel
@@ -14,20 +15,39 @@ from eval.systems import Output, System
 from eval.texts import Scoring, Text, looks_tokenised, suitable_tokeniser
 
 
+class Options(TypedDict, total=False):
+    source: Path | None
+    training: Path | None
+    """The target side of the training data."""
+    tokeniser: str | None
+    """Use "none" for tokenised text. By default, one that suits the references' script."""
+    cased: bool
+    encoding: str
+
+
 def compare_files(
+    references: Sequence[Path], outputs: Sequence[Path], **options: Unpack[Options]
+) -> Comparison:
+    """The first output is the baseline."""
+    sample, texts = read_sample(references, outputs, **options)
+    systems = tuple(
+        System(name, (Output(text, sample.references),))
+        for name, text in zip(_names(outputs), texts, strict=True)
+    )
+    return Comparison(sample, systems, notes=tuple(doubts(sample, systems)))
+
+
+def read_sample(
     references: Sequence[Path],
-    outputs: Sequence[Path],
+    outputs: Sequence[Path] = (),
     *,
     source: Path | None = None,
     training: Path | None = None,
     tokeniser: str | None = None,
     cased: bool = False,
     encoding: str = "utf-8",
-) -> Comparison:
-    """The first output is the baseline. `training` is the target side of the training data.
-
-    `tokeniser` is "none" for tokenised text. By default it suits the references' script.
-    """
+) -> tuple[Sample, list[Text]]:
+    """The test set, and the text of each output."""
     paths = [*references, *outputs, *filter(None, [source])]
     columns = list(zip(*read_parallel(*paths, encoding=encoding), strict=True))
     if not columns or not any(line.strip() for line in columns[0]):
@@ -37,17 +57,13 @@ def compare_files(
         Text(lines, scoring, name=str(path))
         for path, lines in zip([*references, *outputs], columns, strict=False)
     ]
-    sample = Sample(tuple(texts[: len(references)]))
+    sample = Sample(references[0].name, tuple(texts[: len(references)]))
     if source:
         own = "none" if tokeniser == "none" else suitable_tokeniser(columns[-1])
         sample = replace(sample, source=Text(columns[-1], Scoring(own), name=str(source)))
     if training:
         sample = _with_training(sample, read_lines(training, encoding=encoding))
-    systems = tuple(
-        System(name, (Output(text, sample.references),))
-        for name, text in zip(_names(outputs), texts[len(references) :], strict=True)
-    )
-    return Comparison(sample, systems, notes=tuple(doubts(sample, systems)))
+    return sample, texts[len(references) :]
 
 
 def doubts(sample: Sample, systems: Iterable[System]) -> Iterator[str]:

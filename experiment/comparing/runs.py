@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,6 +17,10 @@ from eval.systems import GridScore, Output, System
 from eval.texts import Scoring, Text
 from experiment.results import RESULTS, Cell, Training, read_results
 from experiment.workspace import Workspace
+from nmt.curve import Point, read_curve
+
+if TYPE_CHECKING:
+    from experiment.translator import Translator
 
 DEMONSTRATION = (
     "This is a demonstration on the built-in sample, which is model-written. "
@@ -43,6 +48,7 @@ class Run:
         if (split, training.pairs) not in self._samples:
             flags = [line == "1" for line in self.lines(training.near_duplicates[split])]
             self._samples[split, training.pairs] = Sample(
+                f"the {split} set of {self.name}",
                 (self._text(held_out.references),),
                 self._text(held_out.source),
                 np.array(flags),
@@ -54,11 +60,8 @@ class Run:
     def output(self, cell: Cell, split: str) -> Output:
         path = (cell.dev if split == "dev" else cell).hypotheses
         if path not in self._outputs:
-            text, references = self._text(path), self._text(self.results.sets[split].references)
-            if len(text) != len(references):
-                cause = f"this has {len(text):,} lines, not {len(references):,}. Run it again."
-                raise InputError(cause, self.folder / path)
-            self._outputs[path] = Output(text, [references])
+            references = [self._text(self.results.sets[split].references)]
+            self._outputs[path] = Output(self._text(path), references)
         return self._outputs[path]
 
     def lines(self, path: str) -> Iterator[str]:
@@ -72,16 +75,23 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Trained:
+class RunSystem:
     """One system of one run, with one amount of data."""
 
     name: str
     run: Run
-    cells: Sequence[Cell]
+    cells: tuple[Cell, ...]
     """One for each seed."""
 
     def system(self, split: str) -> System:
         return System(self.name, tuple(self.run.output(cell, split) for cell in self.cells))
+
+    def curves(self) -> list[list[Point]]:
+        return [read_curve(self.run.folder / cell.folder / "model") for cell in self.cells]
+
+    def translator(self) -> "Translator":
+        """The first seed's."""
+        return _translator(self.run, self.run.results.runs.index(self.cells[0]))
 
 
 def finished_runs(workspace: Workspace) -> list[str]:
@@ -98,9 +108,16 @@ def _open_run(folder: Path, _finished: int) -> Run:
     return Run(folder)
 
 
+@lru_cache(maxsize=12)
+def _translator(run: Run, cell: int) -> "Translator":
+    from experiment.translator import load_translator  # it imports torch
+
+    return load_translator(run.folder, run.results.runs[cell])
+
+
 def trained_systems(
     runs: Sequence[Run], *, pairs: int | None = None, seed: int | None = None
-) -> list[Trained]:
+) -> list[RunSystem]:
     """A run that lacks this amount of data gives its first; one that lacks the seed, all."""
     wanted = runs[0].training(pairs).pairs
     groups: dict[tuple[str, Run], list[Cell]] = {}
@@ -108,12 +125,12 @@ def trained_systems(
         if cell.pairs == run.training(wanted).pairs:
             groups.setdefault((name, run), []).append(cell)
     return [
-        Trained(name, run, [cell for cell in cells if cell.seed == seed] or cells)
+        RunSystem(name, run, tuple([cell for cell in cells if cell.seed == seed] or cells))
         for (name, run), cells in groups.items()
     ]
 
 
-def compare_runs(runs: Sequence[Run], trained: Sequence[Trained], split: str) -> Comparison:
+def compare_runs(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) -> Comparison:
     """Some or all of the runs' `trained_systems` on dev or test. The first is the baseline."""
     for other in runs[1:]:
         if cause := mismatch(runs[0], other, split):
@@ -167,7 +184,7 @@ def _named_cells(runs: Sequence[Run]) -> Iterator[tuple[str, Run, Cell]]:
             yield name if run is runs[0] else f"{name} · {where}", run, cell
 
 
-def _notes(runs: Sequence[Run], trained: Sequence[Trained]) -> Iterator[str]:
+def _notes(runs: Sequence[Run], trained: Sequence[RunSystem]) -> Iterator[str]:
     if any(run.results.demonstration for run in runs):
         yield DEMONSTRATION
     amounts = {each.run.name: each.cells[0].pairs for each in trained}

@@ -1,0 +1,147 @@
+"""The top of the page: which run or upload, which sentences and which systems."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from app.pages import navigation
+from app.pages.compare import upload
+from app.pages.compare.view import View, remembered
+from app.pages.session import progress_bar, workspace
+from app.pages.text import alert
+from app.report.colours import colours_for
+from corpus.progress import track
+from eval.comparison import Comparison
+from experiment.cache import fingerprint
+from experiment.comparing import runs, uploads
+from experiment.comparing.files import doubts
+
+
+def choose() -> View | None:
+    subjects = [("run", name) for name in runs.finished_runs(workspace())]
+    subjects += [("upload", name) for name in uploads.saved_comparisons(workspace())]
+    asked = next(((k, st.query_params[k]) for k in ("run", "upload") if k in st.query_params), None)
+    if asked and asked not in subjects:
+        alert(f"There is no finished {asked[0]} called '{asked[1]}' in this workspace.", "warning")
+    if not subjects:
+        _welcome()
+        return None
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    # The address is the one record of the choice, so links and reloads open the same thing.
+    st.session_state["subject"] = asked if asked in subjects else None if asked else subjects[0]
+    subject = top.selectbox(
+        "Run or upload",
+        subjects,
+        index=None if asked and asked not in subjects else 0,
+        format_func=lambda each: each[1] + " (uploaded)" * (each[0] == "upload"),
+        key="subject",
+        on_change=lambda: upload.show_subject(*st.session_state["subject"]),
+        width=260,
+    )
+    if subject is None:
+        return None
+    if not asked:
+        upload.show_subject(*subject)
+    kind, name = subject
+    others = [other for each, other in subjects if each == "run" and other != name]
+    return _run_view(top, name, others) if kind == "run" else _upload_view(top, name)
+
+
+def _welcome() -> None:
+    st.title("Compare")
+    st.write(
+        "Finished runs appear here, with their scores by length, significance tests and "
+        "translations side by side. Translations from any other system can be compared too."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link(navigation.page("runs"), label="Start a run")
+        upload.button(None)
+
+
+def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
+    run = runs.open_run(workspace().path("runs", name))
+    seeds = sorted({cell.seed for cell in run.results.runs})
+    split = top.segmented_control(
+        "Sentences", ["dev", "test"], default="dev", required=True, key="set", bind="query-params"
+    )
+    pairs = seed = None
+    if len(run.amounts) > 1:
+        pairs = top.selectbox("Real pairs", run.amounts, format_func="{:,}".format, width=110)
+    if len(seeds) > 1:
+        label = {None: f"Mean of {len(seeds)}"}
+        seed = top.selectbox("Seed", [None, *seeds], 0, lambda s: label.get(s, str(s)), width=130)
+    beside = others and top.multiselect(
+        "Beside other runs", others, key=f"beside-{name}", placeholder="None", select_all=False
+    )
+    assert split is not None
+    sample = run.sample(split, pairs)
+    folder = uploads.outputs_beside_runs(workspace(), sample)
+    with top:
+        upload.button(upload.Destination(folder, sample, run.results.target_language))
+
+    chosen = [run, *(runs.open_run(workspace().path("runs", other)) for other in beside)]
+    trained = runs.trained_systems(chosen, pairs=pairs, seed=seed)
+    outside = uploads.load_outputs(folder, sample, taken=[each.name for each in trained])
+    names = [each.name for each in trained] + [each.name for each in outside]
+    if not (shown := _pick_systems(name, names)):
+        return None
+    trained = [each for each in trained if each.name in shown]
+    outside = [each for each in outside if each.name in shown]
+    comparison = runs.with_outside_systems(runs.compare_runs(chosen, trained, split), outside)
+    comparison = replace(comparison, notes=(*comparison.notes, *doubts(sample, outside)))
+    english = {
+        run.results.source_language: sample.source,
+        run.results.target_language: sample.references[0],
+    }
+    return View(_ready(comparison, shown), colours_for(names), trained, split, english.get("en"))
+
+
+def _upload_view(top: DeltaGenerator, name: str) -> View | None:
+    folder = workspace().path("comparisons", name)
+    sample = uploads.load_sample(folder)
+    with top:
+        upload.button(upload.Destination(folder / uploads.OUTPUTS, sample, None))
+    systems = uploads.load_outputs(folder / uploads.OUTPUTS, sample)
+    names = [system.name for system in systems]
+    if not (shown := _pick_systems(name, names)):
+        return None
+    systems = [system for system in systems if system.name in shown]
+    comparison = Comparison(sample, tuple(systems), notes=tuple(doubts(sample, systems)))
+    return View(_ready(comparison, shown), colours_for(names))
+
+
+def _pick_systems(subject: str, names: Sequence[str]) -> list[str]:
+    """The baseline first."""
+    key = fingerprint([subject, names])
+    row = st.container(horizontal=True)
+    place = row.container(width=260)
+    picked = row.multiselect("Systems", names, names, key=f"systems-{key}", persist_state="session")
+    if not picked:
+        alert("Choose or upload a system to see its scores.", "info")
+        return []
+    baseline = place.selectbox("Baseline", picked, key=f"baseline-{key}", persist_state="session")
+    return sorted((name for name in names if name in picked), key=lambda name: name != baseline)
+
+
+def _ready(comparison: Comparison, order: Sequence[str]) -> Comparison:
+    """Score what has not been scored, and say what the reader must know first."""
+    systems = sorted(comparison.systems, key=lambda system: order.index(system.name))
+    with st.container(gap="xsmall"):
+        for note in comparison.notes:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                alert(note, "warning")
+                if note == runs.DEMONSTRATION:
+                    real = {"corpus": "tanaka"}
+                    st.page_link(
+                        navigation.page("runs"), label="Run on real data", query_params=real
+                    )
+                    st.page_link(navigation.page("data"), label="Bring your own")
+    with progress_bar() as progress:
+        for output in track(
+            [o for s in systems for o in s.outputs if not o.scored], "Scoring", progress
+        ):
+            for metric in comparison.metrics:
+                output.counts(metric)
+    return remembered(replace(comparison, systems=tuple(systems)))

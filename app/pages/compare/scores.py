@@ -1,0 +1,144 @@
+"""The dashboard: scores overall, by bucket, by amount of data and by word frequency."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from app.pages.compare.view import Bucket, View
+from app.pages.session import explaining, progress_bar
+from app.pages.text import alert
+from app.report import figures, tables
+from app.report.formats import signatures_html
+from eval.buckets import Buckets, by_near_duplicate, by_reordering, fitting_edges, parse_edges
+from eval.comparison import Sample
+from eval.metrics import METRICS
+from eval.selection import with_words_of_frequency
+from eval.vocabulary import MEASURES, by_frequency
+from experiment.comparing.reordering import word_order_taus
+
+SOURCE_LENGTH = "Source length"
+
+
+def render(view: View) -> None:
+    comparison = view.comparison
+    view.table(tables.scores(comparison))
+    if comparison.challenger:
+        alert(comparison.contrast(comparison.challenger).verdict, "info")
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    metrics: Sequence[str] = ()
+    with explaining():
+        with controls:
+            grouping = _grouping(view)
+            metrics = _metrics(view)
+        _by_bucket(view, grouping, metrics, controls)
+    if len(comparison.amounts) > 1:
+        _by_amount(view, [metric for metric in metrics if metric in comparison.quality_metrics])
+    _words(view)
+    st.html(signatures_html(comparison.signatures))
+
+
+def chosen_lengths(view: View) -> Buckets:
+    """The length buckets as this tab last had them."""
+    sample, source = view.comparison.sample, st.session_state.get(view.key("by")) == SOURCE_LENGTH
+    typed = st.session_state.get(view.key("edges"), "").strip()
+    return sample.by_length(parse_edges(typed) if typed else _edges(sample, source), source=source)
+
+
+def _edges(sample: Sample, source: bool) -> Sequence[int]:
+    return fitting_edges(
+        (sample.source if source and sample.source else sample.references[0]).lengths
+    )
+
+
+def _grouping(view: View) -> str:
+    sample = view.comparison.sample
+    groupings = ["Reference length", *[SOURCE_LENGTH, "Reordering"] * bool(sample.source)]
+    groupings += ["Near-duplicates"] * (sample.near_duplicates is not None)
+    by = st.selectbox("Group by", groupings, key=view.key("by"), persist_state="session", width=180)
+    st.text_input(
+        "Buckets start at",
+        placeholder=", ".join(map(str, _edges(sample, by == SOURCE_LENGTH))),
+        key=view.key("edges"),
+        persist_state="session",
+        disabled=not by.endswith("length"),
+        width=200,
+    )
+    return by
+
+
+def _metrics(view: View) -> list[str]:
+    metrics = view.comparison.metrics
+    chosen = st.segmented_control(
+        "Metrics",
+        metrics,
+        selection_mode="multi",
+        default=["bleu", "ribes"],
+        format_func=lambda metric: METRICS[metric].label,
+        key="metrics",
+        persist_state="session",
+    )
+    return [metric for metric in metrics if metric in chosen]
+
+
+def _buckets(view: View, grouping: str) -> Buckets:
+    sample = view.comparison.sample
+    if grouping == "Reordering":
+        with progress_bar() as progress:
+            return by_reordering(word_order_taus(sample, progress))
+    if grouping == "Near-duplicates" and sample.near_duplicates is not None:
+        return by_near_duplicate(sample.near_duplicates)
+    return chosen_lengths(view)
+
+
+def _by_bucket(view: View, grouping: str, metrics: Sequence[str], controls: DeltaGenerator) -> None:
+    comparison = view.comparison
+    difference = len(comparison.systems) > 1 and controls.toggle(
+        "Difference from the baseline", key="difference", persist_state="session"
+    )
+    bands = controls.toggle("95% bands", True, key="bands", persist_state="session")
+    buckets = _buckets(view, grouping)
+
+    def bucket(place: int) -> Bucket:
+        return f"{buckets.title}: {buckets.typeset[place]}", buckets.members(place)
+
+    draw = partial(figures.by_bucket, colours=view.colours, difference=difference, bands=bands)
+    for metric, column in zip(metrics, _two_abreast(len(metrics)), strict=False):
+        with column:
+            view.chart(draw(comparison, buckets, metric), f"{metric}-by-bucket", bucket)
+    st.caption("Click a bucket to read its sentences.")
+    with st.expander("These figures as tables"):
+        for metric in metrics:
+            view.table(tables.by_bucket(comparison, buckets, metric))
+
+
+def _by_amount(view: View, metrics: Sequence[str]) -> None:
+    for metric, column in zip(metrics, _two_abreast(len(metrics)), strict=False):
+        with column:
+            view.chart(figures.by_amount(view.comparison, metric, view.colours), f"{metric}-amount")
+            view.table(tables.by_amount(view.comparison, metric))
+
+
+def _words(view: View) -> None:
+    comparison = view.comparison
+
+    def bucket(place: int) -> Bucket:
+        name = f"With a word of frequency {by_frequency([], {}).typeset[place]}"
+        return name, with_words_of_frequency(comparison, place)
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        plot = st.container()
+        measure = st.segmented_control(
+            "Measure", MEASURES, default="F1", required=True, label_visibility="collapsed"
+        )
+        with plot:
+            view.chart(figures.word_accuracy(comparison, measure, view.colours), "words", bucket)
+    if comparison.challenger:
+        with right:
+            view.table(tables.words_won_and_lost(comparison, comparison.challenger))
+
+
+def _two_abreast(count: int) -> list[DeltaGenerator]:
+    return [column for _ in range(0, count, 2) for column in st.columns(2, gap="medium")]

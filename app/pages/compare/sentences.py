@@ -1,0 +1,110 @@
+"""Side by side: source, reference and every system, a page of sentences at a time."""
+
+from html import escape
+from urllib.parse import urlencode
+
+import numpy as np
+import streamlit as st
+
+from app.pages.compare import translate
+from app.pages.compare.view import View
+from app.pages.text import alert, literal
+from app.report.sentences import LEGEND, SCRIPT, card
+from eval.metrics import METRICS
+from eval.ngrams import Integers
+from eval.selection import ORDERS, filters, select
+from experiment.cache import fingerprint
+
+PAGE_SIZE = 10
+_MOUNT = """
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector("section");
+  if (root.shown === data.html + data.lines) return;  // keeps the lines that the reader opened
+  root.shown = data.html + data.lines;
+  root.innerHTML = data.html;
+  connect(root, data.lines);
+  for (const button of root.querySelectorAll("[data-attention]")) {
+    button.onclick = () => setTriggerValue("attention", button.dataset.attention);
+  }
+}
+"""
+_cards = st.components.v2.component(
+    "sentence_cards",
+    html="<section></section>",
+    js=SCRIPT.read_text("utf-8") + _MOUNT,
+    isolate_styles=False,
+)
+
+
+def render(view: View) -> None:
+    if view.split == "test":
+        alert(
+            "These are test sentences. Tune rules on dev, or test scores will flatter them.",
+            "warning",
+        )
+    lines = _chosen(view)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if bucket := st.session_state.get(view.key("bucket")):
+            st.button(
+                literal(bucket[0]),
+                icon=":material/close:",
+                icon_position="right",
+                on_click=lambda: st.session_state.pop(view.key("bucket"), None),
+            )
+        st.text(f"{len(lines):,} of {len(view.comparison.sample):,} sentences")
+        st.html(LEGEND)
+        with_lines = st.toggle("Word-order lines", key="word-order", persist_state="session")
+    cards = st.container()
+    if not len(lines):
+        return
+    page = st.pagination(-(-len(lines) // PAGE_SIZE), key=fingerprint(lines.tobytes().hex()))
+    shown = map(int, lines[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    html = "".join(card(view.comparison, n, view.colours, _actions(view, n)) for n in shown)
+    with cards:
+        data = {"html": html, "lines": with_lines}
+        clicked = _cards(key="cards", data=data, on_attention_change=lambda: None)
+    if clicked.attention:
+        translate.attention_dialog(view, int(clicked.attention))
+
+
+def _chosen(view: View) -> Integers:
+    comparison = view.comparison
+    several = len(comparison.systems) > 1
+    with st.container(horizontal=True):
+        query = st.text_input(
+            "Search",
+            type="search",
+            placeholder='Text, or a "whole word"',
+            key="search",
+            persist_state="session",
+        )
+        name = st.selectbox(
+            "System", comparison.names[several:], max(0, comparison.challenger - 1), width=200
+        )
+        orders = ORDERS if several else ORDERS[2:]
+        order = st.selectbox(
+            "Sort by", orders, key=f"order-{several}", persist_state="session", width=160
+        )
+        metric = st.selectbox(
+            "Metric", comparison.quality_metrics, format_func=lambda m: METRICS[m].label, width=110
+        )
+        only = st.selectbox(
+            "Show",
+            filters(comparison),
+            key=view.key(f"only-{several}"),
+            persist_state="session",
+            width=220,
+        )
+    lines = select(
+        comparison, comparison.names.index(name), metric, order=order, only=only, query=query
+    )
+    bucket = st.session_state.get(view.key("bucket"))
+    return lines[np.isin(lines, bucket[1])] if bucket else lines
+
+
+def _actions(view: View, line: int) -> str:
+    actions = f'<button data-attention="{line}">Attention</button>' if view.trained else ""
+    if view.english and view.split == "dev":
+        address = f"rules?{urlencode({'sentence': view.english.lines[line]})}"
+        actions += f'<a href="{escape(address)}" target="_blank">Tree in the rule studio</a>'
+    return actions

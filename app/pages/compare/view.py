@@ -1,0 +1,64 @@
+"""What all the tabs look at, and the pieces that they are built from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+import streamlit as st
+
+from app.report.formats import as_html
+from app.report.plots import Figure, toolbar
+from app.report.tables import Table
+from eval.comparison import Comparison
+from eval.ngrams import Integers
+from eval.texts import Text
+from experiment.comparing.runs import RunSystem
+
+TAB = "tab"
+SENTENCES_TAB = "Side by side"
+
+Bucket = tuple[str, Integers]
+"""A name for some sentences, and their indices."""
+
+
+@dataclass(frozen=True)
+class View:
+    comparison: Comparison
+    colours: Mapping[str, str]
+    trained: Sequence[RunSystem] = ()
+    """Those of the systems that come from runs."""
+    split: str | None = None
+    """dev or test, where the sentences are a run's."""
+    english: Text | None = None
+
+    def key(self, name: str) -> str:
+        """For a widget whose value means nothing on other sentences."""
+        return f"{name}-{self.comparison.sample.digest}"
+
+    def table(self, table: Table) -> None:
+        st.html(as_html(table, self.colours))
+
+    def chart(self, plot: Figure, key: str, bucket: Callable[[int], Bucket] | None = None) -> None:
+        """With `bucket`, a click opens the sentences of the bucket at that place."""
+        # A new key after each click forgets the selection, so the same bucket can open again.
+        key = f"{key}-{st.session_state.get('bucket-clicks', 0)}"
+        st.plotly_chart(
+            plot,
+            key=key,
+            config=toolbar(plot),
+            on_select=partial(self._open, key, bucket) if bucket else "ignore",
+            selection_mode="points",
+            alt=plot["layout"]["title"]["text"],
+        )
+
+    def _open(self, key: str, bucket: Callable[[int], Bucket]) -> None:
+        for point in st.session_state[key].selection.points[:1]:
+            st.session_state[self.key("bucket")] = bucket(round(point["x"]))
+            st.session_state["bucket-clicks"] = st.session_state.get("bucket-clicks", 0) + 1
+            st.session_state[TAB] = SENTENCES_TAB
+
+
+@lru_cache(maxsize=16)
+def remembered(comparison: Comparison) -> Comparison:
+    """The first comparison equal to this one, with all that it has worked out since."""
+    return comparison

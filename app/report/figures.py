@@ -1,0 +1,138 @@
+"""The figures of a comparison."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from app.report.plots import Figure, Series, banded, figure, line, text, with_counts
+from eval.buckets import Buckets
+from eval.comparison import Comparison
+from eval.metrics import METRICS
+from eval.vocabulary import by_frequency
+from nmt.curve import Point
+
+Colours = Mapping[str, str]
+CURVES = {"Dev BLEU": "dev_bleu", "Dev loss": "dev_loss", "Training loss": "loss"}
+
+
+def by_bucket(
+    comparison: Comparison,
+    buckets: Buckets,
+    metric: str,
+    colours: Colours,
+    *,
+    difference: bool = False,
+    bands: bool = True,
+) -> Figure:
+    """Each system's score with its 95% band, or its paired difference from the baseline."""
+    rows = [estimates[metric] for estimates in comparison.by_bucket(buckets)]
+    names, label = comparison.names, METRICS[metric].label
+    if difference:
+        rows, names = [[each - row[0] for each in row[1:]] for row in rows], names[1:]
+    traces: list[Figure] = []
+    for index, (name, own) in enumerate(zip(names, zip(*rows, strict=True), strict=True)):
+        aside = 0 if buckets.ordered else (index - (len(names) - 1) / 2) * 0.5 / len(names)
+        bounds = [each.interval for each in own] if bands else []
+        series = Series(name, colours[name], [each.value for each in own], bounds)
+        x = [place + aside for place in range(len(rows))]
+        traces += banded(x, series, METRICS[metric].decimals, joined=buckets.ordered)
+    y_title = f"{label} minus {comparison.names[0]}" if difference else label
+    title = f"{label}{' gain' * difference} by {buckets.title.lower()}"
+    plot = figure(traces, title, buckets.meaning, y_title)
+    if difference:
+        zero = {"zeroline": True, "zerolinecolor": colours[comparison.names[0]], "zerolinewidth": 2}
+        plot["layout"]["yaxis"] |= {**zero, "rangemode": "tozero"}
+    counts = [len(buckets.members(bucket)) for bucket in range(len(rows))]
+    return with_counts(plot, buckets.typeset, counts, "Lines")
+
+
+def by_amount(comparison: Comparison, metric: str, colours: Colours) -> Figure:
+    """The band is one standard deviation over seeds. Outputs from elsewhere are level lines."""
+    amounts, label = comparison.amounts, METRICS[metric].label
+    columns = zip(*comparison.by_amount(metric).values(), strict=True)
+    outside = {score.system for score in comparison.grid if score.pairs is None}
+    traces: list[Figure] = []
+    for name, own in zip(comparison.names, columns, strict=True):
+        bounds = [(each.value - each.spread, each.value + each.spread) for each in own]
+        dash = "dash" if name in outside else "solid"
+        series = Series(name, colours[name], [each.value for each in own], bounds, dash)
+        traces += banded(amounts, series, METRICS[metric].decimals, joined=True)
+    plot = figure(traces, f"{label} by amount of real data", "Real sentence pairs", label)
+    ticks = {"tickvals": amounts, "ticktext": [f"{pairs:,}" for pairs in amounts]}
+    plot["layout"]["xaxis"] |= {"type": "log", **ticks, "showgrid": False}
+    return plot
+
+
+def word_accuracy(comparison: Comparison, measure: str, colours: Colours) -> Figure:
+    labels, counted_in = by_frequency([], {}).typeset, comparison.sample.frequencies_from
+    traces = [
+        line(range(len(labels)), Series(name, colours[name], list(accuracy[measure])), 1)
+        for name, accuracy in zip(comparison.names, comparison.word_accuracy, strict=True)
+    ]
+    x_title = f"Times that the word occurs in {counted_in}"
+    plot = figure(traces, "Word accuracy by frequency", x_title, f"{measure} (%)")
+    counts = [round(count) for count in comparison.word_accuracy[0]["words"]]
+    return with_counts(plot, labels, counts, "Words")
+
+
+def learning_curves(
+    curves: Mapping[str, Sequence[Sequence[Point]]], measure: str, colours: Colours
+) -> Figure:
+    """A line for each seed of each system. `measure` is one of CURVES."""
+    traces = []
+    for name, seeds in curves.items():
+        for number, points in enumerate(seeds):
+            values = [getattr(point, CURVES[measure]) for point in points]
+            trace = line(
+                [point.updates for point in points], Series(name, colours[name], values), 2
+            )
+            trace["marker"]["size"] = 5
+            traces.append(trace | {"showlegend": number == 0})
+    return figure(traces, "Learning curves", "Updates", measure)
+
+
+def attention(
+    name: str,
+    source: Sequence[str],
+    target: Sequence[str],
+    weights: Sequence[Sequence[float]],
+    colours: Colours,
+) -> Figure:
+    """A row for each word of the translation, over the source words that the model looked at."""
+    colour = colours[name]
+    red, green, blue = bytes.fromhex(colour[1:])
+    heat = {
+        "type": "heatmap",
+        "z": [list(row) for row in weights],
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 1,
+        "ygap": 1,
+        "colorscale": [[0, f"rgba({red},{green},{blue},0.04)"], [1, colour]],
+        "showscale": False,
+        "hovertemplate": "%{x} → %{y}: %{z:.2f}<extra></extra>",
+    }
+    plot = figure([heat], name, "Source", "Translation")
+    # Positions, not the words themselves, are the coordinates, since words repeat.
+    for axis, words in (("xaxis", source), ("yaxis", target)):
+        ticks = {"tickvals": list(range(len(words))), "ticktext": [*map(text, words)]}
+        plot["layout"][axis] |= {**ticks, "showgrid": False, "constrain": "domain"}
+    plot["layout"]["yaxis"] |= {"autorange": "reversed"}
+    plot["layout"] |= {
+        "height": 160 + 22 * len(target),
+        "hovermode": "closest",
+        "showlegend": False,
+    }
+    return plot
+
+
+def all_figures(
+    comparison: Comparison, breakdowns: Mapping[str, Buckets], colours: Colours
+) -> Iterator[Figure]:
+    """The first two metrics in full: BLEU and RIBES, where both were computed."""
+    metrics = sorted(comparison.quality_metrics, key=lambda metric: metric == "chrf")[:2]
+    for kind, buckets in breakdowns.items():
+        for difference in (False, True)[: 2 if kind == "length" and comparison.names[1:] else 1]:
+            for metric in metrics:
+                yield by_bucket(comparison, buckets, metric, colours, difference=difference)
+    if len(comparison.amounts) > 1:
+        yield from (by_amount(comparison, metric, colours) for metric in metrics)
+    yield word_accuracy(comparison, "F1", colours)

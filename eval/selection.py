@@ -1,0 +1,85 @@
+"""Choosing the sentences worth a look, and the order to see them in."""
+
+import numpy as np
+
+from eval.comparison import Comparison
+from eval.ngrams import Flags, Integers
+from eval.texts import Text
+from eval.vocabulary import by_frequency
+
+ORDERS = ("Largest gain", "Largest loss", "Best", "Worst", "Longest", "Shortest", "Line")
+
+
+def filters(comparison: Comparison) -> list[str]:
+    """Those that `select` can apply here."""
+    names = ["All sentences"]
+    if len(comparison.systems) > 1:
+        names += [
+            "Differs from the baseline",
+            "Better than the baseline",
+            "Worse than the baseline",
+        ]
+    if comparison.sample.near_duplicates is not None:
+        names += ["Novel", "Near-duplicates"]
+    return names
+
+
+def select(
+    comparison: Comparison,
+    system: int,
+    metric: str,
+    *,
+    order: str = "Largest gain",
+    only: str = "All sentences",
+    query: str = "",
+) -> Integers:
+    """Indices of sentences, in one of ORDERS by this system's sentence scores."""
+    sample, (ours, theirs) = (
+        comparison.sample,
+        (comparison.systems[n].outputs[0] for n in (system, 0)),
+    )
+    scores = ours.sentence_scores(metric)
+    gains = scores - theirs.sentence_scores(metric)
+    lengths = sample.references[0].lengths
+    keys = [-gains, gains, -scores, scores, -lengths, lengths, np.arange(len(sample))]
+    lines = np.argsort(keys[ORDERS.index(order)], kind="stable")
+
+    kept = np.ones(len(sample), bool)
+    if only == "Differs from the baseline":
+        kept = differing(ours.text, theirs.text)
+    elif only.endswith("than the baseline"):
+        kept = gains > 0 if only.startswith("Better") else gains < 0
+    elif only != "All sentences":
+        kept = np.equal(sample.near_duplicates, only == "Near-duplicates")
+    if query.strip():
+        outputs = (each.outputs[0].text for each in comparison.systems)
+        kept &= containing(query, *sample.references, *filter(None, [sample.source]), *outputs)
+    return lines[kept[lines]]
+
+
+def differing(ours: Text, theirs: Text) -> Flags:
+    return np.array([a != b for a, b in zip(ours.words, theirs.words, strict=True)], bool)
+
+
+def containing(query: str, *texts: Text) -> Flags:
+    """Whether any of the texts has this string in each line, whatever the case.
+
+    Spaces are ignored inside the query. Double quotes round it ask for whole words instead.
+    """
+    query = query.strip().casefold()
+    whole = len(query) > 2 and query[0] == query[-1] == '"'
+    wanted = f" {' '.join(query[1:-1].split())} " if whole else query.replace(" ", "")
+    found = np.zeros(len(texts[0]), bool)
+    for text in texts:
+        lines = (f" {line} " if whole else line.replace(" ", "") for line in text.tokenised)
+        found |= np.fromiter((wanted in line.casefold() for line in lines), bool)
+    return found
+
+
+def with_words_of_frequency(comparison: Comparison, bucket: int) -> Integers:
+    """The sentences whose first reference has a word in this bucket of `by_frequency`."""
+    sentences = comparison.sample.references[0].words
+    vocabulary = list({word for words in sentences for word in words})
+    buckets = by_frequency(vocabulary, comparison.sample.word_frequencies)
+    chosen = {vocabulary[index] for index in buckets.members(bucket)}
+    return np.flatnonzero([not chosen.isdisjoint(words) for words in sentences])

@@ -1,0 +1,130 @@
+"""Outputs from elsewhere, kept in the workspace as plain text.
+
+`comparisons/NAME/` holds a test set of the user's own with its outputs. Outputs for a run's dev
+or test set go in `outputs/DIGEST/`, so they appear beside every run that has that set.
+"""
+
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote, unquote
+
+from pydantic import PositiveInt
+
+from corpus.errors import InputError
+from corpus.files import write_lines
+from corpus.text import read_lines
+from eval.comparison import Comparison, Sample
+from eval.systems import Output, System
+from eval.texts import Text
+from experiment.comparing.files import read_sample, unused_name
+from experiment.settings import Section, read_settings, write_settings
+from experiment.workspace import MAX_NAME_LENGTH, Workspace
+
+SETTINGS = "comparison.toml"
+OUTPUTS = "outputs"
+_STORED_NAME = re.compile(r"(\d+) (.+)\.txt")
+_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*%]')
+
+
+class Stored(Section):
+    tokeniser: str
+    cased: bool
+    references: PositiveInt
+
+
+def saved_comparisons(workspace: Workspace) -> list[str]:
+    names = workspace.names("comparisons")
+    return [name for name in names if (workspace.path("comparisons", name) / SETTINGS).exists()]
+
+
+def save_comparison(
+    folder: Path, comparison: Comparison, training: Path | None = None, *, encoding: str = "utf-8"
+) -> None:
+    """Keep what `compare_files` read."""
+    if folder.exists():
+        raise InputError(f"There is a comparison called '{folder.name}'. Choose another name.")
+    sample = comparison.sample
+    scoring = sample.references[0].scoring
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        new = Path(scratch) / "new"
+        for number, text in enumerate(sample.references, 1):
+            write_lines(new / f"reference-{number}.txt", text.lines)
+        if sample.source:
+            write_lines(new / "source.txt", sample.source.lines)
+        if training:
+            write_lines(new / "training.txt", read_lines(training, encoding=encoding))
+        for system in comparison.systems:
+            _save_output(new / OUTPUTS, system.name, system.outputs[0].text.lines)
+        count = len(sample.references)
+        stored = Stored(tokeniser=scoring.tokeniser, cased=scoring.cased, references=count)
+        write_settings(new / SETTINGS, stored)
+        new.rename(folder)
+
+
+def load_sample(folder: Path) -> Sample:
+    return _load_sample(folder, (folder / SETTINGS).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _load_sample(folder: Path, _saved: int) -> Sample:
+    stored = read_settings(folder / SETTINGS, Stored)
+    source, training = (folder / f"{name}.txt" for name in ("source", "training"))
+    sample, _ = read_sample(
+        [folder / f"reference-{number + 1}.txt" for number in range(stored.references)],
+        source=source if source.exists() else None,
+        training=training if training.exists() else None,
+        tokeniser=stored.tokeniser,
+        cased=stored.cased,
+    )
+    return replace(sample, name=folder.name)
+
+
+def delete_comparison(folder: Path) -> None:
+    (folder / SETTINGS).unlink()
+    shutil.rmtree(folder)
+
+
+def outputs_beside_runs(workspace: Workspace, sample: Sample) -> Path:
+    return workspace.path("outputs", sample.digest)
+
+
+def add_outputs(folder: Path, sample: Sample, outputs: Mapping[str, Sequence[str]]) -> None:
+    """Save all or none. Their lines are in the form of the sample's references."""
+    for name, lines in outputs.items():
+        Output(Text(lines, sample.references[0].scoring, name=name), sample.references)
+    for name, lines in outputs.items():
+        _save_output(folder, name, lines)
+
+
+def _save_output(folder: Path, name: str, lines: Sequence[str]) -> None:
+    """Files are numbered in the order they came. None is ever replaced."""
+    saved = saved_outputs(folder)
+    number = max((int(path.name.split()[0]) for path in saved.values()), default=0) + 1
+    name = unused_name(name[:MAX_NAME_LENGTH], saved)
+    safe = _NOT_IN_FILE_NAMES.sub(lambda found: quote(found[0], safe=""), name)
+    write_lines(folder / f"{number} {safe}.txt", lines)
+
+
+def saved_outputs(folder: Path) -> dict[str, Path]:
+    found = filter(None, (_STORED_NAME.fullmatch(path.name) for path in folder.glob("*.txt")))
+    ordered = sorted(found, key=lambda each: int(each[1]))
+    return {unquote(each[2]): folder / each[0] for each in ordered}
+
+
+def load_outputs(folder: Path, sample: Sample, *, taken: Sequence[str] = ()) -> list[System]:
+    """Their names are kept apart from those in `taken`."""
+    return [
+        System(unused_name(name, taken), (_load(path, path.stat().st_mtime_ns, sample.references),))
+        for name, path in saved_outputs(folder).items()
+    ]
+
+
+@lru_cache(maxsize=32)
+def _load(path: Path, _saved: int, references: tuple[Text, ...]) -> Output:
+    return Output(Text(read_lines(path), references[0].scoring, name=str(path)), references)
