@@ -5,6 +5,7 @@ from functools import cache
 
 from reorder.engine.labels import Labels, is_head_test
 from reorder.engine.matching import Pick, Search, compile_selector
+from reorder.engine.sentence import Sentence
 from reorder.language.syntax import (
     Action,
     Drop,
@@ -18,7 +19,9 @@ from reorder.language.syntax import (
 )
 from reorder.tree import NO_NODE
 
-Act = Callable[[Search, int], None]
+Act = Callable[[Search, int], bool]
+"""Tells whether it found the nodes that it works on, even if they were in place already."""
+
 Sort = Callable[[Search, Sequence[int]], Sequence[int]]
 
 
@@ -45,19 +48,20 @@ def _in_stretches(sort: Sort, barriers: Sequence[Selector], labels: Labels) -> A
     """Sort the children between one barrier and the next by themselves."""
     find_barriers = _any_of(barriers, labels)
 
-    def act(search: Search, phrase: int) -> None:
+    def act(search: Search, phrase: int) -> bool:
         row = search.sentence.children[phrase]
         if len(row) < 2:
-            return
+            return False
         if not (barriers and (walls := find_barriers(search, row))):
             search.sentence.arrange(phrase, sort(search, row))
-            return
+            return True
         arranged, start = list(row), 0
         for stop in [*(at for at, child in enumerate(row) if child in walls), len(row)]:
             if stop - start > 1:
                 arranged[start:stop] = sort(search, row[start:stop])
             start = stop + 1
         search.sentence.arrange(phrase, arranged)
+        return True
 
     return act
 
@@ -141,48 +145,42 @@ def _move(move: Move, labels: Labels) -> Act:
     leftward, beside = move.where in ("before", "first"), move.where in ("before", "after")
     named = isinstance(move.what, str)
 
-    def act(search: Search, this: int) -> None:
+    def act(search: Search, this: int) -> bool:
         sentence = search.sentence
         if not (movers := find_movers(search, sentence.children[this])):
-            return
-        phrase = this
+            return False
+        phrase, landmark = this, NO_NODE
         if named and this not in sentence.ancestors(movers[0]):
             phrase = sentence.parents[movers[0]]
-        if phrase == NO_NODE:
-            return
-        landmark = NO_NODE
-        if find_landmarks:
-            found = [
-                n for n in find_landmarks(search, sentence.children[phrase]) if n not in movers
-            ]
-            if not found:
-                return
+        if find_landmarks and phrase != NO_NODE:
+            found = find_landmarks(search, sentence.children[phrase])
+            if not (found := [node for node in found if node not in movers]):
+                return False
             phrase = found[0 if leftward else -1]
             if beside or not sentence.children[phrase]:
                 landmark, phrase = phrase, sentence.parents[phrase]
-        if phrase != NO_NODE:
-            _put(search, movers, phrase, landmark, leftward)
+        return phrase != NO_NODE and _put(search.sentence, movers, phrase, landmark, leftward)
 
     return act
 
 
-def _put(search: Search, movers: Sequence[int], phrase: int, landmark: int, left: bool) -> None:
-    sentence = search.sentence
-    if sentence.parents[movers[0]] != phrase:
-        if any(node in movers for node in (phrase, *sentence.ancestors(phrase))):
-            return  # nothing can move into itself
+def _put(sentence: Sentence, movers: Sequence[int], phrase: int, landmark: int, left: bool) -> bool:
+    if (former := sentence.parents[movers[0]]) != phrase:
+        if former == NO_NODE or any(n in movers for n in (phrase, *sentence.ancestors(phrase))):
+            return False  # the root stays, and nothing moves into itself
         for node in movers:
             sentence.adopt(phrase, node)
     row = [child for child in sentence.children[phrase] if child not in movers]
     edge = 0 if left else len(row)
     at = edge if landmark == NO_NODE else row.index(landmark) + (not left)
     sentence.arrange(phrase, (*row[:at], *movers, *row[at:]))
+    return True
 
 
 def _to_each(action: Flatten | Insert | Drop, find: Pick) -> Act:
-    def act(search: Search, this: int) -> None:
+    def act(search: Search, this: int) -> bool:
         sentence = search.sentence
-        for node in find(search, sentence.children[this]):
+        for node in (nodes := find(search, sentence.children[this])):
             if isinstance(action, Flatten):
                 sentence.flatten(node)
             elif isinstance(action, Drop):
@@ -191,5 +189,6 @@ def _to_each(action: Flatten | Insert | Drop, find: Pick) -> Act:
                 sentence.after[node] = sentence.after.get(node, ()) + action.words
             else:
                 sentence.before[node] = action.words + sentence.before.get(node, ())
+        return bool(nodes)
 
     return act

@@ -1,12 +1,14 @@
 """Every test in a rule set gets one bit, so that matching a node's labels is a single AND."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fnmatch import translate
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from operator import or_
 
+from reorder.engine.sentence import Sentence
 from reorder.language.syntax import LABEL, SELF, Pattern, Test
-from reorder.tree import Tree, Word
+from reorder.tree import Word
 
 HIDDEN = 1
 """The bit of a dependency tree's head words. Their phrase stands for them, except as `self`."""
@@ -31,7 +33,7 @@ class Labels:
         self._wildcards: dict[str, list[tuple[Callable[[str], object], int]]] = {}
         self._of_word = lru_cache(WORDS_REMEMBERED)(self._word_bits)
         self._of_grammar = cache(self._grammar_bits)
-        self._of_role = cache(self._role_bits)
+        self._of_role = [cache(partial(self._role_bits, hidden)) for hidden in (False, True)]
 
     def mask(self, pattern: Pattern) -> tuple[int, int]:
         """A node passes the pattern's tests if `bits & mask == wanted`."""
@@ -45,16 +47,10 @@ class Labels:
             refused |= HIDDEN
         return wanted | refused, (-1 if wanted & refused else wanted)
 
-    def of_nodes(
-        self, tree: Tree, head_words: Iterable[int], roles: Iterable[tuple[str, str, bool]]
-    ) -> list[int]:
-        """`roles` gives each node's category and relation, and whether it is a head."""
-        words, of_role = list(map(self._of_word, tree.words)), self._of_role
-        hidden = tree.kind == "dependency"
-        return [
-            words[word] | of_role(role, hidden)
-            for word, role in zip(head_words, roles, strict=True)
-        ]
+    def of_nodes(self, sentence: Sentence) -> list[int]:
+        words = list(map(self._of_word, sentence.tree.words))
+        roles = map(self._of_role[sentence.tree.kind == "dependency"], sentence.roles)
+        return list(map(or_, map(words.__getitem__, sentence.head_words), roles))
 
     def _bit(self, test: Test) -> int:
         key = test.attribute, test.values
@@ -92,7 +88,7 @@ class Labels:
         passed = self._passed
         return passed("tag", tag) | passed("pos", pos) | passed("feature", *features.split("|"))
 
-    def _role_bits(self, role: tuple[str, str, bool], heads_are_hidden: bool) -> int:
+    def _role_bits(self, heads_are_hidden: bool, role: tuple[str, str, bool]) -> int:
         category, relation, is_head = role
         bits = self._passed("cat", category) | self._passed("rel", relation, *relation.split(":"))
         if is_head:

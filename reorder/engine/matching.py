@@ -27,7 +27,7 @@ class Search:
     def spend(self, looks: int) -> None:
         self.looks += looks
         if self.looks > MAX_LOOKS:
-            raise TooCostlyError
+            raise TooCostlyError("has too many ways to match. Give its nodes narrower tests.")
 
 
 Check = Callable[[Search, int], bool]

@@ -3,14 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from corpus.errors import InputError
 from reorder.engine.actions import compile_action
 from reorder.engine.labels import Labels
 from reorder.engine.matching import Search, TooCostlyError, compile_conditions
 from reorder.engine.sentence import Sentence
-from reorder.language.syntax import THIS, Link, Pattern, Rule, RuleSet
+from reorder.language.syntax import THIS, Drop, Insert, Link, Move, Pattern, Rule, RuleSet
 from reorder.tree import Tree
+
+
+class Step(NamedTuple):
+    """A rule matched: its number in the set, the nodes it matched, and the sentence after it."""
+
+    rule: int
+    nodes: list[int]
+    sentence: Sentence
 
 
 class Reorderer:
@@ -32,28 +41,32 @@ class Reorderer:
     def apply(self, tree: Tree) -> Sentence:
         """The reordered sentence, with its `order`, `tokens` and `text`."""
         sentence = Sentence.of(tree)
-        for _ in self.run(sentence):
+        for _ in self._run(sentence):
             pass
         return sentence
 
-    def run(self, sentence: Sentence) -> Iterator[tuple[int, list[int]]]:
+    def trace(self, start: Tree | Sentence) -> list[Step]:
+        """A step for each rule that matches, going on from a tree or from an earlier result."""
+        sentence = Sentence.of(start) if isinstance(start, Tree) else start.copy()
+        return [Step(number, nodes, sentence.copy()) for number, nodes in self._run(sentence)]
+
+    def _run(self, sentence: Sentence) -> Iterator[tuple[int, list[int]]]:
         """Change `sentence` rule by rule. After each that matched, yield its number and nodes."""
         if not self.rules or sentence.tree.kind == "unparsed":
             return
         if self._kind not in ("", sentence.tree.kind):
             kinds = f"These rules are for {self._kind} trees, not {sentence.tree.kind} trees"
             raise InputError(f"{kinds}. Load them with the trees that they are to reorder.")
-        search = Search(sentence, self._bits(sentence))
+        search = Search(sentence, self._labels.of_nodes(sentence))
         agenda = self._agenda(search, 0)
         while agenda:
             number, nodes = agenda.pop()
-            shape = sentence.parents
+            shape, sentence.edits = sentence.parents, []
             try:
                 matched = [node for node in nodes if self._fire(number, search, node)]
-            except TooCostlyError:
+            except TooCostlyError as error:
                 rule = self.rules[number]
-                cause = "this rule has too many ways to match. Give its nodes narrower tests."
-                raise InputError(cause, rule.file, rule.line) from None
+                raise InputError(f"this rule {error}", rule.file, rule.line) from None
             if matched:
                 yield number, matched
                 if sentence.parents is not shape:
@@ -65,15 +78,13 @@ class Reorderer:
         search.names = {THIS: node}
         if search.bits[node] & mask != wanted or (fits and not fits(search, node)):
             return False
+        acted = False
         for act in self._actions[number]:
             roles = sentence.roles
-            act(search, node)
+            acted |= act(search, node)
             if sentence.roles is not roles:
-                search.bits = self._bits(sentence)
-        return True
-
-    def _bits(self, sentence: Sentence) -> list[int]:
-        return self._labels.of_nodes(sentence.tree, sentence.head_words, sentence.roles)
+                search.bits = self._labels.of_nodes(sentence)
+        return acted
 
     def _agenda(self, search: Search, first_rule: int) -> list[tuple[int, list[int]]]:
         """Rules with the nodes that they may match, the next rule last."""
@@ -94,6 +105,9 @@ def _needed_child(rule: Rule) -> Pattern | None:
     """The most telling of the children without which the rule cannot match."""
     links = [link for link in rule.pattern.conditions if isinstance(link, Link)]
     needed = [link.pattern for link in links if link.kind == "with" and not link.negated]
+    match rule.actions:
+        case [Move(Pattern() as what) | Drop(Pattern() as what) | Insert(what=Pattern() as what)]:
+            needed.append(what)
     return max(needed, key=lambda pattern: len(pattern.tests), default=None)
 
 

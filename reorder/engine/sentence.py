@@ -31,7 +31,7 @@ class Sentence:
     before: dict[int, tuple[str, ...]] = field(default_factory=dict)
     after: dict[int, tuple[str, ...]] = field(default_factory=dict)
     dropped: frozenset[int] = frozenset()  # words
-    edits: list[Edit] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list, compare=False)  # by the latest rule
 
     @classmethod
     def of(cls, tree: Tree) -> "Sentence":
@@ -52,7 +52,7 @@ class Sentence:
             self.before.copy(),
             self.after.copy(),
             self.dropped,
-            self.edits.copy(),
+            self.edits,
         )
 
     @property

@@ -58,9 +58,9 @@ def parser_name_for(rules: RuleSet) -> str:
     """The model that makes the trees which these rules are written for."""
     for scheme in sorted(known_schemes().values(), key=lambda scheme: scheme.kind):
         wanted = rules.scheme or scheme.name, rules.kind or scheme.kind
-        if scheme.parser and wanted == (scheme.name, scheme.kind):
-            if rules.scheme or (rules.language or "en") == scheme.language:
-                return scheme.parser
+        in_language = rules.scheme or (rules.language or "en") == scheme.language
+        if scheme.parser and in_language and wanted == (scheme.name, scheme.kind):
+            return scheme.parser
     trees = " ".join(filter(None, [rules.language, rules.kind, rules.scheme]))
     remedy = "Give a file of trees, or name a model with --parser."
     raise InputError(f"no parser is known for these rules' trees ({trees}). {remedy}", rules.file)

@@ -1,0 +1,106 @@
+"""Things in a rule file that are allowed, but probably not meant."""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from corpus.errors import InputError
+from reorder.engine.labels import Labels, wildcard
+from reorder.language.syntax import (
+    ATTRIBUTES,
+    KEYWORDS,
+    LABEL,
+    SELF,
+    THIS,
+    Pattern,
+    Rule,
+    RuleSet,
+    Test,
+    patterns_in,
+)
+from reorder.scheme import known_schemes
+from reorder.tree import Tree
+
+_KINDS = {
+    LABEL: ("relation", "category", "tag", "pos"),
+    "rel": ("relation",),
+    "cat": ("category", "tag"),
+    "tag": ("tag",),
+    "pos": ("pos",),
+}
+
+
+class Remark(NamedTuple):
+    message: str
+    file: Path | None
+    line: int
+    column: int | None = None
+
+    def __str__(self) -> str:
+        return str(InputError(*self))
+
+
+def check_rules(rule_set: RuleSet, trees: Iterable[Tree] = ()) -> list[Remark]:
+    """Labels that neither the scheme nor the trees have, and names that nothing uses."""
+    known = _known_labels(rule_set, trees)
+    remarks = []
+    for rule in rule_set.rules:
+        parts = [
+            p for part in (rule.pattern, *rule.actions, *rule.barriers) for p in patterns_in(part)
+        ]
+        for pattern in (part for part in parts if isinstance(part, Pattern)):
+            remarks += _unknown_labels(pattern, known, rule)
+            remarks += _slips(pattern, {part for part in parts if isinstance(part, str)}, rule)
+    return remarks
+
+
+def idle_rules(rule_set: RuleSet, matches: Iterable[int]) -> list[Remark]:
+    """The file's own rules that never fired, given each rule's number of matches."""
+    return [
+        Remark(f"the rule '{rule.name}' never fires on these sentences.", rule.file, rule.line)
+        for rule, count in zip(rule_set.rules, matches, strict=True)
+        if not count and rule.file == rule_set.file
+    ]
+
+
+def _known_labels(rule_set: RuleSet, trees: Iterable[Tree]) -> dict[str, set[str]]:
+    seen: dict[str, set[str]] = {kind: set() for kind in _KINDS[LABEL]}
+    for tree in trees:
+        seen["relation"].update(tree.relations)
+        seen["category"].update(tree.categories)
+        seen["tag"].update([word.tag for word in tree.words])
+        seen["pos"].update([word.pos for word in tree.words])
+    if not rule_set.scheme and not any(seen.values()):
+        return {}
+    for kind, labels in known_schemes()[rule_set.scheme].labels.items() if rule_set.scheme else ():
+        seen[kind].update(labels)
+    seen["relation"].update(
+        [SELF, *(part for label in seen["relation"] for part in label.split(":"))]
+    )
+    return {name: set().union(*map(seen.__getitem__, kinds)) for name, kinds in _KINDS.items()}
+
+
+def _unknown_labels(pattern: Pattern, known: dict[str, set[str]], rule: Rule) -> Iterator[Remark]:
+    for test in pattern.tests:
+        labels = known.get(test.attribute)
+        for value in test.values if labels else ():
+            if labels and value not in labels and not any(map(wildcard(value), labels)):
+                cause = f"these trees have no label '{value}'. {_advice(test, value, labels)}"
+                yield Remark(cause, rule.file, test.line, test.column)
+
+
+def _advice(test: Test, value: str, labels: set[str]) -> str:
+    words = (*KEYWORDS, THIS) if test.attribute == LABEL else ()
+    choices = {choice.lower(): choice for choice in (*sorted(labels), *words)}
+    if nearest := get_close_matches(value.lower(), choices, n=1):
+        return f"Did you mean '{choices[nearest[0]]}'?"
+    return f"For a word, write word={value}."
+
+
+def _slips(pattern: Pattern, used: set[str], rule: Rule) -> Iterator[Remark]:
+    if pattern.name not in used and (near := get_close_matches(pattern.name, ATTRIBUTES, n=1)):
+        cause = f"'{pattern.name}=' names a node, and is never used. Did you mean '{near[0]}='?"
+        yield Remark(cause, rule.file, rule.line)
+    if Labels().mask(pattern)[1] < 0:
+        yield Remark(f"no node can pass these tests: {pattern.text}", rule.file, rule.line)

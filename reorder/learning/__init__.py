@@ -1,0 +1,1 @@
+"""Proposing rules: from aligned text, or from a move that the user shows."""

@@ -1,0 +1,106 @@
+"""Rules that might be added to a set, and what each would do to the corpus."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import NamedTuple
+
+from reorder.describe import joined
+from reorder.engine.reorderer import Reorderer
+from reorder.language.lexer import quote
+from reorder.language.loader import parse_rules
+from reorder.language.syntax import ANY, SELF, Rule
+from reorder.scoring.score import Score
+
+HELD_OUT_EVERY = 4  # sentences 3, 7, 11 and so on are never used to find or rank a rule
+
+
+def is_held_out(number: int) -> bool:
+    return number % HELD_OUT_EVERY == HELD_OUT_EVERY - 1
+
+
+class Candidate(NamedTuple):
+    name: str
+    at: str
+    action: str
+
+    @property
+    def text(self) -> str:
+        return f"rule {quote(self.name)}\n  at {self.at or ANY}\n  {self.action}\n"
+
+    @property
+    def rule(self) -> Rule:
+        return parse_rules(self.text).rules[0]
+
+
+def move_candidate(parent: str, mover: str, side: str, landmark: str) -> Candidate:
+    """Move the children that fit `mover` to one side of a sibling, or, with none, to that edge.
+
+    Those that stand on the right side already stay where they are.
+    """
+    where = f" in {parent}" if parent else ""
+    if not landmark:
+        edge = "first" if side == "before" else "last"
+        return Candidate(
+            f"{_said(mover)} goes {edge}{where}", parent, f"move {_item(mover)} {edge}"
+        )
+    tests, link, child = mover.partition(" with ")
+    wrong_side = f"{'after' if side == 'before' else 'before'} {_item(landmark)}"
+    action = f"move [{joined(tests, wrong_side)}{link}{child}] {side} {_item(landmark)}"
+    return Candidate(f"{_said(mover)} goes {side} {_said(landmark)}{where}", parent, action)
+
+
+def _item(pattern: str) -> str:
+    return f"[{pattern}]" if " " in pattern else pattern
+
+
+def _said(pattern: str) -> str:
+    return "the head" if pattern == SELF else pattern.replace('"', "")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A candidate at the end of a rule set. Gains are in mean tau; sentences count from 0."""
+
+    candidate: Candidate
+    changes: Mapping[int, float]  # in tau, for each sentence whose words it moves
+    gain: float
+    held_out_gain: float
+
+    @property
+    def text(self) -> str:
+        return self.candidate.text
+
+    @property
+    def helped(self) -> list[int]:
+        """The best example first."""
+        helped = (number for number, change in self.changes.items() if change > 0)
+        return sorted(helped, key=self.changes.__getitem__, reverse=True)
+
+    @property
+    def hurt(self) -> list[int]:
+        hurt = (number for number, change in self.changes.items() if change < 0)
+        return sorted(hurt, key=self.changes.__getitem__)
+
+    def safe_gain(self, caution: float) -> float:
+        """The summed gain outside the held-out sentences, less `caution` standard errors."""
+        changes = [change for number, change in self.changes.items() if not is_held_out(number)]
+        return sum(changes) - caution * sqrt(sum(change**2 for change in changes))
+
+
+def try_candidate(
+    score: Score, candidate: Candidate, within: Iterable[int] | None = None
+) -> Proposal:
+    """`within` saves time if it is known which sentences the rule could match."""
+    reorderer = Reorderer(replace(score.rule_set, rules=(candidate.rule,)))
+    changes = {}
+    for number in range(len(score.targets)) if within is None else within:
+        target, last = score.targets[number], score.histories[number][-1]
+        for step in reorderer.trace(last.sentence):
+            if step.sentence.edits:
+                gained = target.agreement_after(step.sentence, last.agreement) - last.agreement
+                changes[number] = target.tau(gained) or 0.0
+    scored = [number for number, target in enumerate(score.targets) if target.pairs]
+    held_out = sum(change for number, change in changes.items() if is_held_out(number))
+    gain = sum(changes.values()) / max(1, len(scored))
+    return Proposal(candidate, changes, gain, held_out / max(1, sum(map(is_held_out, scored))))

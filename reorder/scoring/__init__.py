@@ -1,0 +1,1 @@
+"""How close rules bring sentences to the word order of their translations."""
