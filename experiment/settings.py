@@ -90,7 +90,8 @@ def validated(
 
 
 def format_settings(settings: Section, context: Mapping[str, Path] | None = None) -> str:
-    return tomli_w.dumps(settings.model_dump(mode="json", exclude_none=True, context=context))
+    table = settings.model_dump(mode="json", exclude_none=True, context=context)
+    return tomli_w.dumps(table, multiline_strings=True)
 
 
 def write_settings(path: Path, settings: Section, *, root: Path | None = None) -> None:

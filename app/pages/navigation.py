@@ -13,22 +13,21 @@ ICON = (
     '<path d="M25 4c0 14-18 10-18 24" stroke="#e69f00"/></svg>'
 )
 PAGES = {
-    "home": ("Start", ":material/home:"),
-    "data": ("Data", ":material/database:"),
-    "rules": ("Rules", ":material/account_tree:"),
-    "lexicon": ("Lexicon", ":material/dictionary:"),
-    "runs": ("Runs", ":material/play_circle:"),
-    "compare": ("Compare", ":material/monitoring:"),
+    "home": "Start",
+    "data": "Data",
+    "rules": "Rules",
+    "lexicon": "Lexicon",
+    "runs": "Runs",
+    "compare": "Compare",
 }
 
 
 def page(name: str) -> StreamlitPage:
     """The page to give to `st.page_link` or `st.switch_page`. Its code loads when it opens."""
-    title, icon = PAGES[name]
+    # No icon: Streamlit would fetch it from Google for the browser tab.
     return st.Page(
         lambda: import_module(f"app.pages.{name}.page").render(),
-        title=title,
-        icon=icon,
+        title=PAGES[name],
         url_path=name,
         default=name == "home",
     )

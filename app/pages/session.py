@@ -1,7 +1,8 @@
 """What every page needs: the workspace, the chosen corpus, progress bars and errors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -9,6 +10,9 @@ from app.pages.text import alert, literal
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, Step
 from experiment.workspace import Workspace
+
+if TYPE_CHECKING:
+    from experiment.data import Data
 
 _workspace: Workspace
 
@@ -51,3 +55,25 @@ def progress_bar() -> Iterator[Progress]:
         yield show
     finally:
         place.empty()
+
+
+def choose(label: str, options: Sequence[str], key: str, **settings: Any) -> str:
+    """A select box whose choice follows the user across pages, and stays in the address."""
+    memory, widget = f"chosen {key}", f"{key} box"
+    if (wanted := st.query_params.get(key)) not in options:
+        wanted = st.session_state.get(memory)
+    st.session_state[widget] = wanted if wanted in options else options[0]
+
+    def changed() -> None:
+        st.query_params[key] = st.session_state[widget]
+
+    chosen: str = st.selectbox(label, options, key=widget, on_change=changed, **settings)
+    st.session_state[memory] = st.query_params[key] = chosen
+    return chosen
+
+
+def choose_corpus(**settings: Any) -> tuple[str, "Data"]:
+    from experiment.corpora import corpus_files, load_corpus
+
+    name = choose("Corpus", list(corpus_files(workspace())), "corpus", **settings)
+    return name, load_corpus(name, workspace())

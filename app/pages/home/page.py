@@ -1,0 +1,52 @@
+"""What Reorderlab does, and the way through it."""
+
+import streamlit as st
+
+from app.pages import session
+from app.pages.navigation import page
+from app.pages.text import literal
+
+STEPS = {
+    "data": "Bring sentence pairs and plenty of English, or fetch a public corpus.",
+    "rules": "Write rules that put English in the other language's order, and see if they help.",
+    "lexicon": "Check the dictionary that translates the reordered English word by word.",
+    "runs": "Train models with and without your rules. They go on if you close this tab.",
+    "compare": "See which translates better, by sentence length and side by side.",
+}
+
+
+def render() -> None:
+    st.title("Reorderlab", anchor=False)
+    st.write(
+        "Translate a language that has little parallel text and a word order far from English. "
+        "Your rules turn plain English into more training data:"
+    )
+    st.table(
+        {
+            "English": "The child fed the goat .",
+            "Reordered by rules": "child `_va0` goat `_va2` fed .",
+            "Translated word by word": "子供 は ヤギ を 養った 。",
+        },
+        border="horizontal",
+        width="content",
+    )
+    for number, (column, name) in enumerate(zip(st.columns(5, border=True), STEPS, strict=True), 1):
+        column.page_link(page(name), label=f"**{number}. {page(name).title}**")
+        column.write(STEPS[name])
+
+    sample, real = st.columns(2, border=True)
+    sample.subheader("Try it on the built-in sample", anchor=False)
+    sample.write(
+        "Model-written and generated Japanese-English sentences. Nothing to bring, and three "
+        "systems train in about two minutes. Its scores are only a demonstration."
+    )
+    sample.page_link(page("rules"), label="Write a first rule", query_params={"corpus": "sample"})
+    sample.page_link(page("runs"), label="Run the demonstration", query_params={"corpus": "sample"})
+    real.subheader("Use real data", anchor=False)
+    real.write(
+        "The Tanaka corpus has 50,000 real Japanese-English pairs, a download of 5 MB. "
+        "Or bring a spreadsheet in your own language."
+    )
+    real.page_link(page("runs"), label="Run on Tanaka", query_params={"corpus": "tanaka"})
+    real.page_link(page("data"), label="Add your own corpus")
+    st.caption(f"Your work is kept as plain files in {literal(str(session.workspace().root))}")

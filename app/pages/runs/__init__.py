@@ -1,0 +1,1 @@
+"""Launching runs and watching them."""
