@@ -1,5 +1,6 @@
 """Running a rule file's `expect` lines."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from reorder.formats.bracketed import parse_bracketed
 from reorder.language.lexer import quote
 from reorder.language.syntax import Example, RuleSet
 from reorder.parsers.parse import Parser, find_parser, parse, parser_name_for
-from reorder.tree import Tree
+from reorder.tree import Tree, dependency_tree
+
+_BRACKETED = re.compile(r"\(\s*[A-Z]\S*\s*\(.*\)|\(\s*\(.*\)")
 
 
 class Verdict(NamedTuple):
@@ -29,7 +32,7 @@ def example_trees(
     rule_set: RuleSet, parser: Parser | None = None, *, progress: Progress = silent
 ) -> list[Tree]:
     """A tree for each example: the one that it gives in brackets, or else the parser's."""
-    texts = [example for example in rule_set.examples if not _is_bracketed(example, rule_set)]
+    texts = [example for example in rule_set.examples if not _is_bracketed(example)]
     parsed = {}
     if texts:
         parser = parser or find_parser(parser_name_for(rule_set), progress=progress)
@@ -55,8 +58,8 @@ def _tokens(example: Example, language: str) -> list[str]:
     return [token for chunk in chunks for token in ([chunk] if chunk in whole else split(chunk))]
 
 
-def _is_bracketed(example: Example, rule_set: RuleSet) -> bool:
-    return rule_set.kind == "phrase" and example.source.lstrip().startswith("(")
+def _is_bracketed(example: Example) -> bool:
+    return _BRACKETED.fullmatch(example.source.strip()) is not None
 
 
 def _read(example: Example, rule_set: RuleSet) -> Tree:
@@ -66,4 +69,8 @@ def _read(example: Example, rule_set: RuleSet) -> Tree:
             raise InputError("an example takes exactly one tree.")
     except InputError as error:
         raise InputError(error.message, rule_set.file, example.line) from None
-    return trees[0]
+    if rule_set.kind != "dependency" or not trees[0].words:
+        return trees[0]
+    words = [word._replace(pos=word.tag) for word in trees[0].words]
+    governors, relations = zip(*trees[0].dependencies(), strict=True)
+    return dependency_tree(words, governors, [relation or "root" for relation in relations])

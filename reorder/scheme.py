@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from corpus.errors import InputError, suggest
 from corpus.text import read_lines
 from reorder.tree import Tree
 
@@ -45,6 +46,12 @@ def known_schemes() -> Mapping[str, Scheme]:
             parser = about.get("parser", ("", ""))
             schemes[file.stem] = Scheme(file.stem, *about["kind"], *parser, labels)
     return schemes
+
+
+def find_scheme(name: str) -> Scheme:
+    if name not in (schemes := known_schemes()):
+        raise InputError(f"There is no label scheme '{name}'. {suggest(name, schemes)}")
+    return schemes[name]
 
 
 def fitting_schemes(trees: Iterable[Tree]) -> list[str]:

@@ -11,7 +11,7 @@ from corpus.tokenise import tokeniser
 from reorder.formats.files import read_trees, tree_format
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import find_parser, parse, parser_name_for
+from reorder.parsers.parse import DEFAULT_PARSER, Parser, find_parser, parse, parser_name_for
 from reorder.tree import Tree
 
 TREES_SAMPLED = 200  # enough to tell a file's label scheme
@@ -38,6 +38,22 @@ def rules_and_trees(
         return load_rules(rules, trees=sample), chain(sample, trees)
     parser = find_parser(reading.parser or parser_name_for(load_rules(rules)), progress=progress)
     rule_set = load_rules(rules, schemes=parser.schemes)
-    split = tokeniser(rule_set.language or parser.language, tokenized=reading.tokenized).split
+    return rule_set, _parsed(file, parser, rule_set.language, reading, progress)
+
+
+def trees_in(
+    file: Path, reading: Reading | None = None, *, progress: Progress = silent
+) -> Iterator[Tree]:
+    reading = reading or Reading()
+    if tree_format(file):
+        return read_trees(file, encoding=reading.encoding)
+    parser = find_parser(reading.parser or DEFAULT_PARSER, progress=progress)
+    return _parsed(file, parser, "", reading, progress)
+
+
+def _parsed(
+    file: Path, parser: Parser, language: str, reading: Reading, progress: Progress
+) -> Iterator[Tree]:
+    split = tokeniser(language or parser.language, tokenized=reading.tokenized).split
     sentences = map(split, read_lines(file, encoding=reading.encoding))
-    return rule_set, parse(sentences, parser, workers=reading.workers, progress=progress)
+    return parse(sentences, parser, workers=reading.workers, progress=progress)

@@ -1,50 +1,31 @@
-from enum import StrEnum
+"""Commands that parse, search and reorder a file."""
+
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from app.commands import rule_scores, rules
 from app.commands.options import Encoding, OutFile, Tokenized
+from app.commands.tree_options import ParserName, RulesOption, Source, Workers
 from app.console import print_lines, progress_display
 
 commands = Typer()
-
-Source = Annotated[
-    Path,
-    Argument(
-        metavar="FILE",
-        help="Text with a sentence on each line (- for stdin), or trees: .conllu, .ptb, "
-        "TIGER .xml, or .jsonl from `parse`.",
-    ),
-]
-Rules = Annotated[
-    str, Option(metavar="NAME_OR_FILE", help="A shipped rule set (see `rules list`) or a file.")
-]
-ParserName = Annotated[
-    str | None,
-    Option(
-        "--parser",
-        metavar="MODEL",
-        help="A spaCy model's name or folder, benepar_en3, or benepar:FOLDER. "
-        "[default: the one that the rules are for]",
-    ),
-]
-Workers = Annotated[int | None, Option(min=1, help="Processes that parse. [default: all cores]")]
-
-
-class Output(StrEnum):
-    TEXT = "text"
-    ORDER = "order"
+_rule_commands = Typer(help="Show, check, test, score and learn rule sets.", no_args_is_help=True)
+_rule_commands.add_typer(rules.commands)
+_rule_commands.add_typer(rule_scores.commands)
+commands.add_typer(_rule_commands, name="rules")
 
 
 @commands.command()
 def reorder(
     file: Source,
-    rules: Rules,
+    rules: RulesOption,
     tokenized: Tokenized = False,
     output: Annotated[
-        Output, Option(help="The words, or their old positions (from 0) in the new order.")
-    ] = Output.TEXT,
+        Literal["text", "order"],
+        Option(help="The words, or their old positions (from 0) in the new order."),
+    ] = "text",
     parser: ParserName = None,
     workers: Workers = None,
     encoding: Encoding = "utf-8",
@@ -58,7 +39,54 @@ def reorder(
     with progress_display() as progress:
         rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
         sentences = map(Reorderer(rule_set).apply, trees)
-        if output is Output.ORDER:
+        if output == "order":
             print_lines((" ".join(map(str, sentence.order)) for sentence in sentences), out)
         else:
             print_lines((sentence.text for sentence in sentences), out)
+
+
+@commands.command()
+def parse(
+    file: Source,
+    to: Annotated[
+        Literal["conllu", "bracketed", "stored"] | None,
+        Option(
+            "--format",
+            help="`stored` (.jsonl) is the quickest to read again. "
+            "[default: by the suffix of --out, or conllu]",
+        ),
+    ] = None,
+    tokenized: Tokenized = False,
+    parser: ParserName = None,
+    workers: Workers = None,
+    encoding: Encoding = "utf-8",
+    out: OutFile = None,
+) -> None:
+    """Parse text, or convert trees. The other commands take the result in place of the text."""
+    from reorder.formats.files import format_trees, tree_format
+    from reorder.source import Reading, trees_in
+
+    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    with progress_display() as progress:
+        trees = trees_in(file, reading, progress=progress)
+        print_lines(format_trees(trees, to or tree_format(out or Path()) or "conllu"), out)
+
+
+@commands.command()
+def search(
+    pattern: Annotated[str, Argument(help="As after `at` in a rule: 'VB* with dative with dobj'.")],
+    file: Source,
+    tokenized: Tokenized = False,
+    parser: ParserName = None,
+    workers: Workers = None,
+    encoding: Encoding = "utf-8",
+    out: OutFile = None,
+) -> None:
+    """Find a tree pattern. Prints the sentence's number and the matching phrase in [brackets]."""
+    from reorder.engine.finder import marked_matches
+    from reorder.source import Reading, trees_in
+
+    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    with progress_display() as progress:
+        matches = marked_matches(pattern, trees_in(file, reading, progress=progress))
+        print_lines((f"{number + 1}\t{text}" for number, text in matches), out)

@@ -1,9 +1,12 @@
 """Looking for a pattern without changing anything."""
 
+from collections.abc import Iterable, Iterator
+
 from corpus.errors import InputError
 from reorder.engine.labels import Labels
 from reorder.engine.matching import Search, TooCostlyError, compile_pattern
 from reorder.engine.sentence import Sentence
+from reorder.language.loader import parse_pattern
 from reorder.language.syntax import THIS, Pattern
 from reorder.tree import Tree
 
@@ -26,3 +29,14 @@ class Finder:
             return list(filter(matches, range(len(sentence.children))))
         except TooCostlyError as error:
             raise InputError(f"this pattern {error}") from None
+
+
+def marked_matches(pattern: str, trees: Iterable[Tree]) -> Iterator[tuple[int, str]]:
+    """For each match, the tree's number from 0, and its words with the match in [brackets]."""
+    finder = Finder(parse_pattern(pattern))
+    for number, tree in enumerate(trees):
+        for node in finder.find(tree):
+            span, forms = tree.spans()[node], tree.forms
+            forms[span[0]] = f"[{forms[span[0]]}"
+            forms[span[-1]] += "]"
+            yield number, " ".join(forms)

@@ -7,22 +7,27 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.text import read_lines
-from reorder.tree import Tree, Word, check_size, dependency_tree
+from reorder.tree import Tree, Word, check_size, dependency_tree, unparsed_tree
 
 COLUMNS_NEEDED = 8  # up to DEPREL
 
+_EMPTY_SENTENCE = "# text ="  # keeps the trees in step with the lines of their text
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 
 
 def read_conllu(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
     """Multiword ranges (1-2) and empty nodes (3.1) are skipped: they are no words of the tree."""
     rows: list[tuple[int, list[str]]] = []
+    previous = ""
     for number, line in enumerate(chain(read_lines(path, encoding=encoding), [""]), 1):
         line = line.strip()
         columns = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
         if rows and (not line or columns[0] == "1"):
             yield _tree(rows, path)
             rows = []
+        if not line and previous == _EMPTY_SENTENCE:
+            yield unparsed_tree([])
+        previous = line
         if line and not line.startswith("#") and not _RANGE_OR_EMPTY_NODE.fullmatch(columns[0]):
             if len(columns) < COLUMNS_NEEDED or (len(columns) > 10 and "\t" not in line):
                 cause = f"a word's row needs 10 columns with tabs between, not {len(columns)}."
@@ -36,7 +41,7 @@ def read_conllu(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
 
 def format_conllu(tree: Tree) -> str:
     """The sentence's rows, each with its line end. A blank line must follow them."""
-    lines = []
+    lines = [" ".join([_EMPTY_SENTENCE, *tree.forms]) + "\n"]
     for position, (word, arc) in enumerate(zip(tree.words, tree.dependencies(), strict=True), 1):
         labels = word.lemma, word.pos, word.tag, word.features
         cells = [str(position), word.form, *labels, str(arc[0] + 1), arc[1], "", ""]
@@ -54,6 +59,8 @@ def _tree(rows: list[tuple[int, list[str]]], path: Path) -> Tree:
         words.append(Word(form or "_", lemma, tag or pos, pos, features))
         governors.append(int(head) - 1)
         relations.append("root" if relation == "ROOT" else relation)
+    if not any(relations) and not any(word.tag for word in words):
+        return unparsed_tree([word.form for word in words])
     try:
         return dependency_tree(words, governors, relations)
     except InputError as error:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from corpus.errors import InputError
 from reorder.engine.labels import Labels, wildcard
+from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import (
     ATTRIBUTES,
     KEYWORDS,
@@ -53,6 +54,18 @@ def check_rules(rule_set: RuleSet, trees: Iterable[Tree] = ()) -> list[Remark]:
             remarks += _unknown_labels(pattern, known, rule)
             remarks += _slips(pattern, {part for part in parts if isinstance(part, str)}, rule)
     return remarks
+
+
+def check_on_trees(rule_set: RuleSet, trees: Iterable[Tree]) -> list[Remark]:
+    """`check_rules` and `idle_rules` in one pass over a stream of trees."""
+    reorderer, matches = Reorderer(rule_set), [0] * len(rule_set.rules)
+
+    def counted(tree: Tree) -> Tree:
+        for step in reorderer.trace(tree):
+            matches[step.rule] += len(step.nodes)
+        return tree
+
+    return check_rules(rule_set, map(counted, trees)) + idle_rules(rule_set, matches)
 
 
 def idle_rules(rule_set: RuleSet, matches: Iterable[int]) -> list[Remark]:

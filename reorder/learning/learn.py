@@ -47,15 +47,6 @@ def learn_rules(
     progress(Step("Learning rules", learned, learned))
 
 
-def annotated(proposal: Proposal, score: Score) -> str:
-    """The rule's text under a comment that gives its evidence and a short example."""
-    counts = f"helps {len(proposal.helped):,} sentences and hurts {len(proposal.hurt):,}"
-    clear = (score.targets[number].tree.forms for number in proposal.helped[:10])
-    example = " ".join(min(clear, key=len, default=[]))
-    evidence = f"# Tau {proposal.held_out_gain:+.4f} on held-out sentences. It {counts}, as in:"
-    return f"{evidence}\n#   {' '.join(example.split())}\n{proposal.text}"
-
-
 def _alike(one: Proposal, other: Proposal) -> bool:
     shared = [n for n in one.helped if isclose(one.changes[n], other.changes.get(n, 0))]
     return len(shared) > OVERLAP * len(one.helped)

@@ -42,7 +42,7 @@ def model_language(folder: Path) -> str:
 
 def model_stamp(folder: Path) -> str:
     """Changes whenever the model does, without reading hundreds of megabytes."""
-    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    files = sorted(file for file in (folder, *folder.rglob("*")) if file.is_file())
     facts = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return f"{folder.name} {sha256(repr(facts).encode()).hexdigest()[:16]}"
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from pathlib import Path
 from threading import Lock
 
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent, track
 from corpus.workers import batched, map_in_workers
 from reorder.language.syntax import RuleSet
+from reorder.parsers.benepar_models import MODEL_NAME, find_benepar_model
 from reorder.parsers.models import find_model, model_language, model_stamp
 from reorder.parsers.spelling import respell
 from reorder.scheme import known_schemes
@@ -22,7 +22,6 @@ SENTENCES_PER_TASK = 500
 LINES_NAMED = 5
 VERSION = 1  # raise it when the same model would now give other trees
 
-_BENEPAR = "benepar:"
 _one_at_a_time = Lock()  # a page's threads share the loaded model
 
 
@@ -46,9 +45,11 @@ class Parser:
 
 def find_parser(name: str = DEFAULT_PARSER, *, progress: Progress = silent) -> Parser:
     """A spaCy model's name or folder, a benepar model's name, or `benepar:FOLDER`."""
-    if name.startswith(("benepar_", _BENEPAR)):
-        folder = Path(name.removeprefix(_BENEPAR))
-        language = folder.name.removeprefix("benepar_")[:2] if "benepar_" in folder.name else "en"
+    if name.startswith(("benepar_", "benepar:")):
+        folder = find_benepar_model(name, progress=progress)
+        language = (
+            folder.name.removeprefix("benepar_")[:2] if MODEL_NAME.match(folder.name) else "en"
+        )
         return Parser(name, "phrase", language, f"{VERSION} {model_stamp(folder)}")
     folder = find_model(name, progress=progress)
     return Parser(name, "dependency", model_language(folder), f"{VERSION} {model_stamp(folder)}")
@@ -89,8 +90,8 @@ def parse(
         yield tree
     if too_long:
         lines = ", ".join(first_lines + ["..."] * (too_long > LINES_NAMED))
-        count = f"Lines of over {MAX_TOKENS} tokens keep their order: {too_long:,}"
-        progress(Note(f"{count} (line {lines})."))
+        cause = f"Lines too long for the parser (it takes {MAX_TOKENS} tokens at most)"
+        progress(Note(f"{cause} keep their order: {too_long:,} (line {lines})."))
 
 
 def _parse_batch(parser: Parser, sentences: list[Sequence[str]]) -> list[Tree]:
@@ -121,7 +122,7 @@ def _load(parser: Parser) -> Callable[[list[list[str]]], list[Tree]]:
     if parser.kind == "phrase":
         from reorder.parsers.benepar import load_benepar
 
-        return load_benepar(parser.name.removeprefix(_BENEPAR))
+        return load_benepar(parser.name)
     from reorder.parsers.spacy import SpacyParser
 
     return SpacyParser(find_model(parser.name))

@@ -1,0 +1,153 @@
+"""Commands that hold rules against translations."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option, Typer
+
+from app.commands.options import AsJson, Encoding, OutFile, Tokenized
+from app.commands.tree_options import ParserName, RulesArgument, Source, Workers
+from app.console import note, print_lines, print_table, progress_display
+from corpus.progress import Progress
+
+if TYPE_CHECKING:
+    from reorder.scoring.score import Score
+    from reorder.source import Reading
+
+commands = Typer()
+
+LinksFile = Annotated[
+    Path | None, Option("--links", help="Word links (0-2 1-0), a line for each sentence of FILE.")
+]
+TargetFile = Annotated[
+    Path | None,
+    Option("--target", help="The translations. Without --links they are aligned automatically."),
+]
+TargetLanguage = Annotated[
+    str | None, Option("--language", help="Of the translations. [default: the file's suffix]")
+]
+Swapped = Annotated[
+    bool | None,
+    Option(
+        "--swap-links/--no-swap-links",
+        help="The links name the translation's word first. [default: whichever fits]",
+    ),
+]
+
+
+@commands.command()
+def score(
+    rules: RulesArgument,
+    file: Source,
+    links: LinksFile = None,
+    target: TargetFile = None,
+    language: TargetLanguage = None,
+    swapped: Swapped = None,
+    ablate: Annotated[
+        bool, Option("--ablate", help="Also give the tau that is lost without each rule.")
+    ] = False,
+    as_json: AsJson = False,
+    tokenized: Tokenized = False,
+    parser: ParserName = None,
+    workers: Workers = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Measure how close the rules bring FILE to the word order of its translations."""
+    from reorder.scoring.report import report
+    from reorder.source import Reading
+
+    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    with progress_display() as progress:
+        scored = _scored(rules, file, reading, links, target, language, swapped, progress)
+        figures = report(scored, ablate=ablate, progress=progress)
+    if as_json:
+        print(json.dumps(figures, ensure_ascii=False))
+    else:
+        _print_report(figures)
+
+
+@commands.command()
+def learn(
+    file: Source,
+    links: LinksFile = None,
+    target: TargetFile = None,
+    language: TargetLanguage = None,
+    swapped: Swapped = None,
+    rules: Annotated[
+        str, Option(metavar="NAME_OR_FILE", help="The rules that the learned ones follow.")
+    ] = "identity",
+    max_rules: Annotated[int, Option(min=1, max=1000, help="The most rules to add.")] = 100,
+    tokenized: Tokenized = False,
+    parser: ParserName = None,
+    workers: Workers = None,
+    encoding: Encoding = "utf-8",
+    out: OutFile = None,
+) -> None:
+    """Learn rules from FILE and its translations, and print them as a rule file."""
+    from reorder.learning.learn import learn_rules
+    from reorder.learning.writing import rule_file
+    from reorder.source import Reading
+
+    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    with progress_display() as progress:
+        scored = _scored(rules, file, reading, links, target, language, swapped, progress)
+        learned = list(learn_rules(scored, max_rules=max_rules, progress=progress))
+    print_lines([rule_file(scored, learned, folder=out.parent if out else Path())], out)
+    gain = sum(proposal.held_out_gain for proposal in learned)
+    note(f"Rules learned: {len(learned)}. Tau on the held-out quarter rose by {gain:.3f}.")
+
+
+def _scored(
+    rules: str,
+    file: Path,
+    reading: "Reading",
+    links: Path | None,
+    target: Path | None,
+    language: str | None,
+    swapped: bool | None,
+    progress: Progress,
+) -> "Score":
+    from lexicon.alignment import align
+    from reorder.scoring.evidence import Evidence, scorer_for
+    from reorder.source import rules_and_trees
+
+    evidence = Evidence(links, target, language, swapped)
+    rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
+    scorer = scorer_for(
+        trees, evidence, reading, lambda pairs: align(pairs, progress=progress), progress=progress
+    )
+    return scorer.score(rule_set)
+
+
+def _print_report(figures: dict[str, Any]) -> None:
+    print_table(
+        [f"{figures['scored']:,} sentences", "Kendall's tau (-1 to 1)", "Fuzzy score (0 to 1)"],
+        [
+            ["unchanged", f"{figures['tau_before']:.3f}", f"{figures['fuzzy_before']:.3f}"],
+            ["reordered", f"{figures['tau']:.3f}", f"{figures['fuzzy']:.3f}"],
+            ["best that the trees allow", f"{figures['ceiling']:.3f}", ""],
+        ],
+    )
+    if rules := figures["rules"]:
+        gains = [key for key in ("gain", "lost_without") if key in rules[0]]
+        print()
+        print_table(
+            ["Rule", "Matches", "Helped", "Hurt", *["Gain", "Lost without it"][: len(gains)]],
+            (
+                [rule["name"], rule["matches"], len(rule["helped"]), len(rule["hurt"])]
+                + [f"{rule[key]:+.4f}" for key in gains]
+                for rule in rules
+            ),
+        )
+    if disorder := figures["disorder"]:
+        print()
+        print_table(
+            ["Remaining disorder", "Tau lost", "Wrong", "Right", "Worst sentence"],
+            (
+                [row["name"], f"{row['loss']:.4f}", row["wrong"], row["right"], row["sentences"][0]]
+                for row in disorder
+            ),
+        )
+    for remark in figures["remarks"]:
+        note(remark)

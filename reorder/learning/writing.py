@@ -1,0 +1,38 @@
+"""Learned rules as text, each under its evidence."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from reorder.language.lexer import quote
+from reorder.language.shipped import FOLDER
+from reorder.learning.candidate import Proposal
+from reorder.scheme import fitting_schemes
+from reorder.scoring.score import Score
+
+EXAMPLES_CONSIDERED = 10
+
+
+def annotated(proposal: Proposal, score: Score) -> str:
+    """The rule under a comment that gives its gain and a short sentence that it helps much."""
+    counts = f"helps {len(proposal.helped):,} sentences and hurts {len(proposal.hurt):,}"
+    clear = (score.targets[number].tree.forms for number in proposal.helped[:EXAMPLES_CONSIDERED])
+    example = " ".join(" ".join(min(clear, key=len, default=[])).split())
+    evidence = f"# Tau {proposal.held_out_gain:+.4f} on held-out sentences. It {counts}. Example:"
+    return f"{evidence}\n#   {example}\n{proposal.text}"
+
+
+def rule_file(score: Score, learned: Iterable[Proposal], *, folder: Path) -> str:
+    """A file for `folder` that has the scored rules, and then the learned ones."""
+    base, trees = score.rule_set, [target.tree for target in score.targets]
+    parts = []
+    if base.rules and base.file and (base.file.parent == FOLDER or base.included):
+        # A copy would lose sight of its own includes.
+        name = base.file.stem if base.file.parent == FOLDER else os.path.relpath(base.file, folder)
+        parts.append(f"include {quote(name)}\n")
+    elif base.rules:
+        parts.append(base.text)
+    if not (base.rules and base.kind) and (schemes := fitting_schemes(trees)):
+        kind = next(tree.kind for tree in trees if tree.kind != "unparsed")
+        parts.insert(0, f"trees {kind} {schemes[0] if len(schemes) == 1 else ''}".rstrip() + "\n")
+    return "\n".join([*parts, *(annotated(proposal, score) for proposal in learned)]).rstrip()
