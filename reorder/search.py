@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from reorder.engine.reorderer import Reorderer
-from reorder.engine.sentence import Sentence
+from reorder.engine.finder import Finder
 from reorder.language.loader import parse_pattern
-from reorder.language.syntax import Rule, RuleSet
 from reorder.tree import Tree
 
 
@@ -20,8 +18,8 @@ class Hit(NamedTuple):
 
 def search_pattern(pattern: str, trees: Iterable[Tree]) -> Iterator[Hit]:
     """The sentences in which a rule with this pattern would match, such as `VB* with dobj`."""
-    matcher = Reorderer(RuleSet(rules=(Rule(parse_pattern(pattern), actions=()),)))
+    finder = Finder(parse_pattern(pattern))
     for number, tree in enumerate(trees):
-        for _, nodes in matcher.run(Sentence.of(tree)):
+        if tree.kind != "unparsed" and (nodes := finder.find(tree)):
             spans = tree.spans()
             yield Hit(number, nodes, [spans[node] for node in nodes])

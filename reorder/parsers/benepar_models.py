@@ -1,5 +1,6 @@
 """Finding a benepar model: a folder, or a name that is fetched on first use."""
 
+import json
 import re
 from pathlib import Path
 
@@ -22,6 +23,20 @@ def find_benepar_model(model: str, *, progress: Progress = silent) -> Path:
             path,
         )
     return _installed(model) or _fetched(model, progress)
+
+
+def benepar_language(model: Path) -> str:
+    """German if the model's tags are, and else English."""
+    try:
+        if model.is_dir():
+            config = json.loads((model / "config.json").read_bytes())["benepar"]
+        else:
+            import torch
+
+            config = torch.load(model, map_location="meta")["config"]
+        return "de" if "VVFIN" in config["tag_vocab"] else "en"
+    except Exception:  # loading it for good will say what is wrong
+        return "en"
 
 
 def _installed(name: str) -> Path | None:
