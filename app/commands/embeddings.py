@@ -1,0 +1,75 @@
+"""Commands for word vectors."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from app.commands.options import Encoding, Tokenized
+from app.console import progress_display
+
+commands = Typer()
+embeddings = Typer(
+    help="Train word vectors, and draw a dictionary from them.", no_args_is_help=True
+)
+commands.add_typer(embeddings, name="embeddings")
+
+
+@embeddings.command()
+def train(
+    text: Annotated[list[Path], Argument(help="Text in one language, a sentence a line.")],
+    language: Annotated[str, Option(help="The text's language, such as en or ja.")],
+    out: Annotated[Path, Option(help="The .vec file to write.")],
+    dimensions: Annotated[int, Option(min=2, max=1000)] = 300,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Train word vectors on monolingual text."""
+    from corpus.text import read_lines
+    from corpus.tokenise import tokeniser
+    from lexicon.embeddings.training import train_vectors
+    from lexicon.embeddings.vectors import write_vectors
+
+    lines = (line for file in text for line in read_lines(file, encoding=encoding))
+    sentences = map(tokeniser(language, tokenized=tokenized).words, lines)
+    with progress_display() as progress:
+        write_vectors(out, train_vectors(sentences, dimensions=dimensions, progress=progress))
+
+
+@embeddings.command("map")
+def map_vectors(
+    english: Annotated[Path, Argument(help="English vectors: a .vec or .bin file.")],
+    foreign: Annotated[Path, Argument(help="The other language's vectors.")],
+    language: Annotated[str, Option(help="The other language, such as ja.")],
+    out: Annotated[Path, Option(help="The file of lexicon entries to write.")],
+    dictionary: Annotated[
+        list[Path] | None,
+        Option(help="Known translations, to learn from and to measure precision on. Repeatable."),
+    ] = None,
+    method: Annotated[
+        Literal["geomm", "procrustes", "dema-bwe"], Option(help="dema-bwe needs no dictionary.")
+    ] = "geomm",
+    words: Annotated[int, Option(min=1, help="Vectors to read from each file.")] = 50_000,
+    seed: int = 1,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Map two languages' vectors into one space, and translate each English word."""
+    from lexicon.dictionaries import read_dictionary
+    from lexicon.embeddings.dictionary import induce_dictionary
+    from lexicon.embeddings.vectors import read_vectors
+    from lexicon.entries import write_entries
+
+    with progress_display() as progress:
+        known = [
+            entry
+            for file in dictionary or ()
+            for entry in read_dictionary(file, language, encoding=encoding, progress=progress)
+        ]
+        sources, targets = (
+            read_vectors(file, code, limit=words, encoding=encoding, progress=progress)
+            for file, code in ((english, "en"), (foreign, language))
+        )
+        induced = induce_dictionary(
+            sources, targets, known, method=method, seed=seed, progress=progress
+        )
+    write_entries(out, induced.entries)

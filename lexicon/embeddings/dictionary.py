@@ -1,0 +1,136 @@
+"""From two sets of vectors and some known translations to lexicon entries, with their precision."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from corpus.errors import InputError
+from corpus.progress import Note, Progress, silent
+from lexicon.embeddings.csls import Matrix, Rows, nearest, unit
+from lexicon.embeddings.geomm import geomm
+from lexicon.embeddings.procrustes import procrustes
+from lexicon.embeddings.vectors import Vectors
+from lexicon.entries import Entry, Origin
+
+Method = Literal["geomm", "procrustes", "dema-bwe"]
+
+DEFAULT_METHOD: Method = "geomm"
+HELD_OUT_ONE_IN = 5
+MIN_PAIRS = 20
+MIN_SHARE_OF_LINKS = 0.25  # a word's rarer links are mostly the aligner's mistakes
+
+
+class Precision(NamedTuple):
+    """The share of held-out words with a known translation among the best one, or five."""
+
+    words: int
+    at_1: float
+    at_5: float
+
+    def __str__(self) -> str:
+        return (
+            f"On {self.words:,} known words that the mapping had not seen, the embeddings' first "
+            f"choice is right for {self.at_1:.1%}, and one of their first five for {self.at_5:.1%}."
+        )
+
+
+class Induced(NamedTuple):
+    entries: list[Entry]
+    precision: Precision | None
+    """None if no known word could be held out."""
+
+
+def induce_dictionary(
+    english: Vectors,
+    foreign: Vectors,
+    known: Iterable[Entry],
+    *,
+    method: Method = DEFAULT_METHOD,
+    seed: int = 1,
+    progress: Progress = silent,
+) -> Induced:
+    """Translate every English word that has a vector.
+
+    Precision comes from a mapping that has not seen a fifth of the known English words. The
+    entries come from one that has seen them all.
+    """
+    pairs = _rows(english, foreign, _translations(known))
+    fit = _fitter(english, foreign, method, seed, progress)
+    # By spelling, so that every method and every run is judged on the same words.
+    hashes = np.array([zlib.crc32(english.words[row].encode()) for row in pairs[:, 0]], int)
+    held_out = hashes % HELD_OUT_ONE_IN == 0
+    if method != "dema-bwe":
+        remedy = "Add a dictionary or parallel text, and check that the vectors are not swapped."
+        _require(pairs[~held_out], "known translations have vectors for both words", remedy)
+    precision = None
+    if held_out.any():
+        precision = _precision(*fit(pairs[~held_out]), pairs[held_out], progress)
+        progress(Note(str(precision)))
+    best, cosines = nearest(*fit(pairs), progress=progress)
+    entries = [
+        Entry(word, foreign.words[row], Origin.EMBEDDINGS, round(cosine, 3))
+        for word, [row], [cosine] in zip(english.words, best, cosines.tolist(), strict=True)
+        if cosine > 0.001 and any(map(str.isalpha, word))  # numbers and signs are copied
+    ]
+    return Induced(entries, precision)
+
+
+def _translations(known: Iterable[Entry]) -> list[tuple[str, str]]:
+    pairs = []
+    linked: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for entry in known:
+        if entry.origin is Origin.LINKS:
+            linked[entry.english][entry.translation] += entry.weight
+        elif entry.origin in (Origin.EDIT, Origin.DICTIONARY):
+            pairs.append((entry.english, entry.translation))
+    for word, counts in linked.items():
+        least = MIN_SHARE_OF_LINKS * sum(counts.values())
+        pairs += [(word, translation) for translation, n in counts.items() if n >= least]
+    return pairs
+
+
+def _rows(english: Vectors, foreign: Vectors, pairs: Iterable[tuple[str, str]]) -> Rows:
+    left, right = ({word: row for row, word in enumerate(v.words)} for v in (english, foreign))
+    found = {(left[word], right[other]) for word, other in pairs if word in left and other in right}
+    return np.array(sorted(found), np.intp).reshape(-1, 2)
+
+
+def _require(pairs: Rows, what: str, remedy: str) -> None:
+    if len(pairs) < MIN_PAIRS:
+        cause = f"The embeddings cannot be mapped: only {len(pairs)} {what}"
+        raise InputError(f"{cause}, and it takes {MIN_PAIRS}, or better thousands. {remedy}")
+
+
+def _fitter(
+    english: Vectors, foreign: Vectors, method: Method, seed: int, progress: Progress
+) -> Callable[[Rows], tuple[Matrix, Matrix]]:
+    """A function from known pairs to both languages' vectors in one space."""
+    width = max(english.matrix.shape[1], foreign.matrix.shape[1])
+    sources, targets = _prepared(english.matrix, width), _prepared(foreign.matrix, width)
+    if method == "geomm":
+        return lambda pairs: geomm(sources, targets, pairs)
+    if method == "procrustes":
+        return lambda pairs: (sources @ procrustes(sources, targets, pairs), targets)
+
+    from lexicon.embeddings.dema import dema
+
+    alike = _rows(english, foreign, ((word, word) for word in english.words))
+    _require(alike, "words are spelled alike in both languages", "Use geomm with a dictionary.")
+    mapped = sources @ dema(sources, targets, alike, seed=seed, progress=progress)
+    return lambda _: (mapped, targets)
+
+
+def _prepared(matrix: Matrix, width: int) -> Matrix:
+    scaled = unit(matrix)
+    return np.pad(unit(scaled - scaled.mean(axis=0)), ((0, 0), (0, width - matrix.shape[1])))
+
+
+def _precision(sources: Matrix, targets: Matrix, pairs: Rows, progress: Progress) -> Precision:
+    words, word_of_pair = np.unique(pairs[:, 0], return_inverse=True)
+    best, _ = nearest(sources, targets, rows=words, count=5, progress=progress)
+    hits = best[word_of_pair] == pairs[:, 1:]
+    at_1, at_5 = (len(set(word_of_pair[hits[:, :k].any(axis=1)])) / len(words) for k in (1, 5))
+    return Precision(len(words), at_1, at_5)
