@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from math import isnan
 
 from eval.buckets import Buckets
@@ -109,17 +108,15 @@ def change(comparison: Comparison) -> Table:
     return Table(f"Scores on {comparison.sample.name}", header, rows)
 
 
-def words_won_and_lost(comparison: Comparison, system: int, most: int = 10) -> Table:
-    ours, theirs = (comparison.systems[n].outputs[0].word_counts.matches() for n in (system, 0))
-    sides = [
-        [(Cell(word), Cell(f"{sign}{count:,}")) for word, count in more.most_common(most)]
-        for sign, more in (("+", ours - theirs), ("-", theirs - ours))
+def words_won(comparison: Comparison, winner: int, loser: int, most: int = 10) -> Table:
+    """The reference words that one system gets most often where the other does not."""
+    counts = [comparison.systems[n].outputs[0].word_counts.matches() for n in (winner, loser)]
+    rows = [
+        [Cell(word), *(Cell(f"{each[word]:,}") for each in counts)]
+        for word, _ in (counts[0] - counts[1]).most_common(most)
     ]
-    rows = [[*won, *lost] for won, lost in zip_longest(*sides, fillvalue=(Cell(""), Cell("")))]
-    title = (
-        f"Words that {comparison.names[system]} matches more and less than {comparison.names[0]}"
-    )
-    return Table(title, ["More often", "Times", "Less often", "Times"], rows)
+    names = [comparison.names[n] for n in (winner, loser)]
+    return Table(f"Words won by {names[0]}", ["Word", *names], rows, "Times matched.")
 
 
 def all_tables(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[Table]:

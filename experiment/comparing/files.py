@@ -59,7 +59,9 @@ def read_sample(
     ]
     sample = Sample(references[0].name, tuple(texts[: len(references)]))
     if source:
-        own = "none" if tokeniser == "none" else suitable_tokeniser(columns[-1])
+        tokenised = looks_tokenised(columns[-1])  # outputs are often tokenised, and the source raw
+        as_it_is = tokeniser == "none" if tokenised is None else tokenised
+        own = "none" if as_it_is else suitable_tokeniser(columns[-1])
         sample = replace(sample, source=Text(columns[-1], Scoring(own), name=str(source)))
     if training:
         sample = _with_training(sample, read_lines(training, encoding=encoding))

@@ -10,7 +10,7 @@ from app.pages.compare.view import Bucket, View
 from app.pages.session import explaining, progress_bar
 from app.pages.text import alert
 from app.report import figures, tables
-from app.report.formats import signatures_html
+from app.report.formats import as_html, signatures_html
 from eval.buckets import Buckets, by_near_duplicate, by_reordering, fitting_edges, parse_edges
 from eval.comparison import Sample
 from eval.metrics import METRICS
@@ -23,9 +23,12 @@ SOURCE_LENGTH = "Source length"
 
 def render(view: View) -> None:
     comparison = view.comparison
-    view.table(tables.scores(comparison))
-    if comparison.challenger:
-        alert(comparison.contrast(comparison.challenger).verdict, "info")
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.html(as_html(tables.scores(comparison), view.colours), width="content")
+        with st.container():
+            if comparison.challenger:
+                alert(comparison.contrast(comparison.challenger).verdict, "info")
+            st.html(signatures_html(comparison.signatures))
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     metrics: Sequence[str] = ()
     with explaining():
@@ -36,7 +39,6 @@ def render(view: View) -> None:
     if len(comparison.amounts) > 1:
         _by_amount(view, [metric for metric in metrics if metric in comparison.quality_metrics])
     _words(view)
-    st.html(signatures_html(comparison.signatures))
 
 
 def chosen_lengths(view: View) -> Buckets:
@@ -136,8 +138,9 @@ def _words(view: View) -> None:
         with plot:
             view.chart(figures.word_accuracy(comparison, measure, view.colours), "words", bucket)
     if comparison.challenger:
-        with right:
-            view.table(tables.words_won_and_lost(comparison, comparison.challenger))
+        with right.container(horizontal=True):
+            for pair in ((comparison.challenger, 0), (0, comparison.challenger)):
+                st.html(as_html(tables.words_won(comparison, *pair), {}))
 
 
 def _two_abreast(count: int) -> list[DeltaGenerator]:

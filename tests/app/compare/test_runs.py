@@ -1,0 +1,125 @@
+import json
+from statistics import fmean, stdev
+
+import pytest
+
+from corpus.errors import InputError
+from experiment.comparing import uploads
+from experiment.comparing.changes import changes, counterpart
+from experiment.comparing.files import compare_files
+from experiment.comparing.judgments import start_study, studies
+from experiment.comparing.runs import mismatch, open_run, trained_systems
+from experiment.results import read_results
+from experiment.workspace import Workspace
+
+
+def test_a_grid_gives_the_papers_table_and_opens_on_dev(reorderlab, make_run, tmp_path):
+    run = make_run(tmp_path / "grid", pairs=(100, 200), seeds=(1, 2, 3))
+    cells = [c for c in read_results(run).runs if (c.system, c.pairs) == ("reorder", 200)]
+    scores = [cell.dev.bleu for cell in cells]
+    table = reorderlab("compare", run).out.split("BLEU by amount of real data")[1].splitlines()
+    assert table[4].startswith("reorder")
+    assert table[4].endswith(f"{fmean(scores):.2f} ±{stdev(scores):.2f}")
+    result = json.loads(reorderlab("compare", run, "--pairs", 200, "--set", "test", "--json").out)
+    assert result["systems"][2]["seeds"]["bleu"] == pytest.approx([cell.bleu for cell in cells])
+    assert "It has 100, 200" in reorderlab("compare", run, "--pairs", 5).err
+
+
+def test_mirrored_sources_need_most_reordering(reorderlab, make_run, tmp_path):
+    outcome = reorderlab("compare", make_run(tmp_path / "run"), "--reordering", "--json")
+    counts = [bucket["count"] for bucket in json.loads(outcome.out)["systems"][0]["by_reordering"]]
+    assert counts[-1] >= 55
+
+
+def test_runs_on_other_sentences_are_never_compared(reorderlab, make_run, tmp_path):
+    first, same = make_run(tmp_path / "first"), make_run(tmp_path / "same", pairs=(50,))
+    outcome = reorderlab("compare", first, same)
+    assert "reorder · same" in outcome.out
+    assert "different numbers of real pairs (first 100, same 50)" in outcome.err
+    refused = reorderlab("compare", first, make_run(tmp_path / "other", sample=2))
+    assert (refused.status, refused.out) == (2, "")
+    assert "first and other have different dev sets" in refused.err
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        ("dev.reference", "word", "word ", "tokenise their dev sets differently"),
+        ("dev.source", "語", "字", "translate different source sentences"),
+    ],
+)
+def test_a_mismatch_names_its_cause(make_run, tmp_path, file, old, new, cause):
+    first, second = make_run(tmp_path / "a"), make_run(tmp_path / "b")
+    (second / file).write_text((first / file).read_text("utf-8").replace(old, new), "utf-8")
+    assert cause in mismatch(open_run(first), open_run(second), "dev")
+    assert mismatch(open_run(first), open_run(second), "test") is None
+
+
+def test_what_changed_between_two_runs(make_run, tmp_path):
+    make_run(tmp_path / "new", rule="head first", pairs=(102,))
+    (tmp_path / "new/experiment.toml").write_text('data = "sample"\nreal_weight = 2\n')
+    old, new = (
+        trained_systems([open_run(f)]) for f in (make_run(tmp_path / "old"), tmp_path / "new")
+    )
+    assert (counterpart(new, None), counterpart(old, new[2]), counterpart(new, new[2])) == (2, 2, 1)
+    rules, lexicon, data, settings = changes(old[2], new[2])
+    assert rules.lines[-2:] == ["-  head last", "+  head first"]
+    assert lexicon.lines == ["-rule → head last", "+rule → head first"]
+    assert data.summary == "2 real pairs added, 0 removed"
+    assert sorted(settings.lines) == [
+        "+pairs = 102",
+        "+real_weight = 2.0",
+        "-pairs = 100",
+        "-real_weight = 5.0",
+    ]
+    assert [change.summary for change in changes(old[2], old[2])] == ["the same"] * 4
+
+
+def test_uploads_are_kept_whatever_their_names_and_never_replaced(make_run, tmp_path):
+    sample, folder = open_run(make_run(tmp_path / "run")).sample("dev"), tmp_path / "outputs"
+    lines, names = sample.references[0].lines, ["../<b>x</b>", "nul", "100%25", "sup"]
+    with pytest.raises(InputError, match="short: this has 59 lines, but the references have 60"):
+        uploads.add_outputs(folder, sample, {"whole": lines, "short": lines[1:]})
+    uploads.add_outputs(folder, sample, dict.fromkeys(names, lines))
+    uploads.add_outputs(folder, sample, {"nul": lines})
+    loaded = uploads.load_outputs(folder, sample, taken=["sup"])
+    assert [system.name for system in loaded] == [*names[:3], "sup (2)", "nul (2)"]
+
+
+def test_a_saved_comparison_loads_as_it_was(make_run, tmp_path):
+    run, folder = make_run(tmp_path / "run"), tmp_path / "comparisons/mine"
+    references = [run / "dev.reference", run / "systems/reorder-100-1/dev.txt"]
+    original = compare_files(references, [run / "systems/sup-100-1/dev.txt"], cased=True)
+    uploads.save_comparison(folder, original, run / "dev.reference")
+    sample = uploads.load_sample(folder)
+    [system] = uploads.load_outputs(folder / uploads.OUTPUTS, sample)
+    assert system.outputs[0].score("bleu") == original.overall["bleu"][0].value
+    assert sample.references[0].scoring == original.sample.references[0].scoring
+    assert sample.near_duplicates.all()
+    with pytest.raises(InputError, match="Choose another name"):
+        uploads.save_comparison(folder, original)
+
+
+def test_judgments_are_blind_saved_for_each_judge_and_resumable(make_run, tmp_path):
+    workspace, run = Workspace.open(tmp_path), open_run(make_run(tmp_path / "run"))
+    baseline, _, system = (each.system("dev") for each in trained_systems([run]))
+    study = start_study(workspace, run.sample("dev"), baseline, system, size=20)
+    items = study.design.items
+    assert len(items) == 20
+    assert all(10 <= len(item.reference.split()) <= 20 for item in items)
+    sides = [study.translations("first judge", item).index(item.system) for item in items]
+    assert 3 < sum(sides) < 17
+    assert sides != [study.translations("second", item).index(item.system) for item in items]
+
+    for item, side in zip(items[:8], sides, strict=False):
+        study.record("first judge", item, ["first", "second"][side])
+    study.record("first judge", items[7], None)
+    study.record("second", items[0], "equal")
+    assert start_study(workspace, run.sample("dev"), baseline, system, size=20) == study
+    [resumed] = studies(workspace)
+    assert resumed.next_item("First Judge") == items[7]
+    assert [list(each.lines.values()) for each in resumed.everyone()] == [[1] * 7, [0]]
+    with pytest.raises(InputError, match="cannot be used as a name"):
+        study.record("../judge", items[0], "equal")
+    with pytest.raises(InputError, match="differ on no sentence"):
+        start_study(workspace, run.sample("dev"), baseline, baseline)
