@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import repeat, takewhile
 
 from corpus.links import Links
 from lexicon.alignment import Pair
-from lexicon.entries import Entry, Origin, is_marker
+from lexicon.entries import Entry, Origin, is_marker, is_suffix
 
 Reordered = Sequence[int | str]
 """A sentence in its new order: the old position of each word, and inserted words as they are."""
@@ -23,14 +23,17 @@ def linked_entries(
     """Count what each English word is linked to, in (English, foreign) pairs of folded tokens.
 
     With `relations`, the dependency label of each English word, counts are kept by label. A word
-    that is linked to several neighbours, as people link them, translates to all of them.
+    that is linked to several neighbours, as people link them, translates to all of them; and a
+    stem brings along those of its suffixes that no other word is linked to.
     """
     counts: Counter[tuple[str, str, str]] = Counter()
     for (english, foreign), linked, labels in zip(
         pairs, links, relations or repeat(()), strict=False
     ):
+        taken = {j for _, j in linked}
         for i, partners in _partners(linked).items():
             run = [j for step, j in enumerate(partners) if j == partners[0] + step]
+            run += takewhile(lambda j: j not in taken, _suffixes_after(run[-1], foreign))  # noqa: B023
             counts[english[i], " ".join(foreign[j] for j in run), labels[i] if labels else ""] += 1
     return [
         Entry(word, translation, Origin.LINKS, count, relation)
@@ -48,15 +51,19 @@ def marker_entries(
     """
     seen: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
     for (_, foreign), linked, sentence in zip(pairs, links, reordered, strict=True):
-        partners = _partners(linked)
+        partners, taken = _partners(linked), {j for _, j in linked}
+        free = {j: word for j, word in enumerate(foreign) if j not in taken}
         for place, marker in enumerate(sentence):
             if not isinstance(marker, str) or not is_marker(marker):
                 continue
             after, before = seen[marker.lower()]
             if host := _host(reversed(sentence[:place]), partners):
-                after.update(foreign[host[-1] + 1 : host[-1] + 2])
+                # Of a word's suffixes, case is the outermost.
+                after[
+                    free.get(max(_suffixes_after(host[-1], foreign), default=host[-1] + 1), "")
+                ] += 1
             if host := _host(sentence[place:], partners):
-                before.update(foreign[: host[0]][-1:])
+                before[free.get(host[0] - 1, "")] += 1
     return [entry for marker, sides in seen.items() for entry in _particles(marker, *sides)]
 
 
@@ -65,6 +72,10 @@ def _partners(links: Links) -> dict[int, list[int]]:
     for i, j in sorted(links):
         partners.setdefault(i, []).append(j)
     return partners
+
+
+def _suffixes_after(position: int, morphs: Sequence[str]) -> list[int]:
+    return list(takewhile(lambda j: is_suffix(morphs[j]), range(position + 1, len(morphs))))
 
 
 def _host(items: Iterable[int | str], partners: dict[int, list[int]]) -> list[int] | None:

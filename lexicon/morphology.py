@@ -12,6 +12,7 @@ from corpus.languages import Language, find_language
 from lexicon.entries import SUFFIX, is_suffix
 
 _VOWELS = frozenset("aeıioöuüäáéíóőúűəاەېىوۆۇۈаәеэыіиоөуұү")
+_ATTESTED = 10  # a word that the corpus has outweighs what harmony predicts
 
 
 class Morphology:
@@ -23,7 +24,7 @@ class Morphology:
         self._morphs = Counter(morph for morphs in cuts.values() for morph in morphs)
         self._forms: dict[str, list[str]] = {}
         self._alike = {ord(x): group[0] for group in language.alternations.split() for x in group}
-        for morph in filter(is_suffix, self._morphs):
+        for morph in filter(is_suffix, dict(self._morphs.most_common())):
             self._forms.setdefault(self._shape(morph), []).append(morph)
         self._seams: Counter[tuple[int, str, str]] = Counter()
         for morphs in cuts.values():
@@ -43,8 +44,11 @@ class Morphology:
         return cls(find_language(stored["language"]), cuts)
 
     def segment(self, words: Iterable[str]) -> list[str]:
-        """Folded words as morphs: `evlerde` becomes `ev +ler +de`."""
-        return [morph for word in words for morph in self.cuts.get(word) or self._cut_unseen(word)]
+        """Folded words as morphs, each suffix in its commonest variant: `evde` is `ev +da`."""
+        morphs = (
+            morph for word in words for morph in self.cuts.get(word) or self._cut_unseen(word)
+        )
+        return [self.variants(morph)[0] if is_suffix(morph) else morph for morph in morphs]
 
     def stem_of(self, citation_form: str) -> str:
         """A verb without the ending that dictionaries give it, such as Turkish -mak."""
@@ -57,18 +61,23 @@ class Morphology:
         """The variant of `suffix` that suits the last vowel and the last letter of `stem`."""
 
         def fit(form: str) -> float:
-            score = math.log(self._morphs[form] or 1)
+            score = math.log(self._morphs[form] or 1) + _ATTESTED * (stem + form[1:] in self.cuts)
             for kind, (left, right) in enumerate(_seam(stem, form)):
                 overall = self._seams[kind, "", right] + 1
                 score += math.log(self._seams[kind, left, right] / overall + 1e-3)
             return score
 
-        return max(self._forms.get(self._shape(suffix), [suffix]), key=fit)
+        return max(self.variants(suffix), key=fit)
+
+    def variants(self, suffix: str) -> list[str]:
+        """The forms that a suffix takes, the commonest first."""
+        return self._forms.get(self._shape(suffix), [suffix])
 
     def _shape(self, suffix: str) -> str:
-        """What all variants of a suffix share. Turkish puts y between two vowels."""
+        """What all variants of a suffix share. Turkish puts y or n between two vowels."""
         letters = suffix[1:]
-        if letters[:1] == "y" and letters[1:2] in _VOWELS and letters[:3] != "yor":
+        buffered = letters[0] in "yn" and letters[1:2] in _VOWELS and letters[:3] != "yor"
+        if buffered and self.language.dotless_i:
             letters = letters[1:]
         return letters.translate(self._alike)
 

@@ -19,6 +19,7 @@ class Spelling:
         self.words: list[str] = []
         self._morphology = morphology
         self._after_name = False
+        self._last_suffix = ""
 
     def fitting(self, tokens: Sequence[Token], choices: Sequence[Entry]) -> Sequence[Entry]:
         """Leave out suffixes where there is nothing for them to join.
@@ -44,6 +45,7 @@ class Spelling:
                 self._join(morph, self._morphology)
             else:
                 self.words.append(morph)
+                self._last_suffix = ""
                 self._after_name = tag.startswith(_NAME) or morph[-1].isdigit()
         if (
             len(self.words) > before
@@ -57,7 +59,9 @@ class Spelling:
         return bool(self.words) and any(map(str.isalnum, self.words[-1][-2:]))
 
     def _join(self, suffix: str, morphology: Morphology) -> None:
-        host = "".join(self.words[-2:])
+        if suffix == self._last_suffix:  # the noun's own entry had the case already
+            return
+        self._last_suffix, host = suffix, self.words[-1]
         letters = morphology.form_after(host, suffix).removeprefix(SUFFIX)
         if self._after_name and morphology.language.dotless_i:
             self.words.append(f"'{letters}")  # Ankara'da, as the tokeniser cuts it

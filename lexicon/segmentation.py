@@ -1,0 +1,65 @@
+"""Learning where the words of a suffixing language are cut, from the corpus alone."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from io import BytesIO
+
+from corpus.languages import Language
+from lexicon.alignment import Pair
+from lexicon.entries import SUFFIX
+from lexicon.morphology import Morphology
+
+Cutter = Callable[[Counter[str]], dict[str, list[str]]]
+"""From the counts of words to the pieces of each."""
+
+_PIECES_PER_WORD = 0.4
+_SHORTEST_STEM_BYTES = 3  # three Latin letters, two Arabic ones or one Korean syllable
+
+
+def sentencepiece_cuts(counts: Counter[str]) -> dict[str, list[str]]:
+    import sentencepiece
+
+    model = BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=counts.elements(),
+        model_writer=model,
+        vocab_size=max(int(_PIECES_PER_WORD * len(counts)), len(set("".join(counts))) + 50),
+        hard_vocab_limit=False,
+        character_coverage=1,
+        normalization_rule_name="identity",
+        num_threads=1,  # more would make the result vary
+        minloglevel=2,
+    )
+    cut = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue()).encode
+    return {word: " ".join(cut(word, out_type=str)).replace("▁", "").split() for word in counts}
+
+
+def learn_morphology(
+    pairs: Sequence[Pair], language: Language, *, cutter: Cutter = sentencepiece_cuts
+) -> Morphology:
+    """Learn from folded (English, foreign) pairs. Numbers, and names on both sides, stay whole."""
+    counts = Counter(word for _, foreign in pairs for word in foreign if word[0] != "'")
+    names = {word for english, foreign in pairs for word in set(english) & set(foreign)}
+    native = Counter({w: n for w, n in counts.items() if _is_spelt(w) and w not in names})
+    pieces = cutter(native) if native else {}
+    uses = Counter(piece for word in pieces.values() for piece in word[1:])
+    productive = {piece for piece, n in uses.items() if n >= max(4, len(native) // 1000)}
+    cuts = {word: _morphs(pieces.get(word, [word]), productive) for word in counts}
+    return Morphology(language, cuts)
+
+
+def _is_spelt(word: str) -> bool:
+    return word[0].isalpha() and not any(char.isdigit() or char in "-.'▁" for char in word)
+
+
+def _morphs(pieces: Sequence[str], productive: set[str]) -> list[str]:
+    """Only endings that many words share are suffixes. The rest goes back into the stem."""
+    end = len(pieces)
+    while (
+        end > 1
+        and pieces[end - 1] in productive
+        and pieces[end - 1][0].isalpha()
+        and len("".join(pieces[: end - 1]).encode()) >= _SHORTEST_STEM_BYTES
+    ):
+        end -= 1
+    return ["".join(pieces[:end]), *(SUFFIX + piece for piece in pieces[end:])]
