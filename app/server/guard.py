@@ -31,7 +31,9 @@ def local_only(app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["content-security-policy"] = CONTENT_POLICY
+                headers = MutableHeaders(scope=message)
+                headers["content-security-policy"] = CONTENT_POLICY
+                headers.setdefault("cache-control", "no-cache")  # an upgrade changes our scripts
             await send(message)
 
         if scope["type"] == "lifespan" or is_local(Headers(scope=scope)):

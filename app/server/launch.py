@@ -1,5 +1,6 @@
 """Starts the workbench on this machine, and on no other interface."""
 
+import mimetypes
 import socket
 import sys
 import webbrowser
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import streamlit as st
 import uvicorn
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
 from streamlit.web.bootstrap import load_config_options
 
 from app.console import note
@@ -19,6 +22,7 @@ from experiment.workspace import DEFAULT_WORKSPACE, Workspace
 ADDRESS = "127.0.0.1"
 USUAL_PORTS = range(8501, 8601)
 MAX_UPLOAD_MB = 1000
+STUDIO_SCRIPTS = Path(navigation.__file__).parent / "rules" / "web"
 
 # These override the user's own Streamlit settings.
 STREAMLIT_OPTIONS = {
@@ -26,6 +30,7 @@ STREAMLIT_OPTIONS = {
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",
     "global.developmentMode": False,
+    "logger.enableRich": False,
     "runner.postScriptGC": False,  # it would walk every parsed tree after every click
     "server.address": ADDRESS,
     "server.baseUrlPath": "",
@@ -42,10 +47,14 @@ STREAMLIT_OPTIONS = {
 def serve(folder: Path | None, port: int | None) -> None:
     workspace = Workspace.open(folder or DEFAULT_WORKSPACE)
     session.use(workspace)
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules then fail
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         load_config_options({**STREAMLIT_OPTIONS, "server.port": port})
-        app = local_only(st.App(navigation.render, on_script_error=session.explain))
+        scripts = Mount("/studio", StaticFiles(directory=STUDIO_SCRIPTS))
+        app = local_only(
+            st.App(navigation.render, routes=[scripts], on_script_error=session.explain)
+        )
         url = f"http://{ADDRESS}:{port}"
         note(f"Reorderlab is at {url}, with its workspace in {workspace.root}. Ctrl+C stops it.")
         if sys.stderr.isatty():

@@ -15,6 +15,7 @@ from corpus.text import read_lines
 from experiment.cache import fingerprint
 from experiment.settings import Section, read_settings, write_settings
 from experiment.workspace import Workspace
+from reorder.language.lexer import MAX_CHARACTERS
 from reorder.language.shipped import SUFFIX, shipped_rule_sets
 
 
@@ -47,6 +48,17 @@ def rule_sources(workspace: Workspace) -> dict[str, Path | str]:
     own = {name: workspace.path("rules", name, SUFFIX) for name in workspace.names("rules", SUFFIX)}
     shipped = {each.name: each.name for each in shipped_rule_sets() if each.name not in own}
     return {**own, **shipped}
+
+
+def create(workspace: Workspace, name: str, text: str, *, exact: bool = True) -> str:
+    """Save a new rule set and return its name. Unless `exact`, a number makes it a free one."""
+    taken = {each.casefold() for each in rule_set_names(workspace)}
+    if exact and name.casefold() in taken:
+        raise InputError(f"There is a rule set called '{name}' already. Choose another name.")
+    names = (f"{name}-{number}" if number > 1 else name for number in count(1))
+    sheet = Sheet(workspace, next(n for n in names if n.casefold() not in taken), blank=text)
+    sheet.save()
+    return sheet.name
 
 
 def difference(old: str, new: str) -> list[str]:
@@ -104,6 +116,7 @@ class Sheet:
         with self._lock:
             if not self.is_saved:
                 self._keep(self.text, f"Draft, before {why}")
+            self._base = fingerprint(self.saved_text())
             self.edit(text)
 
     def versions(self) -> Iterator[Version]:
@@ -135,4 +148,6 @@ class Sheet:
 
 
 def read_rule_text(file: Path) -> str:
+    if file.stat().st_size > 4 * MAX_CHARACTERS:
+        raise InputError(f"a rule file has at most {MAX_CHARACTERS:,} characters.", file)
     return "".join(f"{line}\n" for line in read_lines(file))

@@ -1,0 +1,126 @@
+"""The panel under the editor. Only the open tab is worked out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from app.pages.rules.actions import Offer, Studio
+from app.pages.rules.sentence_view import Json
+from experiment.studio.trial import Trial
+from reorder.engine.reorderer import Reorderer
+from reorder.language.tables import table_rows, tables_in
+from reorder.learning.candidate import Proposal
+
+ROWS_SHOWN = 8
+NEED_LINKS = ("suggestions", "remaining")
+
+
+def evidence_view(studio: Studio) -> Json:
+    scored = studio.desk.trial.score.tau is not None
+    tabs = [name for name in TABS if scored or name not in NEED_LINKS]
+    if studio.tab not in tabs:
+        studio.tab = "tests"
+    content = {} if studio.offer else TABS[studio.tab](studio)
+    return {"tab": studio.tab, "tabs": tabs, **content}
+
+
+def offer_view(trial: Trial, offer: Offer) -> Json:
+    candidates = [_candidate(trial, proposal) for proposal in offer.proposals]
+    return {"title": offer.title, "patterns": offer.patterns, "candidates": candidates}
+
+
+def _candidate(trial: Trial, proposal: Proposal) -> Json:
+    return {
+        "rule": proposal.text,
+        "gain": None if trial.score.tau is None else proposal.gain,
+        "matches": len(proposal.changes) if trial.bench.trees else None,
+        "helped": len(proposal.helped),
+        "hurt": len(proposal.hurt),
+    }
+
+
+def _suggestions(studio: Studio) -> Json:
+    desk, score = studio.desk, studio.desk.trial.score
+    if (found := desk.advice.suggestions.result()) is None:
+        return {"waiting": True}
+
+    def example(proposal: Proposal) -> list[str]:
+        helped = (score.histories[number][-1].sentence for number in proposal.helped[:40])
+        sentence = min(helped, key=lambda each: abs(len(each.tree.words) - 7))
+        steps = Reorderer(replace(score.rule_set, rules=(proposal.candidate.rule,))).trace(sentence)
+        return [sentence.text, steps[-1].sentence.text]
+
+    kept = [proposal for proposal in found if proposal.text not in desk.dismissed]
+    return {"suggestions": [{**_candidate(desk.trial, p), "example": example(p)} for p in kept]}
+
+
+def _sentences(studio: Studio, **which: str) -> Json:
+    trial, selection = (
+        studio.desk.trial,
+        studio.selection(which["name"], effect=which.get("effect")),
+    )
+    rows = []
+    for number in selection.entries[:ROWS_SHOWN]:
+        assert isinstance(number, int)
+        tau, earlier = trial.score.taus[number], (trial.previous or trial.score).taus[number]
+        change = None if tau is None or earlier is None or "effect" not in which else tau - earlier
+        text = " ".join(trial.bench.trees[number].forms)
+        rows.append({"text": text, "value": tau, "change": change})
+    return {"title": selection.title, "count": len(selection.entries), "rows": rows, "list": which}
+
+
+def _edit(studio: Studio) -> Json:
+    scored = studio.desk.trial.score.tau is not None
+    groups = [_sentences(studio, name="edit", effect=e) for e in ("broken", "improved") * scored]
+    if not any(group["count"] for group in groups):
+        groups = [_sentences(studio, name="edit", effect="changed")]
+    return {"groups": groups}
+
+
+def _rules(studio: Studio) -> Json:
+    score, weighing = studio.desk.trial.score, studio.desk.advice.losses
+    losses = weighing.result() if weighing else None
+    rules = [
+        {
+            "name": effect.rule.name,
+            "line": effect.rule.file == score.rule_set.file and effect.rule.line,
+            "matches": len(effect.matched),
+            "helped": len(effect.helped),
+            "hurt": len(effect.hurt),
+            "loss": losses[number] if losses else None,
+        }
+        for number, effect in enumerate(score.effects)
+    ]
+    weighed = None if weighing is None else 1 if losses is not None else weighing.share_done
+    return {"rules": rules, "weighed": weighed, "waiting": bool(weighing) and losses is None}
+
+
+def _remaining(studio: Studio) -> Json:
+    constructions = [
+        {"name": each.name, "share": each.loss, "count": len(each.sentences)}
+        for each in studio.desk.advice.constructions
+    ]
+    return {"constructions": constructions, "worst": _sentences(studio, name="worst")}
+
+
+def _tables(studio: Studio) -> Json:
+    tables = [
+        {
+            "name": rule.name,
+            "at": rule.pattern.text,
+            "line": rule.line,
+            "rows": [row._asdict() for row in table_rows(order)],
+        }
+        for rule, order in tables_in(studio.desk.trial.score.rule_set)
+    ]
+    return {"tables": tables}
+
+
+TABS: dict[str, Callable[[Studio], Json]] = {
+    "suggestions": _suggestions,
+    "edit": _edit,
+    "rules": _rules,
+    "remaining": _remaining,
+    "tests": lambda _: {},
+    "tables": _tables,
+    "help": lambda _: {},
+}

@@ -1,0 +1,74 @@
+"""One sentence as the browser draws it: a tree for each rule that changes it."""
+
+from itertools import pairwise
+from typing import Any
+
+from experiment.studio.trial import Specimen, Trial
+from reorder.editing import reordered_tree
+from reorder.engine.moves import moved_nodes
+from reorder.engine.reorderer import Step
+from reorder.engine.sentence import Sentence
+from reorder.formats.bracketed import bracketed
+
+Json = dict[str, Any]
+
+
+def sentence_view(trial: Trial, specimen: Specimen) -> Json | None:
+    corrected, score = trial.corrected(specimen), trial.alone(specimen)
+    if not corrected.tree.words:
+        return None
+    [history], [target], rules = score.histories, score.targets, score.rule_set
+    changed = [
+        new for old, new in pairwise(history) if new.sentence.edits or _differ(old[2], new[2])
+    ]
+    blame: dict[object, int] = {}  # the step that last moved, inserted or dropped each thing
+    stages = []
+    for number, (rule, _, sentence, agreement) in enumerate([history[0], *changed], -1):
+        blame |= dict.fromkeys(moved_nodes(Step(rule, [], sentence)), number)
+        stages.append({**_stage(sentence, blame, number), "tau": target.tau(agreement)})
+    fired = [rules.rules[step.rule] for step in changed]
+    return {
+        "text": " ".join(specimen.tree.forms),
+        "kind": corrected.tree.kind,
+        "translation": corrected.translation,
+        "links": corrected.links,
+        "corrected": corrected != specimen,
+        "stages": stages,
+        "steps": [{"name": r.name, "line": r.file == rules.file and r.line} for r in fired],
+    }
+
+
+def _differ(old: Sentence, new: Sentence) -> bool:
+    return (old.before, old.after, old.dropped) != (new.before, new.after, new.dropped)
+
+
+def _stage(sentence: Sentence, blame: dict[object, int], step: int) -> Json:
+    tree = sentence.tree
+    nodes: dict[int | str, Json] = {}
+
+    def with_inserted(node: int) -> list[int | str]:
+        sides: list[list[int | str]] = [[], []]
+        for side, words in zip(sides, (sentence.before, sentence.after), strict=True):
+            for form in words.get(node, ()):
+                side.append(name := f"inserted {len(nodes)}")
+                cause = blame.setdefault((node, form), step)
+                nodes[name] = {"form": form, "inserted": True, "children": [], "step": cause}
+        return [*sides[0], node, *sides[1]]
+
+    for node in [tree.root, *sentence.descendants(tree.root)]:
+        category, relation, _ = sentence.roles[node]
+        children = [each for child in sentence.children[node] for each in with_inserted(child)]
+        nodes[node] = {"category": category, "relation": relation, "children": children}
+        if node in sentence.dropped:
+            nodes[node] |= {"dropped": True, "step": blame.setdefault((node, None), step)}
+        elif node in blame:
+            nodes[node]["step"] = blame[node]
+        if node < len(tree.words):
+            nodes[node] |= {"form": tree.words[node].form, "lemma": tree.words[node].lemma}
+        else:
+            nodes[node] |= {"form": "", "head": sentence.heads[node]}
+    root: int | str = tree.root
+    if len(top := with_inserted(tree.root)) > 1:
+        nodes[root := "top"] = {**nodes[tree.root], "children": top, "head": tree.root}
+    brackets = bracketed(reordered_tree(sentence))
+    return {"root": root, "nodes": nodes, "text": sentence.text, "brackets": brackets}

@@ -1,0 +1,87 @@
+"""The toolbar's other end: versions, downloads, and the way on to a run."""
+
+from itertools import islice
+
+import streamlit as st
+
+from app.pages import session
+from app.pages.navigation import page
+from app.pages.rules.actions import Studio
+from app.pages.text import alert, literal
+from corpus.progress import track
+from experiment.cache import Cache
+from experiment.corrections import LINKS_FILE
+from experiment.studio.bench import Sentences
+from experiment.studio.rulebook import Version, difference
+from reorder.engine.reorderer import Reorderer
+
+VERSIONS_SHOWN = 200
+
+
+def show(studio: Studio, sentences: Sentences) -> None:
+    st.space("stretch")
+    if st.button("Versions"):
+        _versions(studio)
+    if st.button("Export"):
+        _export(studio, sentences)
+    if st.button("Train with these rules", type="primary", help="Saves them, and opens a run."):
+        studio.change(studio.on_save)
+        if not (studio.desk.error or studio.conflict):
+            chosen = {"corpus": st.query_params["corpus"], "rules": studio.desk.sheet.name}
+            st.switch_page(page("runs"), query_params=chosen)
+
+
+@st.dialog("Versions", width="large")
+def _versions(studio: Studio) -> None:
+    sheet = studio.desk.sheet
+    if not (versions := list(islice(sheet.versions(), VERSIONS_SHOWN))):
+        st.write("Each time you save, a version is kept here with its score.")
+        return
+    left, right = st.columns([2, 3])
+    with left.container(height=460, border=False):
+        number = st.radio(
+            "Version",
+            range(len(versions)),
+            format_func=lambda n: f"{versions[n].saved.astimezone():%d %b %Y, %H:%M:%S}",
+            captions=list(map(_about, versions)),
+            label_visibility="collapsed",
+        )
+    version = versions[number]
+    if not (changes := difference(sheet.text, version.text)):
+        right.write("This is what the editor holds now.")
+        return
+    right.write("Restoring it would change the editor like this:")
+    right.code("\n".join(changes), "diff", height=380)
+    if right.button("Restore this version", type="primary"):
+        studio.change(lambda: studio.on_restore(version.text, "restoring a version"))
+        st.rerun()
+
+
+def _about(version: Version) -> str:
+    score = "" if version.tau is None else f"tau {version.tau:.3f} on {version.scored_on}"
+    return literal(version.note or score or "Saved with no score")
+
+
+@st.dialog("Export")
+def _export(studio: Studio, sentences: Sentences) -> None:
+    sheet, trial = studio.desk.sheet, studio.desk.trial
+
+    def offer(label: str, text: str, file: str) -> None:
+        st.download_button(label, text, file, on_click="ignore", width="stretch")
+
+    offer("The rule file", sheet.text, sheet.file.name)
+    if studio.desk.error or studio.desk.tried != sheet.text:
+        alert("Reordered text comes from the rules that were last applied.", "info")
+    reordered = "".join(f"{sentence.text}\n" for sentence in trial.score.sentences)
+    offer(f"These {len(trial.bench.trees):,} sentences, reordered", reordered, f"{sheet.name}.txt")
+    if (links := session.workspace().root / "corrections" / LINKS_FILE).exists():
+        offer("Your corrected word links", links.read_text("utf-8"), LINKS_FILE)
+    if st.button("Reorder the whole corpus", help="Parsing may take minutes.", width="stretch"):
+        rules = trial.score.rule_set
+        with session.progress_bar() as progress:
+            trees = map(
+                trial.corrections.tree_for, sentences.all_trees(Cache(progress=progress), rules)
+            )
+            results = track(map(Reorderer(rules).apply, trees), "Reordering", progress)
+            whole = "".join(f"{sentence.text}\n" for sentence in results)
+        offer("The whole corpus, reordered", whole, f"{sheet.name}.all.txt")

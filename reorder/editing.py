@@ -1,0 +1,133 @@
+"""Making new trees from old: a linguist's corrections, and the tree that rules leave behind."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from corpus.errors import InputError
+from corpus.token import INSERTED
+from reorder.engine.sentence import Sentence
+from reorder.heads import find_head
+from reorder.tree import NO_NODE, Phrase, Tree, Word, dependency_tree, phrase_tree
+
+
+def relabel(tree: Tree, node: int, *, category: str, relation: str) -> Tree:
+    """In a dependency tree, both labels belong to the node's head word."""
+    if any(len(label.split()) > 1 for label in (category, relation)):
+        raise InputError("A label is one word, such as dobj or NN.")
+    words = list(tree.words)
+    if tree.kind == "dependency" or node < len(words):
+        word = tree.head_words()[node]
+        if category != words[word].tag:  # its universal part of speech may no longer hold
+            words[word] = words[word]._replace(tag=category, pos="")
+    if tree.kind == "dependency":
+        arcs = tree.dependencies()
+        arcs[word] = arcs[word][0], relation
+        return _from_arcs(words, arcs)
+    categories, relations = list(tree.categories), list(tree.relations)
+    categories[node], relations[node] = category, relation
+    return replace(tree, words=words, categories=categories, relations=relations)
+
+
+def attach(tree: Tree, node: int, to: int) -> Tree:
+    """Hang a node, with all below it, from another."""
+    parents, spans = tree.parents(), tree.spans()
+    if tree.kind == "dependency":
+        word, governor = (tree.head_words()[each] for each in (node, to))
+        arcs = tree.dependencies()
+        above = governor
+        while above not in (word, NO_NODE):
+            above = arcs[above][0]
+        if above == word and governor != word:
+            return _swap_with_head(tree, governor, word)
+        if above != word:
+            arcs[word] = governor, arcs[word][1]
+        return _from_arcs(tree.words, arcs)
+    if to < len(tree.words):
+        to = parents[to]
+    if to == NO_NODE or (to <= node and spans[to].start in spans[node]):
+        raise InputError("A phrase cannot hang from a part of itself. Choose one outside it.")
+    children = [[child for child in row if child != node] for row in tree.children]
+    children[to].append(node)
+    return _rebuilt(tree, dict(enumerate(tree.words)), children, tree.root)
+
+
+def promote(tree: Tree, node: int) -> Tree:
+    """Make a node the head of the phrase that it stands in."""
+    parent = tree.parents()[node]
+    if parent == NO_NODE or tree.heads[parent] == node:
+        return tree
+    if tree.kind == "dependency":
+        return _swap_with_head(tree, *(tree.head_words()[each] for each in (node, parent)))
+    return replace(tree, heads=[*tree.heads[:parent], node, *tree.heads[parent + 1 :]])
+
+
+def reordered_tree(sentence: Sentence) -> Tree:
+    """The sentence's new shape, with inserted words as leaves and without dropped ones."""
+    tree = sentence.tree
+    children = [list(row) for row in sentence.children]
+    categories, relations = ([role[part] for role in sentence.roles] for part in (0, 1))
+    words = {n: word for n, word in enumerate(tree.words) if n not in sentence.dropped}
+
+    def with_inserted(node: int) -> list[int]:
+        row = [node]
+        for side, inserted in enumerate((sentence.before, sentence.after)):
+            leaves = range(len(children), len(children) + len(inserted.get(node, ())))
+            for leaf, form in zip(leaves, inserted.get(node, ()), strict=True):
+                words[leaf] = Word(form, tag="X")
+                children.append([])
+                categories.append("X")
+                relations.append(INSERTED)
+            row = [*row, *leaves] if side else [*leaves, *row]
+        return row
+
+    for node in range(len(tree.words), len(tree.children)):
+        children[node] = [
+            each for child in sentence.children[node] for each in with_inserted(child)
+        ]
+    root = tree.root
+    if len(top := with_inserted(root)) > 1:
+        root = len(children)
+        children.append(top)
+        categories.append("X")
+        relations.append("")
+    heads = [*sentence.heads, *[tree.root] * (len(children) - len(sentence.heads))]
+    shape = replace(tree, categories=categories, relations=relations, heads=heads)
+    return _rebuilt(shape, words, children, root, resequence=True)
+
+
+def _from_arcs(words: Sequence[Word], arcs: Sequence[tuple[int, str]]) -> Tree:
+    return dependency_tree(words, [arc[0] for arc in arcs], [arc[1] for arc in arcs])
+
+
+def _swap_with_head(tree: Tree, word: int, head: int) -> Tree:
+    """`word` takes the place and the label of `head`, which now hangs from it."""
+    arcs = tree.dependencies()
+    arcs[word], arcs[head] = arcs[head], (word, arcs[word][1])
+    return _from_arcs(tree.words, arcs)
+
+
+def _rebuilt(
+    labels: Tree,
+    words: Mapping[int, Word],
+    children: Sequence[Sequence[int]],
+    root: int,
+    *,
+    resequence: bool = False,
+) -> Tree:
+    """Number the nodes afresh, leaving out empty phrases. Words stay in order unless told."""
+    top_down, pending = [], [root]
+    while pending:
+        top_down.append(node := pending.pop())
+        pending += children[node][::-1]
+    leaves = [node for node in top_down if node in words]
+    number = {node: n for n, node in enumerate(leaves if resequence else sorted(leaves))}
+    kept, phrases = [words[node] for node in number], []
+    for node in reversed(top_down):
+        if row := [child for child in children[node] if child in number]:
+            category, head = labels.categories[node], labels.heads[node]
+            if head not in row:
+                below = [labels.categories[n] for n in row], [labels.relations[n] for n in row]
+                head = row[find_head(category, *below)]
+            phrases.append(Phrase(category, [number[child] for child in row], number[head]))
+            number[node] = len(number)
+    return phrase_tree(kept, phrases, [labels.relations[node] for node in number])
