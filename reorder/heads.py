@@ -1,8 +1,7 @@
 """Choosing the head child of a phrase, by its HD label or else by the table in heads.tsv."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from corpus.text import read_lines
@@ -11,11 +10,11 @@ HEAD = "HD"
 """The function label of a head, as German treebanks write it."""
 
 
-def find_head(category: str, categories: Sequence[str], relations: Sequence[str]) -> int:
+@lru_cache(maxsize=20_000)
+def find_head(category: str, children: tuple[tuple[str, str], ...]) -> int:
     """Which child heads a phrase, given each child's category and function labels."""
-    places = range(len(categories))
-    if len(places) == 1:
-        return 0
+    places = range(len(children))
+    categories, relations = zip(*children, strict=True)
     functions = [relation.split(":") for relation in relations]
     for place in places:
         if HEAD in functions[place]:

@@ -59,15 +59,15 @@ def parse_bracketed(lines: Iterable[str], *, file: Path | None = None) -> Iterat
 def bracketed(tree: Tree) -> str:
     """Any tree on one line. A head is marked HD where the head rules would choose another."""
     size = len(tree.words)
-    relations = list(tree.relations)
+    categories, relations = [category or "X" for category in tree.categories], list(tree.relations)
     for node in range(size, len(relations)):
         below, head = tree.children[node], tree.heads[node]
-        labels = [tree.categories[n] for n in below], [relations[n] for n in below]
-        if below[find_head(tree.categories[node], *labels)] != head:
+        labels = tuple((categories[n], relations[n]) for n in below)
+        if below[find_head(categories[node], labels)] != head:
             relations[head] += f":{HEAD}"
     texts: dict[int, str] = {}
-    for node, category in enumerate(tree.categories):
-        label = "-".join([category or "X", *filter(None, relations[node].split(":"))])
+    for node, category in enumerate(categories):
+        label = "-".join([category, *filter(None, relations[node].split(":"))])
         inside = " ".join(texts.pop(child) for child in tree.children[node])
         label = label if category == "$(" else _escaped(label).replace("\xa0", "_")
         texts[node] = f"({label} {inside or _escaped(tree.words[node].form)})"
@@ -94,12 +94,12 @@ def _take(token: re.Match[str], opened: list[Node], words: list[Word]) -> Node |
     if token["close"]:
         node = opened.pop()
         if len(node.children) == 1 and node.children[0].position is not None and not words[-1].tag:
-            node = _word(node, words.pop().form, words)  # its tag stood on the line before
+            word = words.pop()._replace(tag=node.category)  # its tag stood on the line before
+            node = _added(word, node.relation, words)
         elif len(node.children) == 1 and not node.category:
             node = node.children[0]
     else:
-        form = _ESCAPED.sub(lambda found: _ESCAPES[found[0]], token["form"] or token["bare"])
-        node = _word(Node(*_split_label(token["tag"] or "")), form, words)
+        node = _added(*_leaf(token["tag"] or "", token["form"] or token["bare"]), words)
     if not opened:
         return node
     if node.children or node.position is not None:
@@ -107,14 +107,20 @@ def _take(token: re.Match[str], opened: list[Node], words: list[Word]) -> Node |
     return None
 
 
-def _word(labelled: Node, form: str, words: list[Word]) -> Node:
+@lru_cache(maxsize=20_000)
+def _leaf(label: str, escaped: str) -> tuple[Word, str]:
+    tag, relation = _split_label(label)
+    return Word(_ESCAPED.sub(lambda found: _ESCAPES[found[0]], escaped), tag=tag), relation
+
+
+def _added(word: Word, relation: str, words: list[Word]) -> Node:
     """Add a word to the sentence. A trace becomes an empty phrase instead."""
-    if _TRACE.fullmatch(labelled.category):
+    if _TRACE.fullmatch(word.tag):
         return Node("")
     if len(words) == MAX_WORDS:
         raise InputError(f"this tree has over {MAX_WORDS:,} words. Check its brackets.")
-    words.append(Word(form, tag=labelled.category))
-    return Node(labelled.category, labelled.relation, position=len(words) - 1)
+    words.append(word)
+    return Node(word.tag, relation, [], len(words) - 1)
 
 
 def _escaped(text: str) -> str:

@@ -36,7 +36,7 @@ def as_tree(words: list[Word], root: Node) -> Tree:
             relations[node.position] = node.relation
         elif below := node.children:
             category = node.category or "ROOT"
-            head = find_head(category, [n.category for n in below], [n.relation for n in below])
+            head = find_head(category, tuple([(n.category, n.relation) for n in below]))
             numbers[node] = len(relations)
             phrases.append(Phrase(category, [numbers[n] for n in below], numbers[below[head]]))
             relations.append(node.relation)
