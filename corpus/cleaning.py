@@ -1,7 +1,7 @@
 """Leaving out what would spoil training: leaks from dev and test, and unusable pairs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import regex
 
@@ -19,6 +19,19 @@ LEAKED = "it is also in the dev or test set"
 _NOT_SPELLING = regex.compile(r"[^\p{L}\p{N}\p{M}]+")
 _ASCII_NOT_SPELLING = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _LINES_NAMED = 8
+
+
+class Line(NamedTuple):
+    """A sentence pair, or with one side a monolingual sentence."""
+
+    number: int
+    """Its line or row in the file, counted from 1."""
+    sides: tuple[str, ...]
+    tree: str = ""
+    """The last side's tree as a line of text, if the file gave one."""
+
+    def split(self, tokenisers: Sequence[Tokeniser]) -> list[list[str]]:
+        return [each.split(side) for each, side in zip(tokenisers, self.sides, strict=True)]
 
 
 def fingerprint(line: str) -> str:
@@ -41,25 +54,6 @@ class HeldOut:
         return bool(self._fingerprints) and fingerprint(line) in self._fingerprints
 
 
-@dataclass
-class Dropped:
-    """The numbers of the lines that were left out, counted from 1, by reason."""
-
-    lines: dict[str, list[int]] = field(default_factory=dict)
-
-    def add(self, reason: str, number: int) -> None:
-        self.lines.setdefault(reason, []).append(number)
-
-    def counts(self) -> dict[str, int]:
-        return {reason: len(numbers) for reason, numbers in self.lines.items()}
-
-    def report(self, what: str, progress: Progress) -> None:
-        for reason, numbers in self.lines.items():
-            progress(
-                Note(f"{what}: left out {len(numbers):,} where {reason} ({name_lines(numbers)}).")
-            )
-
-
 def name_lines(numbers: Sequence[int]) -> str:
     named = ", ".join(map(str, numbers[:_LINES_NAMED]))
     more = f" and {len(numbers) - _LINES_NAMED:,} more" if len(numbers) > _LINES_NAMED else ""
@@ -76,24 +70,25 @@ def fault(lines: Sequence[str], tokens: Sequence[Sequence[str]], held_out: HeldO
 
 
 def clean(
-    rows: Iterable[Sequence[str]],
+    lines: Iterable[Line],
     tokenisers: Sequence[Tokeniser],
     *,
     held_out: HeldOut | None = None,
-    dropped: Dropped | None = None,
     what: str = "Training text",
     progress: Progress = silent,
-) -> Iterator[tuple[int, list[list[str]]]]:
-    """Yield the index and the tokens, case kept, of each row that is fit to train on.
+) -> Iterator[tuple[Line, list[list[str]]]]:
+    """Yield each line that is fit to train on, with the tokens of its sides, case kept.
 
-    A row holds one line for each tokeniser: a pair, or a monolingual line. It goes whole if either
-    side is faulty. What was left out is added to `dropped`, and noted once the rows run out.
+    A pair goes whole if either side is faulty. What was left out is noted once the lines run out.
     """
-    held_out, dropped = held_out or HeldOut(), dropped or Dropped()
-    for index, row in enumerate(rows):
-        tokens = [tokeniser.split(line) for tokeniser, line in zip(tokenisers, row, strict=True)]
-        if reason := fault(row, tokens, held_out):
-            dropped.add(reason, index + 1)
+    held_out = held_out or HeldOut()
+    dropped: dict[str, list[int]] = {}
+    for line in lines:
+        tokens = line.split(tokenisers)
+        if reason := fault(line.sides, tokens, held_out):
+            dropped.setdefault(reason, []).append(line.number)
         else:
-            yield index, tokens
-    dropped.report(what, progress)
+            yield line, tokens
+    for reason, numbers in dropped.items():
+        named = name_lines(sorted(numbers))
+        progress(Note(f"{what}: left out {len(numbers):,} where {reason} ({named})."))

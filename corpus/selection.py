@@ -37,6 +37,10 @@ class Selection:
     histogram: dict[int, int]
     """How many lines scored from `bin * BIN_WIDTH` up to the next bin."""
 
+    def __str__(self) -> str:
+        cut = f", down to a score of {self.kept[-1].score:.2f}" if self.kept else ""
+        return f"kept {len(self.kept):,} of {sum(self.histogram.values()):,} lines{cut}."
+
 
 class Scorer:
     """The domain's model and two general ones.

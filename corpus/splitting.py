@@ -26,7 +26,7 @@ def default_held_out(pairs: int) -> int:
 def split_pairs(pairs: Sequence[Sequence[str]], *, dev: int, test: int, seed: int = 1) -> Split:
     """Draw dev and test at random. Pairs that share a sentence, on either side, stay together.
 
-    A pair with an empty side is in no part.
+    A pair with an empty side goes to train, where cleaning finds and reports it.
     """
     groups = _groups(pairs)
     random = Random(seed)
@@ -44,6 +44,8 @@ def split_pairs(pairs: Sequence[Sequence[str]], *, dev: int, test: int, seed: in
             f"{len(groups):,} distinct sentence pairs are too few to set aside {dev:,} for dev and "
             f"{test:,} for test and still train. Add pairs, or make dev and test smaller."
         )
+    grouped = {index for group in groups for index in group}
+    split.train.extend(index for index in range(len(pairs)) if index not in grouped)
     random.shuffle(split.train)
     return Split(split.train, sorted(split.dev), sorted(split.test))
 

@@ -5,7 +5,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import webencodings
@@ -47,13 +47,19 @@ def read_lines(path: Path, *, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def read_parallel(*paths: Path, encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
-    """Yield the lines of several files in step. Files of unequal length are refused."""
+    """Yield the lines of several files in step. Files of unequal length are refused.
+
+    Blank lines at the end of a longer file, which editors add, do not count.
+    """
     rows = zip_longest(*(read_lines(path, encoding=encoding) for path in paths))
     for shared, row in enumerate(rows):
         if None in row:
-            counts = [shared] * len(paths)
-            for longer in (row, *rows):
+            counts, blank = [shared] * len(paths), True
+            for longer in chain([row], rows):
                 counts = [n + (line is not None) for n, line in zip(counts, longer, strict=True)]
+                blank = blank and not any(line and line.strip() for line in longer)
+            if blank:
+                return
             sizes = ", ".join(f"{path} has {n:,}" for path, n in zip(paths, counts, strict=True))
             raise InputError(f"These files must have the same number of lines, but {sizes}.")
         yield row

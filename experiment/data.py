@@ -1,41 +1,45 @@
-"""The text of an experiment: where it is, and the stages that make it fit to train on."""
+"""The text of an experiment, and the stage that makes it fit to train on."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import Field
+from pydantic import PositiveInt
 
-from corpus.cleaning import HeldOut, clean
-from corpus.datasets import fetch
-from corpus.errors import InputError, suggest
+from corpus.cleaning import HeldOut, Line, clean
+from corpus.errors import InputError
 from corpus.files import write_lines
-from corpus.links import format_links, read_links_for, swap_links
-from corpus.progress import track
-from corpus.sample.pairs import extended_pairs
-from corpus.text import read_lines, read_parallel
+from corpus.links import Links, format_links, read_links_for
+from corpus.progress import Progress, track
+from corpus.splitting import default_held_out, split_pairs
+from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.settings import File, OneOrMore, Section
+from experiment.settings import OneOrMore, Section
+from experiment.sources import SAMPLE, Location, Pairs, locate, located, read_pairs, read_text
+from reorder.formats.files import tree_format
 
-KNOWN = "known:"
-SAMPLE = f"{KNOWN}sample/"
-SAMPLE_SIZES = {"test": 400, "dev": 200, "train": 6_000}
 SIDES = ("source", "target")
 HELD_OUT = ("dev", "test")
-
-Location = Annotated[
-    Annotated[str, Field(pattern=f"^{KNOWN}")] | File, Field(union_mode="left_to_right")
-]
-"""A file, or a file of a known data set such as `known:tanaka/train.ja`."""
+HELD_OUT_FILE = "held-out"
 
 
-class Pairs(Section):
-    source: Location
-    target: Location
-    links: Location | None = None
+class Draw(Section):
+    """How many pairs to draw from `train` for a dev or test set that is not given."""
+
+    dev: PositiveInt | None = None
+    test: PositiveInt | None = None
+    seed: int = 1
+
+
+class Selection(Section):
+    """Keep only the monolingual lines that are most like the domain."""
+
+    keep: PositiveInt
+    in_domain: Location | None = None
+    """By default, the English of the real pairs."""
 
 
 class Data(Section):
@@ -45,9 +49,11 @@ class Data(Section):
     tokenized: bool = False
     encoding: str = "utf-8"
     train: Pairs
-    dev: Pairs
-    test: Pairs
+    dev: Pairs | None = None
+    test: Pairs | None = None
+    split: Draw = Draw()
     monolingual: OneOrMore[Location] = ()
+    selection: Selection | None = None
     keep_leaks: bool = False
 
     @property
@@ -59,6 +65,10 @@ class Data(Section):
     def is_sample(self) -> bool:
         return str(self.train.source).startswith(SAMPLE)
 
+    @property
+    def parts(self) -> dict[str, Pairs]:
+        return {name: pairs for name in ("train", *HELD_OUT) if (pairs := getattr(self, name))}
+
 
 def read_tokens(path: Path) -> Iterator[list[str]]:
     """The sentences in a stage's output."""
@@ -69,128 +79,125 @@ def write_tokens(path: Path, sentences: Iterable[Sequence[str]]) -> None:
     write_lines(path, map(" ".join, sentences))
 
 
-def locate(cache: Cache, location: Location) -> Path:
-    if isinstance(location, Path):
-        return location
-    if not location.startswith(SAMPLE):
-        return fetch(location.removeprefix(KNOWN), progress=cache.progress)
-    files = {f"{SAMPLE}{path.name}": path for path in write_sample(cache, SAMPLE_SIZES).glob("*.*")}
-    if location not in files:
-        raise InputError(f"the sample has no file '{location}'. {suggest(location, files)}")
-    return files[location]
+def split_lines(given: dict[str, list[Line]], draw: Draw) -> dict[str, list[Line]]:
+    """Train, dev and test. Those that are not `given` are drawn from train, which is shuffled."""
+    if given.keys() >= set(HELD_OUT):
+        return given
+    train = given["train"]
+    usual = default_held_out(len(train))
+    dev, test = (0 if name in given else getattr(draw, name) or usual for name in HELD_OUT)
+    split = split_pairs([line.sides for line in train], dev=dev, test=test, seed=draw.seed)
+    drawn = {name: [train[index] for index in part] for name, part in split._asdict().items()}
+    return {**drawn, **{name: given[name] for name in HELD_OUT if name in given}}
 
 
 def prepared(cache: Cache, data: Data, *, first: int | None = None) -> Path:
-    """The folder that `prepare` makes. With `first`, only that many training pairs are read."""
-    files = {
-        f"{split}.{side}": locate(cache, location)
-        for split in ("train", *HELD_OUT)
-        for side, location in getattr(data, split)
-        if location is not None
-    }
+    """The folder that `prepare` makes. With `first`, it has only that many training pairs."""
+    parts = {name: located(cache, pairs, data.encoding) for name, pairs in data.parts.items()}
     monolingual = [] if first else [locate(cache, location) for location in data.monolingual]
-    return prepare(
-        cache, files, monolingual, data.tokenisers, data.encoding, data.keep_leaks, first
-    )
+    settings = data.tokenisers, data.encoding, data.split, data.keep_leaks
+    return prepare(cache, parts, monolingual, *settings, first)
 
 
-@stage(version=1)
-def write_sample(work: Work, sizes: dict[str, int]) -> None:
-    pairs = iter(extended_pairs(sum(sizes.values())))
-    for split, size in sizes.items():
-        english, japanese, links = zip(*islice(pairs, size), strict=True)
-        write_tokens(work.out / f"{split}.en", english)
-        write_tokens(work.out / f"{split}.ja", japanese)
-        write_lines(work.out / f"{split}.links", (format_links(swap_links(one)) for one in links))
-
-
-@stage(version=1)
+@stage(version=2)
 def prepare(
     work: Work,
-    files: dict[str, Path],
+    parts: dict[str, Pairs],
     monolingual: list[Path],
     tokenisers: list[Tokeniser],
     encoding: str,
+    draw: Draw,
     keep_leaks: bool,
     first: int | None,
 ) -> None:
-    """Tokenise all text, and clean the training text.
+    """Split and tokenise all text, and clean the training text.
 
-    Writes SPLIT.SIDE folded, SPLIT.SIDE.cased for the parser, and SPLIT.links (source-target)
-    where links were given. The split `monolingual` has only a target side.
+    Writes SPLIT.SIDE folded, SPLIT.SIDE.cased for the parser, SPLIT.trees with a line for each
+    sentence (empty if no tree was given), and SPLIT.links (source-target) where links were given.
+    The split `monolingual` has only a target side.
     """
-    rows = {
-        split: read_parallel(*(files[f"{split}.{side}"] for side in SIDES), encoding=encoding)
-        for split in ("train", *HELD_OUT)
-    }
-    held_out_lines: list[str] = []
-    kept: dict[str, list[int]] = {}
-    for split in HELD_OUT:
-        pairs = list(rows[split])
-        held_out_lines += chain.from_iterable(pairs)
-        tokenised = enumerate(_split(pair, tokenisers) for pair in pairs)
-        kept[split] = _write_sides(work.out / split, tokenised, SIDES, tokenisers)
-    held_out = HeldOut(() if keep_leaks else held_out_lines)
+    language = tokenisers[0].language.code
+    given = {name: list(read_pairs(pairs, language)) for name, pairs in parts.items()}
+    lines = split_lines(given, draw)
+    banned = [side for name in HELD_OUT for line in lines[name] for side in line.sides]
+    write_lines(work.out / HELD_OUT_FILE, () if keep_leaks else banned)
+    held_out = held_out_in(work.out)
 
-    def cleaned(
-        rows: Iterable[Sequence[str]], tokenisers: list[Tokeniser], what: str
-    ) -> Iterator[tuple[int, list[list[str]]]]:
-        tracked = track(rows, f"Reading: {what}", work.progress)
-        return clean(tracked, tokenisers, held_out=held_out, what=what, progress=work.progress)
+    for name, own in lines.items():
+        origin = name if name in parts else "train"
+        pairs = parts[origin]
+        readers = [tokenisers[0], _target_tokeniser(tokenisers[1], pairs.target)]
+        if name == "train":
+            rows = _cleaned(own[:first], readers, held_out, "Training pairs", work.progress)
+        else:
+            rows = ((line, line.split(readers)) for line in own)
+        if not (kept := _write_sides(work.out / name, rows, SIDES, readers)):
+            file = pairs.table or pairs.source
+            raise InputError(f"there is no usable {name} pair here. Check the file.", file)
+        if pairs.links:
+            links = _links(given[origin], pairs, readers, work.progress)
+            write_lines(work.out / f"{name}.links", (format_links(links[n]) for n in kept))
 
-    train = cleaned(islice(rows["train"], first), tokenisers, "Training pairs")
-    kept["train"] = _write_sides(work.out / "train", train, SIDES, tokenisers)
     english = chain.from_iterable(
-        cleaned(read_parallel(path, encoding=encoding), tokenisers[1:], path.name)
+        _cleaned(
+            read_text(path, encoding),
+            [_target_tokeniser(tokenisers[1], path)],
+            held_out,
+            path.name,
+            work.progress,
+        )
         for path in monolingual
     )
     _write_sides(work.out / "monolingual", english, SIDES[1:], tokenisers[1:])
 
-    for split, numbers in kept.items():
-        sides = [files[f"{split}.{side}"] for side in SIDES]
-        if not numbers:
-            raise InputError(f"there is no usable {split} pair here. Check the file.", sides[0])
-        if path := files.get(f"{split}.links"):
-            lines = read_parallel(*sides, encoding=encoding)
-            everything = [tuple(_split(pair, tokenisers)) for pair in lines]
-            links = read_links_for(everything, path, encoding=encoding, progress=work.progress)
-            write_lines(work.out / f"{split}.links", (format_links(links[n]) for n in numbers))
+
+def held_out_in(text: Path) -> HeldOut:
+    return HeldOut(read_lines(text / HELD_OUT_FILE))
 
 
-@stage(version=1)
-def divide(work: Work, text: Path, pairs: int | None, monolingual_lines: int | None) -> None:
-    """Keep the first `pairs` as real.*; the target side of the rest joins monolingual.*."""
-    available = sum(1 for _ in read_lines(text / "train.target"))
-    if pairs is not None and pairs > available:
-        cause = f"{pairs:,} real pairs are wanted, but the training text has {available:,} usable."
-        raise InputError(f"{cause} Lower `pairs`, or leave it out to use all.")
-    for path in text.glob("train.*"):
-        write_lines(work.out / path.name.replace("train", "real"), islice(read_lines(path), pairs))
-    for name in ("target", "target.cased"):
-        rest = islice(read_lines(text / f"train.{name}"), pairs or available, None)
-        lines = chain(rest, read_lines(text / f"monolingual.{name}"))
-        write_lines(work.out / f"monolingual.{name}", islice(lines, monolingual_lines))
+def _target_tokeniser(usual: Tokeniser, file: Location | None) -> Tokeniser:
+    """A treebank's words stay as its trees have them."""
+    return replace(usual, tokenized=True) if file and tree_format(Path(file)) else usual
 
 
-def _split(lines: Sequence[str], tokenisers: Sequence[Tokeniser]) -> list[list[str]]:
-    return [each.split(line) for each, line in zip(tokenisers, lines, strict=True)]
+def _cleaned(
+    lines: Iterable[Line],
+    tokenisers: list[Tokeniser],
+    held_out: HeldOut,
+    what: str,
+    progress: Progress,
+) -> Iterator[tuple[Line, list[list[str]]]]:
+    tracked = track(lines, f"Reading: {what}", progress)
+    return clean(tracked, tokenisers, held_out=held_out, what=what, progress=progress)
+
+
+def _links(
+    lines: list[Line], pairs: Pairs, tokenisers: list[Tokeniser], progress: Progress
+) -> dict[int, Links]:
+    """The given links, by the line number of their pair."""
+    tokens = [(source, target) for source, target in (line.split(tokenisers) for line in lines)]
+    path, encoding = Path(pairs.links or ""), pairs.encoding or "utf-8"
+    links = read_links_for(tokens, path, encoding=encoding, progress=progress)
+    return {line.number: found for line, found in zip(lines, links, strict=True)}
 
 
 def _write_sides(
     stem: Path,
-    rows: Iterable[tuple[int, list[list[str]]]],
+    rows: Iterable[tuple[Line, list[list[str]]]],
     sides: Sequence[str],
     tokenisers: Sequence[Tokeniser],
 ) -> list[int]:
-    """Write each side folded and cased in one pass. Returns the numbers of the rows."""
+    """Write the trees, and each side folded and cased, in one pass. Returns the line numbers."""
     numbers = []
     with ExitStack() as stack:
-        names = [f"{stem}.{side}{form}" for side in sides for form in ("", ".cased")]
-        files = [
-            stack.enter_context(Path(n).open("w", encoding="utf-8", newline="\n")) for n in names
-        ]
-        for number, sentences in rows:
-            numbers.append(number)
+        names = ["trees", *(f"{side}{form}" for side in sides for form in ("", ".cased"))]
+        trees, *files = (
+            stack.enter_context(Path(f"{stem}.{name}").open("w", encoding="utf-8", newline="\n"))
+            for name in names
+        )
+        for line, sentences in rows:
+            numbers.append(line.number)
+            trees.write(f"{line.tree}\n")
             for side, (each, tokens) in enumerate(zip(tokenisers, sentences, strict=True)):
                 files[2 * side].write(" ".join(each.fold(tokens)) + "\n")
                 files[2 * side + 1].write(" ".join(tokens) + "\n")

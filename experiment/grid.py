@@ -11,9 +11,10 @@ from corpus.text import read_lines
 from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.corrections import read_corrections
-from experiment.data import HELD_OUT, divide, prepared
+from experiment.data import HELD_OUT, prepared
 from experiment.models import Bitext
 from experiment.systems import SYSTEMS, Diet, Ingredients
+from experiment.training_text import training_text
 from nmt.settings import Settings
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
@@ -79,21 +80,16 @@ def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
         settings = replace(settings, subwords=suffixing)
     everything = prepared(cache, experiment.data)
     held_out = {s: Bitext(everything / f"{s}.source", everything / f"{s}.target") for s in HELD_OUT}
-    texts = [divide(cache, everything, n, experiment.monolingual_lines) for n in sizes or [None]]
+    texts = [
+        training_text(cache, experiment.data, n, experiment.monolingual_lines)
+        for n in sizes or [None]
+    ]
 
     for text, name in product(texts, dict.fromkeys(experiment.systems)):
         system = SYSTEMS[name]
         pairs = sum(1 for _ in read_lines(text / "real.target"))
         for rules_name, rules in list(named_rules.items())[: None if system.uses_rules else 1]:
-            given = Ingredients(
-                cache,
-                text,
-                rules,
-                experiment.parser,
-                read_corrections(experiment.corrections, rules.scheme),
-                experiment.lexicon,
-                experiment.real_weight,
-            )
+            given = ingredients(cache, experiment, text, rules)
             diet = system.recipe(given)
             used = (rules_name, _files(rules)) if system.uses_rules else (None, {})
             for seed in seeds:
@@ -104,6 +100,19 @@ def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
                 }
                 label = ", ".join([name, *(part for part, varies in varying.items() if varies)])
                 yield Plan(name, pairs, *used, seed, label, text, diet, held_out, settings)
+
+
+def ingredients(cache: Cache, experiment: Experiment, text: Path, rules: RuleSet) -> Ingredients:
+    return Ingredients(
+        cache,
+        experiment.data,
+        text,
+        rules,
+        experiment.parser,
+        read_corrections(experiment.corrections, rules.scheme),
+        experiment.lexicon,
+        experiment.real_weight,
+    )
 
 
 def _files(rules: RuleSet) -> dict[str, str]:

@@ -1,44 +1,99 @@
 """The stages from real pairs to a lexicon."""
 
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
+
+from pydantic import model_validator
 
 from corpus.files import write_lines
 from corpus.links import Links, format_links, read_links, swap_links
+from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.corrections import Corrections
-from experiment.data import read_tokens
-from experiment.settings import Section
+from experiment.data import Data, read_tokens, write_tokens
+from experiment.embeddings import EmbeddingSettings, embedding_entries
+from experiment.settings import OneOrMore, Section
+from experiment.sources import Location, TableSettings, locate
 from experiment.trees import read_shards
 from lexicon import alignment
-from lexicon.entries import Entry, Origin
-from lexicon.lexicon import Lexicon
+from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
+from lexicon.entries import read_entries, write_entries
+from lexicon.lexicon import ENTRIES_FILE, MORPHS_FILE, Lexicon
 from lexicon.linked import linked_entries, marker_entries
+from lexicon.morphology import Morphology
+from lexicon.segmentation import learn_morphology, links_to_morphs
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import RuleSet
 
 
+class Dictionary(TableSettings):
+    file: Location
+
+    @model_validator(mode="before")
+    @classmethod
+    def _just_a_file(cls, value: object) -> object:
+        return {"file": value} if isinstance(value, str | Path) else value
+
+
 class LexiconSettings(Section):
     aligner: alignment.Model = "eflomal"
-    markers: dict[str, str] = {}  # noqa: RUF012 - pydantic copies it
-    """Particles for markers such as `_va0`, in place of those learned from the links."""
+    morphs: bool | None = None
+    """Cut words into morphs before aligning. By default, for languages known to be suffixing."""
+    dictionaries: OneOrMore[Dictionary] = ()
+    embeddings: EmbeddingSettings | None = None
+    edits: dict[str, str] = {}  # noqa: RUF012 - pydantic copies it
+    """The user's own translations of words, phrases and markers such as `_va0`."""
 
 
-def lexicon_for(
-    cache: Cache,
-    text: Path,
-    trees: list[Path],
-    rules: RuleSet,
-    settings: LexiconSettings,
-    corrections: Corrections,
-) -> Path:
-    """The lexicon's folder, from the real pairs in `text` and the `trees` of their English."""
-    source, target, links = (text / f"real.{part}" for part in ("source", "target", "links"))
-    if not links.exists():
-        links = align(cache, source, target, settings.aligner, "intersection") / "links"
-    return build_lexicon(cache, source, target, links, trees, rules, settings, corrections)
+@dataclass(frozen=True)
+class Real:
+    """The real pairs in the folder `text`, with the trees of their English."""
+
+    data: Data
+    text: Path
+    trees: list[Path]
+    corrections: Corrections
+
+
+def lexicon_for(cache: Cache, real: Real, rules: RuleSet, settings: LexiconSettings) -> Path:
+    """The lexicon's folder. Each layer is a stage, so that an edit rebuilds only the last step."""
+    foreign = real.data.tokenisers[0]
+    source, target, given = (real.text / f"real.{part}" for part in ("source", "target", "links"))
+    with_morphs = foreign.language.suffixing if settings.morphs is None else settings.morphs
+    morphs = cut_into_morphs(cache, source, target, foreign) if with_morphs else None
+    aligned = None
+    if morphs or not given.exists():
+        units = morphs / "source" if morphs else source
+        aligned = align(cache, units, target, settings.aligner, "intersection") / "links"
+    links = given if given.exists() else None
+    linked = link(cache, source, target, morphs, aligned, links, real.trees, real.corrections)
+    layers = [linked / ENTRIES_FILE]
+    for dictionary in settings.dictionaries:
+        path = locate(cache, dictionary.file)
+        layers.append(import_dictionary(cache, path, path.name, dictionary, foreign) / ENTRIES_FILE)
+    if settings.embeddings:
+        layers.append(embedding_entries(cache, real.data, real.text, layers, settings.embeddings))
+    trees = real.trees, real.corrections
+    return build_lexicon(cache, linked, morphs, layers[1:], *trees, rules, settings.edits, foreign)
+
+
+def linked_pairs(linked: Path) -> tuple[list[alignment.Pair], list[Links]]:
+    """From the folder of the `link` stage, the (English, foreign) pairs and their links."""
+    return _pairs(linked / "source", linked / "target"), list(read_links(linked / "links"))
 
 
 @stage(version=1)
+def cut_into_morphs(work: Work, source: Path, target: Path, foreign: Tokeniser) -> None:
+    """Writes the morphology, and `source` in morphs."""
+    morphology = learn_morphology(_pairs(source, target), foreign.language)
+    morphology.save(work.out / MORPHS_FILE)
+    write_tokens(work.out / "source", map(morphology.segment, read_tokens(source)))
+
+
+@stage(version=2)
 def align(
     work: Work,
     source: Path,
@@ -47,35 +102,89 @@ def align(
     symmetrisation: alignment.Symmetrisation,
 ) -> None:
     """Writes `links`, source-target."""
-    pairs = list(zip(read_tokens(target), read_tokens(source), strict=True))
     found = alignment.align(
-        pairs, model=model, symmetrisation=symmetrisation, progress=work.progress
+        _pairs(source, target), model=model, symmetrisation=symmetrisation, progress=work.progress
     )
     write_lines(work.out / "links", (format_links(swap_links(links)) for links in found))
 
 
 @stage(version=1)
-def build_lexicon(
+def link(
     work: Work,
     source: Path,
     target: Path,
-    links: Path,
+    morphs: Path | None,
+    aligned: Path | None,
+    given: Path | None,
     trees: list[Path],
-    rules: RuleSet,
-    settings: LexiconSettings,
     corrections: Corrections,
 ) -> None:
-    pairs = list(zip(read_tokens(target), read_tokens(source), strict=True))
-    linked: list[Links] = [
-        corrections.links_for(english, foreign, swap_links(found))
-        for (english, foreign), found in zip(pairs, read_links(links), strict=True)
-    ]
-    parsed = list(read_shards(trees, corrections))
-    relations = ([relation for _, relation in tree.dependencies()] for tree in parsed)
-    reorderer = Reorderer(rules)
+    """Settle the links, where a person's overrule the aligner's, and count their entries."""
+    morphology = Morphology.load(morphs / MORPHS_FILE) if morphs else None
+    words, links = _pairs(source, target), []
+    for (english, foreign), found, own in zip(
+        words, _turned(aligned), _turned(given), strict=False
+    ):
+        chosen = corrections.links_for(english, foreign, own if given else found)
+        if morphology and chosen is not found:
+            sizes = [len(morphology.segment([word])) for word in foreign]
+            chosen = links_to_morphs(chosen, found, sizes)
+        links.append(chosen)
+    pairs = _pairs(morphs / "source", target) if morphs else words
+    relations = ([label for _, label in t.dependencies()] for t in read_shards(trees, corrections))
+    write_entries(work.out / ENTRIES_FILE, linked_entries(pairs, links, relations=relations))
+    write_tokens(work.out / "target", (english for english, _ in pairs))
+    write_tokens(work.out / "source", (foreign for _, foreign in pairs))
+    write_lines(work.out / "links", map(format_links, links))
+
+
+@stage(version=1)
+def import_dictionary(
+    work: Work, file: Path, name: str, settings: TableSettings, foreign: Tokeniser
+) -> None:
+    """`name` is here for the key: entries carry it."""
+    entries = read_dictionary(
+        file,
+        foreign.language.code,
+        columns=settings.columns,
+        encoding=settings.encoding or "utf-8",
+        sheet=settings.sheet,
+        header=settings.header,
+        progress=work.progress,
+    )
+    write_entries(work.out / ENTRIES_FILE, entries)
+
+
+@stage(version=2)
+def build_lexicon(
+    work: Work,
+    linked: Path,
+    morphs: Path | None,
+    lower_layers: list[Path],
+    trees: list[Path],
+    corrections: Corrections,
+    rules: RuleSet,
+    edits: dict[str, str],
+    foreign: Tokeniser,
+) -> None:
+    pairs, links = linked_pairs(linked)
+    morphology = Morphology.load(morphs / MORPHS_FILE) if morphs else None
+    reordered = (s.slots for s in map(Reorderer(rules).apply, read_shards(trees, corrections)))
+    counts = Counter(unit for _, units in pairs for unit in units)
+    lower = chain.from_iterable(map(read_entries, lower_layers))
     entries = [
-        *(Entry(marker.lower(), word, Origin.EDIT) for marker, word in settings.markers.items()),
-        *marker_entries(pairs, linked, (reorderer.apply(tree).slots for tree in parsed)),
-        *linked_entries(pairs, linked, relations=relations),
+        *edit_entries(edits, foreign),
+        *marker_entries(pairs, links, reordered),
+        *read_entries(linked / ENTRIES_FILE),
+        *fitted_to_corpus(lower, counts, morphology.stem_of if morphology else str),
     ]
-    Lexicon(entries).save(work.out)
+    Lexicon(entries, morphology).save(work.out)
+
+
+def _pairs(source: Path, target: Path) -> list[alignment.Pair]:
+    return list(zip(read_tokens(target), read_tokens(source), strict=True))
+
+
+def _turned(links: Path | None) -> Iterator[Links]:
+    """A file's links as English-foreign. With no file, none for every pair."""
+    return map(swap_links, read_links(links)) if links else repeat([])

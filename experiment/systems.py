@@ -8,18 +8,18 @@ from corpus.errors import InputError
 from experiment.augmentation import augment
 from experiment.cache import Cache
 from experiment.corrections import Corrections
-from experiment.data import read_tokens
-from experiment.lexicons import LexiconSettings, lexicon_for
+from experiment.data import Data
+from experiment.lexicons import LexiconSettings, Real, lexicon_for
 from experiment.models import Bitext
-from experiment.trees import parse_in_shards
+from experiment.treebanks import trees_for
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import find_parser, parser_name_for
 
 
 @dataclass(frozen=True)
 class Ingredients:
     cache: Cache
+    data: Data
     text: Path
     """The folder of real pairs and monolingual text."""
     rules: RuleSet
@@ -33,10 +33,11 @@ class Ingredients:
         return Bitext(self.text / "real.source", self.text / "real.target", weight)
 
     def trees(self, part: str) -> list[Path]:
-        sentences = read_tokens(self.text / f"{part}.target.cased")
-        name = self.parser or parser_name_for(self.rules)
-        parser = find_parser(name, progress=self.cache.progress)
-        return parse_in_shards(self.cache, sentences, parser)
+        return trees_for(self.cache, self.text, part, self.rules, self.parser)
+
+    def lexicon_for(self, rules: RuleSet) -> Path:
+        real = Real(self.data, self.text, self.trees("real"), self.corrections)
+        return lexicon_for(self.cache, real, rules, self.lexicon)
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,7 @@ def _augmented(given: Ingredients, rules: RuleSet) -> Diet:
             "There is no monolingual text to augment with. Name some under `monolingual`, or set "
             "`pairs` lower, so that the rest of the training text serves as such."
         )
-    real_trees = given.trees("real")
-    lexicon = lexicon_for(cache, given.text, real_trees, rules, given.lexicon, given.corrections)
+    lexicon = given.lexicon_for(rules)
     pseudo = augment(cache, given.trees("monolingual"), rules, lexicon, given.corrections)
     return Diet(
         [given.real(given.real_weight), Bitext(pseudo / "source", english)], lexicon, pseudo

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from corpus.tables.table import Table, format_of, read_table
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from lexicon.edict import edict_senses, is_edict
-from lexicon.entries import SUFFIX, Entry, Origin, is_marker
+from lexicon.entries import SUFFIX, Entry, Origin
 
 MAX_PHRASE_WORDS = 6
 
@@ -58,7 +58,7 @@ def read_dictionary(
     weights: dict[tuple[str, str], float] = {}
     definitions = 0
     for gloss, word, weight in senses:
-        sides = english_side(gloss), foreign_side(_without_notes(word), foreign)
+        sides = _english_side(gloss), _foreign_side(_without_notes(word), foreign)
         if max(side.count(" ") for side in sides) >= MAX_PHRASE_WORDS:
             definitions += 1
         elif all(sides):
@@ -72,17 +72,28 @@ def read_dictionary(
     return [Entry(*sides, Origin.DICTIONARY, w, source=path.name) for sides, w in weights.items()]
 
 
-def english_side(text: str) -> str:
+def edit_entries(edits: Mapping[str, str], foreign: Tokeniser) -> list[Entry]:
+    """A user's own translations as typed. Alternatives stand between semicolons, the best first."""
+    return [
+        Entry(key, _foreign_side(translation, foreign), Origin.EDIT, 1 / place)
+        for english, translations in edits.items()
+        if (key := edit_key(english))
+        for place, translation in enumerate(re.split(r"(?<=\S)\s*[;；؛](?=\s*\S)", translations), 1)
+    ]
+
+
+def edit_key(english: str) -> str:
+    """An English word, phrase or marker as the lexicon holds it."""
+    return " ".join(_ENGLISH.words(english))
+
+
+def _english_side(text: str) -> str:
     """The folded tokens of a gloss, without notes or the "to" of a verb."""
     text = _without_notes(text).strip(" .…!?")
-    if is_marker(text):
-        return text.lower()
-    return " ".join(
-        _ENGLISH.words(text[found.end() :] if (found := _LEADING.match(text)) else text)
-    )
+    return edit_key(text[found.end() :] if (found := _LEADING.match(text)) else text)
 
 
-def foreign_side(text: str, foreign: Tokeniser) -> str:
+def _foreign_side(text: str, foreign: Tokeniser) -> str:
     """The folded tokens of a translation. In a suffixing language `-de` and `+de` are suffixes."""
     words = []
     for part in text.split():
@@ -94,7 +105,9 @@ def foreign_side(text: str, foreign: Tokeniser) -> str:
     return " ".join(words)
 
 
-def fitted_to_corpus(entries: Iterable[Entry], counts: Counter[str]) -> Iterator[Entry]:
+def fitted_to_corpus(
+    entries: Iterable[Entry], counts: Counter[str], stem_of: Callable[[str], str] = str
+) -> Iterator[Entry]:
     """Favour the translations that the corpus uses, and drop those in a script that it does not.
 
     `counts` holds the foreign words, or morphs, of the training pairs.
@@ -102,7 +115,7 @@ def fitted_to_corpus(entries: Iterable[Entry], counts: Counter[str]) -> Iterator
     script = main_script("".join(word for word, _ in counts.most_common(2000)))
     for entry in entries:
         words = entry.translation.split()
-        seen = min(counts[word] for word in words)
+        seen = min(max(counts[word], counts[stem_of(word)]) for word in words)
         if seen or not script or main_script(entry.translation) in ("", script):
             weight = entry.weight * (1 + 2 * math.log1p(seen)) / len(words)
             yield entry._replace(weight=round(weight, 4))

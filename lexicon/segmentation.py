@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from io import BytesIO
+from itertools import accumulate
 
 from corpus.languages import Language
+from corpus.links import Links
 from lexicon.alignment import Pair
 from lexicon.entries import SUFFIX
 from lexicon.morphology import Morphology
@@ -63,3 +65,20 @@ def _morphs(pieces: Sequence[str], productive: set[str]) -> list[str]:
     ):
         end -= 1
     return ["".join(pieces[:end]), *(SUFFIX + piece for piece in pieces[end:])]
+
+
+def links_to_morphs(word_links: Links, morph_links: Links, morphs_per_word: Sequence[int]) -> Links:
+    """Turn a person's links to words into links to morphs.
+
+    The aligner's `morph_links` say which morph of the word is meant. Failing that, it is the stem.
+    """
+    starts = [0, *accumulate(morphs_per_word)]
+    links = {
+        (i, m)
+        for i, j in word_links
+        for k, m in morph_links
+        if k == i and starts[j] <= m < starts[j + 1]
+    }
+    placed, taken = {i for i, _ in links}, {m for _, m in links}
+    stems = {(i, starts[j]) for i, j in word_links if i not in placed and starts[j] not in taken}
+    return sorted(links | stems)

@@ -1,0 +1,127 @@
+"""Where text comes from: a user's files, a known data set, or the built-in sample."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from corpus.cleaning import Line
+from corpus.datasets import fetch
+from corpus.errors import InputError, suggest
+from corpus.files import write_lines
+from corpus.links import format_links, swap_links
+from corpus.sample.pairs import extended_pairs
+from corpus.tables.columns import Column, choose_columns
+from corpus.tables.table import read_table
+from corpus.text import read_lines, read_parallel
+from experiment.cache import Cache, Work, stage
+from experiment.settings import File, Section
+from reorder.formats.files import read_trees, tree_format
+from reorder.formats.stored import format_stored
+
+KNOWN = "known:"
+SAMPLE = f"{KNOWN}sample/"
+SAMPLE_SIZES = {"test": 400, "dev": 200, "train": 6_000}
+
+Location = Annotated[
+    Annotated[str, Field(pattern=f"^{KNOWN}")] | File, Field(union_mode="left_to_right")
+]
+"""A file, or a file of a known data set such as `known:tanaka/train.ja`."""
+
+
+class TableSettings(Section):
+    """How to read a table. What is left out is found from the file."""
+
+    columns: tuple[Column, Column] | None = None
+    """The English one first."""
+    sheet: str | None = None
+    header: bool | None = None
+    encoding: str | None = None
+
+
+class Pairs(TableSettings):
+    """Sentence pairs, in two files or in a table. The `target` file may hold trees."""
+
+    source: Location | None = None
+    target: Location | None = None
+    table: Location | None = None
+    links: Location | None = None
+
+    @model_validator(mode="after")
+    def _two_files_or_a_table(self) -> Self:
+        if not (self.source is None) == (self.target is None) == (self.table is not None):
+            raise ValueError("give either `source` and `target`, or `table`.")
+        return self
+
+    @property
+    def files(self) -> dict[str, Location]:
+        names = "source", "target", "table", "links"
+        return {name: file for name in names if (file := getattr(self, name))}
+
+
+def locate(cache: Cache, location: Location) -> Path:
+    """The file itself, fetched or made if need be."""
+    if isinstance(location, Path):
+        return location
+    if not location.startswith(SAMPLE):
+        return fetch(location.removeprefix(KNOWN), progress=cache.progress)
+    files = {f"{SAMPLE}{path.name}": path for path in write_sample(cache, SAMPLE_SIZES).glob("*.*")}
+    if location not in files:
+        raise InputError(f"the sample has no file '{location}'. {suggest(location, files)}")
+    return files[location]
+
+
+def located(cache: Cache, pairs: Pairs, encoding: str) -> Pairs:
+    """`pairs` with real paths, which a stage hashes by content, and with an encoding."""
+    paths = {name: locate(cache, file) for name, file in pairs.files.items()}
+    return pairs.model_copy(update={**paths, "encoding": pairs.encoding or encoding})
+
+
+def read_pairs(pairs: Pairs, language: str) -> Iterator[Line]:
+    """The (source, target) lines of `located` pairs."""
+    encoding = pairs.encoding or "utf-8"
+    if pairs.table:
+        path = Path(pairs.table)
+        table = read_table(path, encoding=encoding, sheet=pairs.sheet, header=pairs.header)
+        target, source = choose_columns(table, language, pairs.columns)
+        return (Line(line, (cells[source], cells[target])) for line, cells in table.rows)
+    files = Path(pairs.source or ""), Path(pairs.target or "")
+    if not tree_format(files[1]):
+        rows = read_parallel(*files, encoding=encoding)
+        return (Line(number, sides) for number, sides in enumerate(rows, 1))
+    sources, trees = (
+        list(read_lines(files[0], encoding=encoding)),
+        list(read_text(files[1], encoding)),
+    )
+    while len(sources) > len(trees) and not sources[-1].strip():
+        sources.pop()
+    if len(sources) != len(trees):
+        cause = f"has {len(trees):,} trees, but {files[0]} has {len(sources):,} lines."
+        raise InputError(f"{cause} Give one tree for each line.", files[1])
+    return (line._replace(sides=(s, *line.sides)) for s, line in zip(sources, trees, strict=True))
+
+
+def read_text(path: Path, encoding: str) -> Iterator[Line]:
+    """The sentences of a text file or a treebank."""
+    if not tree_format(path):
+        return (Line(n, (text,)) for n, text in enumerate(read_lines(path, encoding=encoding), 1))
+    return (
+        Line(
+            n,
+            (" ".join("_".join(form.split()) or "_" for form in tree.forms),),
+            format_stored(tree),
+        )
+        for n, tree in enumerate(read_trees(path, encoding=encoding), 1)
+    )
+
+
+@stage(version=1)
+def write_sample(work: Work, sizes: dict[str, int]) -> None:
+    pairs = iter(extended_pairs(sum(sizes.values())))
+    for split, size in sizes.items():
+        english, japanese, links = zip(*islice(pairs, size), strict=True)
+        write_lines(work.out / f"{split}.en", map(" ".join, english))
+        write_lines(work.out / f"{split}.ja", map(" ".join, japanese))
+        write_lines(work.out / f"{split}.links", (format_links(swap_links(one)) for one in links))

@@ -1,0 +1,79 @@
+"""The stages that choose what is trained on: how many real pairs, and which monolingual lines."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import chain, islice
+from pathlib import Path
+from shutil import copyfile
+
+from corpus.errors import InputError
+from corpus.files import write_lines, write_text
+from corpus.progress import Note
+from corpus.selection import Scored, Selection, select
+from corpus.text import read_lines
+from corpus.tokenise import Tokeniser, tokeniser
+from experiment.cache import Cache, Work, stage
+from experiment.data import HELD_OUT_FILE, Data, prepared
+from experiment.sources import locate
+
+MONOLINGUAL_FILES = ("target", "target.cased", "trees")
+SELECTION_FILE = "selection.json"
+
+
+def training_text(cache: Cache, data: Data, pairs: int | None, lines: int | None = None) -> Path:
+    """A folder of real.* and monolingual.* files, with at most `lines` in the latter."""
+    everything = prepared(cache, data)
+    if data.selection is None:
+        return divide(cache, everything, pairs, lines)
+    text = divide(cache, everything, pairs, None)
+    keep = min(data.selection.keep, lines or data.selection.keep)
+    if sample := data.selection.in_domain:
+        domain = locate(cache, sample), data.tokenisers[1], data.encoding
+    else:
+        domain = text / "real.target", tokeniser(data.target_language, tokenized=True), "utf-8"
+    return select_monolingual(cache, text, *domain, keep)
+
+
+@stage(version=2)
+def divide(work: Work, text: Path, pairs: int | None, monolingual_lines: int | None) -> None:
+    """Keep the first `pairs` as real.*; the target side of the rest joins monolingual.*."""
+    available = sum(1 for _ in read_lines(text / "train.target"))
+    if pairs is not None and pairs > available:
+        cause = f"{pairs:,} real pairs are wanted, but the training text has {available:,} usable."
+        raise InputError(f"{cause} Lower `pairs`, or leave it out to use all.")
+    for path in text.glob("train.*"):
+        write_lines(work.out / path.name.replace("train", "real"), islice(read_lines(path), pairs))
+    for name in MONOLINGUAL_FILES:
+        rest = islice(read_lines(text / f"train.{name}"), pairs or available, None)
+        lines = chain(rest, read_lines(text / f"monolingual.{name}"))
+        write_lines(work.out / f"monolingual.{name}", islice(lines, monolingual_lines))
+    copyfile(text / HELD_OUT_FILE, work.out / HELD_OUT_FILE)
+
+
+@stage(version=1)
+def select_monolingual(
+    work: Work, text: Path, in_domain: Path, reader: Tokeniser, encoding: str, keep: int
+) -> None:
+    """`text` again, with only the `keep` monolingual lines most like `in_domain`."""
+
+    def pool() -> Iterator[str]:
+        return read_lines(text / "monolingual.target.cased")
+
+    domain = (" ".join(reader.split(line)) for line in read_lines(in_domain, encoding=encoding))
+    at_spaces = tokeniser(reader.language.code, tokenized=True)
+    found = select(domain, pool, at_spaces, keep=keep, progress=work.progress)
+    kept = {scored.line for scored in found.kept}
+    for name in MONOLINGUAL_FILES:
+        lines = enumerate(read_lines(text / f"monolingual.{name}"), 1)
+        write_lines(work.out / f"monolingual.{name}", (line for n, line in lines if n in kept))
+    for path in (*text.glob("real.*"), text / HELD_OUT_FILE):
+        copyfile(path, work.out / path.name)
+    write_text(work.out / SELECTION_FILE, json.dumps(asdict(found), ensure_ascii=False))
+    work.progress(Note(f"Selection: {found}"))
+
+
+def read_selection(text: Path) -> Selection:
+    stored = json.loads((text / SELECTION_FILE).read_bytes())
+    kept, missed = (list(map(Scored._make, stored[name])) for name in ("kept", "just_missed"))
+    return Selection(kept, missed, {int(key): n for key, n in stored["histogram"].items()})

@@ -1,0 +1,42 @@
+"""The trees of training text: the user's own where they serve, and else the parser's."""
+
+from itertools import islice
+from pathlib import Path
+from shutil import copyfile
+
+from corpus.progress import Note
+from corpus.text import read_lines
+from experiment.cache import Cache, Work, stage
+from experiment.data import read_tokens
+from experiment.trees import TREES, parse_in_shards
+from reorder.formats.stored import read_stored
+from reorder.language.syntax import RuleSet
+from reorder.parsers.parse import find_parser, parser_name_for
+from reorder.scheme import fitting_schemes
+from reorder.source import TREES_SAMPLED
+
+
+def trees_for(
+    cache: Cache,
+    text: Path,
+    part: str,
+    rules: RuleSet,
+    parser: str | None,
+    first: int | None = None,
+) -> list[Path]:
+    """The shards that hold a tree for each target sentence of `part`, or for the `first` ones."""
+    given = text / f"{part}.trees"
+    if any(read_lines(given)):
+        schemes = fitting_schemes(islice(read_stored(given), TREES_SAMPLED))
+        if all(read_lines(given)) and (not rules.scheme or rules.scheme in schemes):
+            return [keep_trees(cache, given)]
+        cause = "do not cover the text or are not the kind that the rules are for"
+        cache.progress(Note(f"The {part} text is parsed, since its own trees {cause}."))
+    sentences = islice(read_tokens(text / f"{part}.target.cased"), first)
+    found = find_parser(parser or parser_name_for(rules), progress=cache.progress)
+    return parse_in_shards(cache, sentences, found)
+
+
+@stage(version=1)
+def keep_trees(work: Work, trees: Path) -> None:
+    copyfile(trees, work.out / TREES)
