@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 from app.commands import rule_scores, rules
 from app.commands.options import Encoding, OutFile, Tokenized
 from app.commands.tree_options import ParserName, RulesOption, Source, Workers
-from app.console import print_lines, progress_display
+from app.console import note, print_lines, progress_display
 
 commands = Typer()
 _rule_commands = Typer(help="Show, check, test, score and learn rule sets.", no_args_is_help=True)
@@ -33,11 +33,14 @@ def reorder(
 ) -> None:
     """Reorder text or trees by a rule set: one line out for each line or tree in."""
     from reorder.engine.reorderer import Reorderer
+    from reorder.language.checks import check_rules
     from reorder.source import Reading, rules_and_trees
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
         rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
+        for remark in check_rules(rule_set):
+            note(str(remark))
         sentences = map(Reorderer(rule_set).apply, trees)
         if output == "order":
             print_lines((" ".join(map(str, sentence.order)) for sentence in sentences), out)
@@ -83,10 +86,18 @@ def search(
     out: OutFile = None,
 ) -> None:
     """Find a tree pattern. Prints the sentence's number and the matching phrase in [brackets]."""
-    from reorder.engine.finder import marked_matches
+    from reorder.engine.finder import Finder
+    from reorder.language.loader import parse_pattern
     from reorder.source import Reading, trees_in
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
-        matches = marked_matches(pattern, trees_in(file, reading, progress=progress))
-        print_lines((f"{number + 1}\t{text}" for number, text in matches), out)
+        finder = Finder(parse_pattern(pattern))
+        trees = enumerate(trees_in(file, reading, progress=progress), 1)
+        hits = ((number, tree, node) for number, tree in trees for node in finder.find(tree))
+        print_lines((f"{n}\t{_marked(tree.forms, tree.spans()[at])}" for n, tree, at in hits), out)
+
+
+def _marked(words: list[str], span: range) -> str:
+    phrase = " ".join(words[span.start : span.stop])
+    return " ".join([*words[: span.start], f"[{phrase}]", *words[span.stop :]])

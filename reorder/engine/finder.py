@@ -1,12 +1,9 @@
 """Looking for a pattern without changing anything."""
 
-from collections.abc import Iterable, Iterator
-
 from corpus.errors import InputError
 from reorder.engine.labels import Labels
 from reorder.engine.matching import Search, TooCostlyError, compile_pattern
 from reorder.engine.sentence import Sentence
-from reorder.language.loader import parse_pattern
 from reorder.language.syntax import THIS, Pattern
 from reorder.tree import Tree
 
@@ -19,6 +16,8 @@ class Finder:
     def find(self, within: Tree | Sentence) -> list[int]:
         """The nodes at which a rule with this pattern would match."""
         sentence = Sentence.of(within) if isinstance(within, Tree) else within
+        if sentence.tree.kind == "unparsed":
+            return []
         search = Search(sentence, self._labels.of_nodes(sentence))
 
         def matches(node: int) -> bool:
@@ -29,14 +28,3 @@ class Finder:
             return list(filter(matches, range(len(sentence.children))))
         except TooCostlyError as error:
             raise InputError(f"this pattern {error}") from None
-
-
-def marked_matches(pattern: str, trees: Iterable[Tree]) -> Iterator[tuple[int, str]]:
-    """For each match, the tree's number from 0, and its words with the match in [brackets]."""
-    finder = Finder(parse_pattern(pattern))
-    for number, tree in enumerate(trees):
-        for node in finder.find(tree):
-            span, forms = tree.spans()[node], tree.forms
-            forms[span[0]] = f"[{forms[span[0]]}"
-            forms[span[-1]] += "]"
-            yield number, " ".join(forms)

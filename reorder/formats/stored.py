@@ -1,7 +1,8 @@
-"""Trees as JSON lines: plain data that loads a hundred times faster than parsing again."""
+"""Trees as JSON lines: plain data that loads far faster than parsing again."""
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from corpus.errors import InputError
@@ -41,12 +42,13 @@ def _tree(line: str) -> Tree:
     categories = [word.tag for word in words] + categories
     heads = [*range(size), *heads]
     below = sorted(child for row in rows for child in row)
-    "".join([*relations, *categories, *map("".join, fields)])  # refuses all but strings
     if not (
         kind in ("dependency", "phrase", "unparsed")
+        and set(map(type, chain(relations, categories, *fields))) <= {str}
+        and set(map(type, below + heads)) <= {int}
         and len(children) == len(relations) == len(categories) == len(heads)
-        and repr(below) == repr(list(range(len(children) - 1)))
+        and below == list(range(len(children) - 1))
         and all(heads[n] in children[n] and max(children[n]) < n for n in range(size, len(heads)))
     ):
-        raise ValueError
+        raise ValueError("not a tree")
     return Tree(kind, words, categories, relations, children, heads)

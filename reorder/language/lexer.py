@@ -47,7 +47,7 @@ def spell(value: str) -> str:
 
 
 class Tokens:
-    """A cursor. A line goes on inside brackets, and across a line break next to >, | or ->."""
+    """A cursor. A line goes on in brackets, next to >, | or ->, and if the next starts with [."""
 
     def __init__(self, text: str, file: Path | None) -> None:
         if len(text) > MAX_CHARACTERS:
@@ -90,7 +90,7 @@ class Tokens:
             opened.append(sign)
         elif sign.text in ")]" and not (opened and opened.pop().text + sign.text in ("()", "[]")):
             raise self.error(f"this {sign} closes nothing. Check the brackets before it.", sign)
-        while sign.text in _JOINERS and self._tokens and self._tokens[-1].kind == END:
+        while sign.text in (*_JOINERS, "[") and self._tokens and self._tokens[-1].kind == END:
             self._tokens.pop()
 
     @property

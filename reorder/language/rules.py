@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from reorder.language.lexer import END, Tokens
+from reorder.language.lexer import Tokens
 from reorder.language.patterns import PatternReader
 from reorder.language.syntax import (
     ACTIONS,
@@ -92,7 +92,7 @@ def _action(reader: PatternReader) -> Action:
 
 
 def _selector_or_this(reader: PatternReader) -> Selector:
-    return THIS if reader.tokens.next.kind == END else reader.selector()
+    return reader.selector() if reader.sees_selector() else THIS
 
 
 def _order(reader: PatternReader) -> Order:

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
+from spacy.language import Language
 from spacy.pipeline import AttributeRuler, Lemmatizer
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from corpus.errors import InputError
+from reorder.parsers.spelling import restore_case
 from reorder.tree import NO_NODE, Tree, Word, dependency_tree
 
 BATCH_SIZE = 64
@@ -18,6 +21,7 @@ MAX_REMEMBERED = 100_000
 UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "spancat")
 
 _ANNOTATIONS = ("TAG", "DEP", "POS", "MORPH", "LEMMA")
+_OPEN_CLASSES = ("noun", "verb", "adj", "adv")
 _Key = tuple[str, tuple[int, ...]]
 _Analysis = tuple[Word, str]  # a word and its relation
 
@@ -34,6 +38,7 @@ class SpacyParser:
             raise InputError(f"spaCy cannot load this model: {error}", self._folder) from None
         if "parser" not in nlp.pipe_names:
             raise InputError("this spaCy model has no parser. Name another.", self._folder)
+        self._is_common = lru_cache(MAX_REMEMBERED)(_dictionary(nlp))
         # Look-up tables at the pipeline's end take a third of its time, and say the same of a
         # word each time that it has the same labels. So they see each such word only once.
         self._tables: list[Callable[[Doc], Doc]] = []
@@ -49,7 +54,7 @@ class SpacyParser:
     def __call__(self, sentences: list[list[str]]) -> list[Tree]:
         if len(self._analyses) > MAX_REMEMBERED:
             self._load()  # spaCy never forgets a word, so memory would grow with the corpus
-        pieces = [[self._split(token) for token in tokens] for tokens in sentences]
+        pieces = [[self._split(token) for token in self._cased(tokens)] for tokens in sentences]
         docs = self._nlp.pipe(map(self._doc, pieces), batch_size=BATCH_SIZE)
         keys, governors = [], []
         for doc, sentence in zip(docs, pieces, strict=True):
@@ -62,6 +67,9 @@ class SpacyParser:
             _tree(sentence, [self._analyses[key] for key in row], heads)
             for sentence, row, heads in zip(pieces, keys, governors, strict=True)
         ]
+
+    def _cased(self, tokens: list[str]) -> list[str]:
+        return restore_case(tokens, self._is_common) if self._nlp.lang == "en" else tokens
 
     def _pieces_of(self, token: str) -> tuple[str, ...]:
         """The model was trained on its own tokens, in which "well-known" is three."""
@@ -85,6 +93,23 @@ class SpacyParser:
             token = doc[2 * at]
             word = Word(key[0], token.lemma_, token.tag_, token.pos_, str(token.morph))
             self._analyses[key] = word, "root" if token.dep_ == "ROOT" else token.dep_
+
+
+def _dictionary(nlp: Language) -> Callable[[str], bool]:
+    """Whether a word is a form of one that the model's lemmatiser knows. Most names are not."""
+    lemmatizer = next((part for _, part in nlp.pipeline if isinstance(part, Lemmatizer)), None)
+    if lemmatizer is None or lemmatizer.mode != "rule":
+        return lambda word: True
+
+    def entries(name: str) -> list[Any]:
+        table = lemmatizer.lookups.get_table(name, {})
+        return [entry for word_class in _OPEN_CLASSES for entry in table.get(word_class, ())]
+
+    known = {*entries("lemma_index"), *entries("lemma_exc"), *nlp.Defaults.stop_words}
+    endings = [("", ""), *entries("lemma_rules")]
+    return lambda word: any(
+        word.removesuffix(old) + new in known for old, new in endings if word.endswith(old)
+    )
 
 
 def _tree(pieces: Sequence[Sequence[str]], analyses: list[_Analysis], heads: list[int]) -> Tree:

@@ -1,7 +1,7 @@
 """Respelling a user's tokens, one for one, as the parser saw such words in training."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from corpus.unicode import normalise
 
@@ -23,3 +23,21 @@ def respell(tokens: Sequence[str], language: str) -> list[str]:
         if words[at].lower() == "'t" and _NEGATED.fullmatch(words[at - 1]):
             words[at - 1], words[at] = words[at - 1][:-1], words[at - 1][-1] + words[at]
     return words
+
+
+def restore_case(words: list[str], is_common: Callable[[str], bool]) -> list[str]:
+    """Give a lower-cased English sentence its capitals: at the start, on "I", and on names."""
+    if not "".join(words).islower():
+        return words
+
+    def is_name(word: str) -> bool:
+        return len(word) > 2 and word.isalpha() and not is_common(word)
+
+    cased = [
+        "-".join(part.capitalize() if is_name(part) else part for part in word.split("-"))
+        for word in words
+    ]
+    cased = ["I" if word == "i" else word for word in cased]
+    opening = 0 if cased[0][0].isalnum() else 1  # after a quotation mark or bracket
+    cased[opening : opening + 1] = [w[0].upper() + w[1:] for w in cased[opening : opening + 1]]
+    return cased

@@ -1,0 +1,105 @@
+import shutil
+
+import pytest
+
+from corpus.errors import InputError
+from corpus.progress import Note
+from reorder.language.loader import load_rules, parse_rules
+from reorder.parsers import models
+from reorder.parsers import parse as parsing
+from reorder.parsers.models import find_model
+from reorder.parsers.parse import find_parser, parse, parser_name_for
+
+
+def parsed(*lines, **options):
+    return list(parse([line.split() for line in lines], **options))
+
+
+def test_words_have_lemmas_tags_and_heads():
+    [tree] = parsed("The sailors mended two nets .")
+    assert tree.words[1][:4] == ("sailors", "sailor", "NNS", "NOUN")
+    assert tree.dependencies()[1:5:3] == [(2, "nsubj"), (2, "dobj")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "i don 't think that hiroshi can 't swim .",
+        "i don &apos;t think that hiroshi can &apos;t swim .",
+        "I don ’t think that Hiroshi can ’t swim .",
+    ],
+)
+def test_tokenised_text_parses_as_the_plain_sentence_and_keeps_its_tokens(line):
+    plain, tree = parsed("I do n't think that Hiroshi ca n't swim .", line)
+    assert tree.forms == line.split()
+    assert tree.dependencies() == plain.dependencies()
+    assert [word[1:] for word in tree.words] == [word[1:] for word in plain.words]
+
+
+def test_each_line_gives_one_tree_over_its_own_tokens():
+    lines = [
+        "fine then so did the ship sail",
+        "Ivo sells net(s) :)",
+        "",
+        "It sank . We swam .",
+        "x" * 500,
+    ]
+    assert [tree.forms for tree in parsed(*lines)] == [line.split() for line in lines]
+
+
+def test_a_token_that_the_model_would_split_is_one_word():
+    [tree] = parsed("We don't sell well-made boats .")
+    assert [governor for governor, _ in tree.dependencies()] == [2, 2, -1, 4, 2, 2]
+
+
+def test_an_overlong_line_passes_through_and_is_counted():
+    events = []
+    trees = parsed("We row .", "row " * 700, "We row .", progress=events.append)
+    assert [tree.kind for tree in trees] == ["dependency", "unparsed", "dependency"]
+    assert [e.text[-11:] for e in events if isinstance(e, Note)] == ["1 (line 2)."]
+
+
+def test_workers_give_the_trees_of_one_process(monkeypatch):
+    monkeypatch.setattr(parsing, "SENTENCES_PER_TASK", 3)
+    lines = [f"She sold {number} boats to us ." for number in range(10)]
+    assert parsed(*lines, workers=2) == parsed(*lines)
+
+
+def test_rules_choose_their_parser():
+    assert parser_name_for(load_rules("identity")) == "en_core_web_sm"
+    assert parser_name_for(parse_rules("language de")) == "de_core_news_sm"
+    assert parser_name_for(parse_rules("trees phrase penn")) == "benepar_en3"
+    with pytest.raises(InputError, match="--parser"):
+        parser_name_for(load_rules("sov-ud"))
+
+
+def test_a_folder_is_a_model_and_its_digest_follows_its_files(tmp_path):
+    for name in ("config.cfg", "meta.json"):
+        shutil.copy(find_model("en_core_web_sm") / name, tmp_path)
+    before = find_parser(str(tmp_path))
+    assert (before.language, before.schemes[0]) == ("en", "spacy")
+    with pytest.raises(InputError, match="cannot load"):
+        parsed("We row .", parser=before)
+    (tmp_path / "weights").write_text("new")
+    assert find_parser(str(tmp_path)).digest != before.digest
+
+
+def test_a_model_is_fetched_once_and_a_failure_says_what_to_do(monkeypatch, tmp_path):
+    urls = []
+
+    async def download(client, url, folder, checksum):
+        urls.append(url)
+        if "zz_" in url:
+            raise OSError("no such package")
+        (folder / "site-packages/yy_core_news_sm/yy_core_news_sm-3.8.0").mkdir(parents=True)
+        return b"", b""
+
+    monkeypatch.setattr("rattler.package_streaming.download_and_extract", download)
+    monkeypatch.setattr(models, "_downloads", lambda: tmp_path)
+    assert find_model("yy_core_news_sm") == find_model("yy_core_news_sm")
+    assert len(urls) == 1
+    with pytest.raises(InputError, match="spacy download zz_core_news_sm"):
+        find_model("zz_core_news_sm")
+    assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == ["yy_core_news_sm-3.8.0"]
+    with pytest.raises(InputError, match="is no parser"):
+        find_model("english")
