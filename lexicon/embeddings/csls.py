@@ -20,21 +20,15 @@ def unit(matrix: Matrix) -> Matrix:
 
 
 def nearest(
-    sources: Matrix,
-    targets: Matrix,
-    *,
-    rows: Rows | None = None,
-    count: int = 1,
-    progress: Progress = silent,
+    sources: Matrix, targets: Matrix, *, count: int = 1, progress: Progress = silent
 ) -> tuple[Rows, Matrix]:
-    """For each source, or for those in `rows`, the best `count` targets and their cosines."""
+    """For each source, the best `count` targets and their cosines."""
     sources, targets = unit(sources), unit(targets)
     blocks = _cosines(targets, sources, "Finding hubs among the vectors", progress)
     hubness = np.concatenate([_top(block, NEIGHBOURS)[1].mean(axis=1) for block in blocks])
     # CSLS is 2 cos - the target's hubness - the source's, and the last changes no ranking.
     penalty = hubness / 2
-    queries = sources if rows is None else sources[rows]
-    blocks = _cosines(queries, targets, "Finding translations", progress)
+    blocks = _cosines(sources, targets, "Finding translations", progress)
     found = [_top(np.subtract(block, penalty, out=block), count) for block in blocks]
     best, scores = (np.concatenate(part) for part in zip(*found, strict=True))
     return best, scores + penalty[best]

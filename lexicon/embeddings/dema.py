@@ -10,44 +10,33 @@ from torch.nn.functional import cosine_similarity
 
 from corpus.progress import Progress, silent, track
 from lexicon.embeddings.csls import Matrix, Rows
-from lexicon.embeddings.procrustes import mutual_neighbours, procrustes
+from lexicon.embeddings.procrustes import best_rotation
 
 WORDS = 20_000
-BATCH = 512
+BATCH = 512  # drawn with a chance that falls as the root of the rank
 VARIANCES = 0.015, 0.02
 RANK_TEMPERATURE = 2
 ROUND_TRIP_WEIGHT = 0.5
 SAME_SPELLING_WEIGHT = 10
 LEARNING_RATE = 0.003
 STEPS = 150
-REFINEMENTS = 5
-POWER = 0.5
-
-
-def dema(
-    sources: Matrix, targets: Matrix, alike: Rows, *, seed: int = 1, progress: Progress = silent
-) -> Matrix:
-    """The rotation of sources onto targets. Rows must run from common words to rare ones."""
-    mapping = match_densities(sources, targets, alike, seed=seed, progress=progress)
-    for _ in track(range(REFINEMENTS), "Refining the mapping", progress):
-        mapping = procrustes(sources, targets, mutual_neighbours(sources @ mapping, targets))
-    return mapping
 
 
 def match_densities(
     sources: Matrix, targets: Matrix, alike: Rows, *, seed: int = 1, progress: Progress = silent
 ) -> Matrix:
+    """The linear map of sources onto targets. Rows must run from common words to rare ones."""
     random = torch.Generator().manual_seed(seed)
     spaces = [torch.tensor(side[:WORDS]) for side in (sources, targets)]
     anchors = [torch.tensor(sources[alike[:, 0]]), torch.tensor(targets[alike[:, 1]])]
     # The paper starts at random and takes 150,000 steps on a GPU. A warm start needs far fewer.
-    start = torch.tensor(procrustes(sources, targets, alike))
+    start = torch.tensor(best_rotation(sources, targets, alike))
     maps = [start.clone().requires_grad_(), start.T.clone().requires_grad_()]
     optimiser = torch.optim.Adam(maps, lr=LEARNING_RATE)
     for _ in track(range(STEPS), "Matching densities", progress):
         optimiser.zero_grad()
         for here, there in ((0, 1), (1, 0)):
-            rows = torch.multinomial(_ranks(spaces[here]) ** -POWER, BATCH, True, generator=random)
+            rows = torch.multinomial(_ranks(spaces[here]) ** -0.5, BATCH, True, generator=random)
             words = spaces[here][rows]
             noised = words + torch.randn(words.shape, generator=random) * VARIANCES[here] ** 0.5
             mapped = noised @ maps[here]

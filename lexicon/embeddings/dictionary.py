@@ -2,7 +2,8 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from corpus.progress import Note, Progress, silent
 from lexicon.embeddings.csls import Matrix, Rows, nearest, unit
 from lexicon.embeddings.geomm import geomm
 from lexicon.embeddings.procrustes import procrustes
+from lexicon.embeddings.refinement import Mapped, refined
 from lexicon.embeddings.vectors import Vectors
 from lexicon.entries import Entry, Origin
 
@@ -52,27 +54,23 @@ def induce_dictionary(
     seed: int = 1,
     progress: Progress = silent,
 ) -> Induced:
-    """Translate every English word that has a vector.
+    """Translate every English word that has a vector, and measure how well.
 
-    Precision comes from a mapping that has not seen a fifth of the known English words. The
-    entries come from one that has seen them all.
+    A fifth of the known English words are kept from the mapping, to measure precision on.
     """
     pairs = _rows(english, foreign, _translations(known))
-    fit = _fitter(english, foreign, method, seed, progress)
     # By spelling, so that every method and every run is judged on the same words.
     hashes = np.array([zlib.crc32(english.words[row].encode()) for row in pairs[:, 0]], int)
     held_out = hashes % HELD_OUT_ONE_IN == 0
-    if method != "dema-bwe":
-        remedy = "Add a dictionary or parallel text, and check that the vectors are not swapped."
-        _require(pairs[~held_out], "known translations have vectors for both words", remedy)
-    precision = None
-    if held_out.any():
-        precision = _precision(*fit(pairs[~held_out]), pairs[held_out], progress)
-        progress(Note(str(precision)))
-    best, cosines = nearest(*fit(pairs), progress=progress)
+    mapped = _mapped(english, foreign, pairs[~held_out], method, seed, progress)
+    best, cosines = nearest(*mapped, count=5, progress=progress)
+    precision = _precision(best, pairs[held_out]) if held_out.any() else None
+    progress(
+        Note(str(precision or "No known word is left to measure the embeddings' precision on."))
+    )
     entries = [
         Entry(word, foreign.words[row], Origin.EMBEDDINGS, round(cosine, 3))
-        for word, [row], [cosine] in zip(english.words, best, cosines.tolist(), strict=True)
+        for word, row, cosine in zip(english.words, best[:, 0], cosines[:, 0].tolist(), strict=True)
         if cosine > 0.001 and any(map(str.isalpha, word))  # numbers and signs are copied
     ]
     return Induced(entries, precision)
@@ -104,23 +102,23 @@ def _require(pairs: Rows, what: str, remedy: str) -> None:
         raise InputError(f"{cause}, and it takes {MIN_PAIRS}, or better thousands. {remedy}")
 
 
-def _fitter(
-    english: Vectors, foreign: Vectors, method: Method, seed: int, progress: Progress
-) -> Callable[[Rows], tuple[Matrix, Matrix]]:
-    """A function from known pairs to both languages' vectors in one space."""
+def _mapped(
+    english: Vectors, foreign: Vectors, seeds: Rows, method: Method, seed: int, progress: Progress
+) -> Mapped:
     width = max(english.matrix.shape[1], foreign.matrix.shape[1])
     sources, targets = _prepared(english.matrix, width), _prepared(foreign.matrix, width)
-    if method == "geomm":
-        return lambda pairs: geomm(sources, targets, pairs)
-    if method == "procrustes":
-        return lambda pairs: (sources @ procrustes(sources, targets, pairs), targets)
+    fit = partial(geomm if method == "geomm" else procrustes, sources, targets)
+    if method != "dema-bwe":
+        remedy = "Add a dictionary or parallel text, and check that the vectors are not swapped."
+        _require(seeds, "known translations have vectors for both words", remedy)
+        return refined(fit(seeds), fit, seeds, progress)
 
-    from lexicon.embeddings.dema import dema
+    from lexicon.embeddings.dema import match_densities
 
     alike = _rows(english, foreign, ((word, word) for word in english.words))
     _require(alike, "words are spelled alike in both languages", "Use geomm with a dictionary.")
-    mapped = sources @ dema(sources, targets, alike, seed=seed, progress=progress)
-    return lambda _: (mapped, targets)
+    mapping = match_densities(sources, targets, alike, seed=seed, progress=progress)
+    return refined((sources @ mapping, targets), fit, seeds[:0], progress)
 
 
 def _prepared(matrix: Matrix, width: int) -> Matrix:
@@ -128,9 +126,8 @@ def _prepared(matrix: Matrix, width: int) -> Matrix:
     return np.pad(unit(scaled - scaled.mean(axis=0)), ((0, 0), (0, width - matrix.shape[1])))
 
 
-def _precision(sources: Matrix, targets: Matrix, pairs: Rows, progress: Progress) -> Precision:
-    words, word_of_pair = np.unique(pairs[:, 0], return_inverse=True)
-    best, _ = nearest(sources, targets, rows=words, count=5, progress=progress)
-    hits = best[word_of_pair] == pairs[:, 1:]
-    at_1, at_5 = (len(set(word_of_pair[hits[:, :k].any(axis=1)])) / len(words) for k in (1, 5))
-    return Precision(len(words), at_1, at_5)
+def _precision(best: Rows, pairs: Rows) -> Precision:
+    words = pairs[:, 0]
+    hits = best[words] == pairs[:, 1:]
+    at_1, at_5 = (len(set(words[hits[:, :k].any(axis=1)])) / len(set(words)) for k in (1, 5))
+    return Precision(len(set(words)), at_1, at_5)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lexicon.embeddings.csls import Matrix, Rows
 
-PENALTY = 5.0  # in units of the mean curvature of the fit, so that it suits any size of dictionary
+PENALTY = 10  # in units of the mean curvature of the fit, so that it suits any size of dictionary
 
 
 def geomm(sources: Matrix, targets: Matrix, pairs: Rows) -> tuple[Matrix, Matrix]:
