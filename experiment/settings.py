@@ -86,7 +86,10 @@ def validated(
         keys = [key for key in first["loc"] if isinstance(key, str) and key.isidentifier()]
         raise InputError(_explain(first, keys, section), file, _line_of(keys, lines)) from None
     except InputError as error:
-        raise error if error.file else InputError(error.message, file) from None
+        if error.file:
+            raise
+        named = re.findall(r"^\w+", error.message)  # a dataclass's own check starts with the key
+        raise InputError(error.message, file, _line_of(named, lines)) from None
 
 
 def format_settings(settings: Section, context: Mapping[str, Path] | None = None) -> str:

@@ -126,7 +126,7 @@ def _rebuilt(
         if row := [child for child in children[node] if child in number]:
             category, head = labels.categories[node], labels.heads[node]
             if head not in row:
-                below = [labels.categories[n] for n in row], [labels.relations[n] for n in row]
+                below = (tuple(of[n] for n in row) for of in (labels.categories, labels.relations))
                 head = row[find_head(category, *below)]
             phrases.append(Phrase(category, [number[child] for child in row], number[head]))
             number[node] = len(number)

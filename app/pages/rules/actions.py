@@ -164,6 +164,9 @@ class Studio:
         if not candidates:
             raise InputError(f"The rules put {move} already. Drag in the tree below, under After.")
         proposals = [try_candidate(trial.score, candidate) for candidate in candidates]
+        if trial.bench.trees:  # of rules with the same effect, the most general is enough
+            effects = [proposal.changes for proposal in proposals]
+            proposals = [p for n, p in enumerate(proposals) if p.changes not in effects[:n]]
         self.offer = Offer(f"Rules that put {move}", proposals=proposals)
 
     def on_relabel(self, specimen: Specimen, node: int, category: str, relation: str) -> None:
