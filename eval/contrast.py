@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil, floor
 
 from eval.estimates import Estimate
 from eval.metrics import METRICS
@@ -40,15 +41,16 @@ class Contrast:
             return f"{both} give identical translations (p = 1)."
         real = {metric: each for metric, each in self.differences.items() if each.p < LEVEL}
         if not real:
-            lowest = min((each.p for each in self.differences.values()), default=1)
-            return f"The difference between {both} could be chance (p ≥ {show_p(lowest)})."
+            lowest = floor(1000 * min(each.p for each in self.differences.values())) / 1000
+            return f"The difference between {both} could be chance (p ≥ {lowest:.3f})."
         better = [self._named(metric) for metric, each in real.items() if each.estimate.value > 0]
         worse = [self._named(metric) for metric, each in real.items() if each.estimate.value < 0]
         way = "better" if better else "worse"
         claim = f"{self.system} is {way} than {self.baseline} on {_listed(better or worse)}"
         if better and worse:
             claim += f" but worse on {_listed(worse)}"
-        claim += f", beyond chance (p ≤ {show_p(max(each.p for each in real.values()))})"
+        highest = max(each.p for each in real.values())
+        claim += f", beyond chance (p ≤ {ceil(highest * 1000) / 1000:.3f})"
         if shaky := [METRICS[metric].label for metric, each in real.items() if each.seeds_overlap]:
             claim += f", though their seeds overlap on {_listed(shaky)}"
         if unclear := [METRICS[metric].label for metric in self.differences if metric not in real]:
@@ -80,12 +82,6 @@ def contrast(
         )
     texts = [[output.text.words for output in each.outputs] for each in (system, baseline)]
     return Contrast(system.name, baseline.name, texts[0] == texts[1], differences)
-
-
-def show_p(p: float) -> str:
-    if p < 1e-300:
-        return "<1e-300"
-    return f"{p:.0e}".replace("e-0", "e-") if p < 0.00005 else f"{p:.{4 if p < 0.0005 else 3}f}"
 
 
 def _listed(items: Sequence[str]) -> str:

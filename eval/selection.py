@@ -4,7 +4,7 @@ import numpy as np
 
 from eval.comparison import Comparison
 from eval.ngrams import Flags, Integers
-from eval.texts import Text
+from eval.texts import Text, suitable_tokeniser
 from eval.vocabulary import by_frequency
 
 ORDERS = ("Largest gain", "Largest loss", "Best", "Worst", "Longest", "Shortest", "Line")
@@ -64,15 +64,16 @@ def differing(ours: Text, theirs: Text) -> Flags:
 def containing(query: str, *texts: Text) -> Flags:
     """Whether any of the texts has this string in each line, whatever the case.
 
-    Spaces are ignored inside the query. Double quotes round it ask for whole words instead.
+    Double quotes round it ask for whole words. In a script without spaces, spaces are ignored.
     """
-    query = query.strip().casefold()
+    query = " ".join(query.casefold().split())
     whole = len(query) > 2 and query[0] == query[-1] == '"'
-    wanted = f" {' '.join(query[1:-1].split())} " if whole else query.replace(" ", "")
+    space = " " if whole or suitable_tokeniser([query]) == "13a" else ""
+    wanted = f" {query[1:-1]} " if whole else query.replace(" ", space)
     found = np.zeros(len(texts[0]), bool)
     for text in texts:
-        lines = (f" {line} " if whole else line.replace(" ", "") for line in text.tokenised)
-        found |= np.fromiter((wanted in line.casefold() for line in lines), bool)
+        for lines in (text.lines, text.tokenised)[text.lines == text.tokenised :]:
+            found |= [wanted in f" {line} ".replace(" ", space).casefold() for line in lines]
     return found
 
 

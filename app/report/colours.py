@@ -15,7 +15,7 @@ KNOWN = {
     "sup-smt": "#56b4e9",
     "back-smt": "#b5ab1e",
 }
-FURTHER = ("#aa4499", "#44aa99", "#cc6677", "#7a6fd0", "#a5713b", "#6b9f3a")
+FURTHER = ("#bb3f5c", "#44aa99", "#a5713b", "#8f6fe0", "#6b9f3a", "#aa4499")
 SYMBOLS = ("square", "triangle-up", "circle", "diamond", "triangle-down", "cross", "x", "star")
 _PALETTE = (*KNOWN.values(), *FURTHER)
 
@@ -23,7 +23,8 @@ _PALETTE = (*KNOWN.values(), *FURTHER)
 def colours_for(names: Sequence[str], given: Mapping[str, str] | None = None) -> dict[str, str]:
     """The built-in systems and those `given` have their own. Others take the free ones in turn."""
     own = {name: KNOWN[name] for name in names if name in KNOWN} | dict(given or {})
-    preferred = dict.fromkeys([KNOWN["no-reorder"], KNOWN["reorder"], *_PALETTE[1:]])
+    # Beside built-in systems, a built-in colour would be taken for the system that has it.
+    preferred = (*FURTHER, *KNOWN.values()) if own else _PALETTE[1:]
     free = chain((colour for colour in preferred if colour not in own.values()), cycle(_PALETTE))
     return {name: own.get(name) or next(free) for name in names}
 

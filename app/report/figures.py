@@ -6,6 +6,7 @@ from app.report.plots import Figure, Series, banded, figure, line, text, with_co
 from eval.buckets import Buckets
 from eval.comparison import Comparison
 from eval.metrics import METRICS
+from eval.texts import is_right_to_left
 from eval.vocabulary import by_frequency
 from nmt.curve import Point
 
@@ -116,6 +117,8 @@ def attention(
         ticks = {"tickvals": list(range(len(words))), "ticktext": [*map(text, words)]}
         plot["layout"][axis] |= {**ticks, "showgrid": False, "constrain": "domain"}
     plot["layout"]["yaxis"] |= {"autorange": "reversed"}
+    if is_right_to_left(source):
+        plot["layout"]["xaxis"] |= {"autorange": "reversed"}
     plot["layout"] |= {
         "height": 160 + 22 * len(target),
         "hovermode": "closest",

@@ -5,9 +5,8 @@ from itertools import combinations
 from math import isnan
 
 from app.report.summary import Row
-from app.report.tables import Cell, Table
+from app.report.tables import Cell, Table, show_p
 from eval.agreement import Judgments, agreement, combined, totals
-from eval.contrast import show_p
 from experiment.comparing.judgments import Study
 
 _WORDS = {1: "better", 0: "equal", -1: "worse"}

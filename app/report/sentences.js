@@ -18,6 +18,9 @@ function drawLines(card, translation) {
   const frame = Object.assign(document.createElement("div"), { className: "order", dir: words.dir });
   frame.append(sheet);
   words.before(frame);
+  // Long sentences shrink a little to fit, and beyond that they scroll.
+  const fit = (0.98 * frame.clientWidth) / sheet.offsetWidth;
+  sheet.style.fontSize = `${Math.min(1.03, Math.max(0.72, fit))}em`;
 
   // Measured again whenever the sheet changes size, as when a font arrives.
   new ResizeObserver(() => {

@@ -37,8 +37,9 @@ def card(comparison: Comparison, line: int, colours: Mapping[str, str], actions:
         label = f"Reference {number + 1}" if len(sample.references) > 1 else "Reference"
         rows.append(row(label, paragraph(words, text.right_to_left), kind="reference"))
     rows += [_translation(comparison, system, line, colours) for system in comparison.systems]
+    kind = "sentence leftward" if sample.references[0].right_to_left else "sentence"
     return (
-        f'<article class="sentence"><header><b>Line {line + 1:,}</b><div><span>{facts}</span>'
+        f'<article class="{kind}"><header><b>Line {line + 1:,}</b><div><span>{facts}</span>'
         f'<button class="lines" aria-pressed="false">Word order</button>{actions}</div>'
         f'<div class="figures">{labels}</div></header>{"".join(rows)}</article>'
     )

@@ -6,7 +6,7 @@ from math import isnan
 
 from eval.buckets import Buckets
 from eval.comparison import Comparison
-from eval.contrast import LEVEL, show_p
+from eval.contrast import LEVEL
 from eval.estimates import Estimate
 from eval.metrics import METRICS
 from eval.significance import TRIALS
@@ -129,6 +129,12 @@ def all_tables(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Ite
     for buckets in breakdowns.values():
         yield from (by_bucket(comparison, buckets, metric) for metric in metrics)
     yield word_accuracy(comparison)
+
+
+def show_p(p: float) -> str:
+    if p < 1e-300:
+        return "<1e-300"
+    return f"{p:.0e}".replace("e-0", "e-") if p < 0.00005 else f"{p:.{4 if p < 0.0005 else 3}f}"
 
 
 def _column(metric: str, estimates: Sequence[Estimate]) -> list[Cell]:

@@ -3,17 +3,20 @@
 import json
 import tomllib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import unified_diff
+from itertools import islice
 from typing import Any
 
 from corpus.errors import InputError
-from experiment.comparing.runs import RunSystem
+from experiment.comparing.runs import Run, RunSystem, mismatch
 from experiment.config import Experiment
 from experiment.results import SETTINGS
 from experiment.settings import format_settings, read_settings
 from lexicon.lexicon import ENTRIES_FILE, Lexicon
+
+BETWEEN_SIDES = " ||| "
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,11 @@ class Change:
     summary: str
     lines: Sequence[str]
     """As in a diff: each starts with -, +, a space, or @ where lines are skipped."""
+
+
+def predecessor(run: Run, earlier: Iterable[Run]) -> Run:
+    """The latest of the last few runs that has the same dev set, or else the run itself."""
+    return next((each for each in islice(earlier, 5) if not mismatch(run, each, "dev")), run)
 
 
 def counterpart(candidates: Sequence[RunSystem], other: RunSystem | None) -> int:
@@ -57,19 +65,34 @@ def told_apart(before: RunSystem, after: RunSystem) -> tuple[RunSystem, RunSyste
 
 def changes(before: RunSystem, after: RunSystem) -> list[Change]:
     return [
-        _diff("Rules", _rules(before), _rules(after), context=3),
-        _lexicon_change(_preferred(before), _preferred(after)),
+        _rules_change(_rules(before), _rules(after)),
+        _keyed_change("Lexicon", _preferred(before), _preferred(after), " → "),
         _data_change(before, after),
-        _diff("Settings", _settings(before), _settings(after), context=0),
+        _keyed_change("Settings", _settings(before), _settings(after), " = "),
     ]
 
 
-def _diff(topic: str, before: Sequence[str], after: Sequence[str], *, context: int) -> Change:
-    lines = list(unified_diff(before, after, n=context, lineterm=""))[3:]
-    marks = Counter(line[0] for line in lines)
-    summary = f"{marks['+']:,} added, {marks['-']:,} removed" if lines else "the same"
-    shown = ["@" if line[0] == "@" else line for line in lines if context or line[0] != "@"]
-    return Change(topic, summary if before or after else "none used", shown)
+def _rules_change(before: Sequence[str], after: Sequence[str]) -> Change:
+    diff = list(unified_diff(before, after, lineterm=""))[3:]  # without its headings
+    marks = Counter(line[0] for line in diff)
+    summary = f"{marks['+']:,} lines added, {marks['-']:,} removed" if diff else "the same"
+    lines = ["@" if line[0] == "@" else line for line in diff]
+    return Change("Rules", summary if before or after else "none used", lines)
+
+
+def _keyed_change(
+    topic: str, before: Mapping[str, str], after: Mapping[str, str], between: str
+) -> Change:
+    keys = [key for key in {**after, **before} if before.get(key) != after.get(key)]
+    lines = [
+        f"{mark}{key}{between}{side[key]}"
+        for key in keys
+        for mark, side in (("-", before), ("+", after))
+        if key in side
+    ]
+    added, removed = len(after.keys() - before.keys()), len(before.keys() - after.keys())
+    summary = f"{len(keys) - added - removed:,} changed, {added:,} added, {removed:,} removed"
+    return Change(topic, summary if keys else "the same" if after else "none used", lines)
 
 
 def _rules(system: RunSystem) -> list[str]:
@@ -90,49 +113,30 @@ def _preferred(system: RunSystem) -> dict[str, str]:
     return {word: lexicon.look_up(word)[0].translation or "(left out)" for word in words}
 
 
-def _lexicon_change(before: Mapping[str, str], after: Mapping[str, str]) -> Change:
-    words = [word for word in {**after, **before} if before.get(word) != after.get(word)]
-    lines = [
-        f"{mark}{word} → {side[word]}"
-        for word in words
-        for mark, side in (("-", before), ("+", after))
-        if word in side
-    ]
-    added, removed = len(after.keys() - before.keys()), len(before.keys() - after.keys())
-    changed = len(words) - added - removed
-    summary = f"{changed:,} first choices changed, {added:,} added, {removed:,} removed"
-    return Change("Lexicon", summary if words else "the same" if after else "none used", lines)
-
-
 def _data_change(before: RunSystem, after: RunSystem) -> Change:
-    facts = _diff("Data", _data(before), _data(after), context=0).lines
+    facts = _keyed_change("Data", _data(before), _data(after), ": ").lines
     old, new = _real_pairs(before), _real_pairs(after)
     lines = [*facts, *(f"-{pair}" for pair in old - new), *(f"+{pair}" for pair in new - old)]
     summary = f"{(new - old).total():,} real pairs added, {(old - new).total():,} removed"
     return Change("Data", summary if old != new else "differs" if facts else "the same", lines)
 
 
-def _data(system: RunSystem) -> list[str]:
+def _data(system: RunSystem) -> dict[str, str]:
     run = system.run
     training = run.training(system.cells[0].pairs)
-    samples = {split: run.sample(split) for split in run.results.sets}
-    return [
-        f"real pairs: {training.pairs:,}",
-        f"monolingual lines: {training.monolingual:,} (digest {training.monolingual_digest[:8]})",
-        *(
-            f"{name} lines: {len(each):,} (digest {each.digest[:8]})"
-            for name, each in samples.items()
-        ),
-    ]
+    texts = {"monolingual": (training.monolingual, training.monolingual_digest)}
+    texts |= {name: (len(run.sample(name)), run.sample(name).digest) for name in run.results.sets}
+    sizes = {name: f"{size:,} lines, digest {digest[:8]}" for name, (size, digest) in texts.items()}
+    return {"real pairs": f"{training.pairs:,}", **sizes}
 
 
 def _real_pairs(system: RunSystem) -> Counter[str]:
     training = system.run.training(system.cells[0].pairs)
     sides = zip(system.run.lines(training.source), system.run.lines(training.target), strict=True)
-    return Counter(map(" ||| ".join, sides))
+    return Counter(map(BETWEEN_SIDES.join, sides))
 
 
-def _settings(system: RunSystem) -> list[str]:
+def _settings(system: RunSystem) -> dict[str, str]:
     """The run's settings, with the lists that span its grid cut down to this system's cell."""
     path, cell = system.run.folder / SETTINGS, system.cells[0]
     try:  # with defaults filled in, so that stating one is no change
@@ -141,12 +145,12 @@ def _settings(system: RunSystem) -> list[str]:
         table = tomllib.loads("\n".join(system.run.lines(SETTINGS)))
     seeds = [each.seed for each in system.cells]
     own = {"systems": cell.system, "pairs": cell.pairs, "rules": cell.rules, "seeds": seeds}
-    return sorted(_flat(table | own))
+    return dict(_flat(table | own))
 
 
-def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}.")
-        elif value is not None:
-            yield f"{prefix}{key} = {json.dumps(value, ensure_ascii=False, default=str)}"
+        elif value is not None and key != "description":
+            yield prefix + key, json.dumps(value, ensure_ascii=False, default=str)

@@ -12,9 +12,17 @@ from app.report.colours import colours_for
 from app.report.formats import as_html
 from eval.comparison import Comparison
 from experiment.comparing import runs
-from experiment.comparing.changes import Change, changes, counterpart, told_apart
+from experiment.comparing.changes import (
+    BETWEEN_SIDES,
+    Change,
+    changes,
+    counterpart,
+    predecessor,
+    told_apart,
+)
 
 MAX_LINES = 400
+OPEN_UP_TO = 60
 
 
 def render(view: View) -> None:
@@ -22,13 +30,12 @@ def render(view: View) -> None:
         alert("Uploads keep no rules, data or settings. Choose a run to see what changed.", "info")
         return
     names = runs.finished_runs(workspace())
-    current = view.trained[0].run.name
     left, right = st.columns(2, gap="medium")
     with right:
-        after = _pick("After", names, current, None)
+        after = _pick("After", names, view.trained[0].run.name, None)
     with left:
-        earlier = names[names.index(current) + 1 :] or [current]
-        before = _pick("Before", names, earlier[0], after)
+        earlier = map(_open, names[names.index(after.run.name) + 1 :])
+        before = _pick("Before", names, predecessor(after.run, earlier).name, after)
     before, after = told_apart(before, after)
     colours = colours_for([after.name, before.name], view.colours)
 
@@ -37,7 +44,7 @@ def render(view: View) -> None:
         for change in changes(before, after):
             with st.expander(
                 literal(f"{change.topic}: {change.summary}"),
-                bool(change.lines) and change.topic != "Lexicon",
+                0 < len(change.lines) <= OPEN_UP_TO,
             ):
                 _diff(change)
     with right:
@@ -61,18 +68,22 @@ def _pick(
     """By default the last system, or the same as `other` in another run, or its neighbour."""
     with st.container(horizontal=True):
         name = st.selectbox(f"{side}: run", names, names.index(run_name))
-        run = runs.open_run(workspace().path("runs", name))
+        run = _open(name)
         every = [each for pairs in run.amounts for each in runs.trained_systems([run], pairs=pairs)]
         labels = [f"{each.name}, {each.cells[0].pairs:,} pairs" for each in every]
         default = counterpart(every, other)
         return every[labels.index(st.selectbox(f"{side}: system", labels, default))]
 
 
+def _open(name: str) -> runs.Run:
+    return runs.open_run(workspace().path("runs", name))
+
+
 def _diff(change: Change) -> None:
     kinds = {"+": "added", "-": "removed", "@": "skipped", " ": "kept"}
     lines = (
         f'<div class="{kinds[line[0]]}"><i>{line[0].replace("@", "⋯")}</i>'
-        f"<bdi>{escape(line[1:])}</bdi></div>"
+        f"<span>{escape(line[1:]).replace(BETWEEN_SIDES, '<br>')}</span></div>"
         for line in change.lines[:MAX_LINES]
     )
     st.html(f'<div class="diff">{"".join(lines) or "No difference."}</div>')

@@ -15,6 +15,7 @@ from corpus.errors import InputError
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 from eval.comparison import Sample
+from eval.texts import TOKENISERS
 from experiment.comparing import uploads
 from experiment.comparing.files import compare_files, unused_name
 
@@ -103,7 +104,9 @@ def _new_comparison() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", unused_name("upload", workspace().names("comparisons")))
         encoding = st.text_input("Encoding", "utf-8", width=110)
-        tokenized = st.checkbox("Tokenised already")
+        names = {None: "To suit the script", "none": "Tokenised already"}
+        options = [*names, *(each for each in TOKENISERS if each not in names)]
+        split = st.selectbox("Tokeniser", options, 0, lambda each: names.get(each, each), width=180)
         cased = st.checkbox("Case counts")
     if not st.button("Compare", type="primary", disabled=not (references and outputs)):
         return
@@ -116,7 +119,7 @@ def _new_comparison() -> None:
             paths[: len(references)],
             paths[len(references) :],
             source=source_path,
-            tokeniser="none" if tokenized else None,
+            tokeniser=split,
             cased=cased,
             encoding=encoding,
         )

@@ -1,0 +1,197 @@
+import csv
+import re
+from shutil import copytree
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from experiment.comparing.judgments import studies
+from experiment.workspace import Workspace
+
+pytestmark = pytest.mark.browser
+
+MARKUP = "<b>x</b> *x* $x$ :red[x] =1+1"
+UYGHUR = "Ali 3 ئالما سېتىۋالدى ."
+
+
+@pytest.fixture(scope="module")
+def run(workbench, make_run):
+    folder = workbench.workspace / "runs"
+    make_run(folder / "elsewhere", sample=2)
+    make_run(folder / "earlier", rule="head first")
+    return make_run(folder / "grid", pairs=(100, 200), seeds=(1, 2), demonstration=True)
+
+
+def settled(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def upload(page, label, files):
+    payloads = [
+        {"name": name, "mimeType": "text/plain", "buffer": "\n".join(lines).encode()}
+        for name, lines in files.items()
+    ]
+    field = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    with page.expect_response(re.compile("upload_file")):
+        field.locator("input").set_input_files(payloads)
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        button.click()
+    return started.value
+
+
+def figure(page, title):
+    return page.locator(".js-plotly-plot").filter(has_text=title)
+
+
+def test_a_bucket_opens_its_dev_sentences(page, run):
+    page.goto("/compare?run=grid")
+    expect(page.get_by_text("This is a demonstration")).to_be_visible()
+    expect(page.get_by_role("link", name="Run on real data")).to_be_visible()
+    expect(page.get_by_text("reorder is better than sup on BLEU")).to_be_visible()
+    expect(figure(page, "RIBES by amount of real data")).to_be_attached()
+
+    page.get_by_role("textbox", name="Buckets start at").fill("10, 12, 30, 40")
+    page.keyboard.press("Enter")
+    plot = figure(page, "BLEU by reference length").filter(has_text="10–11")
+    expect(plot.locator(".scatterlayer .point")).to_have_count(3 * 3)  # no point in empty buckets
+    settled(page)
+    plot.locator(".scatterlayer .point").nth(1).click(force=True, delay=100)
+    expect(page.get_by_text("6 of 60 sentences")).to_be_visible()
+    expect(page.locator(".sentence header")).to_have_text([re.compile("1[01] tokens")] * 6)
+
+    card = page.locator(".sentence").first
+    reference = card.locator(".reference p").inner_text().replace(" ", "+")
+    expect(card.get_by_role("link")).to_have_attribute("href", f"rules?sentence={reference}")
+    page.get_by_role("button", name="Reference length: 10–11").click()
+    expect(page.get_by_text("60 of 60 sentences")).to_be_visible()
+    page.get_by_role("radio", name="test").click()
+    expect(page.get_by_text("40 of 40 sentences")).to_be_visible()
+    expect(page.get_by_text("These are test sentences")).to_be_visible()
+    expect(card.get_by_role("link")).to_have_count(0)
+
+
+def test_uploads_stay_text_read_right_to_left_and_survive_a_reload(page, run):
+    page.goto("/compare?run=grid&tab=Side+by+side")
+    page.get_by_role("button", name="Upload translations").click()
+    page.get_by_text("With my own references").click()
+    upload(page, "References", {"reference.ug": [UYGHUR, "ئۇ كەلدى . ياخشى بولدى"]})
+    upload(page, "Outputs, the baseline", {"*x* $x$": ["ئالما Ali 3 سېتىۋالدى", "ئۇ"]})
+    upload(page, "Source", {"source.en": [MARKUP, "She came."]})
+    page.get_by_role("button", name="Compare", exact=True).click()
+    expect(page).to_have_url(re.compile("upload=upload"))
+    page.reload()
+
+    card = page.locator(".sentence").filter(has_text=MARKUP)
+    expect(card.locator(".translation .label")).to_have_text("*x* $x$")
+    expect(card.locator(".misplaced")).to_have_text("ئالما")
+    expect(card.locator(".missing")).to_have_text(".")
+    words = card.locator(".reference span")
+    assert words.first.bounding_box()["x"] > words.last.bounding_box()["x"]
+    card.get_by_role("button", name="Word order").click()
+    expect(card.locator("svg path")).to_have_count(4)
+    line, word = (
+        card.locator(f".order {tag}.misplaced").bounding_box() for tag in ("path", "span")
+    )
+    assert line["x"] + line["width"] == pytest.approx(word["x"] + word["width"] / 2, abs=5)
+
+
+def test_an_output_from_elsewhere_joins_a_run(page, run):
+    references = (run.parent / "elsewhere/dev.reference").read_text().splitlines()
+    page.goto("/compare?run=elsewhere&tab=Is+it+real%3F")
+    page.get_by_role("button", name="Upload translations").click()
+    upload(page, "Outputs", {"big model": references[1:]})
+    page.get_by_role("button", name="Add to the comparison").click()
+    expect(
+        page.get_by_text("big model: this has 59 lines, but the references have 60")
+    ).to_be_visible()
+    page.get_by_role("button", name="Remove big model").click()
+    upload(page, "Outputs", {"big model": [line.upper() for line in references]})
+    settled(page)
+    page.get_by_role("button", name="Add to the comparison").click()
+    expect(page.get_by_text("big model is better than sup on BLEU")).to_be_visible()
+
+    page.get_by_role("combobox", name="Beside other runs").click()
+    page.get_by_role("option", name="grid").click()
+    expect(page.get_by_text("elsewhere and grid have different dev sets")).to_be_visible()
+    expect(page.get_by_role("table")).to_have_count(0)
+
+
+def test_what_changed_since_the_run_before(page, run):
+    page.goto("/compare?run=grid&tab=What+changed%3F")
+    expect(page.locator(".diff .removed").first).to_contain_text("head first")
+    expect(page.locator(".diff .added").first).to_contain_text("head last")
+    expect(page.get_by_role("row").filter(has_text="reorder · earlier")).to_be_visible()
+    expect(figure(page, "Learning curves").locator(".scatterlayer .trace")).to_have_count(3)
+
+
+def test_judging_is_blind_and_resumes(page, run, workbench):
+    page.goto("/compare?run=grid&tab=Judge&judge=one")
+    page.get_by_role("spinbutton", name="Sentences").fill("3")
+    page.get_by_role("button", name="Draw the sentences").click()
+    expect(page.get_by_text("0 of 3 judged")).to_be_visible()
+    [study] = studies(Workspace.open(workbench.workspace))
+    for done, item in enumerate(study.design.items):
+        if done == 2:
+            page.reload()
+        expect(page.get_by_text(f"{done} of 3 judged")).to_be_visible()
+        expect(page.locator(".sentence")).to_contain_text(item.reference)
+        expect(page.locator(".sentence")).not_to_contain_text("reorder")
+        expect(page.get_by_role("table")).to_have_count(0)
+        settled(page)
+        side = "AB"[page.locator(".translation p").all_inner_texts().index(item.system)]
+        page.get_by_role("button", name=f"{side} is better").click()
+    expect(page.get_by_role("row").nth(1).get_by_role("cell")).to_have_text(
+        ["3", "3 100%", "0 0%", "0 0%", "0.250"]
+    )
+    study.record("two", study.design.items[0], "equal")
+    page.reload()
+    expect(page.get_by_role("row").filter(has_text="one and two")).to_contain_text("0%")
+
+
+def test_exports(page, run, tmp_path):
+    page.goto("/compare?run=grid&tab=Export")
+    svg = download(page, figure(page, "BLEU by reference length").locator(".modebar-btn"))
+    assert svg.suggested_filename == "bleu-by-reference-length.svg"
+    assert "no-reorder" in ElementTree.parse(svg.path()).getroot().itertext()
+
+    def saved(label):
+        return download(page, page.get_by_role("button", name=label)).path().read_text("utf-8-sig")
+
+    assert r"\caption{BLEU by amount of real data." in saved("LaTeX tables")
+    assert next(csv.DictReader(saved("Scores as CSV").splitlines()))["system"] == "sup"
+    assert len(saved("Sentences as CSV").splitlines()) == 1 + 60
+    (tmp_path / "report.html").write_text(saved("HTML report"), "utf-8")
+
+    page.context.set_offline(True)
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(
+        figure(page, "RIBES by reference length").locator(".scatterlayer .point").first
+    ).to_be_visible()
+    expect(page.get_by_text("This is a demonstration")).to_be_visible()
+    page.get_by_role("button", name="Word order").first.click()
+    expect(page.locator(".order path").first).to_be_attached()
+
+
+def test_trained_systems_translate_and_show_attention(page, make_run, workbench, tmp_path):
+    from nmt.settings import Settings
+    from nmt.stream import fixed
+    from nmt.training import train
+
+    pairs = [(["梟", "が", "鳴く"], ["owls", "hoot"])] * 300 + [(["字"], list("abcdefghijkl"))] * 3
+    small = Settings(embedding_size=16, hidden_size=16, epochs=8, learning_rate=0.03)
+    train(fixed(pairs), pairs[:2], tmp_path / "model", small)
+    for model in make_run(workbench.workspace / "runs/trained").glob("systems/*/model"):
+        copytree(tmp_path / "model", model, dirs_exist_ok=True)
+
+    page.goto("/compare?run=trained&tab=Translate")
+    page.get_by_role("textbox", name="A sentence to translate").fill("梟が鳴く")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sentence p")).to_have_text(["owls hoot"] * 3)
+    expect(figure(page, "no-reorder").locator(".xtick")).to_have_text(["梟", "が", "鳴く"])
+    page.get_by_role("tab", name="Side by side").click()
+    page.get_by_role("button", name="Attention").first.click()
+    expect(page.get_by_role("dialog").locator(".heatmaplayer image")).to_have_count(3)
