@@ -23,16 +23,19 @@ from experiment.results import RESULTS, SETTINGS, Cell, HeldOut, Output, Results
 from experiment.settings import read_settings, write_settings
 
 TEXT, SYSTEMS = "text", "systems"
+MARK = ".reorderlab-run"
+"""Says that the folder's results are ours to replace."""
 _WITHOUT_MANIFEST = shutil.ignore_patterns(MANIFEST)
 
 
-def check_destination(out: Path) -> None:
+def check_destination(out: Path, experiment: Experiment) -> None:
     """Refuse, before any work, a folder in which publishing would replace a user's files."""
     if out.exists() and not out.is_dir():
         raise InputError("this is a file. Name a folder for the run.", out)
-    is_run = (out / RESULTS).exists() or (out / SETTINGS).exists()
-    for name in (TEXT, SYSTEMS):
-        if (out / name).exists() and not is_run:
+    if (out / MARK).exists():
+        return
+    for name in (TEXT, SYSTEMS, RESULTS, SETTINGS):
+        if (out / name).exists() and not (name == SETTINGS and _says(out / name, experiment)):
             raise InputError("a run would replace this. Name a new folder.", out / name)
 
 
@@ -73,7 +76,9 @@ def publish(
         )
         # A folder counts as a finished run only while it has its results, so they come last.
         (out / RESULTS).unlink(missing_ok=True)
-        _keep_settings(experiment, out / SETTINGS)
+        (out / MARK).touch()
+        if not _says(out / SETTINGS, experiment):  # else it keeps its comments and relative paths
+            write_settings(out / SETTINGS, experiment)
         for part in (TEXT, SYSTEMS):
             shutil.rmtree(out / part, ignore_errors=True)
             (folder / part).rename(out / part)
@@ -89,12 +94,10 @@ def flag_near_duplicates(work: Work, text: Path, references: dict[str, Path]) ->
         write_lines(work.out / split, (str(int(flag)) for flag in flags))
 
 
-def _keep_settings(experiment: Experiment, path: Path) -> None:
-    """A file that says the same already stays as it is, with its comments and relative paths."""
+def _says(path: Path, experiment: Experiment) -> bool:
     with suppress(InputError):
-        if read_settings(path, Experiment) == experiment:
-            return
-    write_settings(path, experiment)
+        return read_settings(path, Experiment) == experiment
+    return False
 
 
 def _copy(file: Path, folder: Path, name: str) -> str:

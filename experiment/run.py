@@ -33,7 +33,7 @@ def run_experiment(
             notes.append(event.text)
         progress(event)
 
-    check_destination(out)
+    check_destination(out, experiment)
     cache = Cache(progress=listen, cores=cores or available_cores())
     trained = _train_all(cache, list(plan_grid(cache, experiment)))
     seconds = time.monotonic() - started

@@ -126,8 +126,8 @@ def _rebuilt(
         if row := [child for child in children[node] if child in number]:
             category, head = labels.categories[node], labels.heads[node]
             if head not in row:
-                below = (tuple(of[n] for n in row) for of in (labels.categories, labels.relations))
-                head = row[find_head(category, *below)]
+                below = tuple((labels.categories[n], labels.relations[n]) for n in row)
+                head = row[find_head(category, below)]
             phrases.append(Phrase(category, [number[child] for child in row], number[head]))
             number[node] = len(number)
     return phrase_tree(kept, phrases, [labels.relations[node] for node in number])

@@ -4,6 +4,7 @@ import mimetypes
 import socket
 import sys
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -44,7 +45,9 @@ STREAMLIT_OPTIONS = {
 }
 
 
-def serve(folder: Path | None, port: int | None) -> None:
+def serve(
+    folder: Path | None, port: int | None, render: Callable[[], None] = navigation.render
+) -> None:
     workspace = Workspace.open(folder or DEFAULT_WORKSPACE)
     session.use(workspace)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules then fail
@@ -52,9 +55,7 @@ def serve(folder: Path | None, port: int | None) -> None:
         port = listener.getsockname()[1]
         load_config_options({**STREAMLIT_OPTIONS, "server.port": port})
         scripts = Mount("/studio", StaticFiles(directory=STUDIO_SCRIPTS))
-        app = local_only(
-            st.App(navigation.render, routes=[scripts], on_script_error=session.explain)
-        )
+        app = local_only(st.App(render, routes=[scripts], on_script_error=session.explain))
         url = f"http://{ADDRESS}:{port}"
         note(f"Reorderlab is at {url}, with its workspace in {workspace.root}. Ctrl+C stops it.")
         if sys.stderr.isatty():

@@ -6,8 +6,10 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
+from app.pages.rules.keywords import KEYWORDS
 from experiment.studio.rulebook import create
 from experiment.workspace import Workspace
+from reorder.language import syntax
 
 pytestmark = pytest.mark.browser
 
@@ -72,6 +74,10 @@ class Studio:
 def studio(page, workbench):
     name = create(Workspace.open(workbench.workspace), f"set-{next(numbers)}", HEADER)
     return Studio(page, name).open()
+
+
+def test_the_editor_knows_and_explains_every_keyword():
+    assert set(syntax.KEYWORDS) <= set(KEYWORDS)
 
 
 def test_typing_a_rule_changes_the_tree_and_tau(studio, page):

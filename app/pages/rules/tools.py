@@ -42,7 +42,9 @@ def _versions(studio: Studio) -> None:
         number = st.radio(
             "Version",
             range(len(versions)),
-            format_func=lambda n: f"{versions[n].saved.astimezone():%d %b %Y, %H:%M:%S}",
+            format_func=lambda n: (
+                f"**{len(versions) - n}** · {versions[n].saved.astimezone():%d %b %Y, %H:%M}"
+            ),
             captions=list(map(_about, versions)),
             label_visibility="collapsed",
         )
