@@ -46,7 +46,7 @@ CUTTERS = {"words": None, "sentencepiece": sentencepiece_cuts, "morfessor": morf
 
 
 def load(code, *, monolingual):
-    """Real, dev and monolingual rows of (English, foreign, reordered English)."""
+    """Real, dev and monolingual rows of (English, foreign, reordered English, tree)."""
     lines = list(read_parallel(*(fetch(f"tatoeba/en-{code}.{side}") for side in ("en", code))))
     split = split_pairs(lines, dev=500, test=500 if code == "tr" else 0)
     english, foreign, parser = tokeniser("en"), tokeniser(code), find_parser()
@@ -55,7 +55,7 @@ def load(code, *, monolingual):
     def rows(indices):
         trees = parse([english.split(lines[n][0]) for n in indices], parser)
         return [
-            (english.fold(tree.forms), foreign.words(lines[n][1]), reorderer.apply(tree))
+            (english.fold(tree.forms), foreign.words(lines[n][1]), reorderer.apply(tree), tree)
             for n, tree in zip(indices, trees, strict=True)
         ]
 
@@ -69,7 +69,8 @@ def build(real, code, cutter):
         pairs = [(english, morphology.segment(foreign)) for english, foreign in pairs]
     links = align(pairs)
     markers = marker_entries(pairs, links, [row[2].slots for row in real])
-    return Lexicon(linked_entries(pairs, links) + markers, morphology)
+    relations = ([label for _, label in row[3].dependencies()] for row in real)
+    return Lexicon(linked_entries(pairs, links, relations=relations) + markers, morphology)
 
 
 def examine(lexicon, real, dev, code):
@@ -117,7 +118,7 @@ def trained(lexicon, real, dev, monolingual, seed):
     real, dev = ([(row[1], row[0]) for row in rows] for rows in (real, dev))
     examples = mix(Source(fixed(real), weight=3), Source(fixed(synthetic)))
     with TemporaryDirectory() as scratch:
-        folder, settings = Path(scratch, "model"), Settings(preset="quick", subwords=True, epochs=8)
+        folder, settings = Path(scratch, "model"), Settings(preset="quick", subwords=True, epochs=6)
         train(examples, dev[:150], folder, settings, seed=seed, threads=1)
         found = load_model(folder).translate([pair[0] for pair in dev], lookup=lexicon.to_english)
     return corpus_score("bleu", [each.tokens for each in found], [pair[1] for pair in dev])

@@ -13,6 +13,18 @@ from corpus.text import read_lines
 
 DATA_VARIABLE = "REORDERLAB_DATA"
 
+CREDITS = {
+    "tanaka/": "Yasuhito Tanaka, EDRDG and Tatoeba; CC BY 2.0 FR",
+    "ntrex/": "NTREX-128, by Federmann, Kocmi and Xin; CC BY-SA 4.0",
+    "flores/": "FLORES-200, by Meta; CC BY-SA",
+    "tatoeba/": "Tatoeba's contributors, collected by Jörg Tiedemann; treat as non-commercial",
+    "multi30k/": "Multi30k, by Elliott and others; non-commercial",
+    "dictionaries/wiktionary": "Wiktionary's contributors, extracted by Mike Izbicki; "
+    "presumably CC BY-SA",
+    "dictionaries/wikidata": "Wikidata's article titles; CC0",
+}
+"""Who made the files whose names start so, and on what terms."""
+
 
 @dataclass(frozen=True)
 class Download:
@@ -25,6 +37,15 @@ def downloads() -> dict[str, Download]:
     """The files that can be fetched, by names such as `tanaka/train.en`."""
     _, *rows = (line.split("\t") for line in read_lines(Path(__file__).with_name("downloads.tsv")))
     return {name: Download(url, sha256) for name, url, sha256 in rows}
+
+
+def credit_for(name: str) -> str:
+    return next((credit for prefix, credit in CREDITS.items() if name.startswith(prefix)), "")
+
+
+def dictionaries_for(language: str) -> list[str]:
+    """The known word lists between English and the language with this code."""
+    return [name for name in downloads() if name.endswith(f".{language}-en.tsv")]
 
 
 def cache_folder() -> Path:
@@ -43,9 +64,10 @@ def fetch(name: str, *, progress: Progress = silent) -> Path:
     if path := locate(name):
         return path
     if name not in downloads():
+        alike = [each for each in downloads() if each.split("/")[0] == name.split("/")[0]]
         raise InputError(
-            f"'{name}' is not a file that can be downloaded, nor is it in the folder that "
-            f"{DATA_VARIABLE} names. {suggest(name, downloads())}"
+            f"'{name}' cannot be downloaded. Put it in a folder, and name that folder in "
+            f"{DATA_VARIABLE}. {suggest(name, alike) if alike else ''}".strip()
         )
     return _download(name, downloads()[name], progress)
 

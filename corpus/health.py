@@ -2,18 +2,48 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, field
 
 import regex
 
-from corpus.cleaning import EMPTY, LEAKED, MAX_TOKENS, TOO_LONG, HeldOut, fault, fingerprint
+from corpus.cleaning import EMPTY, LEAKED, MAX_TOKENS, TOO_LONG, HeldOut, Line, fault, fingerprint
 from corpus.misalignment import odd_lengths, other_numbers, slipped
-from corpus.scripts import english_likeness, main_script
+from corpus.progress import Progress, silent, track
+from corpus.scripts import english_likeness, main_script, suits
 from corpus.tokenise import UNSPACED, Tokeniser
 
-Pairs = Sequence[Sequence[str]]
+EXAMPLES = 50
 
+_LEFT_OUT = "Runs leave these pairs out of training."
+_READ_THEM = "These may not be translations of each other. Read them through."
+KINDS = {
+    "swapped": ("The sides seem swapped", "The other side looks more like English. Swap them."),
+    "language": ("The script is not this language's", "Check the language and the column."),
+    "no-segmenter": (
+        "No word segmenter for this script",
+        "It is cut into single characters. For better links, segment it and mark it as tokenised.",
+    ),
+    "unsegmented": (
+        "Not cut into words",
+        "Whole phrases count as one word. If the text is raw, do not mark it as tokenised.",
+    ),
+    "slipped": (
+        "The sides have slipped out of step",
+        "Lengths match a neighbouring line better. Look for a line missing just before the first.",
+    ),
+    "garbled": ("Garbled characters", "It was once read in the wrong encoding. Export it again."),
+    "script": ("In another script", "They may be swapped, untranslated or in another spelling."),
+    "lengths": ("One side is far longer", _READ_THEM),
+    "numbers": ("The sides have different numbers", _READ_THEM),
+    "untranslated": ("Both sides are the same", "Translate or remove them."),
+    "duplicates": ("Repeats an earlier pair", "They weigh more. A split keeps copies together."),
+    "empty": ("A side is empty", _LEFT_OUT),
+    "too-long": (f"Longer than {MAX_TOKENS} tokens", _LEFT_OUT),
+    "leaks": ("Also in dev or test", _LEFT_OUT),
+}
+"""The title and the advice for each kind of finding, the gravest first."""
+
+_FAULTS = {EMPTY: "empty", TOO_LONG: "too-long", LEAKED: "leaks"}
 # The replacement character, or UTF-8 that was read as Windows-1252.
 _GARBLED = regex.compile(r"\ufffd|[ÃÂÄÅØÙÚÛ][\x80-\xbfŸž‡…ˆ†•]|[âã][€‚ƒ\x80-\x83]")
 _UNSPACED_RUN = regex.compile(rf"(?V1)[[{UNSPACED}]--\p{{Katakana}}]{{9}}")  # loan words run long
@@ -23,46 +53,69 @@ _SAMPLE_LINES = 2000
 @dataclass(frozen=True)
 class Finding:
     kind: str
-    """A fixed name for scripts, such as `duplicates`."""
     title: str
     advice: str
-    lines: Sequence[int]
-    """Counted from 1. Empty if it concerns the whole corpus."""
+    lines: list[int]
+    """Empty if it concerns the whole corpus."""
+    examples: list[Line]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Side:
     language: str
     script: str
-    lengths: list[int]
+    lengths: list[int] = field(default_factory=list)
     """The tokens of each line."""
-    vocabulary: int
-    seen_once: float
+    vocabulary: int = 0
+    seen_once: float = 0
     """The share of tokens whose word occurs once, which predicts the share unseen in new text."""
 
 
 @dataclass(frozen=True)
 class Health:
-    sides: tuple[Side, ...]
+    sides: list[Side]
     findings: list[Finding]
 
 
 def check_health(
-    pairs: Pairs, tokenisers: Sequence[Tokeniser], *, held_out: HeldOut | None = None
+    lines: Sequence[Line],
+    tokenisers: Sequence[Tokeniser],
+    *,
+    held_out: HeldOut | None = None,
+    progress: Progress = silent,
 ) -> Health:
-    """Examine (English, foreign) lines. `held_out` holds the dev and test sentences."""
-    words = [[t.words(line) for t, line in zip(tokenisers, pair, strict=True)] for pair in pairs]
-    sides = tuple(
-        _side(tokeniser, [pair[n] for pair in pairs], [pair[n] for pair in words])
-        for n, tokeniser in enumerate(tokenisers)
-    )
-    by_line = chain(
-        _unusable(pairs, words, held_out or HeldOut()),
-        _repeated(pairs),
-        _misaligned(pairs),
-        _misspelt(pairs, sides, words),
-    )
-    findings = [*_overall(pairs, tokenisers, sides), *(found for found in by_line if found.lines)]
+    """Examine (foreign, English) pairs. `held_out` holds the dev and test sentences."""
+    pairs, held_out = [line.sides for line in lines], held_out or HeldOut()
+    samples = [" ".join(_sample([pair[side] for pair in pairs])) for side in (0, 1)]
+    sides = [
+        Side(t.language.name, main_script(s)) for t, s in zip(tokenisers, samples, strict=True)
+    ]
+    found: dict[str, list[int]] = {kind: [] for kind in KINDS}
+    found |= {
+        "slipped": slipped(pairs),
+        "lengths": odd_lengths(pairs),
+        "numbers": other_numbers(pairs),
+    }
+    counts: list[Counter[str]] = [Counter(), Counter()]
+    seen: set[tuple[str, ...]] = set()
+    for index, pair in enumerate(track(pairs, "Examining the pairs", progress)):
+        words = [each.words(text) for each, text in zip(tokenisers, pair, strict=True)]
+        for side, count, tokens in zip(sides, counts, words, strict=True):
+            side.lengths.append(len(tokens))
+            count.update(tokens)
+        for kind in _of_one_pair(pair, words, sides, held_out, seen):
+            found[kind].append(index)
+    for side, count in zip(sides, counts, strict=True):
+        side.vocabulary = len(count)
+        side.seen_once = sum(n == 1 for n in count.values()) / max(1, count.total())
+    overall = set(_overall(samples, tokenisers[0], sides[0].script))
+    findings = [
+        Finding(
+            kind, *KINDS[kind], [lines[n].number for n in at], [lines[n] for n in at[:EXAMPLES]]
+        )
+        for kind, at in found.items()
+        if at or kind in overall
+    ]
     return Health(sides, findings)
 
 
@@ -77,74 +130,34 @@ def _sample(lines: Sequence[str]) -> Sequence[str]:
     return lines[:: max(1, len(lines) // _SAMPLE_LINES)]
 
 
-def _side(tokeniser: Tokeniser, lines: Sequence[str], words: Sequence[Sequence[str]]) -> Side:
-    counts = Counter(chain.from_iterable(words))
-    once = sum(count == 1 for count in counts.values()) / max(1, counts.total())
-    script = main_script("".join(_sample(lines)))
-    return Side(tokeniser.language.name, script, list(map(len, words)), len(counts), once)
+def _overall(samples: Sequence[str], foreign: Tokeniser, script: str) -> Iterator[str]:
+    language = foreign.language
+    if language.code != "en" and english_likeness(samples[0]) > english_likeness(samples[1]) + 0.1:
+        yield "swapped"
+    elif not suits(script, language):
+        yield "language"
+    if not foreign.tokenized and language.code != "ja" and _UNSPACED_RUN.search(samples[0]):
+        yield "no-segmenter"
 
 
-def _overall(
-    pairs: Pairs, tokenisers: Sequence[Tokeniser], sides: Sequence[Side]
-) -> Iterator[Finding]:
-    english, foreign = (" ".join(_sample([pair[n] for pair in pairs])) for n in (0, 1))
-    language = tokenisers[1].language
-    if english_likeness(foreign) > english_likeness(english) + 0.1:
-        advice = f"The side given as {language.name} looks more like English. Swap the sides."
-        yield Finding("swapped", "The sides seem swapped", advice, ())
-    elif language.script and sides[1].script not in ("", language.script):
-        advice = f"It is mostly in {sides[1].script} script. Check the language and the column."
-        yield Finding("language", f"This may not be {language.name}", advice, ())
-    if not tokenisers[1].tokenized and language.code != "ja" and _UNSPACED_RUN.search(foreign):
-        advice = "It is cut into single characters. Segment it into words for better links."
-        yield Finding("no-segmenter", "No word segmenter for this script", advice, ())
-
-
-def _unusable(pairs: Pairs, words: Sequence[Pairs], held_out: HeldOut) -> Iterator[Finding]:
-    faults = [fault(pair, tokens, held_out) for pair, tokens in zip(pairs, words, strict=True)]
-    for kind, title, reason in (
-        ("empty", "A side is empty", EMPTY),
-        ("too-long", f"Longer than {MAX_TOKENS} tokens", TOO_LONG),
-        ("leaks", "Also in dev or test", LEAKED),
-    ):
-        lines = [number for number, found in enumerate(faults, 1) if found == reason]
-        yield Finding(kind, title, "Runs leave these pairs out of training.", lines)
-
-
-def _repeated(pairs: Pairs) -> Iterator[Finding]:
-    first: dict[tuple[str, ...], int] = {}
-    prints = [(n, tuple(map(fingerprint, pair))) for n, pair in enumerate(pairs, 1)]
-    repeats = [n for n, pair in prints if all(pair) and first.setdefault(pair, n) != n]
-    advice = "They weigh more in training. A split keeps all copies in one part."
-    yield Finding("duplicates", "Repeats an earlier pair", advice, repeats)
-    copies = [n for n, (left, right) in prints if left == right and not left.isdigit() and left]
-    yield Finding("untranslated", "Both sides are the same", "Translate or remove them.", copies)
-
-
-def _misaligned(pairs: Pairs) -> Iterator[Finding]:
-    advice = "Lengths match the neighbouring line better. Look for a line missing near the first."
-    yield Finding("slipped", "The sides have slipped out of step", advice, slipped(pairs))
-    advice = "These may not be translations of each other. Read them through."
-    yield Finding("lengths", "One side is far longer", advice, odd_lengths(pairs))
-    yield Finding("numbers", "The sides have different numbers", advice, other_numbers(pairs))
-
-
-def _misspelt(pairs: Pairs, sides: Sequence[Side], words: Sequence[Pairs]) -> Iterator[Finding]:
-    numbered = list(enumerate(pairs, 1))
-    garbled = [n for n, pair in numbered if any(map(_GARBLED.search, pair))]
-    advice = "The text was once read in the wrong encoding. Export it again as UTF-8."
-    yield Finding("garbled", "Garbled characters", advice, garbled)
-    strays = [
-        n
-        for n, pair in numbered
-        if any(main_script(line) not in ("", s.script) for line, s in zip(pair, sides, strict=True))
-    ]
-    advice = "They may be swapped, untranslated or in another spelling system."
-    yield Finding("script", "In another script than the rest", advice, strays)
-    unsegmented = [
-        n
-        for n, pair in enumerate(words, 1)
-        if any(len(w) > 8 and _UNSPACED_RUN.search(w) for w in pair[1])
-    ]
-    advice = "Whole phrases count as one word. If the text is raw, do not mark it as tokenised."
-    yield Finding("unsegmented", "Not cut into words", advice, unsegmented)
+def _of_one_pair(
+    pair: Sequence[str],
+    words: Sequence[Sequence[str]],
+    sides: Sequence[Side],
+    held_out: HeldOut,
+    seen: set[tuple[str, ...]],
+) -> Iterator[str]:
+    if reason := fault(pair, words, held_out):
+        yield _FAULTS[reason]
+    prints = tuple(map(fingerprint, pair))
+    if prints in seen and all(prints):
+        yield "duplicates"
+    seen.add(prints)
+    if prints[0] == prints[1] and any(map(str.isalpha, prints[0])):
+        yield "untranslated"
+    if any(map(_GARBLED.search, pair)):
+        yield "garbled"
+    if any(main_script(text) not in ("", s.script) for text, s in zip(pair, sides, strict=True)):
+        yield "script"
+    if any(len(word) > 8 and _UNSPACED_RUN.search(word) for word in words[0]):
+        yield "unsegmented"

@@ -1,4 +1,4 @@
-"""Signs that two lines are not translations of each other. Lines count from 1."""
+"""Signs that two lines are not translations of each other. Each gives indices of pairs."""
 
 import re
 from collections.abc import Sequence
@@ -20,27 +20,27 @@ def odd_lengths(pairs: Sequence[Sequence[str]]) -> list[int]:
         return []
     gaps = _gaps(*lengths.T)
     spread = max(1.4826 * float(np.median(gaps[whole])), 0.25)  # a robust standard deviation
-    return [int(index) + 1 for index in np.flatnonzero(whole & (gaps > _OUTLIER * spread))]
+    return [int(index) for index in np.flatnonzero(whole & (gaps > _OUTLIER * spread))]
 
 
 def slipped(pairs: Sequence[Sequence[str]]) -> list[int]:
     """Stretches in which lengths clearly fit a few lines further up or down."""
     if len(pairs) < 2 * _WINDOW:
         return []
-    english, foreign = _lengths(pairs)[0].T
+    first, second = _lengths(pairs)[0].T
 
     def misfit(shift: int) -> NDArray[np.floating]:
-        return np.convolve(_gaps(english, np.roll(foreign, shift)), np.ones(_WINDOW), "same")
+        return np.convolve(_gaps(first, np.roll(second, shift)), np.ones(_WINDOW), "same")
 
     elsewhere = np.min([misfit(shift) for shift in _SHIFTS], axis=0)
-    return [int(index) + 1 for index in np.flatnonzero(elsewhere < 0.5 * misfit(0))]
+    return [int(index) for index in np.flatnonzero(elsewhere < 0.5 * misfit(0))]
 
 
 def other_numbers(pairs: Sequence[Sequence[str]]) -> list[int]:
     """Pairs that both hold long numbers, such as years, and share none."""
     found = []
-    for number, (english, foreign) in enumerate(pairs, 1):
-        if (left := _numbers(english)) and (right := _numbers(foreign)) and not left & right:
+    for number, (first, second) in enumerate(pairs):
+        if (left := _numbers(first)) and (right := _numbers(second)) and not left & right:
             found.append(number)
     return found
 
@@ -52,7 +52,7 @@ def _numbers(line: str) -> set[int]:
 
 
 def _lengths(pairs: Sequence[Sequence[str]]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """Lengths in characters, the foreign ones scaled to English, and which pairs have two sides."""
+    """Lengths in characters, one side scaled to the other, and which pairs have two sides."""
     lengths = np.array([[len(line.strip()) for line in pair] for pair in pairs], float).reshape(
         -1, 2
     )
@@ -62,6 +62,6 @@ def _lengths(pairs: Sequence[Sequence[str]]) -> tuple[NDArray[np.float64], NDArr
     return lengths, whole
 
 
-def _gaps(english: NDArray[np.float64], foreign: NDArray[np.float64]) -> NDArray[np.float64]:
+def _gaps(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:
     """Gale and Church's measure: the difference grows with the root of the length."""
-    return np.abs(english - foreign) / np.sqrt((english + foreign) / 2 + 1)
+    return np.abs(first - second) / np.sqrt((first + second) / 2 + 1)

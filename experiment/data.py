@@ -34,6 +34,10 @@ class Draw(Section):
     seed: int = 1
 
 
+NO_DRAW = Draw.model_construct(dev=0, test=0)
+"""Keeps every pair in train. Enough for a lexicon, though not for a run."""
+
+
 class Selection(Section):
     """Keep only the monolingual lines that are most like the domain."""
 
@@ -69,6 +73,16 @@ class Data(Section):
     def parts(self) -> dict[str, Pairs]:
         return {name: pairs for name in ("train", *HELD_OUT) if (pairs := getattr(self, name))}
 
+    def swapped(self) -> "Data":
+        """For files or columns that were given the wrong way round."""
+        return self.model_copy(update={name: part.swapped() for name, part in self.parts.items()})
+
+    @property
+    def locations(self) -> list[Location]:
+        sample = self.selection.in_domain if self.selection else None
+        files = (file for pairs in self.parts.values() for file in pairs.files.values())
+        return [*files, *self.monolingual, *filter(None, [sample])]
+
 
 def read_tokens(path: Path) -> Iterator[list[str]]:
     """The sentences in a stage's output."""
@@ -81,8 +95,8 @@ def write_tokens(path: Path, sentences: Iterable[Sequence[str]]) -> None:
 
 def split_lines(given: dict[str, list[Line]], draw: Draw) -> dict[str, list[Line]]:
     """Train, dev and test. Those that are not `given` are drawn from train, which is shuffled."""
-    if given.keys() >= set(HELD_OUT):
-        return given
+    if given.keys() >= set(HELD_OUT) or draw == NO_DRAW:
+        return {"dev": [], "test": [], **given}
     train = given["train"]
     usual = default_held_out(len(train))
     dev, test = (0 if name in given else getattr(draw, name) or usual for name in HELD_OUT)
@@ -91,12 +105,19 @@ def split_lines(given: dict[str, list[Line]], draw: Draw) -> dict[str, list[Line
     return {**drawn, **{name: given[name] for name in HELD_OUT if name in given}}
 
 
+def given_lines(parts: dict[str, Pairs], language: str) -> dict[str, list[Line]]:
+    return {name: list(read_pairs(pairs, language)) for name, pairs in parts.items()}
+
+
+def located_parts(cache: Cache, data: Data) -> dict[str, Pairs]:
+    return {name: located(cache, pairs, data.encoding) for name, pairs in data.parts.items()}
+
+
 def prepared(cache: Cache, data: Data, *, first: int | None = None) -> Path:
     """The folder that `prepare` makes. With `first`, it has only that many training pairs."""
-    parts = {name: located(cache, pairs, data.encoding) for name, pairs in data.parts.items()}
     monolingual = [] if first else [locate(cache, location) for location in data.monolingual]
     settings = data.tokenisers, data.encoding, data.split, data.keep_leaks
-    return prepare(cache, parts, monolingual, *settings, first)
+    return prepare(cache, located_parts(cache, data), monolingual, *settings, first)
 
 
 @stage(version=2)
@@ -116,8 +137,7 @@ def prepare(
     sentence (empty if no tree was given), and SPLIT.links (source-target) where links were given.
     The split `monolingual` has only a target side.
     """
-    language = tokenisers[0].language.code
-    given = {name: list(read_pairs(pairs, language)) for name, pairs in parts.items()}
+    given = given_lines(parts, tokenisers[0].language.code)
     lines = split_lines(given, draw)
     banned = [side for name in HELD_OUT for line in lines[name] for side in line.sides]
     write_lines(work.out / HELD_OUT_FILE, () if keep_leaks else banned)
@@ -131,7 +151,8 @@ def prepare(
             rows = _cleaned(own[:first], readers, held_out, "Training pairs", work.progress)
         else:
             rows = ((line, line.split(readers)) for line in own)
-        if not (kept := _write_sides(work.out / name, rows, SIDES, readers)):
+        kept = _write_sides(work.out / name, rows, SIDES, readers)
+        if not kept and (own or name in parts):
             file = pairs.table or pairs.source
             raise InputError(f"there is no usable {name} pair here. Check the file.", file)
         if pairs.links:
@@ -149,6 +170,11 @@ def prepare(
         for path in monolingual
     )
     _write_sides(work.out / "monolingual", english, SIDES[1:], tokenisers[1:])
+
+
+def sizes_in(text: Path) -> dict[str, int]:
+    """The lines of each split in the folder that `prepare` made."""
+    return {path.stem: path.read_bytes().count(b"\n") for path in text.glob("*.trees")}
 
 
 def held_out_in(text: Path) -> HeldOut:

@@ -1,4 +1,4 @@
-"""The process of one job: `python -P -m experiment.job RUN`."""
+"""The process of one job: `python -P -m experiment.job FOLDER TASK`."""
 
 import json
 import os
@@ -36,11 +36,15 @@ def main(job: Job) -> None:
             progress(Step(QUEUE, 1, 1))
             # Imported late: whoever started the job is waiting for its first event.
             from experiment.config import load_experiment
+            from experiment.previews import make_preview
             from experiment.run import run_experiment
 
             try:
                 experiment = load_experiment(job.run / SETTINGS)
-                run_experiment(experiment, job.run, progress=progress)
+                if job.task == "run":
+                    run_experiment(experiment, job.run, progress=progress)
+                else:
+                    make_preview(job, experiment, progress)
             except (InputError, OSError) as error:
                 record("error", text=str(error))
 
@@ -52,4 +56,4 @@ def _stop_when_cancelled(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    main(Job(Path(sys.argv[1])))
+    main(Job(Path(sys.argv[1]), *sys.argv[2:]))

@@ -22,6 +22,8 @@ class Job:
     """The job that fills one run's folder from the `experiment.toml` in it."""
 
     run: Path
+    task: str = "run"
+    """Or one of `experiment.previews.TASKS`."""
 
     @property
     def lock(self) -> FileLock:
@@ -40,7 +42,7 @@ class Job:
             events.write_bytes(b"")
             with self.file("log.txt").open("wb") as log:
                 process = _detach(
-                    [sys.executable, "-P", "-m", "experiment.job", str(self.run)], log
+                    [sys.executable, "-P", "-m", "experiment.job", str(self.run), self.task], log
                 )
             # Its first event says that it holds the lock.
             while events.stat().st_size == 0 and process.poll() is None:

@@ -10,6 +10,7 @@ from pydantic import model_validator
 
 from corpus.files import write_lines
 from corpus.links import Links, format_links, read_links, swap_links
+from corpus.progress import Progress, silent
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.corrections import Corrections
@@ -20,7 +21,7 @@ from experiment.sources import Location, TableSettings, locate
 from experiment.trees import read_shards
 from lexicon import alignment
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
-from lexicon.entries import read_entries, write_entries
+from lexicon.entries import Entry, read_entries, write_entries
 from lexicon.lexicon import ENTRIES_FILE, MORPHS_FILE, Lexicon
 from lexicon.linked import linked_entries, marker_entries
 from lexicon.morphology import Morphology
@@ -36,6 +37,11 @@ class Dictionary(TableSettings):
     @classmethod
     def _just_a_file(cls, value: object) -> object:
         return {"file": value} if isinstance(value, str | Path) else value
+
+    def entries(self, file: Path, language: str, progress: Progress = silent) -> list[Entry]:
+        """`file` is where this dictionary turned out to be."""
+        reading = self.model_dump(exclude={"file"}, exclude_none=True)
+        return read_dictionary(file, language, **reading, progress=progress)
 
 
 class LexiconSettings(Section):
@@ -58,8 +64,8 @@ class Real:
     corrections: Corrections
 
 
-def lexicon_for(cache: Cache, real: Real, rules: RuleSet, settings: LexiconSettings) -> Path:
-    """The lexicon's folder. Each layer is a stage, so that an edit rebuilds only the last step."""
+def links_for(cache: Cache, real: Real, settings: LexiconSettings) -> Path:
+    """The folder of the `link` stage. It does not depend on the rules."""
     foreign = real.data.tokenisers[0]
     source, target, given = (real.text / f"real.{part}" for part in ("source", "target", "links"))
     with_morphs = foreign.language.suffixing if settings.morphs is None else settings.morphs
@@ -68,8 +74,13 @@ def lexicon_for(cache: Cache, real: Real, rules: RuleSet, settings: LexiconSetti
     if morphs or not given.exists():
         units = morphs / "source" if morphs else source
         aligned = align(cache, units, target, settings.aligner, "intersection") / "links"
-    links = given if given.exists() else None
-    linked = link(cache, source, target, morphs, aligned, links, real.trees, real.corrections)
+    own = given if given.exists() else None
+    return link(cache, source, target, morphs, aligned, own, real.trees, real.corrections)
+
+
+def lexicon_for(cache: Cache, real: Real, rules: RuleSet, settings: LexiconSettings) -> Path:
+    """The lexicon's folder. Each layer is a stage, so that an edit rebuilds only the last step."""
+    foreign, linked = real.data.tokenisers[0], links_for(cache, real, settings)
     layers = [linked / ENTRIES_FILE]
     for dictionary in settings.dictionaries:
         path = locate(cache, dictionary.file)
@@ -77,7 +88,7 @@ def lexicon_for(cache: Cache, real: Real, rules: RuleSet, settings: LexiconSetti
     if settings.embeddings:
         layers.append(embedding_entries(cache, real.data, real.text, layers, settings.embeddings))
     trees = real.trees, real.corrections
-    return build_lexicon(cache, linked, morphs, layers[1:], *trees, rules, settings.edits, foreign)
+    return build_lexicon(cache, linked, layers[1:], *trees, rules, settings.edits, foreign)
 
 
 def linked_pairs(linked: Path) -> tuple[list[alignment.Pair], list[Links]]:
@@ -108,7 +119,7 @@ def align(
     write_lines(work.out / "links", (format_links(swap_links(links)) for links in found))
 
 
-@stage(version=1)
+@stage(version=2)
 def link(
     work: Work,
     source: Path,
@@ -132,7 +143,7 @@ def link(
         links.append(chosen)
     pairs = _pairs(morphs / "source", target) if morphs else words
     relations = ([label for _, label in t.dependencies()] for t in read_shards(trees, corrections))
-    write_entries(work.out / ENTRIES_FILE, linked_entries(pairs, links, relations=relations))
+    Lexicon(linked_entries(pairs, links, relations=relations), morphology).save(work.out)
     write_tokens(work.out / "target", (english for english, _ in pairs))
     write_tokens(work.out / "source", (foreign for _, foreign in pairs))
     write_lines(work.out / "links", map(format_links, links))
@@ -140,18 +151,10 @@ def link(
 
 @stage(version=1)
 def import_dictionary(
-    work: Work, file: Path, name: str, settings: TableSettings, foreign: Tokeniser
+    work: Work, file: Path, name: str, settings: Dictionary, foreign: Tokeniser
 ) -> None:
     """`name` is here for the key: entries carry it."""
-    entries = read_dictionary(
-        file,
-        foreign.language.code,
-        columns=settings.columns,
-        encoding=settings.encoding or "utf-8",
-        sheet=settings.sheet,
-        header=settings.header,
-        progress=work.progress,
-    )
+    entries = settings.entries(file, foreign.language.code, work.progress)
     write_entries(work.out / ENTRIES_FILE, entries)
 
 
@@ -159,7 +162,6 @@ def import_dictionary(
 def build_lexicon(
     work: Work,
     linked: Path,
-    morphs: Path | None,
     lower_layers: list[Path],
     trees: list[Path],
     corrections: Corrections,
@@ -168,14 +170,15 @@ def build_lexicon(
     foreign: Tokeniser,
 ) -> None:
     pairs, links = linked_pairs(linked)
-    morphology = Morphology.load(morphs / MORPHS_FILE) if morphs else None
+    counted = Lexicon.load(linked)
+    morphology = counted.morphology
     reordered = (s.slots for s in map(Reorderer(rules).apply, read_shards(trees, corrections)))
     counts = Counter(unit for _, units in pairs for unit in units)
     lower = chain.from_iterable(map(read_entries, lower_layers))
     entries = [
         *edit_entries(edits, foreign),
         *marker_entries(pairs, links, reordered),
-        *read_entries(linked / ENTRIES_FILE),
+        *counted.entries,
         *fitted_to_corpus(lower, counts, morphology.stem_of if morphology else str),
     ]
     Lexicon(entries, morphology).save(work.out)

@@ -1,6 +1,6 @@
 """Where text comes from: a user's files, a known data set, or the built-in sample."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Self
@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from corpus.cleaning import Line
 from corpus.datasets import fetch
+from corpus.datasets import locate as on_this_machine
 from corpus.errors import InputError, suggest
 from corpus.files import write_lines
 from corpus.links import format_links, swap_links
@@ -55,6 +56,12 @@ class Pairs(TableSettings):
             raise ValueError("give either `source` and `target`, or `table`.")
         return self
 
+    def swapped(self) -> "Pairs":
+        columns = self.columns and self.columns[::-1]
+        return self.model_copy(
+            update={"source": self.target, "target": self.source, "columns": columns}
+        )
+
     @property
     def files(self) -> dict[str, Location]:
         names = "source", "target", "table", "links"
@@ -71,6 +78,14 @@ def locate(cache: Cache, location: Location) -> Path:
     if location not in files:
         raise InputError(f"the sample has no file '{location}'. {suggest(location, files)}")
     return files[location]
+
+
+def absent(locations: Iterable[Location]) -> list[str]:
+    """The files of known data sets that are not on this machine yet."""
+    known = (
+        str(each) for each in locations if isinstance(each, str) and not each.startswith(SAMPLE)
+    )
+    return [name for each in known if not on_this_machine(name := each.removeprefix(KNOWN))]
 
 
 def located(cache: Cache, pairs: Pairs, encoding: str) -> Pairs:

@@ -35,9 +35,8 @@ class Ingredients:
     def trees(self, part: str) -> list[Path]:
         return trees_for(self.cache, self.text, part, self.rules, self.parser)
 
-    def lexicon_for(self, rules: RuleSet) -> Path:
-        real = Real(self.data, self.text, self.trees("real"), self.corrections)
-        return lexicon_for(self.cache, real, rules, self.lexicon)
+    def parsed_real(self) -> Real:
+        return Real(self.data, self.text, self.trees("real"), self.corrections)
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def _augmented(given: Ingredients, rules: RuleSet) -> Diet:
             "There is no monolingual text to augment with. Name some under `monolingual`, or set "
             "`pairs` lower, so that the rest of the training text serves as such."
         )
-    lexicon = given.lexicon_for(rules)
+    lexicon = lexicon_for(cache, given.parsed_real(), rules, given.lexicon)
     pseudo = augment(cache, given.trees("monolingual"), rules, lexicon, given.corrections)
     return Diet(
         [given.real(given.real_weight), Bitext(pseudo / "source", english)], lexicon, pseudo

@@ -70,7 +70,7 @@ def select_monolingual(
     for path in (*text.glob("real.*"), text / HELD_OUT_FILE):
         copyfile(path, work.out / path.name)
     write_text(work.out / SELECTION_FILE, json.dumps(asdict(found), ensure_ascii=False))
-    work.progress(Note(f"Selection: {found}"))
+    work.progress(Note(f"Selection {found}"))
 
 
 def read_selection(text: Path) -> Selection:

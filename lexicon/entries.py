@@ -12,6 +12,8 @@ from corpus.text import read_lines
 SUFFIX = "+"
 """Marks a morph that joins the word before it, as in `ev +de`."""
 
+NAME_TAGS = ("NNP", "PROPN")
+
 
 class Origin(StrEnum):
     """The layers of a lexicon. An earlier one overrules a later one."""

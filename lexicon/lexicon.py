@@ -1,6 +1,5 @@
 """The layered lexicon, and word-by-word translation with it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -52,12 +51,12 @@ class Lexicon:
         """Translate word by word: by the commonest translations, or with `random` by a draw."""
         sentence = Spelling(self.morphology)
         for span, found in self.gloss(tokens):
-            if not (choices := sentence.fitting(span, found)):
+            if not (choices := sentence.fitting(span[0], found)):
                 continue
             entry = choices[0]
             if random and len(choices) > 1:
                 [entry] = random.choices(choices, [choice.weight for choice in choices])
-            sentence.add(span, entry)
+            sentence.add(span[0], entry)
         return sentence.words
 
     def gloss(self, tokens: Sequence[Token]) -> Iterator[Gloss]:
@@ -84,6 +83,25 @@ class Lexicon:
         if found := [choices for choices in (own, self._choices.get(lemma.lower())) if choices]:
             return min(found, key=_rank)
         return [Entry(word, "" if is_marker(word) else word, Origin.COPY)]
+
+    def best_entries(self) -> list[Entry]:
+        """The first choice for everything that the lexicon has an entry for."""
+        return [choices[0] for choices in self._choices.values()]
+
+    def entries_for(self, english: str) -> list[Entry]:
+        """Every translation in every layer, in the order of precedence."""
+        own = [entry for entry in self.entries if entry.english == english]
+        layers = ([entry for entry in own if entry.origin is origin] for origin in Origin)
+        return [entry for layer in layers if layer for entry in _ranked(layer)]
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Lexicon":
+        return Lexicon([*entries, *self.entries], self.morphology)
+
+    def table(self) -> list[Sequence[str | float]]:
+        """A header, then the translations that are in force, for a spreadsheet."""
+        entries = (entry for _, choices in sorted(self._choices.items()) for entry in choices)
+        rows = ((e.english, e.translation, str(e.origin), e.weight, e.source) for e in entries)
+        return [("English", "translation", "origin", "weight", "note"), *rows]
 
     def to_english(self, word: str) -> str | None:
         """The likeliest English for a folded foreign word, to replace a model's unknown words."""
@@ -135,10 +153,10 @@ def _ranked(rivals: list[Entry]) -> list[Entry]:
     if len(rivals) == 1:
         return rivals
     origin = min((entry.origin for entry in rivals), key=_RANK.__getitem__)
-    weights: Counter[str] = Counter()
-    first: dict[str, Entry] = {}
+    merged: dict[str, Entry] = {}
     for entry in rivals:
         if entry.origin is origin:
-            weights[entry.translation] += entry.weight  # type: ignore[assignment]
-            first.setdefault(entry.translation, entry)
-    return [first[text]._replace(weight=n, relation="") for text, n in weights.most_common()]
+            first = merged.get(entry.translation)
+            weight = entry.weight + (first.weight if first else 0)
+            merged[entry.translation] = Entry(*entry[:3], weight, "", (first or entry).source)
+    return sorted(merged.values(), key=lambda entry: -entry.weight)

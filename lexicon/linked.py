@@ -12,6 +12,7 @@ Reordered = Sequence[int | str]
 """A sentence in its new order: the old position of each word, and inserted words as they are."""
 
 _LEAST_PARTICLE_SHARE = 0.1
+_AGREED_WITH = ("nsubj", "poss", "nmod:poss")  # a personal ending stays with its verb or noun
 
 
 def linked_entries(
@@ -30,7 +31,7 @@ def linked_entries(
     for (english, foreign), linked, labels in zip(
         pairs, links, relations or repeat(()), strict=False
     ):
-        taken = {j for _, j in linked}
+        taken = {j for i, j in linked if not (labels and labels[i].startswith(_AGREED_WITH))}
         for i, partners in _partners(linked).items():
             run = [j for step, j in enumerate(partners) if j == partners[0] + step]
             run += takewhile(lambda j: j not in taken, _suffixes_after(run[-1], foreign))  # noqa: B023

@@ -5,6 +5,7 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from corpus.files import write_text
@@ -27,7 +28,9 @@ class Morphology:
         for morph in filter(is_suffix, dict(self._morphs.most_common())):
             self._forms.setdefault(self._shape(morph), []).append(morph)
         self._seams: Counter[tuple[int, str, str]] = Counter()
+        self._sequences: set[tuple[str, str]] = set()
         for morphs in cuts.values():
+            self._sequences.update(pairwise(map(self._shape, morphs[1:])))
             for end in range(1, len(morphs)):
                 for kind, (left, right) in enumerate(_seam("".join(morphs[:end]), morphs[end])):
                     self._seams.update([(kind, left, right), (kind, "", right)])
@@ -68,6 +71,10 @@ class Morphology:
             return score
 
         return max(self.variants(suffix), key=fit)
+
+    def may_follow(self, before: str, suffix: str) -> bool:
+        """Whether some word has these two suffixes in a row. Any may follow a bare stem, ""."""
+        return not before or (self._shape(before), self._shape(suffix)) in self._sequences
 
     def variants(self, suffix: str) -> list[str]:
         """The forms that a suffix takes, the commonest first."""

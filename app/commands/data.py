@@ -1,3 +1,170 @@
-from typer import Typer
+"""Commands that fetch, examine, split, tokenise and select text."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option, Typer
+
+from app.commands.corpus_options import Columns, Corpus, Language, Sheet, corpus_from
+from app.commands.options import AsJson, Encoding, OutFile, Tokenized
+from app.console import note, print_lines, print_table, progress_display
+from corpus.errors import InputError
 
 commands = Typer()
+data = Typer(help="List, fetch, examine and split corpora.", no_args_is_help=True)
+commands.add_typer(data, name="data")
+
+
+@data.command("list")
+def list_corpora(context: Context) -> None:
+    """The corpora that can be named, with their credit and licence, and other known files."""
+    from corpus.datasets import CREDITS, downloads
+    from experiment.corpora import corpus_files, load_corpus
+    from experiment.workspace import DEFAULT_WORKSPACE, Workspace
+
+    workspace = Workspace(context.obj or DEFAULT_WORKSPACE)
+    for name in corpus_files(workspace):
+        print(f"{name}\t{load_corpus(name, workspace).description}")
+    for prefix, credit in CREDITS.items():
+        print(f"{' '.join(name for name in downloads() if name.startswith(prefix))}\t{credit}")
+
+
+@data.command()
+def fetch(
+    name: Annotated[
+        str, Argument(help="A corpus such as tanaka, or a file such as ntrex/ntrex.en.")
+    ],
+) -> None:
+    """Download a known corpus or file unless it is here already, and print where it is."""
+    from corpus.datasets import credit_for, fetch
+    from experiment.cache import Cache
+    from experiment.corpora import load_corpus
+    from experiment.sources import locate
+
+    with progress_display() as progress:
+        if "/" in name:
+            note(credit_for(name))
+            print(fetch(name, progress=progress))
+            return
+        corpus = load_corpus(name)
+        note(corpus.description)
+        print_lines(str(locate(Cache(progress=progress), file)) for file in corpus.locations)
+
+
+@data.command()
+def check(
+    context: Context,
+    files: Corpus,
+    language: Language = None,
+    columns: Columns = None,
+    sheet: Sheet = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Report on the health of sentence pairs."""
+    from corpus.cleaning import name_lines
+    from experiment.cache import Cache
+    from experiment.inspection import health_of
+
+    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
+    with progress_display() as progress:
+        health = health_of(Cache(progress=progress), corpus)
+    header = "language", "script", "lines", "tokens", "words", "seen once"
+    rows = [
+        (s.language, s.script, len(s.lengths), sum(s.lengths), s.vocabulary, round(s.seen_once, 3))
+        for s in health.sides
+    ]
+    if as_json:
+        sides = [dict(zip(header, row, strict=True)) for row in rows]
+        findings = {finding.kind: finding.lines for finding in health.findings}
+        print(json.dumps({"sides": sides, "findings": findings}, ensure_ascii=False))
+        return
+    print_table(header, rows)
+    for finding in health.findings:
+        where = f": {len(finding.lines):,} ({name_lines(finding.lines)})" if finding.lines else ""
+        print(f"\n{finding.title}{where}\n  {finding.advice}")
+
+
+@data.command()
+def split(
+    context: Context,
+    files: Corpus,
+    out: Annotated[Path, Option(help="A new folder for train, dev, test and corpus.toml.")],
+    language: Language = None,
+    dev: Annotated[int | None, Option(min=1, help="[default: a tenth, up to 1000]")] = None,
+    test: Annotated[int | None, Option(min=1, help="[default: a tenth, up to 1000]")] = None,
+    pairs: Annotated[
+        int | None, Option(min=1, help="Subsample train. The other English becomes monolingual.")
+    ] = None,
+    seed: int = 1,
+    columns: Columns = None,
+    sheet: Sheet = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Split sentence pairs so that no sentence is in two parts."""
+    from corpus.files import new_folder, write_text
+    from experiment.cache import Cache
+    from experiment.corpora import split_files
+    from experiment.data import NO_DRAW, Draw
+
+    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
+    if corpus.split == NO_DRAW or (dev, test, seed) != (None, None, 1):
+        if corpus.dev and corpus.test:
+            raise InputError(
+                "This corpus has its own dev and test. Leave out --dev, --test and --seed."
+            )
+        corpus = corpus.model_copy(update={"split": Draw(dev=dev, test=test, seed=seed)})
+    with new_folder(out) as folder, progress_display() as progress:
+        for name, text in split_files(Cache(progress=progress), corpus, pairs=pairs).items():
+            write_text(folder / name, text)
+
+
+@commands.command()
+def tokenize(
+    file: Annotated[Path, Argument(help="Text, a sentence a line; - for standard input.")],
+    language: Annotated[str, Option(help="Such as en or ja. Any other gets the general rules.")],
+    fold: Annotated[bool, Option("--fold", help="Lower the case, as models see it.")] = False,
+    encoding: Encoding = "utf-8",
+    out: OutFile = None,
+) -> None:
+    """Put spaces between the tokens of each line."""
+    from corpus.text import read_lines
+    from corpus.tokenise import tokeniser
+
+    cut = tokeniser(language).words if fold else tokeniser(language).split
+    print_lines((" ".join(cut(line)) for line in read_lines(file, encoding=encoding)), out)
+
+
+@commands.command()
+def select(
+    pool: Annotated[list[Path], Argument(help="The text to choose from, a sentence a line.")],
+    in_domain: Annotated[Path, Option(help="A sample of the kind of text that is wanted.")],
+    keep: Annotated[int, Option(min=1, help="How many lines to keep.")],
+    language: Annotated[str, Option(help="The language of all the text.")] = "en",
+    scores: Annotated[bool, Option("--scores", help="Put a score and a tab before each.")] = False,
+    seed: int = 1,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+    out: OutFile = None,
+) -> None:
+    """Keep the lines most like a sample of the domain (Moore-Lewis), the best first."""
+    from corpus.selection import select
+    from corpus.text import read_lines
+    from corpus.tokenise import tokeniser
+
+    if once := [file for file in pool if str(file) == "-" or file.is_fifo()]:
+        raise InputError("the pool is read twice, so it cannot be a pipe. Save it first.", once[0])
+    with progress_display() as progress:
+        found = select(
+            read_lines(in_domain, encoding=encoding),
+            lambda: (line for file in pool for line in read_lines(file, encoding=encoding)),
+            tokeniser(language, tokenized=tokenized),
+            keep=keep,
+            seed=seed,
+            progress=progress,
+        )
+    note(f"Selection {found}")
+    print_lines((f"{s.score:.4f}\t{s.text}" if scores else s.text for s in found.kept), out)

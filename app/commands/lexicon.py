@@ -1,3 +1,183 @@
-from typer import Typer
+"""Commands that align words, build and examine a lexicon, and translate with it word by word."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Context, Option, Typer
+
+from app.commands import embeddings
+from app.commands.corpus_options import Columns, Corpus, Language, Sheet, corpus_from
+from app.commands.options import AsJson, Encoding, OutFile, Tokenized
+from app.commands.tree_options import ParserName, Source, Workers
+from app.console import note, print_lines, print_table, progress_display
+from corpus.errors import InputError
+from corpus.progress import Progress
+from corpus.token import Token
+
+if TYPE_CHECKING:
+    from reorder.source import Reading
 
 commands = Typer()
+lexicon = Typer(help="Build, examine and export a lexicon.", no_args_is_help=True)
+commands.add_typer(lexicon, name="lexicon")
+commands.add_typer(embeddings.commands)
+
+Folder = Annotated[Path, Option("--lexicon", help="The folder that `lexicon build` wrote.")]
+Rules = Annotated[str, Option(help="A shipped rule set or a rule file.")]
+
+
+@commands.command()
+def align(
+    context: Context,
+    files: Corpus,
+    language: Language = None,
+    model: Literal["eflomal", "hmm", "ibm4", "fast-align"] = "eflomal",
+    symmetrisation: Literal["intersection", "grow-diag-final-and", "union"] = "intersection",
+    with_text: Annotated[
+        bool, Option("--with-text", help="Put the tokens of both sides first, with tabs between.")
+    ] = False,
+    columns: Columns = None,
+    sheet: Sheet = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+    out: OutFile = None,
+) -> None:
+    """Link the words of each pair, as `i-j` with the English word second."""
+    from corpus.links import format_links, swap_links
+    from experiment.cache import Cache
+    from experiment.sources import located, read_pairs
+    from lexicon.alignment import align
+
+    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
+    foreign, english = corpus.tokenisers
+    with progress_display() as progress:
+        train = located(Cache(progress=progress), corpus.train, corpus.encoding)
+        tokens = [
+            line.split(corpus.tokenisers) for line in read_pairs(train, corpus.source_language)
+        ]
+        pairs = [(english.fold(target), foreign.fold(source)) for source, target in tokens]
+        links = align(pairs, model=model, symmetrisation=symmetrisation, progress=progress)
+    rows = (
+        [*(map(" ".join, sides) if with_text else ()), format_links(swap_links(found))]
+        for sides, found in zip(tokens, links, strict=True)
+    )
+    print_lines(map("\t".join, rows), out)
+
+
+@lexicon.command()
+def build(
+    context: Context,
+    files: Corpus,
+    out: Annotated[Path, Option(help="A new folder for the lexicon.")],
+    language: Language = None,
+    rules: Annotated[str, Option(help="The rules whose markers get particles.")] = "head-final",
+    pairs: Annotated[int | None, Option(min=1, help="Use only so many real pairs.")] = None,
+    dictionary: Annotated[
+        list[Path] | None, Option(help="A word list, a MUSE file or EDICT. Repeatable.")
+    ] = None,
+    settings: Annotated[
+        Path | None, Option(help="A lexicon.toml with edits, dictionaries and embeddings.")
+    ] = None,
+    columns: Columns = None,
+    sheet: Sheet = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Build the layered lexicon of a corpus."""
+    from corpus.files import new_folder
+    from corpus.workers import available_cores
+    from experiment.cache import Cache
+    from experiment.config import Experiment
+    from experiment.lexicons import Dictionary, LexiconSettings
+    from experiment.settings import read_settings, validated
+    from experiment.survey import built_lexicon
+
+    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
+    given = read_settings(settings, LexiconSettings) if settings else LexiconSettings()
+    further = (Dictionary(file=file, encoding=encoding) for file in dictionary or ())
+    given = given.model_copy(update={"dictionaries": (*given.dictionaries, *further)})
+    table = {"data": corpus, "rules": rules, "pairs": pairs or (), "lexicon": given}
+    with new_folder(out) as folder, progress_display() as progress:
+        cache = Cache(progress=progress, cores=available_cores())
+        built = built_lexicon(cache, validated(table, Experiment))
+        built.save(folder)
+    note(f"The lexicon has translations for {len(built.best_entries()):,} words and phrases.")
+
+
+@lexicon.command()
+def coverage(
+    file: Source,
+    folder: Folder,
+    rules: Rules = "head-final",
+    missing: Annotated[int, Option(min=0, help="How many missing words to list.")] = 20,
+    tokenized: Tokenized = False,
+    workers: Workers = None,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """The share of an English text that each layer translates, and the commonest missing words."""
+    from lexicon.coverage import measure_coverage
+    from lexicon.lexicon import Lexicon
+    from reorder.source import Reading
+
+    reading = Reading(tokenized=tokenized, encoding=encoding, workers=workers)
+    with progress_display() as progress:
+        found = measure_coverage(Lexicon.load(folder), _reordered(file, rules, reading, progress))
+    gaps = found.missing.most_common(missing)
+    if as_json:
+        print(json.dumps({"shares": found.shares, "missing": dict(gaps)}, ensure_ascii=False))
+        return
+    print_table(["layer", "share of words"], ((k, f"{v:.1%}") for k, v in found.shares.items()))
+    if gaps:
+        print()
+        print_table(["missing word", "count"], gaps)
+
+
+@lexicon.command()
+def export(
+    folder: Folder, out: Annotated[Path, Option(help="A file that ends in .xlsx or .csv.")]
+) -> None:
+    """Write the translations that are in force as a spreadsheet."""
+    from app.report.formats import as_csv
+    from corpus.files import replacing
+    from corpus.tables.workbook import workbook_bytes
+    from lexicon.lexicon import Lexicon
+
+    if (suffix := out.suffix.lower()) not in (".xlsx", ".csv"):
+        raise InputError("the name must end in .xlsx or .csv.", out)
+    table = Lexicon.load(folder).table()
+    with replacing(out) as scratch:
+        scratch.write_bytes(workbook_bytes(table) if suffix == ".xlsx" else as_csv(table).encode())
+
+
+@commands.command()
+def augment(
+    file: Source,
+    folder: Folder,
+    rules: Rules = "head-final",
+    tokenized: Tokenized = False,
+    parser: ParserName = None,
+    workers: Workers = None,
+    encoding: Encoding = "utf-8",
+    out: OutFile = None,
+) -> None:
+    """Reorder English and translate it word by word: one pseudo-source line for each line."""
+    from lexicon.lexicon import Lexicon
+    from reorder.source import Reading
+
+    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    with progress_display() as progress:
+        translated = map(Lexicon.load(folder).translate, _reordered(file, rules, reading, progress))
+        print_lines(map(" ".join, translated), out)
+
+
+def _reordered(
+    file: Path, rules: str, reading: "Reading", progress: Progress
+) -> Iterator[list[Token]]:
+    from reorder.engine.reorderer import Reorderer
+    from reorder.source import rules_and_trees
+
+    rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
+    return (sentence.tokens for sentence in map(Reorderer(rule_set).apply, trees))

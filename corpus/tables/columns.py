@@ -38,7 +38,7 @@ def _named(table: Table, column: Column) -> int:
     label = str(column).strip().casefold()
     headings = [table.heading(index) for index in range(table.width)]
     for index, heading in enumerate(headings):
-        if heading.casefold() == label:
+        if heading.casefold() == label and isinstance(column, str):
             return index
     if label.isdecimal() and 1 <= int(label) <= table.width:
         return int(label) - 1

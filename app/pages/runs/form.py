@@ -16,6 +16,7 @@ from experiment.launch import free_name, launch
 from experiment.settings import format_settings, validated
 from experiment.studio.rulebook import rule_sources
 from experiment.systems import SYSTEMS
+from experiment.user_lexicon import lexicon_settings
 
 PRESETS = {
     "quick": "A first answer in minutes",
@@ -39,6 +40,7 @@ def new_run() -> None:
         **usual.model_dump(exclude={"description"}),
         **_choices(corpus, usual),
         "rules": sources[rules],
+        "lexicon": lexicon_settings(workspace, data.source_language),
         "corrections": workspace.root / "corrections",
     }
     experiment = validated(table, Experiment)
@@ -77,6 +79,8 @@ def _choices(corpus: str, usual: Experiment) -> dict[str, Any]:
     )
     if not systems:
         raise InputError("Choose at least one system.")
+    if asked := st.query_params.pop("pairs", None):  # chosen on the Data or Lexicon page
+        st.session_state[f"pairs for {corpus}"] = asked.removeprefix("all")
     left, right = st.columns(2)
     pairs = left.text_input(
         "Real pairs",

@@ -49,7 +49,7 @@ def _card(job: Job, state: State) -> None:
                 label = "Delete its models and results for good"
                 st.button(label, key=f"delete {name}", on_click=delete_run, args=arguments)
     if state == "running":
-        _live(job)
+        live(job)
     elif state == "finished":
         _scores(job)
     elif state == "failed":
@@ -60,7 +60,7 @@ def _card(job: Job, state: State) -> None:
 
 
 @st.fragment(run_every=1)
-def _live(job: Job) -> None:
+def live(job: Job) -> None:
     if job.state() != "running":
         st.rerun()
     history = job.history()

@@ -1,0 +1,57 @@
+"""How commands are told of a corpus: by its name, its TOML file, a table or two files."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from corpus.errors import InputError
+
+if TYPE_CHECKING:
+    from experiment.data import Data
+
+Corpus = Annotated[
+    list[Path],
+    Argument(
+        metavar="CORPUS...",
+        help="Two files (the other language, then English), or a table (xlsx, CSV, TSV, |||, TMX), "
+        "or a corpus's name or TOML file.",
+    ),
+]
+Language = Annotated[str | None, Option(help="The language that is not English, such as tr.")]
+Columns = Annotated[
+    tuple[str, str] | None,
+    Option(help="A table's English column, then the other, by heading, letter or number."),
+]
+Sheet = Annotated[str | None, Option(help="A workbook's sheet. [default: the longest]")]
+
+
+def corpus_from(
+    files: list[Path],
+    language: str | None,
+    columns: tuple[str, str] | None,
+    sheet: str | None,
+    tokenized: bool,
+    encoding: str,
+    workspace: Path | None,
+) -> "Data":
+    """Files given here all go to train. A named corpus keeps its own split and settings."""
+    from experiment.corpora import load_corpus
+    from experiment.data import NO_DRAW, Data
+    from experiment.sources import Pairs
+    from experiment.workspace import DEFAULT_WORKSPACE, Workspace
+
+    first, *others = files
+    if not others and (first.suffix == ".toml" or not (first.suffix or first.is_file())):
+        return load_corpus(str(first), Workspace(workspace or DEFAULT_WORKSPACE))
+    if len(others) > 1:
+        raise InputError(f"A corpus is one table or two files, but {len(files)} were given.")
+    if not language:
+        raise InputError("Name the language that is not English with --language, such as tr.")
+    if others:
+        train = Pairs(source=first, target=others[0])
+    else:
+        train = Pairs(table=first, columns=columns, sheet=sheet)
+    return Data(
+        source_language=language, tokenized=tokenized, encoding=encoding, train=train, split=NO_DRAW
+    )

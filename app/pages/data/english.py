@@ -1,0 +1,119 @@
+"""A corpus's monolingual text, and choosing from it by Moore-Lewis."""
+
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from app.pages import session
+from app.pages.data import inputs
+from app.pages.data.display import html_table
+from app.pages.data.health import BLUE, plot
+from app.pages.data.waiting import finished
+from app.pages.text import alert, plain
+from corpus.selection import BIN_WIDTH, Scored
+from corpus.selection import Selection as Selected
+from experiment.cache import Cache
+from experiment.config import Experiment
+from experiment.corpora import save_corpus
+from experiment.data import Data, Selection
+from experiment.previews import selection_preview
+from experiment.sources import read_text
+from experiment.training_text import read_selection
+
+SHOWN = 6
+
+
+def show_english(name: str, data: Data, pairs: int | None, lines: int) -> None:
+    """`lines` counts the monolingual lines, with those that the subsample leaves over."""
+    files, selection = st.columns([2, 3], gap="large")
+    with files, inputs.explaining():
+        _files(name, data)
+    with selection, inputs.explaining():
+        st.subheader("Choose what suits your domain", anchor=False)
+        if not lines:
+            st.caption("Add English text first.")
+            return
+        _ask_selection(name, data, lines)
+        experiment = Experiment(data=data, pairs=(pairs,) if pairs else ())
+        if data.selection and finished("selection", experiment):
+            _show_selection(read_selection(selection_preview(Cache(), experiment)))
+
+
+def _change(name: str, data: Data, **changes: object) -> None:
+    save_corpus(session.workspace(), name, data.model_copy(update=changes))
+    st.rerun()
+
+
+def _files(name: str, data: Data) -> None:
+    st.subheader("Files", anchor=False)
+    for number, file in enumerate(data.monolingual):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            plain(Path(file).name)
+            if st.button("Remove", key=f"remove english {number}", type="tertiary"):
+                _change(name, data, monolingual=tuple(f for f in data.monolingual if f != file))
+    added = inputs.ask_files(
+        "English text or trees, a sentence a line", "more english", several=True
+    )
+    if st.button("Add to the corpus", disabled=not added):
+        for file in added:
+            for _ in read_text(file, data.encoding):  # refuse now what cannot be read
+                pass
+        inputs.clear_files("more english")
+        _change(name, data, monolingual=tuple(dict.fromkeys([*data.monolingual, *added])))
+
+
+def _ask_selection(name: str, data: Data, lines: int) -> None:
+    st.caption(
+        "Moore-Lewis selection keeps the lines that a model of your domain expects more than a "
+        "general model does. The domain is the English of your real pairs, unless you give a sample."
+    )
+    now = data.selection
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        keep = st.number_input(
+            "Lines to keep", 1, None, now.keep if now else max(1, lines // 2), 1000, width=170
+        )
+        with st.popover("Domain sample"):
+            sample = next(iter(inputs.ask_files("English of the domain", "domain")), None)
+        if st.button("Select", type="primary"):
+            in_domain = sample or (now.in_domain if now else None)
+            _change(name, data, selection=Selection(keep=keep, in_domain=in_domain))
+        if now and st.button("Use every line"):
+            _change(name, data, selection=None)
+    if now and now.in_domain:
+        plain(f"The domain is {Path(now.in_domain).name}")
+
+
+def _show_selection(found: Selected) -> None:
+    alert(f"Selection {found} Runs use these lines.", "success")
+    if not found.kept:
+        return
+    cut = found.kept[-1].score
+    middles = [round((bin + 0.5) * BIN_WIDTH, 2) for bin in found.histogram]
+    colours = [BLUE if middle <= cut else "#8a8a8a" for middle in middles]
+    bars = {
+        "type": "bar",
+        "x": middles,
+        "y": list(found.histogram.values()),
+        "marker": {"color": colours},
+    }
+    line = {
+        "type": "line",
+        "x0": cut,
+        "x1": cut,
+        "y0": 0,
+        "y1": 1,
+        "yref": "paper",
+        "line": {"color": "#d5452f"},
+    }
+    axis = "← like the domain · bits a word · unlike it →"
+    plot([bars], "Scores, and the cut", axis, "lines", shapes=[line], bargap=0.05)
+    _sample("The best", found.kept[:3])
+    _sample("Just kept", found.kept[-SHOWN:])
+    _sample("Just left out", found.just_missed[:SHOWN])
+
+
+def _sample(title: str, lines: list[Scored]) -> None:
+    if lines:
+        rows = ([f"{line.score:.2f}", escape(line.text)] for line in lines)
+        html_table(["Score", title], rows, numbered=True)

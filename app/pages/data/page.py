@@ -1,0 +1,133 @@
+"""A corpus at a glance, or the form for a new one."""
+
+import zipfile
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+
+import streamlit as st
+
+from app.pages import session
+from app.pages.data import inputs
+from app.pages.data.display import STYLE, show_lines
+from app.pages.data.english import show_english
+from app.pages.data.health import show_health
+from app.pages.data.importing import new_corpus
+from app.pages.data.waiting import choose_pairs, finished, is_here, show_notes
+from app.pages.navigation import page
+from app.pages.text import alert, literal
+from corpus.cleaning import Line
+from corpus.text import read_parallel
+from experiment.cache import Cache
+from experiment.config import Experiment
+from experiment.corpora import forget_corpus, is_own, save_corpus, split_files
+from experiment.data import SIDES, Data, prepared, sizes_in
+from experiment.inspection import health_of
+
+ROWS = 25
+
+
+def render() -> None:
+    st.html(STYLE)
+    if "new" in st.query_params:
+        with st.container(width=1000), inputs.explaining():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.header("Add a corpus", anchor=False)
+                st.button("Cancel", on_click=st.query_params.clear)
+            new_corpus()
+        return
+    with inputs.explaining():
+        _corpus()
+
+
+def _corpus() -> None:
+    with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
+        add, chooser = st.empty(), st.container(width=260)
+    add.button(
+        "Add a corpus",
+        type="primary",
+        icon=":material/add:",
+        on_click=st.query_params.from_dict,
+        args=[{"new": ""}],
+    )
+    with chooser:
+        name, data = session.choose_corpus()
+    st.caption(literal(data.description))
+    try:
+        job = is_here(data) and finished("corpus", Experiment(data=data))
+        if job:
+            text = prepared(Cache(), data)
+            sizes = sizes_in(text)
+            with bar:
+                pairs = choose_pairs(sizes["train"])
+                _actions(name, data, pairs)
+    finally:
+        with bar:
+            _manage(name, data)
+    if not job:
+        return
+    real = pairs or sizes["train"]
+    english = sizes["monolingual"] + sizes["train"] - real
+    figures = {"Real pairs": real, "Dev": sizes["dev"], "Test": sizes["test"]}
+    figures["English lines"] = min(english, data.selection.keep if data.selection else english)
+    with st.container(horizontal=True, gap="large"):
+        for label, size in figures.items():
+            st.metric(label, f"{size:,}", width="content")
+    if not english:
+        alert("Reordering needs plain English to work on. Add some under “English text”.", "info")
+    health, sentences, monolingual = st.tabs(
+        ["Health", "Sentences", "English text"], key="data tab", on_change="rerun"
+    )
+    if health.open:
+        with health:
+            show_health(health_of(Cache(), data))
+            show_notes(job)
+    elif sentences.open:
+        with sentences:
+            _sentences(text, data)
+    else:
+        with monolingual:
+            show_english(name, data, pairs, english)
+
+
+def _actions(name: str, data: Data, pairs: int | None) -> None:
+    def archive() -> bytes:
+        with zipfile.ZipFile(content := BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+            for file, text in split_files(Cache(), data, pairs=pairs).items():
+                packed.writestr(file, text)
+        return content.getvalue()
+
+    st.download_button(
+        "Export splits", archive, f"{name}.zip", icon=":material/download:", on_click="ignore"
+    )
+    chosen = {"corpus": name, "pairs": str(pairs or "all")}
+    st.page_link(page("lexicon"), label="See its lexicon", query_params=chosen)
+    st.page_link(page("runs"), label="Train on it", query_params=chosen)
+
+
+def _manage(name: str, data: Data) -> None:
+    workspace = session.workspace()
+    if not is_own(workspace, name):
+        return
+    with st.popover("Change"):
+        tokenized = st.checkbox("The text is tokenised already", data.tokenized, key=f"cut {name}")
+        changed = data.model_copy(update={"tokenized": tokenized})
+        if st.button("Swap the sides"):
+            changed = data.swapped()
+        if changed != data:
+            save_corpus(workspace, name, changed)
+            st.rerun()
+        st.button(
+            "Remove this corpus from the list", on_click=forget_corpus, args=(workspace, name)
+        )
+
+
+def _sentences(text: Path, data: Data) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        part = st.segmented_control("Part", ["train", "dev"], default="train", required=True)
+        wanted = st.text_input("Containing", width=300).casefold().strip()
+        start = (st.number_input("Page", 1, width=130) - 1) * ROWS
+    rows = enumerate(read_parallel(*(text / f"{part}.{side}.cased" for side in SIDES)), 1)
+    found = (Line(n, sides) for n, sides in rows if wanted in "\t".join(sides).casefold())
+    st.caption("As the tokeniser cuts them, in the order of training. Test stays unseen.")
+    show_lines(islice(found, start, start + ROWS), [each.language.name for each in data.tokenisers])

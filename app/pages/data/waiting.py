@@ -1,0 +1,78 @@
+"""Slow work behind a page: fetching a corpus, and jobs that go on through a refresh."""
+
+import streamlit as st
+
+from app.pages import session
+from app.pages.data.inputs import without_folders
+from app.pages.runs.watch import live
+from app.pages.text import alert, literal, plain
+from corpus.datasets import DATA_VARIABLE, credit_for, downloads, fetch
+from experiment.config import Experiment
+from experiment.data import Data
+from experiment.jobs import Job
+from experiment.previews import preview_job
+from experiment.sources import absent
+
+SUBSAMPLES = (3_000, 6_000, 10_000, 20_000)
+
+
+def is_here(data: Data) -> bool:
+    """Whether a corpus is on this machine. If not, offer it, with its credit and licence."""
+    if not (names := absent(data.locations)):
+        return True
+    if lacking := [name for name in names if name not in downloads()]:
+        where = f"the folder that {DATA_VARIABLE} names, and start the workbench again"
+        alert(f"This corpus cannot be downloaded. Put {', '.join(lacking)} in {where}.", "info")
+        return False
+    credits = "\n".join(dict.fromkeys(map(credit_for, names)))
+    alert(f"This corpus is not on this computer yet. Its makers and licence:\n{credits}", "info")
+    if st.button("Download it", type="primary", icon=":material/download:"):
+        with session.progress_bar() as progress:
+            for name in names:
+                fetch(name, progress=progress)
+        st.rerun()
+    return False
+
+
+def choose_pairs(available: int) -> int | None:
+    """How many pairs count as real. None is all of them."""
+    sizes = [str(size) for size in SUBSAMPLES if size < available]
+    chosen = session.choose(
+        "Real pairs",
+        [*sizes, "all"] if available > SUBSAMPLES[-1] else ["all", *sizes],
+        "pairs",
+        format_func=lambda size: f"all {available:,}" if size == "all" else f"{int(size):,}",
+        help="A subsample of train. The English of the other pairs serves as monolingual text.",
+        width=150,
+    )
+    return None if chosen == "all" else int(chosen)
+
+
+def finished(task: str, experiment: Experiment) -> Job | None:
+    """The job for this work once it is done. Until then, show how far it has come."""
+    job, before = preview_job(task, experiment), st.session_state.get(f"{task} job")
+    st.session_state[f"{task} job"] = job
+    if before != job:
+        if before and before.state() == "running":
+            before.cancel()
+        if job.state() == "cancelled":
+            job.start()
+    state = job.state()
+    if state == "finished":
+        return job
+    if state == "running":
+        live(job)
+        st.button("Stop", key=f"stop {task}", on_click=job.cancel)
+        return None
+    if error := job.history().error:
+        alert(without_folders(error))
+    else:
+        alert("This work was stopped before its end.", "warning")
+        plain(job.log()[-2000:])
+    st.button("Try again", key=f"again {task}", on_click=job.start)
+    return None
+
+
+def show_notes(job: Job) -> None:
+    for note in dict.fromkeys(job.history().notes):
+        st.caption(literal(without_folders(note)))

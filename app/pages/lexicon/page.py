@@ -1,0 +1,107 @@
+"""The lexicon of the chosen corpus, built in the background and edited in place."""
+
+import streamlit as st
+
+from app.pages import session
+from app.pages.data import inputs
+from app.pages.data.display import STYLE
+from app.pages.data.waiting import choose_pairs, finished, is_here
+from app.pages.lexicon import layers, words
+from app.pages.lexicon.desk import Desk
+from app.pages.lexicon.overview import show_coverage, show_preview
+from app.pages.navigation import page
+from app.report.formats import as_csv
+from corpus.tables.workbook import workbook_bytes
+from experiment.cache import Cache
+from experiment.config import Experiment
+from experiment.data import prepared, sizes_in
+from experiment.lexicons import LexiconSettings
+from experiment.settings import validated
+from experiment.studio.rulebook import rule_sources
+from experiment.survey import Survey, survey_lexicon
+from experiment.user_lexicon import lexicon_settings
+from lexicon.coverage import Coverage, measure_coverage
+from lexicon.dictionaries import edit_entries
+from lexicon.lexicon import Lexicon
+
+TABS = ("Missing words", "Look up", "Markers", "Dictionaries", "Embeddings", "Alignment")
+
+
+def render() -> None:
+    st.html(STYLE)
+    workspace = session.workspace()
+    with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
+        corpus, data = session.choose_corpus(width=220)
+    if not (is_here(data) and finished("corpus", Experiment(data=data))):
+        return
+    sources = rule_sources(workspace)
+    names = sorted(sources, key=lambda name: (isinstance(sources[name], str), name != "head-final"))
+    with bar:
+        pairs = choose_pairs(sizes_in(prepared(Cache(), data))["train"])
+        rules = session.choose("Rules", names, "rules", width=200)
+    settings = lexicon_settings(workspace, data.source_language)
+    table = {
+        "data": data,
+        "pairs": pairs or (),
+        "rules": sources[rules],
+        "corrections": workspace.root / "corrections",
+        "lexicon": settings.model_copy(update={"edits": {}}),  # they are laid on here, at once
+    }
+    desk, notes = None, []
+    with st.container(), inputs.explaining():
+        experiment = validated(table, Experiment)
+        if job := finished("lexicon", experiment):
+            desk, notes = _desk(job.run.parent.name, experiment, settings), job.history().notes
+            show_coverage(desk)
+            with st.container(border=True):
+                show_preview(desk)
+    with bar:
+        if desk:
+            _export(desk.lexicon, corpus)
+        chosen = {"corpus": corpus, "rules": rules, "pairs": str(pairs or "all")}
+        st.page_link(page("runs"), label="Train with this lexicon", query_params=chosen)
+
+    language = data.tokenisers[0].language
+    views = (
+        lambda: desk and words.show_missing(desk),
+        lambda: desk and words.show_lookup(desk),
+        lambda: desk and words.show_markers(desk),
+        lambda: layers.show_dictionaries(language, settings, desk.lexicon.entries if desk else []),
+        lambda: layers.show_embeddings(language, settings, notes),
+        lambda: layers.show_alignment(language, settings),
+    )
+    for tab, view in zip(st.tabs(TABS, key="lexicon tab", on_change="rerun"), views, strict=True):
+        if tab.open:
+            with tab:
+                view()
+
+
+def _desk(key: str, experiment: Experiment, settings: LexiconSettings) -> Desk:
+    survey = _survey(key, experiment)
+    lexicon, coverage = _edited(key, settings.edits, survey, experiment)
+    return Desk(key, experiment.data.source_language, settings, survey, lexicon, coverage)
+
+
+@st.cache_resource(max_entries=2, show_spinner="Loading the lexicon")
+def _survey(key: str, _experiment: Experiment) -> Survey:
+    return survey_lexicon(Cache(), _experiment)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _edited(
+    key: str, edits: dict[str, str], _survey: Survey, _experiment: Experiment
+) -> tuple[Lexicon, Coverage]:
+    lexicon = _survey.lexicon.with_entries(edit_entries(edits, _experiment.data.tokenisers[0]))
+    return lexicon, measure_coverage(lexicon, (sentence.tokens for sentence in _survey.sample))
+
+
+def _export(lexicon: Lexicon, corpus: str) -> None:
+    with st.popover("Export", icon=":material/download:"):
+        stem = f"{corpus}-lexicon"
+        st.download_button(
+            "Excel workbook",
+            lambda: workbook_bytes(lexicon.table()),
+            f"{stem}.xlsx",
+            on_click="ignore",
+        )
+        st.download_button("CSV", lambda: as_csv(lexicon.table()), f"{stem}.csv", on_click="ignore")

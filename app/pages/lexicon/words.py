@@ -1,0 +1,158 @@
+"""Filling in missing words, looking words up, and setting the markers."""
+
+from html import escape
+from itertools import islice
+
+import streamlit as st
+
+from app.pages.data.display import html_table, marked
+from app.pages.lexicon.desk import LAYER_NAMES, NOTHING, Desk, chip
+from app.pages.text import alert, plain
+from corpus.tokenise import tokeniser
+from lexicon.dictionaries import edit_key
+from lexicon.entries import Entry, Origin, is_marker
+
+AT_A_TIME = 12
+EXAMPLES = 6
+LISTED = 500
+
+
+def show_missing(desk: Desk) -> None:
+    state, key = st.session_state, f"missing {desk.key}"
+    passed: set[str] = state.setdefault(f"{key} passed", set())
+    if not state.get(key):  # the list stands still while it is being filled in
+        if passed >= desk.coverage.missing.keys():
+            passed.clear()
+        waiting = (row for row in desk.coverage.missing.most_common() if row[0] not in passed)
+        state[key] = list(islice(waiting, AT_A_TIME))
+    if not state[key]:
+        alert("No word is missing.", "success")
+        return
+    st.caption(
+        f"{len(desk.coverage.missing):,} words have no translation, and are copied as they are. "
+        "The commonest come first. What you type is saved at once." + _suffix_hint(desk)
+    )
+    for word, count in state[key]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(f"<b>{escape(word)}</b> <small>× {count:,}</small>", width=170)
+            desk.edit_box(word, "missing")
+            examples = islice(desk.survey.in_sample(word), 20)
+            if found := min(examples, key=lambda each: abs(len(each.english) - 10), default=None):
+                st.html(f"<div>{marked(found.english, found.at)}</div>")
+
+    def turn() -> None:
+        passed.update(word for word, _ in state.pop(key))
+
+    st.button("Next words", on_click=turn, icon=":material/arrow_downward:")
+
+
+def show_lookup(desk: Desk) -> None:
+    listing, detail = st.columns([2, 3], gap="large")
+    with listing:
+        typed = st.text_input(
+            "Look up",
+            placeholder="A word or phrase, in either language",
+            label_visibility="collapsed",
+        )
+        origins = [origin for origin in Origin if origin is not Origin.COPY]
+        only = st.pills("Layer", origins, format_func=LAYER_NAMES.get, label_visibility="collapsed")
+        found = _matching(desk, typed, only)
+        rows = {
+            "English": [entry.english for entry in found],
+            "Translation": [entry.translation or NOTHING for entry in found],
+            "From": [entry.source or LAYER_NAMES[entry.origin] for entry in found],
+        }
+        picked = st.dataframe(
+            rows,
+            height=460,
+            on_select="rerun",
+            selection_mode="single-cell",
+            key=f"list {typed} {only}",
+        ).selection["cells"]
+    exact = edit_key(typed)
+    if picked and picked[0][0] < len(found):
+        word = found[picked[0][0]].english
+    else:  # an English word with no entry yet can be given one
+        known_as_foreign = (
+            found and tokeniser(desk.language).words(typed) == found[0].translation.split()
+        )
+        word = exact if exact and not known_as_foreign and exact.isascii() else ""
+        word = word or (found[0].english if found else exact)
+    if word:
+        with detail:
+            _word(desk, word)
+
+
+def show_markers(desk: Desk) -> None:
+    markers = sorted({e.english for e in desk.survey.lexicon.entries if is_marker(e.english)})
+    st.caption(
+        "A marker is a word starting with _ that your rules insert. It becomes the particle or "
+        "suffix that most often stands in its place in the real pairs." + _suffix_hint(desk)
+    )
+    if not markers:
+        alert("These rules insert no markers.", "info")
+    for marker in markers:
+        learned = desk.survey.lexicon.look_up(marker)
+        seen = ", ".join(
+            f"<bdi>{escape(e.translation)}</bdi> × {e.weight:g}" for e in learned if e.translation
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(f"<b>{escape(marker)}</b>", width=80)
+            desk.edit_box(marker, "marker", placeholder=learned[0].translation or NOTHING)
+            st.html(
+                f"<div>Learned: {seen or 'no steady particle, so it is left out'}</div>", width=300
+            )
+            for sentence in desk.survey.sample:
+                words = [token.word for token in sentence.tokens]
+                if marker in map(str.lower, words) and len(words) < 16:
+                    at = [n for n, word in enumerate(words) if word.lower() == marker]
+                    st.html(f"<div>{marked(words, at)}</div>")
+                    break
+
+
+def _suffix_hint(desk: Desk) -> str:
+    return " Write a suffix with a hyphen first." if desk.lexicon.morphology else ""
+
+
+def _matching(desk: Desk, typed: str, only: Origin | None) -> list[Entry]:
+    english, foreign = edit_key(typed), " ".join(tokeniser(desk.language).words(typed))
+    found = [
+        entry
+        for entry in desk.lexicon.best_entries()
+        if only in (None, entry.origin)
+        and (entry.english.startswith(english) or foreign in entry.translation.replace(" +", ""))
+        and any(map(str.isalpha, entry.english))
+    ]
+    counts = desk.survey.frequencies
+    found.sort(
+        key=lambda e: (english != e.english and foreign != e.translation, -counts[e.english])
+    )
+    return found[:LISTED]
+
+
+def _word(desk: Desk, word: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(f"<h3>{escape(word)}</h3>", width="content")
+        desk.edit_box(word, "word")
+    entries = desk.lexicon.entries_for(word)
+    for origin in Origin:
+        if layer := [entry for entry in entries if entry.origin is origin][:8]:
+            shown = " · ".join(map(_translation, layer))
+            overruled = "" if origin is entries[0].origin else ' style="opacity:0.6"'
+            st.html(f"<div{overruled}>{chip(origin, LAYER_NAMES[origin])}: {shown}</div>")
+    if not entries:
+        plain("It has no entry of its own.")
+    if pairs := list(islice(desk.survey.in_pairs(word), EXAMPLES)):
+        rows = (
+            [marked(each.english, each.at), marked(each.foreign, each.linked)] for each in pairs
+        )
+        html_table(["In the real pairs", "Linked to"], rows, numbered=False)
+    elif lines := list(islice(desk.survey.in_sample(word), EXAMPLES)):
+        html_table(
+            ["In the English text"], ([marked(e.english, e.at)] for e in lines), numbered=False
+        )
+
+
+def _translation(entry: Entry) -> str:
+    aside = f"× {entry.weight:g}" if entry.origin is Origin.LINKS else entry.source
+    return f"<bdi>{escape(entry.translation or NOTHING)}</bdi> <small><bdi>{escape(aside)}</bdi></small>"

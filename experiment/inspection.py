@@ -1,0 +1,28 @@
+"""The stage that examines a corpus: what is wrong with its training pairs."""
+
+from pydantic import TypeAdapter
+
+from corpus.cleaning import HeldOut
+from corpus.health import Health, check_health
+from corpus.tokenise import Tokeniser
+from experiment.cache import Cache, Work, stage
+from experiment.data import HELD_OUT, Data, given_lines, located_parts
+from experiment.sources import Pairs
+
+HEALTH_FILE = "health.json"
+
+
+def health_of(cache: Cache, data: Data) -> Health:
+    """Of the training pairs as they were given, before any split or cleaning."""
+    folder = examine(cache, located_parts(cache, data), data.tokenisers)
+    return TypeAdapter(Health).validate_json((folder / HEALTH_FILE).read_bytes())
+
+
+@stage(version=1)
+def examine(work: Work, parts: dict[str, Pairs], tokenisers: list[Tokeniser]) -> None:
+    given = given_lines(parts, tokenisers[0].language.code)
+    banned = (side for name in HELD_OUT for line in given.get(name, ()) for side in line.sides)
+    health = check_health(
+        given["train"], tokenisers, held_out=HeldOut(banned), progress=work.progress
+    )
+    (work.out / HEALTH_FILE).write_bytes(TypeAdapter(Health).dump_json(health))

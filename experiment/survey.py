@@ -1,0 +1,109 @@
+"""A built lexicon together with the text that shows how well it does."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from corpus.links import Links
+from corpus.token import Token
+from corpus.tokenise import tokeniser
+from experiment.cache import Cache
+from experiment.config import Experiment
+from experiment.corrections import Corrections
+from experiment.data import prepared
+from experiment.grid import ingredients, rule_sets
+from experiment.lexicons import lexicon_for, linked_pairs, links_for
+from experiment.systems import Ingredients
+from experiment.training_text import training_text
+from experiment.treebanks import trees_for
+from experiment.trees import read_shards
+from lexicon.alignment import Pair
+from lexicon.lexicon import Lexicon
+from reorder.engine.reorderer import Reorderer
+from reorder.language.syntax import RuleSet
+from reorder.parsers.parse import find_parser, parse, parser_name_for
+
+SAMPLE_LINES = 10_000
+
+
+class Reordered(NamedTuple):
+    english: Sequence[str]
+    tokens: Sequence[Token]
+
+
+class Occurrence(NamedTuple):
+    """A word in a sentence: its positions there, and those of what it is linked to."""
+
+    english: Sequence[str]
+    at: Sequence[int]
+    foreign: Sequence[str] = ()
+    linked: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Survey:
+    lexicon: Lexicon
+    rules: RuleSet
+    corrections: Corrections
+    pairs: Sequence[Pair]
+    links: Sequence[Links]
+    sample: Sequence[Reordered]
+    """The start of the monolingual text, or if there is none, the English of dev."""
+    sample_is_dev: bool
+
+    @cached_property
+    def frequencies(self) -> Counter[str]:
+        return Counter(word for sentence in self._folded for word in sentence)
+
+    def reorder(self, line: str) -> Reordered:
+        words = tokeniser(self.rules.language or "en").split(line)
+        [tree] = parse([words], find_parser(parser_name_for(self.rules)))
+        return Reordered(words, Reorderer(self.rules).apply(self.corrections.tree_for(tree)).tokens)
+
+    def in_pairs(self, english: str) -> Iterator[Occurrence]:
+        for (words, foreign), links in zip(self.pairs, self.links, strict=True):
+            if at := _positions(english, words):
+                yield Occurrence(words, at, foreign, [j for i, j in links if i in at])
+
+    def in_sample(self, english: str) -> Iterator[Occurrence]:
+        for sentence, words in zip(self.sample, self._folded, strict=True):
+            if at := _positions(english, words):
+                yield Occurrence(sentence.english, at)
+
+    @cached_property
+    def _folded(self) -> list[list[str]]:
+        return [tokeniser("en").fold(sentence.english) for sentence in self.sample]
+
+
+def built_lexicon(cache: Cache, experiment: Experiment) -> Lexicon:
+    """The lexicon that a run gets for the first rule set and the first amount of real pairs."""
+    given = _first_ingredients(cache, experiment)
+    return Lexicon.load(lexicon_for(cache, given.parsed_real(), given.rules, given.lexicon))
+
+
+def survey_lexicon(cache: Cache, experiment: Experiment) -> Survey:
+    lexicon, given = built_lexicon(cache, experiment), _first_ingredients(cache, experiment)
+    data, text, rules = given.data, given.text, given.rules
+    is_dev = (text / "monolingual.target").stat().st_size == 0
+    folder, part = (prepared(cache, data), "dev") if is_dev else (text, "monolingual")
+    shards = trees_for(cache, folder, part, rules, given.parser, SAMPLE_LINES)
+    trees = islice(read_shards(shards, given.corrections), SAMPLE_LINES)
+    sample = [Reordered(s.tree.forms, s.tokens) for s in map(Reorderer(rules).apply, trees)]
+    pairs, links = linked_pairs(links_for(cache, given.parsed_real(), given.lexicon))
+    return Survey(lexicon, rules, given.corrections, pairs, links, sample, is_dev)
+
+
+def _first_ingredients(cache: Cache, experiment: Experiment) -> Ingredients:
+    text = training_text(cache, experiment.data, next(iter(experiment.pairs), None))
+    return ingredients(cache, experiment, text, next(iter(rule_sets(experiment).values())))
+
+
+def _positions(english: str, words: Sequence[str]) -> Sequence[int]:
+    phrase = english.split()
+    if not phrase or phrase[0] not in words:
+        return ()
+    spans = (range(start, start + len(phrase)) for start in range(len(words)))
+    return next((span for span in spans if list(words[span.start : span.stop]) == phrase), ())
