@@ -41,7 +41,7 @@ class Sample:
     @cached_property
     def digest(self) -> str:
         """The same for samples whose scores may be compared. The source's spacing is ignored."""
-        source = self.source.untokenised() if self.source else ()
+        source = self.source.untokenised if self.source else ()
         return digest_of([[text.digest for text in self.references], *source])
 
     @cached_property

@@ -28,7 +28,7 @@ class Output:
         counter = METRICS[metric].count  # BLEU and the length ratio have the same
         if counter not in self._counts:
             texts = (self.text, *self.references)
-            sides = (text.untokenised() if metric == "chrf" else text.words for text in texts)
+            sides = (text.untokenised if metric == "chrf" else text.words for text in texts)
             self._counts[counter] = sentence_counts(metric, *sides)
         return self._counts[counter]
 

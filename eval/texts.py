@@ -72,6 +72,7 @@ class Text:
     def right_to_left(self) -> bool:
         return is_right_to_left(self.lines)
 
+    @cached_property
     def untokenised(self) -> Sentences:
         """For chrF, which needs no tokeniser."""
         return [("".join(self.scoring.fold(line).split()),) for line in self.lines]

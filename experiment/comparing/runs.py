@@ -166,7 +166,7 @@ def mismatch(run: Run, other: Run, split: str) -> str | None:
     references = [sample.references[0] for sample in (ours, theirs)]
     if references[0].digest == references[1].digest:
         return f"{both} translate different source sentences in their {split} sets."
-    if references[0].untokenised() == references[1].untokenised():
+    if references[0].untokenised == references[1].untokenised:
         names = " and ".join(text.scoring.tokeniser for text in references)
         return f"{both} tokenise their {split} sets differently ({names})."
     return f"{both} have different {split} sets ({len(ours):,} and {len(theirs):,} lines)."
