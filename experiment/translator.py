@@ -5,11 +5,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import BaseModel, ValidationError
+
+from corpus.errors import InputError, suggest
 from corpus.progress import Progress, silent
 from corpus.tokenise import tokeniser
-from experiment.results import Cell, read_results
-from lexicon.lexicon import Lexicon
+from experiment.results import RESULTS, Cell, read_results
+from lexicon.lexicon import ENTRIES_FILE, Lexicon
 from nmt.model import Model, load_model
+from nmt.settings import DeviceName
+
+LANGUAGES_FILE = "languages.json"
+MODEL_FOLDER = "model"
+
+
+class Languages(BaseModel):
+    """What the folder of a single model says of itself. A run says it in its results."""
+
+    source: str
+    target: str
 
 
 class Translated(NamedTuple):
@@ -35,13 +49,19 @@ class Translator:
         tokenized: bool = False,
         attention: bool = False,
         beam: int | None = None,
+        threads: int | None = None,
         progress: Progress = silent,
     ) -> list[Translated]:
         """One translation for each line, in order."""
         sources = list(map(tokeniser(self.source_language, tokenized=tokenized).words, lines))
         lookup = self.lexicon.to_english if self.lexicon else None
         found = self.model.translate(
-            sources, beam=beam, lookup=lookup, attention=attention, progress=progress
+            sources,
+            beam=beam,
+            lookup=lookup,
+            attention=attention,
+            threads=threads,
+            progress=progress,
         )
         join = tokeniser(self.target_language).join
         return [
@@ -50,8 +70,43 @@ class Translator:
         ]
 
 
-def load_translator(run: Path, cell: Cell) -> Translator:
-    results, folder = read_results(run), run / cell.folder
-    lexicon = Lexicon.load(folder) if (folder / "lexicon.tsv").exists() else None
-    model = load_model(folder / "model")
-    return Translator(model, results.source_language, results.target_language, lexicon)
+def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Translator:
+    results = read_results(run)
+    languages = Languages(source=results.source_language, target=results.target_language)
+    return _assembled(run / cell.folder, languages, device)
+
+
+def open_translator(
+    folder: Path, system: str | None = None, *, device: DeviceName = "auto"
+) -> Translator:
+    """From the folder of a single model, or of a run. Of a run, by default its best on dev."""
+    if (folder / RESULTS).is_file():
+        return load_translator(folder, _find_cell(folder, system), device=device)
+    if not (path := folder / LANGUAGES_FILE).is_file():
+        raise InputError("holds no model. Name a folder that `train` or `run` wrote.", folder)
+    if system:
+        raise InputError("holds a single model, not a run. Name no system.", folder)
+    try:
+        languages = Languages.model_validate_json(path.read_bytes())
+    except ValidationError:
+        raise InputError(
+            'is damaged. It should be like {"source": "ja", "target": "en"}.', path
+        ) from None
+    return _assembled(folder, languages, device)
+
+
+def _find_cell(run: Path, system: str | None) -> Cell:
+    """By a system's name, or in a grid by the name of the cell's folder."""
+    results = read_results(run)
+    if system is None:
+        return max(results.runs, key=lambda cell: cell.dev.bleu)
+    cells = {Path(cell.folder).name: cell for cell in results.runs} | results.systems
+    if system not in cells:
+        raise InputError(f"this run has no system '{system}'. {suggest(system, cells)}", run)
+    return cells[system]
+
+
+def _assembled(folder: Path, languages: Languages, device: DeviceName) -> Translator:
+    lexicon = Lexicon.load(folder) if (folder / ENTRIES_FILE).exists() else None
+    model = load_model(folder / MODEL_FOLDER, device=device)
+    return Translator(model, languages.source, languages.target, lexicon)

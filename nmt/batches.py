@@ -62,8 +62,11 @@ class Bitext:
         # Sources run short to long, then long to short, so a batch across a seam is even too.
         zigzag = np.where(targets % 2, sources, -sources)
         order = np.lexsort((random.random(len(targets)), zigzag, targets))
-        batches = cut(order, np.maximum(targets, sources // 3), tokens)
+        batches = cut(order, sources + targets, round(tokens * (1 + sources.sum() / targets.sum())))
         return [batches[index] for index in random.permutation(len(batches))]
+
+    def padded(self, rows: Indices, device: torch.device) -> tuple[Padded, Padded]:
+        return self.sources.padded(rows, device), self.targets.padded(rows, device)
 
 
 def cut(order: Indices, lengths: Indices, tokens: int) -> list[Indices]:

@@ -11,6 +11,8 @@ from nmt.network import Network
 from nmt.vocabulary import END
 
 _BLOCK = 64
+_GRACE = 2
+"""A full stop and END cost next to nothing, so they still lift an open hypothesis's mean."""
 
 
 class Hypothesis(NamedTuple):
@@ -23,7 +25,7 @@ def beam_search(network: Network, source: Padded, limits: Tensor, beam: int) -> 
     """The best translation of each sentence, of 1 to its `limits` tokens.
 
     Each step keeps the `beam` likeliest continuations, and sets aside those that end. A sentence
-    leaves the batch once no open hypothesis has a better mean than its best ended one.
+    leaves the batch once no open hypothesis could beat its best ended one, given two free tokens.
     """
     device, count = limits.device, len(limits)
     weight, bias = _whole_blocks(network.target_embeddings, network.output_bias)
@@ -57,7 +59,7 @@ def beam_search(network: Network, source: Padded, limits: Tensor, beam: int) -> 
         best = torch.maximum(best, ended)
         scores = scores.masked_fill(words == END, -torch.inf)
 
-        going = (scores.amax(1) / length > best).nonzero()[:, 0]
+        going = (scores.amax(1) / (length + _GRACE) > best).nonzero()[:, 0]
         if len(going) < len(sentences):
             sentences, best, limits, scores, history, rows, *kept = (
                 part.index_select(0, going)

@@ -32,6 +32,10 @@ class Position:
     """Since the last validation."""
     curve: list[Point] = field(default_factory=list)
 
+    @property
+    def phase_curve(self) -> list[Point]:
+        return self.curve[self.earlier_points :]
+
 
 def save_checkpoint(
     folder: Path, fingerprint: str, position: Position, tensors: dict[str, Tensor]

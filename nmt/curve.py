@@ -13,13 +13,17 @@ CURVE_FILE = "curve.json"
 class Point(NamedTuple):
     """One validation. Losses are nats for each target token."""
 
-    epoch: float
+    epoch: int
     updates: int
     tokens: int
     seconds: float
     loss: float
     dev_loss: float
     dev_bleu: float
+
+
+def best_point(curve: Sequence[Point]) -> Point:
+    return max(curve, key=lambda point: (point.dev_bleu, -point.dev_loss))
 
 
 def read_curve(folder: Path) -> list[Point]:

@@ -1,13 +1,24 @@
 """Where a network runs, in which precision and on how many threads."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Protocol, TypeVar
 
 import torch
 
 from corpus.errors import InputError
 from nmt.settings import DeviceName, Precision
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Share(Protocol):
+    """Like `map`, but the calls may run side by side."""
+
+    def __call__(self, function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]: ...
 
 
 def choose_device(name: DeviceName) -> torch.device:
@@ -32,18 +43,21 @@ def choose_dtype(precision: Precision, device: torch.device) -> torch.dtype:
 
 
 @contextmanager
-def repeatable(device: torch.device, threads: int | None) -> Iterator[None]:
-    """Fix the order of sums, which depends on the threads and on CUDA's choice of kernels."""
-    threads_before = torch.get_num_threads()
+def workers(device: torch.device, threads: int | None) -> Iterator[Share]:
+    """Threads for whole tasks. No single operation is split, so sums keep their order."""
+    available = torch.get_num_threads()
+    count = (threads or available) if device.type == "cpu" else 1
     switch = device.type == "cuda" and not torch.are_deterministic_algorithms_enabled()
-    torch.set_num_threads(threads or threads_before)
     if switch:
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-        torch.use_deterministic_algorithms(True)
+        torch.use_deterministic_algorithms(True, warn_only=True)
+    torch.set_num_threads(1)
+    pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        yield
+        yield pool.map if count > 1 else map
     finally:
-        torch.set_num_threads(threads_before)
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(available)
         if switch:
             torch.use_deterministic_algorithms(False)
 

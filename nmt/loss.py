@@ -1,60 +1,87 @@
-"""Cross-entropy and its gradient in one pass, on real tokens only."""
+"""Cross-entropy and its gradient in one pass, on real tokens and a sample of the vocabulary."""
 
+from typing import NamedTuple
+
+import numpy as np
 import torch
-from torch import Tensor
+from numpy.typing import NDArray
+from torch import Tensor, nn
 
 from nmt.batches import Padded
 from nmt.linear import linear
 from nmt.network import Network
 
-_LOGITS_AT_ONCE = 1 << 22
+
+class Candidates(NamedTuple):
+    """The words over which a batch's softmax runs."""
+
+    words: Tensor
+    """In rising order."""
+    boosts: Tensor
+    """The logarithm of how many words each stands for."""
 
 
-def backpropagate(
-    network: Network, source: Padded, target: Padded, *, smoothing: float, scale: float
-) -> Tensor:
-    """Add the gradient of `scale` x the smoothed loss to the network's. Returns the plain loss.
+def draw_candidates(
+    wanted: Tensor, appeal: NDArray[np.float64], size: int, random: np.random.Generator
+) -> Candidates | None:
+    """The `wanted` words and at least as many others, `size` in all if that leaves room.
+
+    This is priority sampling (Duffield et al. 2007), by which the boosted sum over the sample
+    is on average the sum over all words. None if a sample would spare little.
+    """
+    priorities = appeal / (1 - random.random(len(appeal)))
+    priorities[wanted.cpu().numpy()] = np.inf
+    size = max(size, 2 * int(np.isinf(priorities).sum()))
+    if size > 0.75 * len(appeal):
+        return None
+    order = np.argpartition(-priorities, size)
+    words, threshold = np.sort(order[:size]), priorities[order[size]]
+    boosts = np.log(np.maximum(1, threshold / appeal[words])) * np.isfinite(priorities[words])
+    return Candidates(*(torch.from_numpy(part).to(wanted.device) for part in (words, boosts)))
+
+
+def gradients(
+    network: Network,
+    source: Padded,
+    target: Padded,
+    *,
+    smoothing: float,
+    candidates: Candidates | None = None,
+) -> tuple[float, tuple[Tensor, ...]]:
+    """The summed loss without smoothing, and for each parameter the gradient of that with it.
 
     The gradient at the logits is the softmax less the wanted distribution. So one table of
-    tokens x vocabulary, changed in place, does what takes autograd five.
+    tokens x words, changed in place, does what takes autograd five.
     """
-    outputs, words = _real_outputs(network, source, target)
-    weight, bias = network.target_embeddings, network.output_bias
+    outputs, wanted = _real_outputs(network, source, target)
+    weight: Tensor = network.target_embeddings
+    bias: Tensor = network.output_bias
+    if candidates is not None:
+        wanted = torch.searchsorted(candidates.words, wanted)
+        weight = nn.functional.embedding(candidates.words, weight, sparse=True)
+        bias = bias.index_select(0, candidates.words) + candidates.boosts.to(bias.dtype)
     with torch.no_grad():
-        loss = torch.zeros((), device=words.device)
-        to_outputs, to_weight, to_bias = [], torch.zeros_like(weight.T), torch.zeros_like(bias)
-        for rows, wanted in _chunks(outputs, words, len(weight)):
-            table = linear(rows, weight, bias)
-            torch.softmax(table, -1, out=table)
-            right = table.gather(1, wanted).float()
-            loss -= right.clamp(min=1e-30).log().sum()
-            table.scatter_(1, wanted, (right - (1 - smoothing)).to(table.dtype))
-            if smoothing:
-                table -= smoothing / len(weight)
-            to_outputs.append(linear(table, weight.T))
-            to_weight += linear(rows.T, table.T)
-            to_bias += table.sum(0)
-        gradients = [torch.cat(to_outputs) * scale, to_weight.T * scale, to_bias * scale]
-    torch.autograd.backward([outputs, weight, bias], gradients)
-    return loss
+        table = linear(outputs, weight, bias)
+        torch.softmax(table, -1, out=table)
+        right = table.gather(1, wanted).float()
+        table.scatter_(1, wanted, (right - (1 - smoothing)).to(table.dtype))
+        if smoothing:
+            shares = torch.ones_like(bias) if candidates is None else candidates.boosts.exp()
+            table -= (shares * (smoothing / shares.double().sum())).to(table.dtype)
+        backward = [linear(table, weight.T), linear(table.T, outputs.T), table.sum(0)]
+    found = torch.autograd.grad([outputs, weight, bias], list(network.parameters()), backward)
+    return -right.clamp(min=1e-30).log().sum().item(), found
 
 
 def measure_loss(network: Network, source: Padded, target: Padded) -> float:
     """The negative log-likelihood of `target`, summed over its tokens."""
-    outputs, words = _real_outputs(network, source, target)
-    weight, bias = network.target_embeddings, network.output_bias
-    return -sum(
-        linear(rows, weight, bias).log_softmax(-1).gather(1, wanted).float().sum().item()
-        for rows, wanted in _chunks(outputs, words, len(weight))
-    )
+    with torch.inference_mode():
+        outputs, wanted = _real_outputs(network, source, target)
+        table = linear(outputs, network.target_embeddings, network.output_bias)
+        return -table.log_softmax(-1).gather(1, wanted).float().sum().item()
 
 
 def _real_outputs(network: Network, source: Padded, target: Padded) -> tuple[Tensor, Tensor]:
     real = target.real.flatten().nonzero()[:, 0]
     outputs = network(source, target)[0].flatten(0, 1)
     return outputs.index_select(0, real), target.numbers.flatten()[real, None]
-
-
-def _chunks(outputs: Tensor, words: Tensor, vocabulary: int) -> list[tuple[Tensor, Tensor]]:
-    count = -(-len(words) * vocabulary // _LOGITS_AT_ONCE)
-    return list(zip(outputs.chunk(count), words.chunk(count), strict=True))

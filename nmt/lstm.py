@@ -22,8 +22,9 @@ class Lstm(Network):
         self.bridge = Linear(hidden, hidden)
         inputs[0] += width * recipe.feed_context
         self.decoder = nn.ModuleList(_layer(size, hidden) for size in inputs)
-        self.keys = Linear(hidden, hidden, bias=False)
-        self.values = Linear(hidden, width, bias=False)
+        self.values = (
+            nn.Identity() if recipe.shortcuts and hidden == width else Linear(hidden, width)
+        )
         self.readout = Linear(hidden, width, bias=False)
         self.squash = nn.LayerNorm(width) if recipe.shortcuts else nn.Tanh()
 
@@ -43,9 +44,9 @@ class Lstm(Network):
         cell = self.bridge(torch.cat([_pick(ahead, mirror[:, 0]), back[:, 0]], -1))
         # The readout is linear, so the context's share of it is applied here, once for each word.
         values = self.values(states) + embedded if self.shortcuts else self.values(states)
-        memory = self.keys(states), values, barrier(source.real[:, None], states.dtype)
+        memory = states, values, barrier(source.real[:, None], states.dtype)
         context = values.new_zeros(count, values.shape[-1] * self.feed_context)
-        return memory, (context, *(_tanh(cell), cell) * len(self.decoder))
+        return memory, (context, *(cell.tanh(), cell) * len(self.decoder))
 
     def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
         states = self.dropout(self.embed(previous, self.target_embeddings) * self.scale)
@@ -91,12 +92,8 @@ def _cell(layer: nn.Module, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tup
     from_input, from_hidden, input_bias, hidden_bias = layer.parameters()
     gates = linear(inputs, from_input, input_bias) + linear(hidden, from_hidden, hidden_bias)
     enter, forget, candidate, leave = gates.chunk(4, -1)
-    cell = torch.addcmul(forget.sigmoid() * cell, enter.sigmoid(), _tanh(candidate))
-    return leave.sigmoid() * _tanh(cell), cell
-
-
-def _tanh(values: Tensor) -> Tensor:
-    return values.tanh()
+    cell = torch.addcmul(forget.sigmoid() * cell, enter.sigmoid(), candidate.tanh())
+    return leave.sigmoid() * cell.tanh(), cell
 
 
 def _pick(states: Tensor, places: Tensor) -> Tensor:

@@ -11,9 +11,9 @@ from torch import Tensor
 
 from corpus.errors import InputError
 from corpus.progress import Progress, Step, silent
-from nmt.batches import Padded, Sentences, cut
+from nmt.batches import Indices, Padded, Sentences, cut
 from nmt.beam import Hypothesis, beam_search
-from nmt.device import choose_device, choose_dtype, memory_guard
+from nmt.device import Share, choose_device, choose_dtype, memory_guard, workers
 from nmt.lstm import Lstm
 from nmt.network import Network
 from nmt.presets import Recipe
@@ -56,10 +56,24 @@ class Model:
         beam: int | None = None,
         lookup: Lookup | None = None,
         attention: bool = False,
+        threads: int | None = None,
         progress: Progress = silent,
     ) -> list[Translation]:
         """An unknown word becomes the `lookup` of the source word attended to, or that word."""
         beam = Settings(beam=beam).beam or self.recipe.beam
+        remedy = "Close other programs, or lower the beam."
+        with workers(self.device, threads) as share, memory_guard(remedy):
+            return self.translate_with(share, sentences, beam, lookup, attention, progress)
+
+    def translate_with(
+        self,
+        share: Share,
+        sentences: Sequence[Sequence[str]],
+        beam: int,
+        lookup: Lookup | None = None,
+        attention: bool = False,
+        progress: Progress = silent,
+    ) -> list[Translation]:
         numbered = Sentences(map(self.source.encode, sentences))
         lengths = numbered.lengths()
         if (too_long := np.flatnonzero(lengths > MAX_WORDS)).size:
@@ -69,18 +83,21 @@ class Model:
         done = int((lengths == 0).sum())
         order = np.argsort(lengths, kind="stable")[done:]
         room = _HYPOTHESES_AT_ONCE * _LEAST_COST // beam
+        batches = cut(order, np.maximum(lengths, _LEAST_COST), room)[::-1]  # the slowest first
+
+        @torch.inference_mode()
+        def search(rows: Indices) -> list[Translation]:
+            source = numbered.padded(rows, self.device)
+            found = beam_search(self.network, source, longest_output(source), beam)
+            return self._spell([sentences[row] for row in rows], source, found, lookup, attention)
+
         self.network.eval()
-        with torch.inference_mode(), memory_guard("Close other programs, or lower the beam."):
-            for rows in cut(order, np.maximum(lengths, _LEAST_COST), room):
-                progress(Step("Translating", done, len(sentences)))
-                source = numbered.padded(rows, self.device)
-                found = beam_search(self.network, source, source.real.sum(1) * 3 + 10, beam)
-                words = [sentences[row] for row in rows]
-                translations = self._spell(words, source, found, lookup, attention)
-                for row, translation in zip(rows, translations, strict=True):
-                    results[row] = translation
-                done += len(rows)
         progress(Step("Translating", done, len(sentences)))
+        for rows, translations in zip(batches, share(search, batches), strict=True):
+            for row, translation in zip(rows, translations, strict=True):
+                results[row] = translation
+            done += len(rows)
+            progress(Step("Translating", done, len(sentences)))
         return results
 
     def _spell(
@@ -100,11 +117,13 @@ class Model:
             widths = [len(self.source.encode([word])) for word in sentences[row]]
             table = _by_word(weights, [width for _, width in spelt[row]], widths)
             looked_at = [sentences[row][place] for place in table.argmax(1)]
-            tokens[row] = [
-                word or (lookup and lookup(original)) or original
+            phrases = [
+                [word] if word else ((lookup and lookup(original)) or original).split()
                 for word, original in zip(tokens[row], looked_at, strict=True)
             ]
-            tables[row] = table.tolist() if attention else None
+            tokens[row] = [word for phrase in phrases for word in phrase]
+            if attention:
+                tables[row] = table.repeat(list(map(len, phrases)), 0).tolist()
         return list(map(Translation, tokens, (hypothesis.score for hypothesis in found), tables))
 
     def _attention(self, source: Padded, found: Sequence[Hypothesis], rows: list[int]) -> Tensor:
@@ -114,6 +133,10 @@ class Model:
         target = targets.padded(np.arange(len(rows)), self.device)
         weights: Tensor = self.network(Padded(source.numbers[rows], source.real[rows]), target)[1]
         return weights.float().cpu()
+
+
+def longest_output(source: Padded) -> Tensor:
+    return source.real.sum(1) * 3 + 10
 
 
 def _by_word(weights: Tensor, heights: list[int], widths: list[int]) -> np.ndarray:

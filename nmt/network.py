@@ -47,8 +47,4 @@ class Network(nn.Module, ABC):
         if self.training and self.word_dropout.rate:
             dropped = self.word_dropout.mask(embeddings.new_empty(numbers.shape)) == 0
             numbers = numbers.masked_fill(dropped & (numbers != END), UNKNOWN)
-        return nn.functional.embedding(numbers, embeddings)
-
-    def reseed(self, seed: str) -> None:
-        self.dropout.reseed(f"units {seed}")
-        self.word_dropout.reseed(f"words {seed}")
+        return nn.functional.embedding(numbers, embeddings, sparse=True)

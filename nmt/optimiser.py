@@ -1,10 +1,12 @@
 """AdamW with mixed precision and a running average of the weights."""
 
 import math
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
+from nmt.device import Share
 from nmt.network import Network
 from nmt.presets import Recipe
 
@@ -17,8 +19,6 @@ class Optimiser:
     def __init__(self, network: Network, recipe: Recipe, dtype: torch.dtype) -> None:
         self._recipe = recipe
         weights = torch.nn.utils.parameters_to_vector(network.parameters()).detach()
-        self._parameters: list[Tensor] = list(network.to(dtype).parameters())
-        self._gradient = torch.zeros_like(weights)
         self.state = {
             "weights": weights,
             "average": weights.clone() if recipe.average else weights,
@@ -26,26 +26,60 @@ class Optimiser:
             "variance": torch.zeros_like(weights),
             "steps": weights.new_zeros(()),
         }
+        self._parameters = [parameter.detach() for parameter in network.to(dtype).parameters()]
+        self._gradient = torch.zeros_like(weights)
+        self._gradient_parts = self._parts(self._gradient)
+        self._weight_parts = self._parts(weights)
+        # Work for threads: each table of embeddings, then all the rest.
+        self._groups = [range(1), range(1, 2), range(2, len(self._parameters))]
+        sizes = [sum(self._parameters[index].numel() for index in group) for group in self._groups]
+        self._stretches = [slice(sum(sizes[:end]), sum(sizes[: end + 1])) for end in range(3)]
 
-    def step(self, rate: float) -> None:
-        """Follow the network's gradient. One that is not finite changes nothing."""
-        for part, parameter in zip(self._parts(self._gradient), self._parameters, strict=True):
-            assert parameter.grad is not None
-            part.copy_(parameter.grad)
-            parameter.grad = None
-        norm = self._gradient.dot(self._gradient).sqrt()
-        if not math.isfinite(norm.item()):
+    def step(self, shards: Sequence[Sequence[Tensor]], rate: float, share: Share) -> None:
+        """Follow the sum of the shards' gradients. One that is not finite changes nothing."""
+        squares = share(lambda group: self._gather(group, shards), range(3))
+        norm = math.sqrt(sum(squares))
+        if not math.isfinite(norm):
             raise FloatingPointError
-        state = self.state
-        state["steps"] += 1
+        self.state["steps"] += 1
+        divisor = self._gradient.new_tensor(
+            max(self._recipe.batch_tokens, norm / self._recipe.clip)
+        )
+        list(share(lambda group: self._descend(group, rate, divisor), range(3)))
+
+    def load(self, weights: Tensor) -> None:
+        """Let the network compute with `weights`."""
+        torch._foreach_copy_(self._parameters, self._parts(weights))
+
+    def restart(self, weights: Tensor) -> None:
+        """Go on from `weights`, forgetting the way there."""
+        for name, tensor in self.state.items():
+            tensor.copy_(weights) if name in ("weights", "average") else tensor.zero_()
+        self.load(weights)
+
+    def _gather(self, group: int, shards: Sequence[Sequence[Tensor]]) -> float:
+        """Sum the group's gradients. Returns the square of their norm."""
+        stretch = self._gradient[self._stretches[group]].zero_()
+        for index in self._groups[group]:
+            total = self._gradient_parts[index]
+            for gradient in (shard[index] for shard in shards):
+                if gradient.is_sparse:
+                    total.index_add_(0, gradient._indices()[0], gradient._values().float())
+                else:
+                    total += gradient
+        return stretch.dot(stretch).item()
+
+    def _descend(self, group: int, rate: float, divisor: Tensor) -> None:
+        stretch, steps = self._stretches[group], self.state["steps"]
+        weights = self.state["weights"][stretch]
         # The kernel behind torch.optim.AdamW, whose class takes seconds to import its compiler.
         torch._fused_adamw_(
-            [state["weights"]],
-            [self._gradient],
-            [state["momentum"]],
-            [state["variance"]],
+            [weights],
+            [self._gradient[stretch]],
+            [self.state["momentum"][stretch]],
+            [self.state["variance"][stretch]],
             [],
-            [state["steps"]],
+            [steps],
             lr=rate,
             beta1=0.9,
             beta2=0.998,
@@ -53,25 +87,15 @@ class Optimiser:
             eps=1e-8,
             amsgrad=False,
             maximize=False,
-            grad_scale=(norm / self._recipe.clip).clamp(min=1),
+            grad_scale=divisor,
         )
-        steps = int(state["steps"].item())
-        if self._recipe.average and (steps < 50 or steps % _UPDATES_BETWEEN_AVERAGES == 0):
+        for index in self._groups[group]:
+            self._parameters[index].copy_(self._weight_parts[index])
+        count = int(steps.item())
+        if self._recipe.average and (count < 50 or count % _UPDATES_BETWEEN_AVERAGES == 0):
             # The average reaches back over about the last tenth of the updates.
-            state["average"].lerp_(state["weights"], min(1, 10 * _UPDATES_BETWEEN_AVERAGES / steps))
-        self.load(state["weights"])
-
-    def load(self, weights: Tensor) -> None:
-        """Let the network compute with `weights`."""
-        with torch.no_grad():
-            for part, parameter in zip(self._parts(weights), self._parameters, strict=True):
-                parameter.copy_(part)
-
-    def restart(self, weights: Tensor) -> None:
-        """Go on from `weights`, forgetting the way there."""
-        for name, tensor in self.state.items():
-            tensor.copy_(weights) if name in ("weights", "average") else tensor.zero_()
-        self.load(weights)
+            pull = min(1, 10 * _UPDATES_BETWEEN_AVERAGES / count)
+            self.state["average"][stretch].lerp_(weights, pull)
 
     def _parts(self, vector: Tensor) -> list[Tensor]:
         parts = vector.split_with_sizes([parameter.numel() for parameter in self._parameters])

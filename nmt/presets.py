@@ -21,6 +21,8 @@ class Recipe:
     dropout: float
     word_dropout: float = 0.1
     label_smoothing: float = 0.1
+    candidates: int | None = 768
+    """How many words the softmax runs over in training. None is all."""
     learning_rate: float
     schedule: Literal["linear", "halving"] = "linear"
     weight_decay: float = 0.05
@@ -95,6 +97,7 @@ def _paper(amount: Amount) -> Recipe:
         dropout=0.2,
         word_dropout=0,
         label_smoothing=0,
+        candidates=None,
         learning_rate=0.001,
         schedule="halving",
         weight_decay=0,

@@ -22,10 +22,6 @@ def out_of_patience(recipe: Recipe, curve: Sequence[Point]) -> bool:
     return bool(curve) and _misses(curve)[-1] >= recipe.patience
 
 
-def best_point(curve: Sequence[Point]) -> Point:
-    return max(curve, key=lambda point: (point.dev_bleu, -point.dev_loss))
-
-
 def _misses(curve: Sequence[Point]) -> list[int]:
     """At each validation, how many in a row have bettered neither BLEU nor loss.
 

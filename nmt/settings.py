@@ -42,7 +42,7 @@ class Settings:
 
     preset: Preset = "default"
     architecture: Architecture = "lstm"
-    subwords: bool = False
+    subwords: bool | None = None
     vocabulary_size: int | None = None
     embedding_size: int | None = None
     hidden_size: int | None = None

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 
 from corpus.errors import InputError
 from eval.metrics import corpus_score
+from nmt.device import Share
 from nmt.loss import measure_loss
 from nmt.model import Model
 from nmt.preparation import number_pairs
@@ -14,13 +14,13 @@ from nmt.settings import MAX_WORDS
 from nmt.stream import Pair
 
 _MOST_PAIRS = 2_000
-_BATCH_TOKENS = 4_000
+_BATCH_TOKENS = 1_000
 
 
 class DevSet:
     """Of a large set, an even sample: more would not tell checkpoints apart any better."""
 
-    def __init__(self, pairs: Sequence[Pair], model: Model) -> None:
+    def __init__(self, pairs: Sequence[Pair], model: Model, share: Share) -> None:
         usable = [
             (source, target)
             for source, target in pairs
@@ -31,19 +31,20 @@ class DevSet:
                 "The dev set is empty, so training cannot tell when to stop. "
                 "Give it pairs with one sentence on each side."
             )
-        self._model = model
+        self._model, self._share = model, share
         self._pairs = usable[:: -(-len(usable) // _MOST_PAIRS)]
         self.bitext = number_pairs(self._pairs, model, longest=MAX_WORDS)
         self.tokens = len(self.bitext.targets.numbers)
 
     def measure(self) -> tuple[float, float]:
         """The loss for each token, and BLEU of greedy search."""
-        model, sides = self._model, (self.bitext.sources, self.bitext.targets)
-        sources, references = zip(*self._pairs, strict=True)
-        hypotheses = [translation.tokens for translation in model.translate(sources, beam=1)]
-        with torch.inference_mode():
-            loss = sum(
-                measure_loss(model.network, *(side.padded(rows, model.device) for side in sides))
-                for rows in self.bitext.batches(_BATCH_TOKENS, np.random.default_rng(0))
-            )
-        return loss / self.tokens, corpus_score("bleu", hypotheses, references)
+        model, (sources, references) = self._model, zip(*self._pairs, strict=True)
+        translations = model.translate_with(self._share, sources, beam=1)
+        losses = self._share(
+            lambda rows: measure_loss(model.network, *self.bitext.padded(rows, model.device)),
+            self.bitext.batches(_BATCH_TOKENS, np.random.default_rng(0)),
+        )
+        bleu = corpus_score(
+            "bleu", [translation.tokens for translation in translations], references
+        )
+        return sum(losses) / self.tokens, bleu

@@ -1,0 +1,74 @@
+"""From batches to updates of the weights."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nmt.batches import Bitext, Indices
+from nmt.device import Share
+from nmt.dropout import seed_dropout
+from nmt.loss import draw_candidates, gradients
+from nmt.model import Model
+from nmt.optimiser import Optimiser
+
+_LARGEST_SHARD = 1_000
+_SMALLEST_SHARD = 250
+
+Batch = Sequence[Indices]
+"""The rows of each of its shards."""
+
+
+class Learner:
+    """A batch is cut into shards, each for one thread. Their number does not follow the threads'.
+
+    That keeps cores busier than splitting every operation does, and the result is the same
+    on any number of them.
+    """
+
+    def __init__(self, model: Model, dtype: torch.dtype, first: Bitext, share: Share) -> None:
+        self.model, self._share = model, share
+        self.optimiser = Optimiser(model.network, model.recipe, dtype)
+        counts = np.bincount(first.targets.numbers, minlength=model.target.size)
+        self._appeal = np.sqrt(counts + 1)
+        tokens = model.recipe.batch_tokens
+        self._shards = 1
+        if model.device.type == "cpu" and tokens >= 2 * _SMALLEST_SHARD:
+            self._shards = 2 * math.ceil(tokens / (2 * _LARGEST_SHARD))
+
+    def batches(self, bitext: Bitext, seed: Sequence[int]) -> list[Batch]:
+        size = self._shards
+        shards = bitext.batches(self.model.recipe.batch_tokens // size, np.random.default_rng(seed))
+        return [shards[start : start + size] for start in range(0, len(shards), size)]
+
+    def update(
+        self, bitext: Bitext, batch: Batch, rate: float, seed: Sequence[int]
+    ) -> tuple[float, int]:
+        """Learn from one batch. Returns its loss and its target tokens."""
+        model, recipe = self.model, self.model.recipe
+
+        def study(shard: int) -> tuple[float, tuple[Tensor, ...], int]:
+            random = np.random.default_rng([*seed, shard])
+            seed_dropout(random)
+            source, target = bitext.padded(batch[shard], model.device)
+            candidates = None
+            if recipe.candidates is not None:
+                candidates = draw_candidates(
+                    target.numbers, self._appeal, recipe.candidates, random
+                )
+            loss, found = gradients(
+                model.network,
+                source,
+                target,
+                smoothing=recipe.label_smoothing,
+                candidates=candidates,
+            )
+            return loss, found, int(target.real.sum())
+
+        if not model.network.training:
+            model.network.train()
+        losses, shards, tokens = zip(*self._share(study, range(len(batch))), strict=True)
+        self.optimiser.step(shards, rate, self._share)
+        return sum(losses), sum(tokens)
