@@ -5,6 +5,7 @@ it, to give the aligner more text, but is not scored. Usage: python benchmarks/l
 """
 
 import json
+from random import Random
 
 from app.console import print_table
 from corpus.datasets import fetch
@@ -28,19 +29,31 @@ def folded(language):
     return [tokeniser(language).fold(tokens) for part in sentences(language) for tokens in part]
 
 
+def align_blind(pairs):
+    """Links that favour no order of the English, since the aligner sees its words shuffled."""
+    random = Random(1)
+    orders = [random.sample(range(len(english)), len(english)) for english, _ in pairs]
+    shuffled = [([e[i] for i in order], f) for (e, f), order in zip(pairs, orders, strict=True)]
+    return [
+        sorted((order[i], j) for i, j in links)
+        for links, order in zip(align(shuffled), orders, strict=True)
+    ]
+
+
 def main():
     trees = list(parse(sentences("en")[0]))
-    names = [shipped.name for shipped in shipped_rule_sets() if shipped.scheme == "spacy"]
+    names = ["identity", *(each.name for each in shipped_rule_sets() if each.scheme == "spacy")]
     english = folded("en")
-    taus = {name: {} for name in ("identity", *names, "best that the trees allow")}
-    for language in LANGUAGES:
-        links = align(list(zip(english, folded(language), strict=True)))
-        scorer = Scorer(trees, links[: len(trees)])
-        for name in ("identity", *names):
-            taus[name][language] = round(scorer.score(load_rules(name, trees=trees)).tau, 3)
-        taus["best that the trees allow"][language] = round(scorer.ceiling, 3)
-    print_table(["tau", *LANGUAGES], [[name, *row.values()] for name, row in taus.items()])
-    print(json.dumps(taus))
+    results = {}
+    for kind, aligner in {"order-blind links": align_blind, "default links": align}.items():
+        taus = results[kind] = {name: {} for name in names}
+        for language in LANGUAGES:
+            links = aligner(list(zip(english, folded(language), strict=True)))
+            scorer = Scorer(trees, links[: len(trees)])
+            for name in names:
+                taus[name][language] = round(scorer.score(load_rules(name, trees=trees)).tau, 3)
+        print_table([kind, *LANGUAGES], [[name, *row.values()] for name, row in taus.items()])
+    print(json.dumps(results))
 
 
 if __name__ == "__main__":
