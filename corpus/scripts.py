@@ -7,6 +7,8 @@ import regex
 
 from corpus.languages import Language
 
+RIGHT_TO_LEFT = ("Arabic", "Hebrew", "Thaana", "Syriac", "Nko")
+
 _SCRIPTS = (
     "Latin", "Han", "Hiragana", "Katakana", "Hangul", "Arabic", "Cyrillic", "Devanagari",
     "Greek", "Hebrew", "Armenian", "Georgian", "Bengali", "Gurmukhi", "Gujarati", "Oriya",

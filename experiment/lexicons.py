@@ -158,7 +158,7 @@ def import_dictionary(
     write_entries(work.out / ENTRIES_FILE, entries)
 
 
-@stage(version=2)
+@stage(version=3)
 def build_lexicon(
     work: Work,
     linked: Path,

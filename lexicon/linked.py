@@ -52,7 +52,8 @@ def marker_entries(
     """
     seen: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
     for (_, foreign), linked, sentence in zip(pairs, links, reordered, strict=True):
-        partners, taken = _partners(linked), {j for _, j in linked}
+        # A particle that is linked only to a dropped word, as to "the", is free for a marker.
+        partners, taken = _partners(linked), {j for i, j in linked if i in sentence}
         free = {j: word for j, word in enumerate(foreign) if j not in taken}
         for place, marker in enumerate(sentence):
             if not isinstance(marker, str) or not is_marker(marker):

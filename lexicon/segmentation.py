@@ -1,5 +1,6 @@
 """Learning where the words of a suffixing language are cut, from the corpus alone."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from io import BytesIO
@@ -15,7 +16,7 @@ Cutter = Callable[[Counter[str]], dict[str, list[str]]]
 """From the counts of words to the pieces of each."""
 
 _PIECES_PER_WORD = 0.4
-_SHORTEST_STEM_BYTES = 3  # three Latin letters, two Arabic ones or one Korean syllable
+_SHORTEST_STEM = 3  # letters, counting those inside a Korean syllable
 
 
 def sentencepiece_cuts(counts: Counter[str]) -> dict[str, list[str]]:
@@ -61,7 +62,7 @@ def _morphs(pieces: Sequence[str], productive: set[str]) -> list[str]:
         end > 1
         and pieces[end - 1] in productive
         and pieces[end - 1][0].isalpha()
-        and len("".join(pieces[: end - 1]).encode()) >= _SHORTEST_STEM_BYTES
+        and len(unicodedata.normalize("NFD", "".join(pieces[: end - 1]))) >= _SHORTEST_STEM
     ):
         end -= 1
     return ["".join(pieces[:end]), *(SUFFIX + piece for piece in pieces[end:])]

@@ -104,29 +104,21 @@ def _tidy(rows: Sequence[Row]) -> list[Row]:
 
 
 def _below_header(rows: list[Row], header: bool | None) -> tuple[list[str], list[Row]]:
+    """The header, if any, and the rows under it. What has one cell above them is a title."""
     full = [n for n, row in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, row.cells)) > 1]
     if not full:
         return [], rows
-    if header is False:
+    evident = (n for n in full if _is_header(rows[n].cells, is_first=n == full[0]))
+    if header is False or (at := next(evident, full[0] if header else None)) is None:
         return [], rows[full[0] :]
-    for n in full:
-        headings = [cell for cell in rows[n].cells if _is_heading(cell)]
-        # Beside a language that we do not know, "English" is the only word to go by.
-        beside_english = any({"english", "en"} & set(heading_words(cell)) for cell in headings)
-        short = all(len(cell.split()) <= 3 for cell in rows[n].cells)
-        if len(headings) > 1 and (n == full[0] or beside_english or _is_wider(rows, n, full)):
-            break
-        if n == full[0] and beside_english and short and rows[n].cells[0] != "en":
-            break
-    else:
-        if not header:
-            return [], rows[full[0] :]
-        n = full[0]
-    return rows[n].cells, [row for row in rows[n + 1 :] if row.cells != rows[n].cells]
+    return rows[at].cells, [row for row in rows[at + 1 :] if row.cells != rows[at].cells]
 
 
-def _is_wider(rows: list[Row], n: int, full: list[int]) -> bool:
-    return sum(map(bool, rows[n].cells)) > sum(map(bool, rows[full[0]].cells))
+def _is_header(cells: Sequence[str], *, is_first: bool) -> bool:
+    headings = {cell.lower() for cell in cells if _is_heading(cell)}
+    # Beside a language that we do not know, "English" is the only word to go by.
+    english = any("english" in heading or heading == "eng" for heading in headings)
+    return len(headings) > 1 or (is_first and english and all(c.count(" ") < 3 for c in cells))
 
 
 def _is_heading(cell: str) -> bool:

@@ -66,7 +66,7 @@ def _files(name: str, data: Data) -> None:
 def _ask_selection(name: str, data: Data, lines: int) -> None:
     st.caption(
         "Moore-Lewis selection keeps the lines that a model of your domain expects more than a "
-        "general model does. The domain is the English of your real pairs, unless you give a sample."
+        "general model does. The domain is your real pairs' English, unless you give a sample."
     )
     now = data.selection
     with st.container(horizontal=True, vertical_alignment="bottom"):

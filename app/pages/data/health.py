@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from app.pages.data.display import show_lines
+from app.pages.data.inputs import without_folders
 from app.pages.text import alert, literal
 from corpus.cleaning import name_lines
 from corpus.health import Health
@@ -14,10 +15,12 @@ HANDLED = ("empty", "too-long", "leaks", "duplicates")
 BLUE, ORANGE = "#0f7fc4", "#e69f00"
 
 
-def show_health(health: Health) -> None:
+def show_health(health: Health, notes: list[str]) -> None:
     findings, plots = st.columns([3, 2], gap="large")
     with findings:
         _findings(health)
+        for note in dict.fromkeys(notes):
+            st.caption(literal(without_folders(note)))
     with plots:
         for side in health.sides:
             st.caption(

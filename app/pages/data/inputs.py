@@ -15,7 +15,10 @@ from corpus.tables.columns import choose_columns
 from corpus.tables.table import Table
 from experiment.uploads import FOLDER, keep_upload
 
-ENCODINGS = ("utf-8", "utf-16", "shift_jis", "euc-jp", "euc-kr", "gb18030", "windows-1252", "windows-1254", "windows-1256")  # fmt: skip
+ENCODINGS = (
+    "utf-8", "utf-16", "shift_jis", "euc-jp", "euc-kr", "gb18030",
+    "windows-1252", "windows-1254", "windows-1256",
+)  # fmt: skip
 PATH_PROMPTS = ("…or the path of a file on this computer", "…and of the second, if there are two")
 
 
@@ -51,7 +54,7 @@ def clear_files(key: str) -> None:
 def ask_encoding(key: str) -> str:
     hint = "Change this only if the text comes out garbled or is refused."
     chosen = st.selectbox(
-        "Encoding", ENCODINGS, key=key, accept_new_options=True, help=hint, width=170
+        "Encoding", ENCODINGS, key=key, accept_new_options=True, help=hint, width=140
     )
     return chosen or "utf-8"
 
@@ -66,7 +69,7 @@ def ask_reading(key: str) -> tuple[str, bool | None]:
 def ask_sheet(table: Table, key: str) -> str | None:
     if len(table.sheets) < 2:
         return None
-    return st.selectbox("Sheet", table.sheets, table.sheets.index(table.sheet), key=key, width=170)
+    return st.selectbox("Sheet", table.sheets, table.sheets.index(table.sheet), key=key, width=130)
 
 
 def ask_columns(table: Table, language: str, name: str, key: str) -> tuple[int, int] | None:
@@ -80,7 +83,8 @@ def ask_columns(table: Table, language: str, name: str, key: str) -> tuple[int, 
     keys = [f"{key} {side} {table.path} {table.sheet} {table.width} {language}" for side in "ab"]
 
     def describe(column: int) -> str:
-        return f"{table.heading(column)}: {table.rows[0].cells[column][:24]}"
+        sample = "" if table.header else f": {table.rows[0].cells[column][:24]}"
+        return table.heading(column) + sample
 
     def swap() -> None:
         state = st.session_state
@@ -91,7 +95,7 @@ def ask_columns(table: Table, language: str, name: str, key: str) -> tuple[int, 
         st.session_state.setdefault(own, column)
         chosen.append(
             st.selectbox(
-                literal(f"{label} column"), range(table.width), None, describe, key=own, width=230
+                literal(f"{label} column"), range(table.width), None, describe, key=own, width=190
             )
         )
     st.button("Swap sides", key=f"{key} swap", icon=":material/swap_horiz:", on_click=swap)

@@ -13,13 +13,12 @@ from app.pages.data.display import STYLE, show_lines
 from app.pages.data.english import show_english
 from app.pages.data.health import show_health
 from app.pages.data.importing import new_corpus
-from app.pages.data.waiting import choose_pairs, finished, is_here, show_notes
+from app.pages.data.waiting import choose_pairs, examined, open_tab
 from app.pages.navigation import page
 from app.pages.text import alert, literal
 from corpus.cleaning import Line
 from corpus.text import read_parallel
 from experiment.cache import Cache
-from experiment.config import Experiment
 from experiment.corpora import forget_corpus, is_own, save_corpus, split_files
 from experiment.data import SIDES, Data, prepared, sizes_in
 from experiment.inspection import health_of
@@ -42,30 +41,20 @@ def render() -> None:
 
 def _corpus() -> None:
     with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
-        add, chooser = st.empty(), st.container(width=260)
-    add.button(
-        "Add a corpus",
-        type="primary",
-        icon=":material/add:",
-        on_click=st.query_params.from_dict,
-        args=[{"new": ""}],
-    )
-    with chooser:
-        name, data = session.choose_corpus()
+        form = st.query_params.from_dict
+        st.button(
+            "Add a corpus", type="primary", icon=":material/add:", on_click=form, args=[{"new": ""}]
+        )
+        name, data = session.choose_corpus(width=260)
+        _manage(name, data)
     st.caption(literal(data.description))
-    try:
-        job = is_here(data) and finished("corpus", Experiment(data=data))
-        if job:
-            text = prepared(Cache(), data)
-            sizes = sizes_in(text)
-            with bar:
-                pairs = choose_pairs(sizes["train"])
-                _actions(name, data, pairs)
-    finally:
-        with bar:
-            _manage(name, data)
-    if not job:
+    if not (job := examined(data)):
         return
+    text = prepared(Cache(), data)
+    sizes = sizes_in(text)
+    with bar:
+        pairs = choose_pairs(sizes["train"])
+        _actions(name, data, pairs)
     real = pairs or sizes["train"]
     english = sizes["monolingual"] + sizes["train"] - real
     figures = {"Real pairs": real, "Dev": sizes["dev"], "Test": sizes["test"]}
@@ -75,18 +64,13 @@ def _corpus() -> None:
             st.metric(label, f"{size:,}", width="content")
     if not english:
         alert("Reordering needs plain English to work on. Add some under “English text”.", "info")
-    health, sentences, monolingual = st.tabs(
-        ["Health", "Sentences", "English text"], key="data tab", on_change="rerun"
-    )
-    if health.open:
-        with health:
-            show_health(health_of(Cache(), data))
-            show_notes(job)
-    elif sentences.open:
-        with sentences:
+    number, tab = open_tab(["Health", "Sentences", "English text"], "data tab")
+    with tab:
+        if number == 0:
+            show_health(health_of(Cache(), data), job.history().notes)
+        elif number == 1:
             _sentences(text, data)
-    else:
-        with monolingual:
+        else:
             show_english(name, data, pairs, english)
 
 
@@ -101,8 +85,8 @@ def _actions(name: str, data: Data, pairs: int | None) -> None:
         "Export splits", archive, f"{name}.zip", icon=":material/download:", on_click="ignore"
     )
     chosen = {"corpus": name, "pairs": str(pairs or "all")}
-    st.page_link(page("lexicon"), label="See its lexicon", query_params=chosen)
-    st.page_link(page("runs"), label="Train on it", query_params=chosen)
+    st.page_link(page("lexicon"), label="See its lexicon →", query_params=chosen)
+    st.page_link(page("runs"), label="Train on it →", query_params=chosen)
 
 
 def _manage(name: str, data: Data) -> None:

@@ -1,11 +1,14 @@
 """Slow work behind a page: fetching a corpus, and jobs that go on through a refresh."""
 
+from collections.abc import Sequence
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.pages import session
 from app.pages.data.inputs import without_folders
 from app.pages.runs.watch import live
-from app.pages.text import alert, literal, plain
+from app.pages.text import alert, plain
 from corpus.datasets import DATA_VARIABLE, credit_for, downloads, fetch
 from experiment.config import Experiment
 from experiment.data import Data
@@ -16,7 +19,7 @@ from experiment.sources import absent
 SUBSAMPLES = (3_000, 6_000, 10_000, 20_000)
 
 
-def is_here(data: Data) -> bool:
+def _is_here(data: Data) -> bool:
     """Whether a corpus is on this machine. If not, offer it, with its credit and licence."""
     if not (names := absent(data.locations)):
         return True
@@ -32,6 +35,22 @@ def is_here(data: Data) -> bool:
                 fetch(name, progress=progress)
         st.rerun()
     return False
+
+
+def examined(data: Data) -> Job | None:
+    """The finished job that read and examined a corpus."""
+    text_only = data.model_copy(update={"description": "", "selection": None})
+    return finished("corpus", Experiment(data=text_only)) if _is_here(data) else None
+
+
+def open_tab(labels: Sequence[str], key: str) -> tuple[int, DeltaGenerator]:
+    """Tabs of which only the open one is drawn. It stays open through a wait for a job."""
+    if key not in st.session_state and st.session_state.get(f"open {key}"):
+        st.session_state[key] = st.session_state[f"open {key}"]
+    tabs = st.tabs(labels, key=key, on_change="rerun")
+    number = next(number for number, tab in enumerate(tabs) if tab.open)
+    st.session_state[f"open {key}"] = labels[number]
+    return number, tabs[number]
 
 
 def choose_pairs(available: int) -> int | None:
@@ -71,8 +90,3 @@ def finished(task: str, experiment: Experiment) -> Job | None:
         plain(job.log()[-2000:])
     st.button("Try again", key=f"again {task}", on_click=job.start)
     return None
-
-
-def show_notes(job: Job) -> None:
-    for note in dict.fromkeys(job.history().notes):
-        st.caption(literal(without_folders(note)))

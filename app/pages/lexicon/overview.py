@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from app.pages.lexicon.desk import LAYER_NAMES, NOTHING, Desk, chip, layer_class
+from corpus.scripts import RIGHT_TO_LEFT, main_script
 from corpus.token import Token
 from lexicon.coverage import MISSING, layer_of
 from lexicon.entries import Entry
@@ -46,11 +47,14 @@ def show_preview(desk: Desk) -> None:
     if typed.strip():
         sentence = survey.reorder(typed)
     glosses = "".join(_column(*gloss) for gloss in desk.lexicon.gloss(sentence.tokens))
-    pseudo = " ".join(desk.lexicon.translate(sentence.tokens))
+    # Copied English words must not turn a right-to-left line round.
+    pseudo = " ".join(f"<bdi>{escape(w)}</bdi>" for w in desk.lexicon.translate(sentence.tokens))
+    script = main_script("".join(word for _, words in survey.pairs[:20] for word in words))
+    way = "rtl" if script in RIGHT_TO_LEFT else "ltr"
     st.html(
         f'<div class="steps"><small>English</small><div>{escape(" ".join(sentence.english))}</div>'
         f'<small>Reordered</small><div class="gloss">{glosses}</div>'
-        f'<small>Pseudo-source</small><div class="pseudo" dir="auto">{escape(pseudo)}</div></div>'
+        f'<small>Pseudo-source</small><div class="pseudo" dir="{way}">{pseudo}</div></div>'
     )
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from app.pages import session
 from app.pages.data import inputs
 from app.pages.data.display import STYLE
-from app.pages.data.waiting import choose_pairs, finished, is_here
+from app.pages.data.waiting import choose_pairs, examined, finished, open_tab
 from app.pages.lexicon import layers, words
 from app.pages.lexicon.desk import Desk
 from app.pages.lexicon.overview import show_coverage, show_preview
@@ -32,7 +32,7 @@ def render() -> None:
     workspace = session.workspace()
     with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
         corpus, data = session.choose_corpus(width=220)
-    if not (is_here(data) and finished("corpus", Experiment(data=data))):
+    if not examined(data):
         return
     sources = rule_sources(workspace)
     names = sorted(sources, key=lambda name: (isinstance(sources[name], str), name != "head-final"))
@@ -59,7 +59,7 @@ def render() -> None:
         if desk:
             _export(desk.lexicon, corpus)
         chosen = {"corpus": corpus, "rules": rules, "pairs": str(pairs or "all")}
-        st.page_link(page("runs"), label="Train with this lexicon", query_params=chosen)
+        st.page_link(page("runs"), label="Train with this lexicon →", query_params=chosen)
 
     language = data.tokenisers[0].language
     views = (
@@ -70,10 +70,9 @@ def render() -> None:
         lambda: layers.show_embeddings(language, settings, notes),
         lambda: layers.show_alignment(language, settings),
     )
-    for tab, view in zip(st.tabs(TABS, key="lexicon tab", on_change="rerun"), views, strict=True):
-        if tab.open:
-            with tab:
-                view()
+    number, tab = open_tab(TABS, "lexicon tab")
+    with tab:
+        views[number]()
 
 
 def _desk(key: str, experiment: Experiment, settings: LexiconSettings) -> Desk:

@@ -69,15 +69,11 @@ def show_lookup(desk: Desk) -> None:
             selection_mode="single-cell",
             key=f"list {typed} {only}",
         ).selection["cells"]
-    exact = edit_key(typed)
+    word = edit_key(typed)  # an English word with no entry yet can be given one
     if picked and picked[0][0] < len(found):
         word = found[picked[0][0]].english
-    else:  # an English word with no entry yet can be given one
-        known_as_foreign = (
-            found and tokeniser(desk.language).words(typed) == found[0].translation.split()
-        )
-        word = exact if exact and not known_as_foreign and exact.isascii() else ""
-        word = word or (found[0].english if found else exact)
+    elif found and (not word or not word.isascii() or word == found[0].translation):
+        word = found[0].english
     if word:
         with detail:
             _word(desk, word)
@@ -121,12 +117,10 @@ def _matching(desk: Desk, typed: str, only: Origin | None) -> list[Entry]:
         for entry in desk.lexicon.best_entries()
         if only in (None, entry.origin)
         and (entry.english.startswith(english) or foreign in entry.translation.replace(" +", ""))
-        and any(map(str.isalpha, entry.english))
+        and (typed or only or entry.english[0].isalpha())
     ]
-    counts = desk.survey.frequencies
-    found.sort(
-        key=lambda e: (english != e.english and foreign != e.translation, -counts[e.english])
-    )
+    counts, exact = desk.survey.frequencies, {english, foreign} - {""}
+    found.sort(key=lambda e: (exact.isdisjoint((e.english, e.translation)), -counts[e.english]))
     return found[:LISTED]
 
 
@@ -155,4 +149,5 @@ def _word(desk: Desk, word: str) -> None:
 
 def _translation(entry: Entry) -> str:
     aside = f"× {entry.weight:g}" if entry.origin is Origin.LINKS else entry.source
-    return f"<bdi>{escape(entry.translation or NOTHING)}</bdi> <small><bdi>{escape(aside)}</bdi></small>"
+    translation = escape(entry.translation or NOTHING)
+    return f"<bdi>{translation}</bdi> <small><bdi>{escape(aside)}</bdi></small>"

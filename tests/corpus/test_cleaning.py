@@ -1,0 +1,56 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus.cleaning import HeldOut, Line, clean, fingerprint
+from corpus.errors import InputError
+from corpus.splitting import split_pairs
+from corpus.tokenise import tokeniser
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["i don 't feed 2 goats .", "I  DO N'T feed ２ goats", "I don&apos;t feed 2 goats!", "ヤギ だ"],
+)
+def test_a_leak_is_found_however_it_is_written(line):
+    assert line in HeldOut(["I don’t feed 2 goats.", "ﾔｷﾞだ。"])
+
+
+def test_other_sentences_are_no_leaks():
+    held_out = HeldOut(["I feed 2 goats.", "", "?", "बकरी"])
+    assert not any(line in held_out for line in ["I feed 3 goats.", "", "!", "बकरा"])
+
+
+def test_a_faulty_pair_goes_whole_and_is_named_by_its_line():
+    pairs = [
+        ("Keçi.", "A goat."),
+        (" ", "Hay."),
+        ("ot " * 201, "Hay."),
+        ("Işık", "Lamp"),
+        ("su", ""),
+    ]
+    lines, notes = [Line(10 + n, pair) for n, pair in enumerate(pairs)], []
+    cutters = [tokeniser("tr"), tokeniser("en")]
+    kept = list(clean(lines, cutters, held_out=HeldOut(["ışık!"]), progress=notes.append))
+    assert kept == [(lines[0], [["Keçi", "."], ["A", "goat", "."]])]
+    assert [note.text.partition("where ")[2] for note in notes] == [
+        "a side is empty (lines 11, 14).",
+        "a side has more than 200 tokens (line 12).",
+        "it is also in the dev or test set (line 13).",
+    ]
+
+
+@given(st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40)), max_size=30), st.integers(0, 9))
+def test_no_sentence_is_in_two_parts_and_no_pair_is_lost(repeats, seed):
+    pairs = [(f"Goat {a}.", f"keçi {b}") for a, b in repeats]
+    pairs += [(f"goat {n}", f"Keçi {n}!") for n in range(30, 60)]
+    split = split_pairs(pairs, dev=5, test=6, seed=seed)
+    assert sorted(index for part in split for index in part) == list(range(len(pairs)))
+    assert (len(split.dev), len(split.test)) == (5, 6)
+    texts = [{fingerprint(side) for index in part for side in pairs[index]} for part in split]
+    assert sum(map(len, texts)) == len(set.union(*texts))
+
+
+def test_too_few_pairs_for_a_split_are_refused():
+    with pytest.raises(InputError, match="too few"):
+        split_pairs([("a", "x"), ("b", "y")], dev=1, test=1)

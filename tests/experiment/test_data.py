@@ -1,0 +1,144 @@
+import pytest
+
+from corpus.cleaning import fingerprint
+from corpus.errors import InputError
+from corpus.progress import Note
+from corpus.text import read_lines
+from experiment.cache import Cache
+from experiment.corpora import corpus_files, forget_corpus, load_corpus, save_corpus
+from experiment.data import Data, prepared
+from experiment.settings import validated
+from experiment.training_text import read_selection, training_text
+from experiment.treebanks import trees_for
+from experiment.trees import TREES
+from experiment.uploads import keep_upload
+from experiment.workspace import Workspace
+from reorder.formats.stored import read_stored
+from reorder.language.loader import load_rules
+
+ROWS = [(f"Mia has {n} goats.", f"Mia'nın {n} keçisi var.") for n in range(40)]
+TREE = "1\tGoats\tgoat\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\t{0}\t{0}\tVERB\t_\t_\t0\troot\t_\t_\n"
+
+
+@pytest.fixture
+def notes():
+    return []
+
+
+@pytest.fixture
+def cache(tmp_path, notes):
+    return Cache(
+        tmp_path / "cache", lambda event: isinstance(event, Note) and notes.append(event.text)
+    )
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, lines):
+        (tmp_path / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def corpus(**table):
+    return validated({"source_language": "tr", **table}, Data)
+
+
+def lines(folder, name):
+    return list(read_lines(folder / name))
+
+
+def test_a_table_is_split_and_its_faults_are_named_by_row(cache, write, notes):
+    table = write("pairs.tsv", ["Title", "English\tTurkish", "Hay.\t", *map("\t".join, ROWS * 2)])
+    english = write("english.txt", [f"MIA HAS {n} GOATS" for n in range(50)])
+    text = prepared(
+        cache, corpus(train={"table": table}, split={"dev": 4, "test": 6}, monolingual=english)
+    )
+    parts = {n: lines(text, f"{n}.target") for n in ("train", "dev", "test", "monolingual")}
+    assert [len(part) for part in parts.values()] == [70, 4, 6, 45]
+    held_out = set(map(fingerprint, parts["dev"] + parts["test"]))
+    assert held_out.isdisjoint(map(fingerprint, parts["train"] + parts["monolingual"]))
+    for source, target in zip(lines(text, "train.source"), parts["train"], strict=True):
+        assert source == f"mia 'nın {target.split()[2]} keçisi var ."
+    assert notes[0] == "Training pairs: left out 1 where a side is empty (line 3)."
+
+
+def test_links_follow_their_pairs_through_a_split(cache, write):
+    source = write("a.tr", [" ".join([f"k{n}"] * n) for n in range(1, 21)])
+    target = write("a.en", [f"goat{n}" for n in range(1, 21)])
+    links = write("a.links", [f"{n}-0" for n in range(20)])
+    text = prepared(cache, corpus(train={"source": source, "target": target, "links": links}))
+    for part in ("train", "dev"):
+        expected = [f"{len(line.split()) - 1}-0" for line in lines(text, f"{part}.source")]
+        assert lines(text, f"{part}.links") == expected
+
+
+def test_a_given_test_set_is_removed_from_training_unless_leaks_are_kept(cache, write):
+    parts = {
+        name: {"table": write(f"{name}.tsv", map("\t".join, rows))}
+        for name, rows in {"train": ROWS, "dev": ROWS[:2], "test": [("Other.", ROWS[5][1])]}.items()
+    }
+    parts["test"]["columns"] = [1, 2]
+    sizes = [
+        len(lines(prepared(cache, corpus(**parts, keep_leaks=keep)), "train.source"))
+        for keep in (False, True)
+    ]
+    assert sizes == [37, 40]
+
+
+def test_a_subsample_leaves_the_other_english_as_monolingual_text(cache, write):
+    data = corpus(train={"table": write("pairs.tsv", map("\t".join, ROWS))})
+    text = training_text(cache, data, 10)
+    everything = lines(prepared(cache, data), "train.target")
+    assert (lines(text, "real.target"), lines(text, "monolingual.target")) == (
+        everything[:10],
+        everything[10:],
+    )
+    with pytest.raises(InputError, match="32 usable"):
+        training_text(cache, data, 33)
+
+
+def test_selection_keeps_what_is_like_the_real_pairs(cache, write):
+    alike = [f"Mia has {n} goats." for n in range(100, 105)]
+    english = write("english.txt", [*(f"Bus {n} stops at the mall" for n in range(60)), *alike])
+    train = {"table": write("pairs.tsv", map("\t".join, ROWS))}
+    text = training_text(
+        cache, corpus(train=train, monolingual=english, selection={"keep": 5}), None
+    )
+    assert lines(text, "monolingual.target.cased") == [line.replace(".", " .") for line in alike]
+    assert sum(read_selection(text).histogram.values()) == 65
+
+
+def test_a_treebank_gives_both_the_words_and_the_trees(cache, write):
+    verbs = [f"verb{n}" for n in range(12)]
+    train = {"source": write("a.tr", verbs), "target": write("a.conllu", map(TREE.format, verbs))}
+    text = training_text(
+        cache, corpus(train=train, monolingual=write("b.conllu", [TREE.format("don't")])), 4
+    )
+    [shard] = trees_for(cache, text, "monolingual", load_rules("sov-ud"), None)
+    forms = [" ".join(tree.forms) for tree in read_stored(shard / TREES)]
+    assert forms == lines(text, "monolingual.target.cased")
+    assert (len(forms), forms[-1]) == (7, "Goats don't")
+
+
+def test_pairs_need_two_files_or_a_table():
+    with pytest.raises(InputError, match="either `source` and `target`, or `table`"):
+        corpus(train={"source": "a.tr"})
+
+
+def test_a_workspace_keeps_its_corpora_when_it_is_moved(tmp_path):
+    workspace = Workspace.open(tmp_path / "here")
+    table = keep_upload(workspace, "../../pairs?.tsv", b"a\tb\n")
+    assert table.parent.parent == workspace.root / "files"
+    save_corpus(workspace, "goats", corpus(train={"table": table}), new=True)
+    with pytest.raises(InputError, match="already"):
+        save_corpus(workspace, "Tanaka", corpus(train={"table": table}), new=True)
+    moved = Workspace.open(workspace.root.rename(tmp_path / "there"))
+    assert load_corpus("goats", moved).train.table.read_bytes() == b"a\tb\n"
+    forget_corpus(moved, "goats")
+    assert "goats" not in corpus_files(moved)
+
+
+def test_every_shipped_corpus_is_described():
+    assert all(load_corpus(name).description for name in corpus_files())

@@ -1,0 +1,103 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from corpus.files import write_lines
+from corpus.progress import Note
+from corpus.sample.pairs import extended_pairs
+from corpus.token import Token
+from experiment.cache import Cache
+from experiment.config import Experiment
+from experiment.corrections import correct_links
+from experiment.settings import validated
+from experiment.survey import built_lexicon, survey_lexicon
+from experiment.user_lexicon import edit, lexicon_settings
+from experiment.workspace import Workspace
+from lexicon.entries import Origin
+
+NOUNS = {
+    "house": "ev", "school": "okul", "room": "oda", "garden": "bahçe", "forest": "orman",
+    "city": "şehir", "sea": "deniz", "field": "tarla", "village": "köy", "market": "pazar",
+    "valley": "vadi", "castle": "kale", "bank": "banka", "hotel": "otel", "car": "araba",
+}  # fmt: skip
+
+
+def experiment(**table):
+    return validated({"data": "sample", "pairs": 150, **table}, Experiment)
+
+
+def test_the_layers_come_together_and_an_edit_rebuilds_only_the_last_step(tmp_path):
+    write_lines(words := tmp_path / "words.csv", ["English,Japanese", "yak,ヤク", "book,帳面"])
+    lexicon = built_lexicon(Cache(), experiment(lexicon={"dictionaries": words}))
+    found = [lexicon.look_up(*word)[0][1:3] for word in (["book"], ["yaks", "yak"], ["_va2"])]
+    assert found == [("本", Origin.LINKS), ("ヤク", Origin.DICTIONARY), ("を", Origin.LINKS)]
+
+    before = set(Cache().root.glob("*/*/"))
+    edits = {"Book": "書物", "_va2": "に"}
+    edited = built_lexicon(Cache(), experiment(lexicon={"dictionaries": words, "edits": edits}))
+    assert edited.translate([Token("book"), Token("_va2")]) == ["書物", "に"]
+    assert [new.parent.name for new in set(Cache().root.glob("*/*/")) - before] == ["build_lexicon"]
+
+
+def test_embeddings_fill_in_what_the_links_lack(tmp_path):
+    pairs, notes = extended_pairs(4000, seed=2), []
+    write_lines(tmp_path / "more.ja", (" ".join(pair.japanese) for pair in pairs))
+    embeddings = {"source_text": tmp_path / "more.ja", "method": "procrustes"}
+    cache = Cache(progress=lambda event: isinstance(event, Note) and notes.append(event.text))
+    with_them = built_lexicon(cache, experiment(lexicon={"embeddings": embeddings}))
+    without = built_lexicon(Cache(), experiment())
+    known = {entry.english for entry in without.entries}
+    gained = {entry.origin for entry in with_them.best_entries() if entry.english not in known}
+    assert gained == {Origin.EMBEDDINGS}
+    assert any("first choice is right" in note for note in notes)
+
+
+@pytest.fixture
+def turkish(tmp_path):
+    def locative(noun):
+        back = [letter for letter in noun if letter in "aeıioöuü"][-1] in "aıou"
+        return noun + ("da" if back else "de")
+
+    rows = [
+        row
+        for english, noun in NOUNS.items()
+        for name in ("Mia", "Ali", "Ece")
+        for row in (
+            f"{name} sleeps in the {english}.\t{name} {locative(noun)} uyuyor.",
+            f"{name} wants a {english}.\t{name} {noun} istiyor.",
+        )
+    ]
+    write_lines(tmp_path / "pairs.tsv", rows)
+    data = {"source_language": "Turkish", "train": {"table": tmp_path / "pairs.tsv"}}
+    return {"data": {**data, "split": {"dev": 1, "test": 1}}, "pairs": ()}
+
+
+def test_a_preposition_becomes_a_suffix_of_a_dictionary_word(turkish):
+    lexicon = {"edits": {"sleeps": "uyuyor", "lake": "göl", "in": "-de"}}
+    survey = survey_lexicon(Cache(), experiment(**turkish, lexicon=lexicon))
+    reordered = survey.reorder("Mia sleeps in the lake.")
+    assert " ".join(survey.lexicon.translate(reordered.tokens)) == "mia gölde uyuyor ."
+    assert survey.sample_is_dev
+    example = next(survey.in_pairs("forest"))
+    assert example.foreign[example.linked[0]].startswith("orman")
+
+
+@pytest.mark.parametrize("morphs", [False, True])
+def test_corrected_links_reach_the_lexicon(turkish, tmp_path, morphs):
+    for name in ("mia", "ali", "ece"):
+        pair = f"{name} wants a sea .".split(), f"{name} deniz istiyor .".split()
+        correct_links(tmp_path / "corrections", *pair, [(3, 0)])
+    settings = {"corrections": tmp_path / "corrections", "lexicon": {"morphs": morphs}}
+    lexicon = built_lexicon(Cache(), experiment(**turkish, **settings))
+    assert {"mia", "ali", "ece"} & {entry.translation for entry in lexicon.entries_for("sea")}
+
+
+def test_edits_from_two_tabs_are_all_kept(tmp_path):
+    workspace = Workspace.open(tmp_path)
+    with ThreadPoolExecutor(4) as tabs:
+        list(tabs.map(lambda item: edit(workspace, "tr", *item), NOUNS.items()))
+    edit(workspace, "Turkish", "House", None)
+    edit(workspace, "tr", "The", "")
+    expected = {**{word: text for word, text in NOUNS.items() if word != "house"}, "the": ""}
+    assert lexicon_settings(workspace, "tr").edits == expected
+    assert lexicon_settings(workspace, "ug").edits == {}

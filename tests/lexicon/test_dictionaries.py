@@ -1,0 +1,91 @@
+from collections import Counter
+
+import pytest
+
+from corpus.errors import InputError
+from corpus.tables.workbook import workbook_bytes
+from corpus.tokenise import tokeniser
+from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
+from lexicon.entries import Entry, Origin
+
+WORDS = [("goat", "keçi"), ("light", "ışık"), ("sugar", "şeker")]
+EDICT = """\
+　？？？ /A model-written header/
+山羊 [やぎ] /(n) (uk) goat/(P)/
+走る;奔る(oK) [はしる] /(v5r,vi) (1) to run (on foot (fast))/(2) to give way/EntL0000001X/
+パン /(n) bread/a baked food that is made of flour and water/
+"""
+
+
+def read(tmp_path, name, content, language="tr", **options):
+    (path := tmp_path / name).write_bytes(
+        content if isinstance(content, bytes) else content.encode()
+    )
+    return read_dictionary(path, language, **options)
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ",", ";", " = ", " - ", ": ", " ||| "])
+@pytest.mark.parametrize("step", [1, -1])
+def test_word_lists_as_people_type_them(tmp_path, separator, step):
+    text = "".join(separator.join(pair[::step]) + "\n\n" for pair in WORDS)
+    assert [entry[:2] for entry in read(tmp_path, "words.txt", text)] == WORDS
+
+
+def test_a_workbook_with_alternatives_notes_phrases_and_suffixes(tmp_path):
+    rows = [
+        ["Turkish", "English"],
+        ["IŞIK (n.)", "the light; lamp"],
+        ["yardım etmek", "to help"],
+        ["-de", "in"],
+    ]
+    entries = read(tmp_path, "words.xlsx", workbook_bytes(rows))
+    expected = [
+        ("light", "ışık", 1),
+        ("lamp", "ışık", 0.5),
+        ("help", "yardım etmek", 1),
+        ("in", "+de", 1),
+    ]
+    assert [(e.english, e.translation, e.weight) for e in entries] == expected
+    assert {(entry.origin, entry.source) for entry in entries} == {
+        (Origin.DICTIONARY, "words.xlsx")
+    }
+
+
+def test_a_muse_file_in_plain_letters_is_read_by_its_name(tmp_path):
+    assert read(tmp_path, "tr-en.txt", "ot grass\nsu water\n")[0][:2] == ("grass", "ot")
+    assert read(tmp_path, "en-tr.0-5000.txt", "grass ot\nwater su\n")[0][:2] == ("grass", "ot")
+
+
+def test_edict_in_its_own_encoding(tmp_path):
+    notes = []
+    entries = read(
+        tmp_path, "edict2", EDICT.encode("euc-jp"), "ja", encoding="euc-jp", progress=notes.append
+    )
+    found = [(e.english, e.translation, e.weight) for e in entries]
+    assert found == [
+        ("goat", "やぎ", 2),
+        ("run", "走る", 1),
+        ("give way", "走る", 0.5),
+        ("bread", "パン", 1),
+    ]
+    assert "left out 1" in notes[0].text
+
+
+def test_a_broken_edict_line_is_named(tmp_path):
+    with pytest.raises(InputError, match="line 5: this is not an EDICT entry"):
+        read(tmp_path, "edict.txt", EDICT + "草 grass\n", "ja")
+
+
+def test_the_corpus_decides_between_translations():
+    entries = [Entry("goat", word, Origin.DICTIONARY) for word in ("teke", "keçi", "коза")]
+    fitted = {e.translation: e.weight for e in fitted_to_corpus(entries, Counter(keçi=3))}
+    assert fitted.keys() == {"teke", "keçi"}
+    assert fitted["keçi"] > fitted["teke"]
+
+
+def test_edits_are_taken_as_typed():
+    entries = edit_entries(
+        {"To the": "-E", "_VA0": "", "goat": "Keçi; teke", ";": ";"}, tokeniser("tr")
+    )
+    expected = [("to the", "+e"), ("_va0", ""), ("goat", "keçi"), ("goat", "teke"), (";", ";")]
+    assert [entry[:2] for entry in entries] == expected
