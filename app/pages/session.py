@@ -68,7 +68,9 @@ def choose(label: str, options: Sequence[str], key: str, **settings: Any) -> str
         st.query_params[key] = st.session_state[widget]
 
     chosen: str = st.selectbox(label, options, key=widget, on_change=changed, **settings)
-    st.session_state[memory] = st.query_params[key] = chosen
+    st.session_state[memory] = chosen
+    if st.query_params.get(key) != chosen:
+        st.query_params[key] = chosen
     return chosen
 
 

@@ -1,5 +1,6 @@
 """The studio's page: a toolbar, and the component that does the rest."""
 
+import time
 from functools import partial
 from pathlib import Path
 
@@ -37,16 +38,19 @@ def render() -> None:
                 studio.visit(sentence)
     with bar:
         tools.show(studio, sentences)
-    _desk()
+    _desk(time.monotonic())
 
 
 @st.fragment
-def _desk() -> None:
+def _desk(page_run: float) -> None:
+    if tools.CLICKED in st.session_state:
+        st.rerun()  # a click that leaves the editor arrives with its draft, and reruns only this
     studio: Studio = st.session_state["studio"]
     with st.container():
         if actions := st.session_state.get("desk", {}).get("actions"):
             studio.perform(**actions)
-    component(key="desk", data=studio_view(studio), on_actions_change=lambda: None)
+    view = {**studio_view(studio), "page_run": page_run}
+    component(key="desk", data=view, on_actions_change=lambda: None)
 
 
 def _studio(sheet: Sheet, label: str, sentences: Sentences) -> Studio:

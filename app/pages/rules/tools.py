@@ -1,6 +1,7 @@
 """The toolbar's other end: versions, downloads, and the way on to a run."""
 
 from itertools import islice
+from typing import Literal
 
 import streamlit as st
 
@@ -16,15 +17,21 @@ from experiment.studio.rulebook import Version, difference
 from reorder.engine.reorderer import Reorderer
 
 VERSIONS_SHOWN = 200
+TRAIN = "Train with these rules"
+CLICKED = "clicked_tool"
 
 
 def show(studio: Studio, sentences: Sentences) -> None:
     st.space("stretch")
-    if st.button("Versions"):
+    for label in ("Versions", "Export", TRAIN):
+        look: Literal["primary", "secondary"] = "primary" if label == TRAIN else "secondary"
+        st.button(label, type=look, on_click=st.session_state.update, kwargs={CLICKED: label})
+    clicked = st.session_state.pop(CLICKED, None)
+    if clicked == "Versions":
         _versions(studio)
-    if st.button("Export"):
+    elif clicked == "Export":
         _export(studio, sentences)
-    if st.button("Train with these rules", type="primary", help="Saves them, and opens a run."):
+    elif clicked == TRAIN:
         studio.change(studio.on_save)
         if not (studio.desk.error or studio.conflict):
             chosen = {"corpus": st.query_params["corpus"], "rules": studio.desk.sheet.name}

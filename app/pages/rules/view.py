@@ -81,5 +81,5 @@ def _marks(trial: Trial) -> Iterator[Json]:
                 yield {"line": line, "kind": "good", "note": f"▲ {len(effect.helped):,}"}
                 yield {"line": line, "kind": "bad", "note": f"▼ {len(effect.hurt):,}"}
     for verdict in trial.verdicts:
-        kind, note = ("good", "✓") if verdict.passed else ("bad", f"✗ got: {verdict.actual}")
+        kind, note = ("good", "✓") if verdict.passed else ("bad", "✗")
         yield {"line": verdict.example.line, "kind": kind, "note": note, "failed": kind == "bad"}

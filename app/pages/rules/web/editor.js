@@ -13,7 +13,6 @@ export class Editor {
       "aria-label": "Rules",
       spellcheck: "false",
       autocapitalize: "off",
-      wrap: "off",
       oninput: () => this.edited(),
       onkeydown: (event) => this.keyPressed(event),
       onkeyup: () => this.explainCaret(),
@@ -207,7 +206,7 @@ export class Editor {
 
 function drawRow(line, marks, keywords) {
   const fault = marks.find(({ message }) => message);
-  const notes = marks.filter(({ note }) => note).map(({ note, kind }) => html("span", { class: `note ${kind}` }, note));
+  const notes = marks.filter(({ note }) => note).map(({ note, kind }) => html("span", { class: kind }, note));
   const content = highlightLine(line, keywords, fault?.column);
-  return html("div", { class: `row ${fault?.kind ?? (marks.some(({ failed }) => failed) ? "error" : "")}` }, html("span", { class: "number" }), html("span", {}, content), notes);
+  return html("div", { class: `row ${fault?.kind ?? (marks.some(({ failed }) => failed) ? "error" : "")}` }, html("span", { class: "number" }), html("span", {}, content), notes.length > 0 && html("span", { class: "notes" }, notes));
 }

@@ -4,7 +4,7 @@ export const WORD_SIZE = 15;
 export const LABEL_SIZE = 11.5;
 export const FONT = "'Source Sans', 'Noto Sans', sans-serif";
 export const MARGIN = 12;
-const LEVEL = 27;
+const TALLEST = 180; // deep trees are drawn closer, down to what their labels need
 const GAP = 9;
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -64,9 +64,10 @@ export function layOut(tree, { kind, view, folded }) {
   }
 
   const root = place(tree.root, null, 0);
+  const storey = Math.max(24, Math.min(28, TALLEST / root.level));
   for (const box of boxes.toReversed()) {
     const mergedWithParent = view === "dependencies" && box.isHead;
-    box.y = mergedWithParent ? box.parent.y : MARGIN + (root.level - box.level) * LEVEL;
+    box.y = mergedWithParent ? box.parent.y : MARGIN + (root.level - box.level) * storey;
   }
-  return { width: edge + MARGIN, baseline: MARGIN + root.level * LEVEL + 32, boxes };
+  return { width: edge + MARGIN, baseline: MARGIN + root.level * storey + 32, boxes };
 }

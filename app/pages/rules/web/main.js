@@ -25,6 +25,9 @@ class Studio {
       html("div", { class: "side" }, this.finder.element, part("notice"), this.trees.element),
     );
     parent.append(this.element);
+    // A poll that crosses a click on a link would bring Streamlit back to this page.
+    addEventListener("pointerdown", (event) => (this.away = !event.composedPath().includes(this.element)), true);
+    this.element.addEventListener("pointermove", () => this.poll({ back: true }));
   }
 
   /** Actions are sent again until Python confirms them, since Streamlit keeps only the latest value. */
@@ -39,6 +42,7 @@ class Studio {
   }
 
   update(view) {
+    const pageWasRedrawn = view.page_run !== this.view?.page_run;
     this.view = view;
     if (view.confirmed.client === this.client) this.pending = this.pending.filter(({ number }) => number > view.confirmed.number);
     this.editor.update(view);
@@ -52,7 +56,13 @@ class Studio {
     });
     put(this.notice, view.notice && html("div", { class: "message error", role: "alert" }, view.notice));
     this.element.setAttribute("aria-busy", String(this.busy));
-    if (view.evidence.waiting && !this.pending.length) this.send("poll");
+    this.poll({ back: pageWasRedrawn });
+  }
+
+  /** Ask again for what Python is still working out. */
+  poll({ back }) {
+    this.away &&= !back;
+    if (this.view.evidence.waiting && !this.pending.length && !this.away) this.send("poll");
   }
 
   /** Parts whose data is unchanged are left alone, with their focus and scroll position. */

@@ -22,7 +22,7 @@ export class Trees {
   constructor(studio) {
     this.studio = studio;
     this.element = html("section", { class: "trees" });
-    this.look = { mode: "rules", view: null, zoom: null, flipped: false };
+    this.look = { mode: "rules", view: null, zoom: null, flipped: false, wide: false };
     new ResizeObserver(() => this.scale()).observe(this.element);
   }
 
@@ -34,6 +34,7 @@ export class Trees {
 
   change(look, keepScroll = true) {
     Object.assign(this.look, look);
+    this.element.classList.toggle("wide", this.look.wide);
     const scrolls = [...this.element.querySelectorAll(".canvas")].map(({ scrollLeft }) => scrollLeft);
     put(this.element, this.sentence ? this.draw() : hint("No sentence to show. Type one above, or search for something else."));
     this.scale();
@@ -89,6 +90,7 @@ export class Trees {
         button("−", () => zoom(1 / 1.2), { "aria-label": "Zoom out" }),
         button("Fit", () => this.change({ zoom: this.fit }), { title: "Show the whole sentence" }),
         button("+", () => zoom(1.2), { "aria-label": "Zoom in" }),
+        button("Wide", () => this.change({ wide: !this.look.wide }), { "aria-pressed": String(this.look.wide), title: "Give the trees the whole window" }),
       ),
     );
   }
@@ -156,7 +158,9 @@ export class Trees {
       preview: (box, place) => movePreview(drawn, box, place),
       drop: (box, { x }) => {
         const move = moveTo(box, x);
-        if (move) this.send("demonstrate", { node: move.moved.id, sibling: move.sibling.id, side: move.side });
+        if (!move) return;
+        this.send("demonstrate", { node: move.moved.id, sibling: move.sibling.id, side: move.side });
+        this.change({ wide: false }); // the rules on offer appear beside the trees
       },
       click: (box, { timeStamp }) => {
         const node = this.standingFor(box);
