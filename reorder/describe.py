@@ -1,5 +1,6 @@
 """Describing a node in the rule language."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from reorder.engine.sentence import Sentence
@@ -23,7 +24,7 @@ class Description(NamedTuple):
 def describe(sentence: Sentence, node: int) -> Description:
     category, relation, is_head = sentence.roles[node]
     word = sentence.tree.words[sentence.head_words[node]]
-    lemma = f"lemma={spell((word.lemma or word.form).casefold())}"
+    lemma = lemma_test(word.lemma or word.form)
     if sentence.tree.kind == "phrase":
         function = f"rel={spell(relation)}" if relation else ""
         return Description(SELF if is_head else _label(category), _label(category), function, lemma)
@@ -52,5 +53,11 @@ def joined(*tests: str) -> str:
     return " ".join(dict.fromkeys(filter(None, tests)))
 
 
+@lru_cache(100_000)
+def lemma_test(lemma: str) -> str:
+    return f"lemma={spell(lemma.casefold())}"
+
+
+@lru_cache(1_000)
 def _label(label: str) -> str:
     return f'"{label}"' if label in _NEEDS_QUOTES else label and spell(label)

@@ -1,6 +1,7 @@
 """Commands that hold rules against translations."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -108,16 +109,14 @@ def _scored(
     swapped: bool | None,
     progress: Progress,
 ) -> "Score":
-    from lexicon.alignment import align
+    from lexicon.order_links import order_links
     from reorder.scoring.evidence import Evidence, scorer_for
     from reorder.source import rules_and_trees
 
     evidence = Evidence(links, target, language, swapped)
     rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
-    scorer = scorer_for(
-        trees, evidence, reading, lambda pairs: align(pairs, progress=progress), progress=progress
-    )
-    return scorer.score(rule_set)
+    align = partial(order_links, progress=progress)
+    return scorer_for(trees, evidence, reading, align, progress=progress).score(rule_set)
 
 
 def _print_report(figures: dict[str, Any]) -> None:

@@ -121,7 +121,7 @@ def _by_precedence(order: Order, labels: Labels) -> Sort:
 
 
 def _head_to_edge(action: Head, labels: Labels) -> Sort:
-    find_exceptions = _any_of(action.exceptions, labels)
+    find_listed = _any_of(action.listed, labels)
     forward = 1 if action.last else -1  # `head first` is `head last` in a mirror
 
     def sort(search: Search, row: Sequence[int]) -> Sequence[int]:
@@ -131,9 +131,9 @@ def _head_to_edge(action: Head, labels: Labels) -> Sort:
         row = row[::forward]
         at = row.index(head)
         crossing = row[at + 1 :]
-        excepted = find_exceptions(search, crossing) if action.exceptions and crossing else ()
-        staying = [child for child in crossing if child in excepted]
-        crossing = [child for child in crossing if child not in excepted]
+        listed = find_listed(search, crossing) if action.listed and crossing else ()
+        staying = [child for child in crossing if (child in listed) != action.only]
+        crossing = [child for child in crossing if child not in staying]
         return [*row[:at], *crossing[:: -1 if action.reverse else 1], head, *staying][::forward]
 
     return sort

@@ -73,7 +73,8 @@ def _action(reader: PatternReader) -> Action:
         case "head":
             last = tokens.expect(["first", "last"]) == "last"
             reverse = bool(tokens.accept("reversed"))
-            return Head(last, reverse, reader.selectors() if tokens.accept("except") else ())
+            limit = tokens.accept("except", "only")
+            return Head(last, reverse, reader.selectors() if limit else (), limit == "only")
         case "move":
             what = reader.selector()
             where = tokens.expect(["before", "after", "first", "last"])

@@ -9,7 +9,7 @@ LINKS = ("with", "without", "under", "inside", "contains", "beside")
 PLACES = ("before", "after", "between", "just", "first", "last")
 ACTIONS = ("order", "head", "move", "flatten", "insert", "drop")
 CLAUSES = ("at", "not", "barrier", *LINKS, *PLACES, *ACTIONS)
-KEYWORDS = (*HEADERS, *CLAUSES, "and", "in", "except", "reversed")
+KEYWORDS = (*HEADERS, *CLAUSES, "and", "in", "except", "only", "reversed")
 ATTRIBUTES = ("rel", "cat", "tag", "pos", "word", "lemma", "feature")
 
 THIS, SELF, ANY = "this", "self", "any"
@@ -90,7 +90,8 @@ class Order:
 class Head:
     last: bool
     reverse: bool = False
-    exceptions: tuple[Selector, ...] = ()
+    listed: tuple[Selector, ...] = ()
+    only: bool = False  # the listed children are the ones to pass, not the exceptions
 
 
 @dataclass(frozen=True)
@@ -170,7 +171,7 @@ def patterns_in(part: Selector | Condition | Action | None) -> Iterator[Selector
         case Order():
             inner = tuple(item for level in part.levels for item in level.items)
         case Head():
-            inner = part.exceptions
+            inner = part.listed
         case Move():
             inner = (part.what, part.landmark)
         case Flatten() | Insert() | Drop():

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from math import sqrt
 from typing import NamedTuple
 
-from reorder.describe import joined
 from reorder.engine.reorderer import Reorderer
 from reorder.language.lexer import quote
 from reorder.language.loader import parse_rules
-from reorder.language.syntax import ANY, SELF, Rule
+from reorder.language.syntax import ANY, Rule
+from reorder.learning.wording import Wording
 from reorder.scoring.score import Score
 
 HELD_OUT_EVERY = 4  # sentences 3, 7, 11 and so on are never used to find or rank a rule
@@ -33,29 +33,40 @@ class Candidate(NamedTuple):
         return parse_rules(self.text).rules[0]
 
 
-def move_candidate(parent: str, mover: str, side: str, landmark: str) -> Candidate:
-    """Move the children that fit `mover` to one side of a sibling, or, with none, to that edge.
+class Shift(NamedTuple):
+    """In phrases that fit `parent`, the children that fit `mover` go to one side of a sibling.
 
-    Those that stand on the right side already stay where they are.
+    Without a landmark they go to that edge of the phrase.
     """
-    where = f" in {parent}" if parent else ""
-    if not landmark:
-        edge = "first" if side == "before" else "last"
-        return Candidate(
-            f"{_said(mover)} goes {edge}{where}", parent, f"move {_item(mover)} {edge}"
-        )
-    tests, link, child = mover.partition(" with ")
-    wrong_side = f"{'after' if side == 'before' else 'before'} {_item(landmark)}"
-    action = f"move [{joined(tests, wrong_side)}{link}{child}] {side} {_item(landmark)}"
-    return Candidate(f"{_said(mover)} goes {side} {_said(landmark)}{where}", parent, action)
+
+    parent: str
+    mover: str
+    side: str
+    landmark: str
+
+    def candidate(self, words: Wording, *, plain: bool = False) -> Candidate:
+        """Children on the right side already stay put. The `plain` rule draws them up too."""
+        parent, mover, side, landmark = self
+        if not landmark:
+            edge = "first" if side == "before" else "last"
+            name = words.name(f"{words.of(mover)} goes {edge}", parent)
+            return Candidate(name, parent, f"move {_item(mover)} {edge}")
+        name = words.name(f"{words.of(mover)} goes {side} {words.of(landmark)}", parent)
+        if not plain:
+            tests, link, child = mover.partition(" with ")
+            wrong_side = "after" if side == "before" else "before"
+            mover = f"{tests} {wrong_side} {_item(landmark)}{link}{child}"
+        return Candidate(name, parent, f"move {_item(mover)} {side} {_item(landmark)}")
+
+
+def head_candidate(parent: str, edge: str, limit: str, words: Wording) -> Candidate:
+    """`edge` is first or last, perhaps reversed. `limit` may say what the head passes."""
+    name = f"head goes {edge}".replace(" reversed", ", mirroring what it passes,").rstrip(",")
+    return Candidate(words.name(name, parent), parent, f"head {edge} {limit}".rstrip())
 
 
 def _item(pattern: str) -> str:
     return f"[{pattern}]" if " " in pattern else pattern
-
-
-def _said(pattern: str) -> str:
-    return "the head" if pattern == SELF else pattern.replace('"', "")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from reorder.describe import describe, joined
 from reorder.engine.reorderer import Reorderer
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import ANY, SELF, RuleSet
-from reorder.learning.candidate import Candidate, move_candidate
+from reorder.learning.candidate import Candidate, Shift, head_candidate
+from reorder.learning.wording import Wording
 
 MAX_DEPTH = 8
 
@@ -35,12 +36,12 @@ def _among_siblings(sentence: Sentence, node: int, side: str, landmark: int) -> 
     mover, mark = describe(sentence, node), describe(sentence, landmark)
     parent = describe(sentence, sentence.parents[node])
     role, mark_role = mover.role or ANY, mark.role or ANY
+    words = Wording.for_trees([sentence.tree])
     if SELF in (role, mark_role):
         edge = "last" if (side == "after") == (role == SELF) else "first"
-        name = f"The head goes {edge} in {parent.family or ANY}"
-        tags = {describe(sentence, child).role for child in sentence.siblings(node)}
-        staying = " ".join(sorted(tags & {"punct", "cc", "conj"}))
-        yield Candidate(name, parent.family, f"head {edge}" + f" except {staying}" * bool(staying))
+        roles = {describe(sentence, child).role for child in sentence.siblings(node)}
+        staying = " ".join(sorted(roles & {"punct", "cc", "conj"}))
+        yield head_candidate(parent.family, edge, staying and f"except {staying}", words)
     for at, moving, fixed in [
         ("", role, mark_role),
         (parent.family, role, mark_role),
@@ -51,7 +52,8 @@ def _among_siblings(sentence: Sentence, node: int, side: str, landmark: int) -> 
         (joined(parent.family, parent.lemma), role, mark_role),
         (parent.family, joined(role, mover.lemma), joined(mark_role, mark.lemma)),
     ]:
-        yield move_candidate(at, moving, side, fixed)
+        for plain in (True, False):
+            yield Shift(at, moving, side, fixed).candidate(words, plain=plain)
 
 
 def _across_phrases(sentence: Sentence, paths: list[list[int]], side: str) -> Iterator[Candidate]:
@@ -68,7 +70,10 @@ def _across_phrases(sentence: Sentence, paths: list[list[int]], side: str) -> It
         conditions = [_way_down(down[0], tests, names)]
         if down[1][0] not in down[0]:
             conditions.append(_way_down(down[1], tests, names))
-        name = f"{tests[down[0][0]]} goes {side} {tests[down[1][0]]}".replace('"', "")
+        words = Wording.for_trees([sentence.tree])
+        name = words.name(
+            f"{words.of(tests[down[0][0]])} goes {side} {words.of(tests[down[1][0]])}"
+        )
         at = "\n  ".join([describe(sentence, above[0]).family or ANY, *conditions])
         yield Candidate(name, at, f"move mover {side} place")
 

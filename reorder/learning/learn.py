@@ -4,29 +4,30 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from math import isclose
-from operator import itemgetter
+from typing import NamedTuple
 
 from corpus.progress import Progress, Step, silent
-from reorder.describe import describe
+from reorder.describe import lemma_test
 from reorder.language.syntax import SELF
-from reorder.learning.candidate import Candidate, Proposal, move_candidate, try_candidate
+from reorder.learning.candidate import Candidate, Proposal, Shift, head_candidate, try_candidate
 from reorder.learning.moves import Estimate, MoveTable
+from reorder.learning.wording import Wording
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import with_rules
 
 CAUTION = 2.0  # standard errors that a gain must exceed
 SIMPLICITY = 0.9  # what a gain still counts for, for each further test that its rule needs
-TRIED_EACH_ROUND = 4
-OVERLAP = 0.5  # of their sentences, above which two suggestions count as the same idea
+TRIED_EACH_ROUND = 3
+OVERLAP = 0.5  # of the sentences helped alike, above which two suggestions are the same idea
 
 
 def suggest_rules(
     score: Score, *, count: int = 8, dismissed: Collection[str] = ()
 ) -> list[Proposal]:
     """Different rules, each of which could come next. `dismissed` holds texts not to offer."""
-    found = islice(_Learner(score).proposals(dismissed, varied=True), 2 * count)
+    found = islice(_Learner(score).findings(dismissed, varied=True), count + count // 2)
     chosen: list[Proposal] = []
-    for _, proposal in sorted(found, key=itemgetter(0), reverse=True):
+    for _, proposal in sorted(found, key=lambda finding: -finding.worth):
         if not any(_alike(proposal, other) for other in chosen):
             chosen.append(proposal)
     return chosen[:count]
@@ -38,8 +39,8 @@ def learn_rules(
     """Rules to append to the scored set, in order, until no further rule is sure to help."""
     progress(Step("Learning rules", 0, max_rules))
     learner, learned = _Learner(score), 0
-    while learned < max_rules and (found := list(islice(learner.proposals(), TRIED_EACH_ROUND))):
-        _, best = max(found, key=itemgetter(0))
+    while learned < max_rules and (found := list(islice(learner.findings(), TRIED_EACH_ROUND))):
+        best = max(found, key=lambda finding: finding.worth).proposal
         learner.accept(best)
         learned += 1
         progress(Step("Learning rules", learned, max_rules, {"tau": learner.score.tau or 0}))
@@ -52,72 +53,90 @@ def _alike(one: Proposal, other: Proposal) -> bool:
     return len(shared) > OVERLAP * len(one.helped)
 
 
+class _Finding(NamedTuple):
+    worth: float
+    proposal: Proposal
+
+
 class _Learner:
     def __init__(self, score: Score) -> None:
         self.score = score
         self._table = MoveTable(score)
+        self._words = Wording.for_trees(target.tree for target in score.targets[:200])
         self._failed: set[Candidate] = set()
         self._sentences_with: dict[str, set[int]] = defaultdict(set)
-        for number, sentence in enumerate(score.sentences):
-            for word in range(len(sentence.tree.words)):
-                self._sentences_with[describe(sentence, word).lemma].add(number)
+        for number, target in enumerate(score.targets):
+            for word in target.tree.words:
+                self._sentences_with[lemma_test(word.lemma or word.form)].add(number)
 
     def accept(self, proposal: Proposal) -> None:
         self.score = with_rules(self.score, [proposal.candidate.rule])
         self._table.update(self.score)
 
-    def proposals(
+    def findings(
         self, dismissed: Collection[str] = (), *, varied: bool = False
-    ) -> Iterator[tuple[float, Proposal]]:
-        """Candidates that prove good when really applied, with their worth: the likeliest first.
+    ) -> Iterator[_Finding]:
+        """Rules that prove good when really applied, the likeliest first.
 
-        If `varied`, only one is given for each kind of child and side to which it moves.
+        If `varied`, there is only one for each kind of child and side that it moves to.
         """
         estimates = self._table.best(CAUTION, each=20)
-        ranked = [
-            (
-                gain * SIMPLICITY**tests,
-                tests,
-                (mover.split()[0], side),
-                move_candidate(at, mover, side, to),
-            )
-            for gain, tests, at, mover, side, to in estimates
-        ]
-        ranked += _head_candidates(estimates)
+        estimates += _head_estimates(estimates)
         given = set()
-        for _, complexity, idea, candidate in sorted(ranked, reverse=True):
-            if candidate.text in dismissed:
-                given.add(idea)
-            if candidate in self._failed or (varied and idea in given):
+        for _, complexity, shift in sorted(estimates, key=lambda each: -_worth(*each[:2])):
+            idea = shift.mover.split()[0], shift.side
+            if varied and idea in given:
                 continue
-            proposal = try_candidate(self.score, candidate, self._within(candidate))
-            if (gain := proposal.safe_gain(CAUTION)) > 0 and proposal.held_out_gain >= 0:
+            candidates = self._candidates(shift)
+            if any(candidate.text in dismissed for candidate in candidates):
                 given.add(idea)
-                yield gain * SIMPLICITY**complexity, proposal
-            else:
-                self._failed.add(candidate)
+            elif proposal := self._best_of(candidates):
+                given.add(idea)
+                yield _Finding(_worth(proposal.safe_gain(CAUTION), complexity), proposal)
 
-    def _within(self, candidate: Candidate) -> set[int] | None:
-        words = f"{candidate.at} {candidate.action}".replace("]", " ").split()
-        known = (self._sentences_with[word] for word in words if word in self._sentences_with)
-        return min(known, key=len, default=None)
+    def _candidates(self, shift: Shift) -> list[Candidate]:
+        """The ways to write a shift as a rule, the plainest first."""
+        if shift.mover.startswith("only "):
+            edge = "last" if shift.side == "before" else "first"
+            edges = edge, f"{edge} reversed"
+            return [head_candidate(shift.parent, each, shift.mover, self._words) for each in edges]
+        return list(dict.fromkeys(shift.candidate(self._words, plain=p) for p in (True, False)))
+
+    def _best_of(self, candidates: Sequence[Candidate]) -> Proposal | None:
+        if candidates[0] in self._failed:
+            return None
+        tests = f"{candidates[0].at} {candidates[0].action}".replace("]", " ").split()
+        lexical = (self._sentences_with[test] for test in tests if test in self._sentences_with)
+        within = min(lexical, key=len, default=None)
+        proposals = [try_candidate(self.score, candidate, within) for candidate in candidates]
+        best = max(proposals, key=lambda proposal: proposal.safe_gain(CAUTION))
+        if best.safe_gain(CAUTION) > 0 and best.held_out_gain >= 0:
+            return best
+        self._failed.add(candidates[0])
+        return None
 
 
-def _head_candidates(
-    estimates: Sequence[Estimate],
-) -> Iterator[tuple[float, int, tuple[str, str], Candidate]]:
-    """Where several kinds of dependent should cross the head, one rule can move them all."""
+def _worth(gain: float, complexity: int) -> float:
+    return gain * SIMPLICITY**complexity
+
+
+def _head_estimates(estimates: Sequence[Estimate]) -> list[Estimate]:
+    """Where several kinds of dependent should cross the head, one rule can pass them all."""
     crossing: dict[tuple[str, str], list[Estimate]] = defaultdict(list)
     for estimate in estimates:
-        plain = " " not in estimate.mover + estimate.parent
-        if plain and estimate.landmark == SELF and estimate.complexity == bool(estimate.parent):
-            crossing[estimate.parent, estimate.side].append(estimate)
-    for (parent, side), moves in crossing.items():
-        if len(moves) > 1:
-            roles = "|".join(move.mover for move in moves)
-            edge = "last" if side == "before" else "first"
-            name = f"The head goes {edge}" + (f" in {parent}" if parent else "")
-            gain = sum(move.safe_gain for move in moves)
-            for manner in (edge, f"{edge} reversed"):
-                candidate = Candidate(name, parent, f"head {manner} except !{roles}")
-                yield gain, bool(parent), (SELF, manner), candidate
+        parent, _, side, landmark = estimate.shift
+        if (
+            landmark == SELF
+            and estimate.complexity == bool(parent)
+            and " " not in estimate.shift.mover
+        ):
+            crossing[parent, side].append(estimate)
+    return [
+        Estimate(
+            sum(each.safe_gain for each in group),
+            bool(parent),
+            Shift(parent, " ".join(["only", *(each.shift.mover for each in group)]), side, SELF),
+        )
+        for (parent, side), group in crossing.items()
+        if len(group) > 1
+    ]

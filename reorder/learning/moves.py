@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from reorder.describe import describe, joined
 from reorder.engine.sentence import Sentence
-from reorder.learning.candidate import is_held_out
+from reorder.learning.candidate import Shift, is_held_out
 from reorder.scoring.score import Score
 from reorder.scoring.target import Target
 
@@ -34,10 +34,7 @@ MAX_COMPLEXITY = 3
 class Estimate(NamedTuple):
     safe_gain: float
     complexity: int
-    parent: str
-    mover: str
-    side: str
-    landmark: str  # empty for the edge of the phrase
+    shift: Shift
 
 
 class _Template(NamedTuple):
@@ -98,9 +95,8 @@ class MoveTable:
                 for kind in promising[np.argsort(-safe[promising], kind="stable")[:each]]:
                     parent, mover, landmark = (self._texts[text] for text in descriptions[kind])
                     if mover:
-                        found.append(
-                            Estimate(safe[kind], complexity, parent, mover, side, landmark)
-                        )
+                        shift = Shift(parent, mover, side, landmark)
+                        found.append(Estimate(safe[kind], complexity, shift))
         return found
 
 

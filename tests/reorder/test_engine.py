@@ -69,6 +69,7 @@ def test_patterns(tree, pattern, heads):
         ("VB order time > ... > NN*", "today will not put in bags , Ann red pens"),
         ("VB head first", "put Ann will not red pens in bags , today"),
         ("VB head first reversed except nsubj", "Ann put not will red pens in bags , today"),
+        ("VB head last only prep", "Ann will not in bags put red pens , today"),
         ("any head last reversed barrier punct", "Ann will not bags in red pens put , today"),
         ("VB move aux|neg after self", "Ann put will not red pens in bags , today"),
         ("VB move nsubj after NN*", "will not put red pens in bags , today Ann"),

@@ -27,7 +27,8 @@ def test_their_examples_hold_and_their_labels_exist(name):
         ),
         (
             "xu-2009",
-            "We/PRP/2/nsubj mend/VBP/0/root nets/NNS/2/dobj and/CC/2/cc sell/VBP/2/conj fish/NN/5/dobj",
+            "We/PRP/2/nsubj mend/VBP/0/root nets/NNS/2/dobj and/CC/2/cc "
+            "sell/VBP/2/conj fish/NN/5/dobj",
             "We nets mend and fish sell",
         ),
         (
