@@ -7,7 +7,7 @@ import regex
 
 from corpus.progress import Note, Progress, silent
 from corpus.tokenise import Tokeniser
-from corpus.unicode import normalise
+from corpus.unicode import ascii_digits, normalise
 
 MAX_TOKENS = 200
 """The longest sentence that the aligner takes."""
@@ -40,7 +40,9 @@ def fingerprint(line: str) -> str:
     if text.isascii():
         spelling = text.encode().lower().translate(None, _ASCII_NOT_SPELLING).decode()
     else:
-        spelling = _NOT_SPELLING.sub("", text.replace("İ", "i").replace("ı", "i").casefold())
+        spelling = _NOT_SPELLING.sub(
+            "", ascii_digits(text).replace("İ", "i").replace("ı", "i").casefold()
+        )
     return spelling or "".join(text.split())
 
 

@@ -45,14 +45,13 @@ def read_links_for(
     pairs: Sequence[tuple[Sized, Sized]],
     path: Path,
     *,
-    swapped: bool | None = None,
     encoding: str = "utf-8",
     progress: Progress = silent,
 ) -> list[Links]:
     """Read the links of tokenised `pairs`, and check that they fit them.
 
-    Unless `swapped` says which language the file names first, the reading that fits better is
-    taken. A few links that point outside their sentence are dropped with a note; many are refused.
+    The file may name either language first: the reading that fits far better is taken. A few
+    links that point outside their sentence are dropped with a note; many are refused.
     """
     given = list(read_links(path, encoding=encoding))
     while len(given) > len(pairs) and not given[-1]:
@@ -62,7 +61,8 @@ def read_links_for(
         raise InputError(f"{counts}. Give one line of links for each pair.", path)
     readings = {False: given, True: [swap_links(links) for links in given]}
     misfits = {way: _misfits(pairs, reading) for way, reading in readings.items()}
-    if swapped is None and (swapped := len(misfits[True]) < len(misfits[False]) / 2):
+    swapped = len(misfits[True]) < len(misfits[False]) / 2
+    if swapped:
         progress(Note(f"{path}: the links fit with the two languages swapped, and are read so."))
     if bad := misfits[swapped]:
         if len(bad) > max(1, _TOLERATED_SHARE * len(pairs)):

@@ -8,7 +8,7 @@ from typing import Any
 import regex
 
 from corpus.languages import Language, find_language
-from corpus.unicode import normalise
+from corpus.unicode import ascii_digits, normalise
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """Scripts that put no spaces between words, as the inside of a character class."""
@@ -64,7 +64,7 @@ class Tokeniser:
         return _SPACE_IN_UNSPACED.sub("", closer.sub("", text))
 
     def _fold(self, token: str) -> str:
-        word = normalise(token).replace("’", "'")
+        word = ascii_digits(normalise(token)).replace("’", "'")
         if self.language.dotless_i:
             word = word.replace("I", "ı")
         return word.replace("İ", "i").lower() or token

@@ -11,6 +11,7 @@ _VARIANTS = re.compile(
 # Soft hyphen, tatweel, direction marks, word joiner, byte-order mark. The zero-width joiner and
 # non-joiner stay, since they are spelling in Persian, Urdu and Hindi.
 _INVISIBLE = re.compile("[\xad\u0640\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _MOSES_ESCAPES = {
     "&amp;": "&",
     "&apos;": "'",
@@ -32,3 +33,8 @@ def normalise(text: str) -> str:
         return text
     text = _VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def ascii_digits(text: str) -> str:
+    """Numbers written the same in both languages are ones that a model can learn to copy."""
+    return _OTHER_DIGIT.sub(lambda found: str(int(found[0])), text)

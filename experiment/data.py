@@ -120,7 +120,7 @@ def prepared(cache: Cache, data: Data, *, first: int | None = None) -> Path:
     return prepare(cache, located_parts(cache, data), monolingual, *settings, first)
 
 
-@stage(version=2)
+@stage(version=3)
 def prepare(
     work: Work,
     parts: dict[str, Pairs],

@@ -6,9 +6,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from corpus.scripts import main_script
 from corpus.token import Token
 from corpus.tokenise import tokeniser
-from lexicon.entries import Entry, Origin, is_marker, read_entries, write_entries
+from lexicon.entries import NAME_TAGS, Entry, Origin, is_marker, read_entries, write_entries
 from lexicon.morphology import Morphology
 from lexicon.spelling import Spelling
 
@@ -62,7 +63,7 @@ class Lexicon:
     def gloss(self, tokens: Sequence[Token]) -> Iterator[Gloss]:
         """Cut a sentence into the words and phrases that are translated as one."""
         words = _fold(token.word for token in tokens)
-        single = [self.look_up(word, t.lemma) for word, t in zip(words, tokens, strict=True)]
+        single = [self._for_token(word, t) for word, t in zip(words, tokens, strict=True)]
         start = 0
         while start < len(words):
             end, choices = start + 1, single[start]
@@ -97,11 +98,13 @@ class Lexicon:
     def with_entries(self, entries: Iterable[Entry]) -> "Lexicon":
         return Lexicon([*entries, *self.entries], self.morphology)
 
-    def table(self) -> list[Sequence[str | float]]:
+    def table(self) -> list[list[str | float | None]]:
         """A header, then the translations that are in force, for a spreadsheet."""
         entries = (entry for _, choices in sorted(self._choices.items()) for entry in choices)
-        rows = ((e.english, e.translation, str(e.origin), e.weight, e.source) for e in entries)
-        return [("English", "translation", "origin", "weight", "note"), *rows]
+        return [
+            ["English", "translation", "origin", "weight", "note"],
+            *([e.english, e.translation, str(e.origin), e.weight, e.source] for e in entries),
+        ]
 
     def to_english(self, word: str) -> str | None:
         """The likeliest English for a folded foreign word, to replace a model's unknown words."""
@@ -119,6 +122,14 @@ class Lexicon:
             if not is_marker(entry.english)
         )
         return {word: best.translation for word, (best, *_) in _winning_layers(turned).items()}
+
+    def _for_token(self, word: str, token: Token) -> Sequence[Entry]:
+        """Between Latin scripts a name is better copied than guessed from its neighbours."""
+        choices = self.look_up(word, token.lemma)
+        is_guess = choices[0].origin is Origin.EMBEDDINGS and token.tag.startswith(NAME_TAGS)
+        if is_guess and main_script(choices[0].translation) == "Latin":
+            return [Entry(word, word, Origin.COPY)]
+        return choices
 
     def _phrase_at(
         self, start: int, words: list[str], single: list[Sequence[Entry]]

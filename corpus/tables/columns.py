@@ -44,8 +44,8 @@ def _named(table: Table, column: Column) -> int:
         return int(label) - 1
     if len(label) == 1 and 0 <= ord(label) - ord("a") < table.width:
         return ord(label) - ord("a")
-    if (index := _headed(table, find_language(label))) is not None:
-        return index
+    if (headed := _headed(table, find_language(label))) is not None:
+        return headed
     raise InputError(f"has no column '{column}'. {suggest(label, headings)}", table.path)
 
 

@@ -38,7 +38,7 @@ def workbook_sheets(path: Path) -> dict[str, list[Row]]:
         raise InputError(f"{cause} Save it again as .xlsx or CSV.", path) from None
 
 
-def workbook_bytes(rows: Iterable[Sequence[str | float]]) -> bytes:
+def workbook_bytes(rows: Iterable[Sequence[str | float | None]]) -> bytes:
     """A workbook of one sheet, in which text stays text even where it looks like a formula."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell

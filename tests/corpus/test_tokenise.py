@@ -49,6 +49,10 @@ def test_turkish_has_its_own_case():
     assert tokeniser("en").fold(["I", "İzmir", "’S", "&apos;t"]) == ["i", "izmir", "'s", "'t"]
 
 
+def test_digits_fold_to_those_that_english_has():
+    assert tokeniser("ur").words("۱۹۹۰ २५") == ["1990", "25"]
+
+
 def test_tokenised_text_keeps_the_users_tokens():
     split = tokeniser("ja", tokenized=True).split
     assert split("don&apos;t  ＡＢ\tx.") == ["don&apos;t", "ＡＢ", "x."]

@@ -54,6 +54,11 @@ def test_numbers_are_copied_and_markers_never_are():
     assert translate(entries, "the 1,990 _va0 Mia _va9") == "1,990 が mia"
 
 
+def test_a_name_is_guessed_by_embeddings_only_into_another_script():
+    entries = [Entry("mia", "ayşe", EMBEDDINGS), Entry("nara", "奈良", EMBEDDINGS)]
+    assert translate(entries, "Mia//NNP Nara//NNP") == "mia 奈良"
+
+
 def test_looking_back_gives_the_likeliest_english():
     lexicon = Lexicon(
         [

@@ -9,16 +9,14 @@ from app.pages import session
 from app.pages.data import inputs
 from app.pages.data.display import html_table
 from app.pages.data.health import BLUE, plot
-from app.pages.data.waiting import finished
+from app.pages.data.waiting import about, finished
 from app.pages.text import alert, plain
 from corpus.selection import BIN_WIDTH, Scored
 from corpus.selection import Selection as Selected
 from experiment.cache import Cache
-from experiment.config import Experiment
 from experiment.corpora import save_corpus
 from experiment.data import Data, Selection
 from experiment.previews import selection_preview
-from experiment.sources import read_text
 from experiment.training_text import read_selection
 
 SHOWN = 6
@@ -35,7 +33,7 @@ def show_english(name: str, data: Data, pairs: int | None, lines: int) -> None:
             st.caption("Add English text first.")
             return
         _ask_selection(name, data, lines)
-        experiment = Experiment(data=data, pairs=(pairs,) if pairs else ())
+        experiment = about(data, pairs)
         if data.selection and finished("selection", experiment):
             _show_selection(read_selection(selection_preview(Cache(), experiment)))
 
@@ -52,13 +50,8 @@ def _files(name: str, data: Data) -> None:
             plain(Path(file).name)
             if st.button("Remove", key=f"remove english {number}", type="tertiary"):
                 _change(name, data, monolingual=tuple(f for f in data.monolingual if f != file))
-    added = inputs.ask_files(
-        "English text or trees, a sentence a line", "more english", several=True
-    )
+    added = inputs.ask_english("English text or trees, a sentence a line", "more english")
     if st.button("Add to the corpus", disabled=not added):
-        for file in added:
-            for _ in read_text(file, data.encoding):  # refuse now what cannot be read
-                pass
         inputs.clear_files("more english")
         _change(name, data, monolingual=tuple(dict.fromkeys([*data.monolingual, *added])))
 
@@ -73,8 +66,9 @@ def _ask_selection(name: str, data: Data, lines: int) -> None:
         keep = st.number_input(
             "Lines to keep", 1, None, now.keep if now else max(1, lines // 2), 1000, width=170
         )
-        with st.popover("Domain sample"):
-            sample = next(iter(inputs.ask_files("English of the domain", "domain")), None)
+        sample = None
+        with st.popover("Domain sample"), inputs.explaining():
+            sample = next(iter(inputs.ask_english("English of the domain", "domain")), None)
         if st.button("Select", type="primary"):
             in_domain = sample or (now.in_domain if now else None)
             _change(name, data, selection=Selection(keep=keep, in_domain=in_domain))

@@ -60,9 +60,7 @@ def new_corpus() -> None:
         return
     st.subheader("3. Plain English", anchor=False)
     st.caption("Your rules and lexicon turn it into more training data. You can add it later too.")
-    english = inputs.ask_files("English text, a sentence a line", "monolingual", several=True)
-    if english:
-        st.caption(f"{sum(_count(file, fingerprint(file)) for file in english):,} lines of English")
+    english = inputs.ask_english("English text, a sentence a line", "monolingual")
     data = Data(
         description=f"{len(lines):,} {language.name}-English pairs",
         source_language=language.code if language in LANGUAGES else language.name,
@@ -159,8 +157,3 @@ def _table(
 @st.cache_resource(max_entries=4, show_spinner="Reading the pairs")
 def _lines(_pairs: Pairs, language: str, content: str) -> list[Line]:
     return list(read_pairs(_pairs, language))
-
-
-@st.cache_data(max_entries=20, show_spinner="Reading the text")
-def _count(file: Path, content: str) -> int:
-    return sum(1 for _ in read_text(file, "utf-8"))

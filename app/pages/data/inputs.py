@@ -13,6 +13,9 @@ from app.pages.text import alert, literal
 from corpus.errors import InputError
 from corpus.tables.columns import choose_columns
 from corpus.tables.table import Table
+from corpus.text import read_lines
+from experiment.cache import fingerprint
+from experiment.sources import read_text
 from experiment.uploads import FOLDER, keep_upload
 
 ENCODINGS = (
@@ -45,6 +48,16 @@ def ask_files(
         files.append(kept[upload.file_id])
     files += [_named(path) for text in typed if (path := text.strip(" \"'"))]
     return files if several else files[:1]
+
+
+def ask_english(label: str, key: str) -> list[Path]:
+    """Files of English text or trees, read through once, and recoded if they are not UTF-8."""
+    if not (files := ask_files(label, key, several=True)):
+        return []
+    encoding = ask_encoding(f"{key} encoding")
+    checked = [_checked(file, encoding, fingerprint(file)) for file in files]
+    st.caption(f"{sum(count for _, count in checked):,} lines of English")
+    return [file for file, _ in checked]
 
 
 def clear_files(key: str) -> None:
@@ -115,6 +128,15 @@ def explaining() -> Iterator[None]:
         yield
     except InputError as error:
         alert(without_folders(str(error)))
+
+
+@st.cache_data(max_entries=20, show_spinner="Reading the text")
+def _checked(file: Path, encoding: str, content: str) -> tuple[Path, int]:
+    count = sum(1 for _ in read_text(file, encoding))
+    if encoding != "utf-8" and file.suffix.lower() != ".xml":
+        text = "".join(f"{line}\n" for line in read_lines(file, encoding=encoding))
+        file = keep_upload(session.workspace(), file.name.removesuffix(".gz"), text.encode())
+    return file, count
 
 
 def _named(typed: str) -> Path:

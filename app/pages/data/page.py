@@ -53,7 +53,7 @@ def _corpus() -> None:
     text = prepared(Cache(), data)
     sizes = sizes_in(text)
     with bar:
-        pairs = choose_pairs(sizes["train"])
+        pairs = choose_pairs(name, sizes)
         _actions(name, data, pairs)
     real = pairs or sizes["train"]
     english = sizes["monolingual"] + sizes["train"] - real
@@ -94,7 +94,9 @@ def _manage(name: str, data: Data) -> None:
     if not is_own(workspace, name):
         return
     with st.popover("Change"):
-        tokenized = st.checkbox("The text is tokenised already", data.tokenized, key=f"cut {name}")
+        tokenized = st.checkbox(
+            "The text is tokenised already", data.tokenized, key=f"cut {name} {data.tokenized}"
+        )
         changed = data.model_copy(update={"tokenized": tokenized})
         if st.button("Swap the sides"):
             changed = data.swapped()

@@ -14,6 +14,7 @@ from experiment.config import Experiment
 from experiment.data import Data
 from experiment.jobs import Job
 from experiment.previews import preview_job
+from experiment.settings import validated
 from experiment.sources import absent
 
 SUBSAMPLES = (3_000, 6_000, 10_000, 20_000)
@@ -37,10 +38,15 @@ def _is_here(data: Data) -> bool:
     return False
 
 
+def about(data: Data, pairs: int | None = None) -> Experiment:
+    """An experiment that only names text, for the jobs that need no more."""
+    return validated({"data": data, "pairs": pairs or (), "systems": "sup"}, Experiment)
+
+
 def examined(data: Data) -> Job | None:
     """The finished job that read and examined a corpus."""
     text_only = data.model_copy(update={"description": "", "selection": None})
-    return finished("corpus", Experiment(data=text_only)) if _is_here(data) else None
+    return finished("corpus", about(text_only)) if _is_here(data) else None
 
 
 def open_tab(labels: Sequence[str], key: str) -> tuple[int, DeltaGenerator]:
@@ -53,12 +59,17 @@ def open_tab(labels: Sequence[str], key: str) -> tuple[int, DeltaGenerator]:
     return number, tabs[number]
 
 
-def choose_pairs(available: int) -> int | None:
-    """How many pairs count as real. None is all of them."""
-    sizes = [str(size) for size in SUBSAMPLES if size < available]
+def choose_pairs(corpus: str, sizes: dict[str, int]) -> int | None:
+    """How many pairs count as real. None is all: the default, given English text of its own."""
+    if st.session_state.setdefault("pairs are of", corpus) != corpus:
+        st.session_state["pairs are of"] = corpus
+        st.session_state.pop("chosen pairs", None)
+        st.query_params.pop("pairs", None)
+    available = sizes["train"]
+    smaller = [str(size) for size in SUBSAMPLES if size < available]
     chosen = session.choose(
         "Real pairs",
-        [*sizes, "all"] if available > SUBSAMPLES[-1] else ["all", *sizes],
+        ["all", *smaller] if sizes["monolingual"] else [*smaller, "all"],
         "pairs",
         format_func=lambda size: f"all {available:,}" if size == "all" else f"{int(size):,}",
         help="A subsample of train. The English of the other pairs serves as monolingual text.",

@@ -11,6 +11,7 @@ from app.pages.lexicon.desk import Desk
 from app.pages.lexicon.overview import show_coverage, show_preview
 from app.pages.navigation import page
 from app.report.formats import as_csv
+from corpus.languages import Language
 from corpus.tables.workbook import workbook_bytes
 from experiment.cache import Cache
 from experiment.config import Experiment
@@ -37,7 +38,7 @@ def render() -> None:
     sources = rule_sources(workspace)
     names = sorted(sources, key=lambda name: (isinstance(sources[name], str), name != "head-final"))
     with bar:
-        pairs = choose_pairs(sizes_in(prepared(Cache(), data))["train"])
+        pairs = choose_pairs(corpus, sizes_in(prepared(Cache(), data)))
         rules = session.choose("Rules", names, "rules", width=200)
     settings = lexicon_settings(workspace, data.source_language)
     table = {
@@ -61,18 +62,28 @@ def render() -> None:
         chosen = {"corpus": corpus, "rules": rules, "pairs": str(pairs or "all")}
         st.page_link(page("runs"), label="Train with this lexicon →", query_params=chosen)
 
-    language = data.tokenisers[0].language
-    views = (
-        lambda: desk and words.show_missing(desk),
-        lambda: desk and words.show_lookup(desk),
-        lambda: desk and words.show_markers(desk),
-        lambda: layers.show_dictionaries(language, settings, desk.lexicon.entries if desk else []),
-        lambda: layers.show_embeddings(language, settings, notes),
-        lambda: layers.show_alignment(language, settings),
-    )
+    _tabs(desk, data.tokenisers[0].language, settings, notes)
+
+
+def _tabs(
+    desk: Desk | None, language: Language, settings: LexiconSettings, notes: list[str]
+) -> None:
     number, tab = open_tab(TABS, "lexicon tab")
     with tab:
-        views[number]()
+        # The last three stay within reach while the lexicon is being built, or has failed to be.
+        match TABS[number]:
+            case "Missing words" if desk:
+                words.show_missing(desk)
+            case "Look up" if desk:
+                words.show_lookup(desk)
+            case "Markers" if desk:
+                words.show_markers(desk)
+            case "Dictionaries":
+                layers.show_dictionaries(language, settings, desk.lexicon.entries if desk else [])
+            case "Embeddings":
+                layers.show_embeddings(language, settings, notes)
+            case "Alignment":
+                layers.show_alignment(language, settings)
 
 
 def _desk(key: str, experiment: Experiment, settings: LexiconSettings) -> Desk:

@@ -55,7 +55,9 @@ def show_lookup(desk: Desk) -> None:
             label_visibility="collapsed",
         )
         origins = [origin for origin in Origin if origin is not Origin.COPY]
-        only = st.pills("Layer", origins, format_func=LAYER_NAMES.get, label_visibility="collapsed")
+        only = st.pills(
+            "Layer", origins, format_func=lambda o: LAYER_NAMES[o], label_visibility="collapsed"
+        )
         found = _matching(desk, typed, only)
         rows = {
             "English": [entry.english for entry in found],
