@@ -17,7 +17,7 @@ from experiment.cache import Cache, Work, stage
 from experiment.corrections import Corrections
 from experiment.data import SIDES, Data, prepared, read_tokens
 from experiment.trees import parse_in_shards, read_shards
-from lexicon.alignment import align
+from lexicon.order_links import order_links
 from reorder.formats.files import read_trees, tree_format
 from reorder.language.syntax import RuleSet
 from reorder.parsers.parse import Parser, find_parser, parser_name_for
@@ -128,14 +128,14 @@ class FileSentences:
 Sentences = CorpusSentences | FileSentences
 
 
-@stage(version=1)
+@stage(version=2)
 def align_together(work: Work, train: list[Path], dev: list[Path]) -> None:
     """Writes `train` and `dev`, source-target. Dev alone is too little to align well."""
     parts = {
         name: list(zip(*map(read_tokens, files), strict=True))
         for name, files in (("train", train), ("dev", dev))
     }
-    links = iter(align([(s, t) for s, t in chain(*parts.values())], progress=work.progress))
+    links = iter(order_links([(s, t) for s, t in chain(*parts.values())], progress=work.progress))
     for name, pairs in parts.items():
         write_lines(work.out / name, map(format_links, islice(links, len(pairs))))
 
