@@ -29,7 +29,7 @@ def main(job: Job) -> None:
 
         progress(Step(QUEUE, 0, 1))
         Thread(target=_stop_when_cancelled, args=[job], daemon=True).start()
-        if sys.platform != "win32":
+        if sys.platform != "win32" and job.task == "run":
             os.nice(10)  # the workbench stays responsive
         # A run uses every core, so the runs of a workspace take turns.
         with FileLock(job.run.parent / ".queue.lock"):
