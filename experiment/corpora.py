@@ -8,8 +8,9 @@ import tomli_w
 from corpus.cleaning import HeldOut, clean
 from corpus.errors import InputError, suggest
 from experiment.cache import Cache
-from experiment.data import HELD_OUT, SIDES, Data, given_lines, located_parts, split_lines
+from experiment.data import SIDES, Data, located_parts
 from experiment.settings import read_settings, write_settings
+from experiment.splits import given_lines, held_out_text, split_lines
 from experiment.workspace import Workspace
 
 SHIPPED = Path(__file__).parent / "shipped" / "corpora"
@@ -60,7 +61,7 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
     """
     given = given_lines(located_parts(cache, data), data.source_language)
     lines = split_lines(given, data.split)
-    held_out = HeldOut(side for name in HELD_OUT for line in lines[name] for side in line.sides)
+    held_out = HeldOut(held_out_text(lines))
     fit = clean(lines["train"], data.tokenisers, held_out=held_out, progress=cache.progress)
     train = [line for line, _ in fit]
     if pairs and pairs > len(train):

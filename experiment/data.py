@@ -13,29 +13,17 @@ from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.links import Links, format_links, read_links_for
 from corpus.progress import Progress, track
-from corpus.splitting import default_held_out, split_pairs
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import OneOrMore, Section
-from experiment.sources import SAMPLE, Location, Pairs, locate, located, read_pairs, read_text
+from experiment.sources import SAMPLE, Location, Pairs, locate, located, read_text
+from experiment.splits import Draw, given_lines, held_out_text, split_lines
 from reorder.formats.files import tree_format
 
 SIDES = ("source", "target")
 HELD_OUT = ("dev", "test")
 HELD_OUT_FILE = "held-out"
-
-
-class Draw(Section):
-    """How many pairs to draw from `train` for a dev or test set that is not given."""
-
-    dev: PositiveInt | None = None
-    test: PositiveInt | None = None
-    seed: int = 1
-
-
-NO_DRAW = Draw.model_construct(dev=0, test=0)
-"""Keeps every pair in train. Enough for a lexicon, though not for a run."""
 
 
 class Selection(Section):
@@ -93,22 +81,6 @@ def write_tokens(path: Path, sentences: Iterable[Sequence[str]]) -> None:
     write_lines(path, map(" ".join, sentences))
 
 
-def split_lines(given: dict[str, list[Line]], draw: Draw) -> dict[str, list[Line]]:
-    """Train, dev and test. Those that are not `given` are drawn from train, which is shuffled."""
-    if given.keys() >= set(HELD_OUT) or draw == NO_DRAW:
-        return {"dev": [], "test": [], **given}
-    train = given["train"]
-    usual = default_held_out(len(train))
-    dev, test = (0 if name in given else getattr(draw, name) or usual for name in HELD_OUT)
-    split = split_pairs([line.sides for line in train], dev=dev, test=test, seed=draw.seed)
-    drawn = {name: [train[index] for index in part] for name, part in split._asdict().items()}
-    return {**drawn, **{name: given[name] for name in HELD_OUT if name in given}}
-
-
-def given_lines(parts: dict[str, Pairs], language: str) -> dict[str, list[Line]]:
-    return {name: list(read_pairs(pairs, language)) for name, pairs in parts.items()}
-
-
 def located_parts(cache: Cache, data: Data) -> dict[str, Pairs]:
     return {name: located(cache, pairs, data.encoding) for name, pairs in data.parts.items()}
 
@@ -139,8 +111,7 @@ def prepare(
     """
     given = given_lines(parts, tokenisers[0].language.code)
     lines = split_lines(given, draw)
-    banned = [side for name in HELD_OUT for line in lines[name] for side in line.sides]
-    write_lines(work.out / HELD_OUT_FILE, () if keep_leaks else banned)
+    write_lines(work.out / HELD_OUT_FILE, () if keep_leaks else held_out_text(lines))
     held_out = held_out_in(work.out)
 
     for name, own in lines.items():

@@ -6,8 +6,9 @@ from corpus.cleaning import HeldOut
 from corpus.health import Health, check_health
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.data import HELD_OUT, Data, given_lines, located_parts
+from experiment.data import Data, located_parts
 from experiment.sources import Pairs
+from experiment.splits import given_lines, held_out_text
 
 HEALTH_FILE = "health.json"
 
@@ -21,8 +22,6 @@ def health_of(cache: Cache, data: Data) -> Health:
 @stage(version=1)
 def examine(work: Work, parts: dict[str, Pairs], tokenisers: list[Tokeniser]) -> None:
     given = given_lines(parts, tokenisers[0].language.code)
-    banned = (side for name in HELD_OUT for line in given.get(name, ()) for side in line.sides)
-    health = check_health(
-        given["train"], tokenisers, held_out=HeldOut(banned), progress=work.progress
-    )
+    held_out = HeldOut(held_out_text(given))
+    health = check_health(given["train"], tokenisers, held_out=held_out, progress=work.progress)
     (work.out / HEALTH_FILE).write_bytes(TypeAdapter(Health).dump_json(health))

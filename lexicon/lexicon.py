@@ -101,10 +101,11 @@ class Lexicon:
     def table(self) -> list[list[str | float | None]]:
         """A header, then the translations that are in force, for a spreadsheet."""
         entries = (entry for _, choices in sorted(self._choices.items()) for entry in choices)
-        return [
-            ["English", "translation", "origin", "weight", "note"],
-            *([e.english, e.translation, str(e.origin), e.weight, e.source] for e in entries),
+        rows: list[list[str | float | None]] = [
+            ["English", "translation", "origin", "weight", "note"]
         ]
+        rows += ([e.english, e.translation, str(e.origin), e.weight, e.source] for e in entries)
+        return rows
 
     def to_english(self, word: str) -> str | None:
         """The likeliest English for a folded foreign word, to replace a model's unknown words."""

@@ -37,8 +37,9 @@ def corpus_from(
 ) -> "Data":
     """Files given here all go to train. A named corpus keeps its own split and settings."""
     from experiment.corpora import load_corpus
-    from experiment.data import NO_DRAW, Data
+    from experiment.data import Data
     from experiment.sources import Pairs
+    from experiment.splits import NO_DRAW
     from experiment.workspace import DEFAULT_WORKSPACE, Workspace
 
     first, *others = files

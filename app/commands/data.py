@@ -108,7 +108,7 @@ def split(
     from corpus.files import new_folder, write_text
     from experiment.cache import Cache
     from experiment.corpora import split_files
-    from experiment.data import NO_DRAW, Draw
+    from experiment.splits import NO_DRAW, Draw
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
     if corpus.split == NO_DRAW or (dev, test, seed) != (None, None, 1):

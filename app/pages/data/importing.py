@@ -17,8 +17,9 @@ from corpus.splitting import default_held_out
 from corpus.tables.table import Table, read_table
 from experiment.cache import fingerprint
 from experiment.corpora import corpus_files, save_corpus
-from experiment.data import HELD_OUT, Data, Draw, split_lines
+from experiment.data import HELD_OUT, Data
 from experiment.sources import Pairs, read_pairs, read_text
+from experiment.splits import Draw, split_lines
 from experiment.workspace import checked_name
 from reorder.formats.files import tree_format
 
