@@ -80,10 +80,9 @@ def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
         settings = replace(settings, subwords=suffixing)
     everything = prepared(cache, experiment.data)
     held_out = {s: Bitext(everything / f"{s}.source", everything / f"{s}.target") for s in HELD_OUT}
-    texts = [
-        training_text(cache, experiment.data, n, experiment.monolingual_lines)
-        for n in sizes or [None]
-    ]
+    amounts: list[int | None] = [*sizes] or [None]
+    lines = experiment.monolingual_lines
+    texts = [training_text(cache, experiment.data, pairs, lines) for pairs in amounts]
 
     for text, name in product(texts, dict.fromkeys(experiment.systems)):
         system = SYSTEMS[name]
