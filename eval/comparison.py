@@ -77,6 +77,8 @@ class Comparison:
     """The first is the baseline."""
     metrics: tuple[str, ...] = tuple(METRICS)
     resamples: int = SAMPLES
+    pairs: int | None = None
+    """The real pairs behind these outputs, where the grid has several amounts."""
     grid: tuple[GridScore, ...] = ()
     notes: tuple[str, ...] = ()
     _buckets: dict[bytes, Estimates] = field(default_factory=dict, init=False, compare=False)

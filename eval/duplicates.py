@@ -44,7 +44,7 @@ def near_duplicates(sentences: Sentences, training: Iterable[Sequence[str]]) -> 
 def _find(hashes: Hashes, distinct: Hashes) -> Integers:
     hashes = np.sort(hashes)  # sorted look-ups stay in the processor's cache
     places = distinct.searchsorted(hashes).clip(max=len(distinct) - 1)
-    return places[distinct[places] == hashes]
+    return np.asarray(places[distinct[places] == hashes])
 
 
 def _variants(sentences: Sentences) -> _Variants:

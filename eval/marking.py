@@ -33,21 +33,20 @@ def mark_words(hypothesis: Sequence[str], *references: Sequence[str]) -> Marks:
 
 def _link(hypothesis: Sequence[str], reference: Sequence[str]) -> dict[int, int]:
     """Pair off equal words, in order where that is possible."""
-    ours: dict[int, Hashable] = dict(enumerate(hypothesis))
-    theirs: dict[int, Hashable] = dict(enumerate(reference))
+    ours: list[Hashable] = list(hypothesis)
+    theirs: list[Hashable] = list(reference)
     # A phrase's words get a name of their own, so that a phrase that moved stays whole.
     for position, place in _shared_phrases(hypothesis, reference).items():
         ours[position] = theirs[place] = position
-    links = {}
-    while True:
-        here, there = list(ours), list(theirs)
-        matcher = SequenceMatcher(None, list(ours.values()), list(theirs.values()), autojunk=False)
-        for a, b, size in matcher.get_matching_blocks():
-            for position, place in zip(here[a : a + size], there[b : b + size], strict=True):
-                links[position] = place
-                del ours[position], theirs[place]
-        if len(ours) == len(here):
-            return links
+    blocks = SequenceMatcher(None, ours, theirs).get_matching_blocks()
+    links = {a + step: b + step for a, b, size in blocks for step in range(size)}
+    left_over = defaultdict(list)
+    for place in sorted(set(range(len(theirs))) - set(links.values()), reverse=True):
+        left_over[theirs[place]].append(place)
+    for position, word in enumerate(ours):
+        if position not in links and left_over[word]:
+            links[position] = left_over[word].pop()
+    return links
 
 
 def _shared_phrases(ours: Sequence[str], theirs: Sequence[str]) -> dict[int, int]:

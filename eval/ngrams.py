@@ -46,7 +46,8 @@ class SharedNgrams:
 
 def positions(lengths: Integers) -> Integers:
     """0, 1, 2, ... starting afresh for each length."""
-    return np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+    starts: Integers = (lengths.cumsum() - lengths).repeat(lengths)
+    return np.arange(len(starts)) - starts
 
 
 def lengths_of(sentences: Sentences) -> Integers:
@@ -99,7 +100,7 @@ def clipped_matches(symbols: Symbols, orders: int) -> Floats:
 
 def ngram_totals(lengths: Integers, orders: int) -> Integers:
     """[sentence, order]: how many n-grams a sentence of each length has."""
-    return np.maximum(lengths[:, None] - np.arange(orders), 0)
+    return np.asarray(np.maximum(lengths[:, None] - np.arange(orders), 0))
 
 
 def share(part: Floats | Integers, whole: Floats | Integers) -> Floats:

@@ -34,10 +34,8 @@ def select(
     query: str = "",
 ) -> Integers:
     """Indices of sentences, in one of ORDERS by this system's sentence scores."""
-    sample, (ours, theirs) = (
-        comparison.sample,
-        (comparison.systems[n].outputs[0] for n in (system, 0)),
-    )
+    sample = comparison.sample
+    ours, theirs = (comparison.systems[n].outputs[0] for n in (system, 0))
     scores = ours.sentence_scores(metric)
     gains = scores - theirs.sentence_scores(metric)
     lengths = sample.references[0].lengths
@@ -49,8 +47,8 @@ def select(
         kept = differing(ours.text, theirs.text)
     elif only.endswith("than the baseline"):
         kept = gains > 0 if only.startswith("Better") else gains < 0
-    elif only != "All sentences":
-        kept = np.equal(sample.near_duplicates, only == "Near-duplicates")
+    elif only != "All sentences" and sample.near_duplicates is not None:
+        kept = sample.near_duplicates == (only == "Near-duplicates")
     if query.strip():
         outputs = (each.outputs[0].text for each in comparison.systems)
         kept &= containing(query, *sample.references, *filter(None, [sample.source]), *outputs)
@@ -72,7 +70,8 @@ def containing(query: str, *texts: Text) -> Flags:
     wanted = f" {query[1:-1]} " if whole else query.replace(" ", space)
     found = np.zeros(len(texts[0]), bool)
     for text in texts:
-        for lines in (text.lines, text.tokenised)[text.lines == text.tokenised :]:
+        forms = [text.lines] if text.lines == text.tokenised else [text.lines, text.tokenised]
+        for lines in forms:
             found |= [wanted in f" {line} ".replace(" ", space).casefold() for line in lines]
     return found
 

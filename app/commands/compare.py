@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
-Tokeniser = Literal["13a", "intl", "zh", "char", "mecab-ipadic", "none"]
-
 
 @commands.command()
 def compare(
@@ -36,7 +34,8 @@ def compare(
     cased: Annotated[bool, Option("--cased", help="Let upper and lower case differ.")] = False,
     metrics: Annotated[str, Option(help="Which to compute.")] = "bleu,chrf,ribes,length_ratio",
     tokenizer: Annotated[
-        Tokeniser | None, Option(help="[default: 13a, or one that suits a script without spaces]")
+        str | None,
+        Option(help="13a, intl, zh, char or mecab-ipadic. [default: to suit the script]"),
     ] = None,
     source: Annotated[Path | None, Option(help="The sentences that were translated.")] = None,
     train: Annotated[
@@ -108,7 +107,8 @@ def _keep_inputs(exports: list[Path | None], inputs: list[Path | None]) -> None:
 
 
 def _runs(folders: list[Path], split: str, pairs: int | None) -> "Comparison":
-    from experiment.comparing.runs import compare_runs, open_run, trained_systems
+    from experiment.comparing.lineup import compare_runs, trained_systems
+    from experiment.comparing.runs import open_run
 
     runs = list(dict.fromkeys(map(open_run, folders)))
     if pairs is not None and pairs not in runs[0].amounts:

@@ -16,7 +16,22 @@ KNOWN = {
     "back-smt": "#b5ab1e",
 }
 FURTHER = ("#bb3f5c", "#44aa99", "#a5713b", "#8f6fe0", "#6b9f3a", "#aa4499")
-SYMBOLS = ("square", "triangle-up", "circle", "diamond", "triangle-down", "cross", "x", "star")
+SYMBOLS = (
+    "square",
+    "triangle-up",
+    "circle",
+    "diamond",
+    "triangle-down",
+    "cross",
+    "x",
+    "star",
+    "pentagon",
+    "triangle-left",
+    "hourglass",
+    "triangle-right",
+    "bowtie",
+    "hexagram",
+)
 _PALETTE = (*KNOWN.values(), *FURTHER)
 
 
@@ -31,4 +46,4 @@ def colours_for(names: Sequence[str], given: Mapping[str, str] | None = None) ->
 
 def symbol_of(colour: str) -> str:
     """So that figures also read in black and white."""
-    return SYMBOLS[_PALETTE.index(colour) % len(SYMBOLS)]
+    return SYMBOLS[_PALETTE.index(colour)]

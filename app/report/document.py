@@ -29,7 +29,7 @@ def as_document(
     scores, *tables = (as_html(table, colours) for table in all_tables(comparison, breakdowns))
     figures = [
         on_paper(plot) | {"config": toolbar(plot)}
-        for plot in all_figures(comparison, breakdowns, colours)
+        for plot in all_figures(comparison, breakdowns, colours, comparison.quality_metrics)
     ]
     summary = [
         *(f'<p class="note">{escape(note)}</p>' for note in comparison.notes),

@@ -1,6 +1,7 @@
 """The figures of a comparison."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from app.report.plots import Figure, Series, banded, figure, line, text, with_counts
 from eval.buckets import Buckets
@@ -128,14 +129,17 @@ def attention(
 
 
 def all_figures(
-    comparison: Comparison, breakdowns: Mapping[str, Buckets], colours: Colours
+    comparison: Comparison,
+    breakdowns: Mapping[str, Buckets],
+    colours: Colours,
+    metrics: Sequence[str],
 ) -> Iterator[Figure]:
-    """The first two metrics in full: BLEU and RIBES, where both were computed."""
-    metrics = sorted(comparison.quality_metrics, key=lambda metric: metric == "chrf")[:2]
     for kind, buckets in breakdowns.items():
-        for difference in (False, True)[: 2 if kind == "length" and comparison.names[1:] else 1]:
-            for metric in metrics:
-                yield by_bucket(comparison, buckets, metric, colours, difference=difference)
+        draw = partial(by_bucket, comparison, buckets, colours=colours)
+        yield from map(draw, metrics)
+        if kind == "length" and len(comparison.systems) > 1:
+            yield from (draw(metric, difference=True) for metric in metrics)
     if len(comparison.amounts) > 1:
-        yield from (by_amount(comparison, metric, colours) for metric in metrics)
+        recorded = (metric for metric in metrics if metric in comparison.quality_metrics)
+        yield from (by_amount(comparison, metric, colours) for metric in recorded)
     yield word_accuracy(comparison, "F1", colours)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping
 from html import escape
 
@@ -10,6 +11,7 @@ from app.report.tables import Cell, Table
 from eval.comparison import Comparison
 from eval.metrics import METRICS
 
+_MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -20,10 +22,15 @@ _LATEX = str.maketrans(
 
 def as_html(table: Table, colours: Mapping[str, str]) -> str:
     """With a system's colour before its name."""
-    header = "".join(f'<th scope="col"><bdi>{escape(text)}</bdi></th>' for text in table.header)
+    # Asides have a column of their own, so that the figures line up whatever stands after them.
+    split = [any(row[n].aside for row in table.rows) for n in range(len(table.header))]
+    header = "".join(
+        f'<th scope="col" colspan="{1 + wide}"><bdi>{escape(text)}</bdi></th>'
+        for text, wide in zip(table.header, split, strict=True)
+    )
     rows = "".join(
         f'<tr><th scope="row">{named(name.text, colours)}</th>'
-        f"{''.join(map(_html_cell, cells))}</tr>"
+        f"{''.join(map(_html_cell, cells, split[1:]))}</tr>"
         for name, *cells in table.rows
     )
     return (
@@ -44,23 +51,24 @@ def signatures_html(signatures: Mapping[str, str]) -> str:
 
 
 def as_latex(tables: Iterable[Table], comparison: Comparison) -> str:
-    lines = [r"% Needs \usepackage{booktabs}."]
+    lines = [r"% Needs \usepackage{booktabs,graphicx}."]
     lines += [f"% {' '.join(note.split())}" for note in comparison.notes]
     lines += [f"% {metric}: {signature}" for metric, signature in comparison.signatures.items()]
     for table in tables:
-        caption = f"{table.title}. {table.caption}".strip().translate(_LATEX)
+        caption = _latex(f"{table.title}. {table.caption}".strip())
         environment = "table*" if len(table.header) > 3 else "table"
         lines += [
             "",
             rf"\begin{{{environment}}}[t]",
             r"\centering\small",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
             r"\toprule",
             _latex_row(map(Cell, table.header)),
             r"\midrule",
             *map(_latex_row, table.rows),
             r"\bottomrule",
-            r"\end{tabular}",
+            r"\end{tabular}}",
             rf"\caption{{{caption}}}",
             rf"\end{{{environment}}}",
         ]
@@ -79,16 +87,19 @@ def _no_formula(cell: str | float | None) -> str | float | None:
     return f"'{cell}" if risky else cell
 
 
-def _html_cell(cell: Cell) -> str:
+def _html_cell(cell: Cell, split: bool) -> str:
     text = f"<b>{escape(cell.text)}</b>" if cell.bold else escape(cell.text)
-    aside = f" <small>{escape(cell.aside)}</small>" if cell.aside else ""
-    return f"<td>{text}{aside}</td>"
+    return f"<td>{text}</td>" + f'<td class="aside">{escape(cell.aside)}</td>' * split
+
+
+def _latex(text: str) -> str:
+    return _MINUS.sub("$-$", text.translate(_LATEX))
 
 
 def _latex_row(cells: Iterable[Cell]) -> str:
     def typeset(cell: Cell) -> str:
-        text = cell.text.translate(_LATEX)
-        aside = rf" {{\scriptsize {cell.aside.translate(_LATEX)}}}" if cell.aside else ""
+        text = _latex(cell.text)
+        aside = rf" {{\scriptsize {_latex(cell.aside)}}}" if cell.aside else ""
         return (rf"\textbf{{{text}}}" if cell.bold else text) + aside
 
     return " & ".join(map(typeset, cells)) + r" \\"

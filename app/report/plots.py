@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
-from math import isnan
+from math import ceil, isnan
 from typing import Any
 
 from app.report.colours import symbol_of
@@ -31,6 +31,8 @@ def text(words: str) -> str:
 
 def line(x: Sequence[float], series: Series, decimals: int) -> dict[str, Any]:
     bounds = series.bounds or [(float("nan"),) * 2] * len(x)
+    symbol = symbol_of(series.colour)
+    size = 11 if "triangle" in symbol else 8  # so that they look as large
     return {
         "type": "scatter",
         "name": text(series.name),
@@ -41,7 +43,7 @@ def line(x: Sequence[float], series: Series, decimals: int) -> dict[str, Any]:
         "hovertemplate": f"%{{y:.{decimals}f}} %{{text}}",
         "mode": "lines+markers",
         "line": {"color": series.colour, "width": 2, "dash": series.dash},
-        "marker": {"color": series.colour, "size": 8, "symbol": symbol_of(series.colour)},
+        "marker": {"color": series.colour, "size": size, "symbol": symbol},
     }
 
 
@@ -63,11 +65,12 @@ def banded(x: Sequence[float], series: Series, decimals: int, *, joined: bool) -
 
 
 def figure(traces: Sequence[Figure], title: str, x_title: str, y_title: str) -> Figure:
+    in_legend = sum(trace.get("showlegend", True) for trace in traces)
     return {
-        "data": list(traces),
+        "data": sorted(traces, key=lambda trace: "fill" not in trace),  # bands behind every line
         "layout": {
             "title": {"text": text(title), "x": 0, "xref": "paper", "font": {"size": 15}},
-            "height": 430,
+            "height": 410 + 20 * ceil(in_legend / 3),
             "margin": {"l": 64, "r": 16, "t": 44, "b": 16},
             "hovermode": "x unified",
             "hoverlabel": {"namelength": -1},
@@ -108,7 +111,13 @@ def with_counts(plot: Figure, labels: Sequence[str], counts: Sequence[int], unit
 
 def on_paper(plot: Figure) -> Figure:
     """Black on white in a common typeface, whatever the page looks like."""
-    axis = {"showline": True, "linecolor": "#444", "ticks": "outside", "gridcolor": "#ebebeb"}
+    axis: dict[str, Any] = {
+        "showline": True,
+        "linecolor": "#444",
+        "ticks": "outside",
+        "gridcolor": "#ebebeb",
+    }
+    axis |= {"title": {"font": {"size": 13}, "standoff": 10}}
     paper = {
         "font": {"family": "Helvetica, Arial, sans-serif", "size": 13, "color": "#111"},
         "paper_bgcolor": "#fff",
@@ -123,11 +132,12 @@ def toolbar(plot: Figure) -> dict[str, Any]:
     """Plotly's `config`: one button, which saves the figure as SVG."""
     title = plot["layout"]["title"]["text"].lower()
     name = "-".join("".join(char if char.isalnum() else " " for char in title).split())
+    image = {"format": "svg", "filename": name, "width": 640, "height": plot["layout"]["height"]}
     return {
         "displaylogo": False,
         "responsive": True,
         "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"format": "svg", "filename": name, "width": 640, "height": 430},
+        "toImageButtonOptions": image,
     }
 
 

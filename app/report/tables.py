@@ -40,8 +40,9 @@ def scores(comparison: Comparison) -> Table:
         ])  # fmt: skip
     size, name = len(comparison.sample), comparison.sample.name
     caption = f"The {size:,} sentences of {name}; 95% bootstrap intervals in brackets."
-    if (seeds := max(len(system.outputs) for system in comparison.systems)) > 1:
-        caption += f" Mean ± standard deviation over up to {seeds} seeds."
+    if comparison.pairs:
+        caption += f" Trained systems had {comparison.pairs:,} real pairs."
+    caption += _seeds(columns)
     header = ["System", *(METRICS[metric].label for metric in comparison.metrics)]
     return Table("Scores", header, _rows(comparison.names, columns), caption)
 
@@ -49,9 +50,7 @@ def scores(comparison: Comparison) -> Table:
 def by_amount(comparison: Comparison, metric: str) -> Table:
     columns = [_column(metric, each) for each in comparison.by_amount(metric).values()]
     header = ["System", *(f"{pairs:,}" for pairs in comparison.amounts)]
-    caption = "Columns give the number of real sentence pairs."
-    if any(cell.aside for column in columns for cell in column):
-        caption += " Mean ± standard deviation over seeds."
+    caption = f"Columns give the number of real sentence pairs.{_seeds(columns)}"
     title = f"{METRICS[metric].label} by amount of real data"
     return Table(title, header, _rows(comparison.names, columns), caption)
 
@@ -61,7 +60,7 @@ def by_bucket(comparison: Comparison, buckets: Buckets, metric: str) -> Table:
     counts = [f"{len(buckets.members(n)):,}" for n in range(len(columns))]
     rows = [*_rows(comparison.names, columns), [Cell(text) for text in ("Sentences", *counts)]]
     title = f"{METRICS[metric].label} by {buckets.title.lower()}"
-    return Table(title, ["System", *buckets.typeset], rows, buckets.meaning)
+    return Table(title, ["System", *buckets.typeset], rows, f"{buckets.meaning}.{_seeds(columns)}")
 
 
 def word_accuracy(comparison: Comparison) -> Table:
@@ -94,6 +93,19 @@ def significance(comparison: Comparison, metric: str) -> Table:
     )
     title = f"{METRICS[metric].label} against {comparison.names[0]}"
     return Table(title, [*header, "Better / worse / equal", "Sign test p"], rows, caption)
+
+
+def all_pairs(comparison: Comparison, metric: str) -> Table:
+    def cell(gain: Estimate) -> Cell:
+        low, high = gain.interval
+        text = METRICS[metric].show(gain.value, signed=True)
+        return Cell(text, _interval(metric, gain, signed=True), low > 0 or high < 0)
+
+    estimates = comparison.overall[metric]
+    columns = [[Cell("") if a is b else cell(a - b) for a in estimates] for b in estimates]
+    title = f"{METRICS[metric].label} of each row minus each column"
+    caption = "Paired 95% bootstrap intervals; bold where they leave out 0."
+    return Table(title, ["System", *comparison.names], _rows(comparison.names, columns), caption)
 
 
 def change(comparison: Comparison) -> Table:
@@ -147,6 +159,11 @@ def _column(metric: str, estimates: Sequence[Estimate]) -> list[Cell]:
         for each in estimates
         for text in [show(each.value)]
     ]
+
+
+def _seeds(columns: Sequence[Sequence[Cell]]) -> str:
+    spread = any("±" in cell.aside for column in columns for cell in column)
+    return " Mean ± standard deviation over seeds." if spread else ""
 
 
 def _interval(metric: str, estimate: Estimate, *, signed: bool = False) -> str:

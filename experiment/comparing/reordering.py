@@ -14,7 +14,8 @@ from eval.ngrams import Floats
 from eval.order import kendall_tau, word_places
 from eval.texts import Text
 from experiment.cache import Cache, Work, stage
-from lexicon.alignment import Pair, align
+from lexicon.alignment import Pair
+from lexicon.order_links import order_links
 
 ENOUGH_PAIRS = 10_000
 
@@ -29,14 +30,14 @@ def word_order_taus(sample: Sample, progress: Progress = silent) -> Floats:
     return np.array([float(line) for line in read_lines(folder / "taus")])
 
 
-@stage(version=1)
+@stage(version=2)
 def measure_word_order(
     work: Work, source: Text, reference: Text, more_pairs: tuple[Path, Path] | None
 ) -> None:
     pairs: list[Pair] = list(zip(reference.words, source.words, strict=True))
     more = read_parallel(*reversed(more_pairs)) if more_pairs else ()
     pairs += [(a.split(), b.split()) for a, b in islice(more, max(0, ENOUGH_PAIRS - len(pairs)))]
-    links = align(pairs, progress=work.progress)
+    links = order_links(pairs, progress=work.progress)
     taus = (
         kendall_tau(range(len(words)), word_places(own, len(words)))
         for words, own in zip(reference.words, links, strict=False)

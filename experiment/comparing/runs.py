@@ -1,19 +1,17 @@
 """Finished runs, read for comparison. Each file is read, and each output scored, once."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpus.errors import InputError
 from corpus.text import read_lines
-from eval.comparison import Comparison, Sample
-from eval.metrics import QUALITY_METRICS
-from eval.systems import GridScore, Output, System
+from eval.comparison import Sample
+from eval.systems import Output, System
 from eval.texts import Scoring, Text
 from experiment.results import RESULTS, Cell, Training, read_results
 from experiment.workspace import Workspace
@@ -21,11 +19,6 @@ from nmt.curve import Point, read_curve
 
 if TYPE_CHECKING:
     from experiment.translator import Translator
-
-DEMONSTRATION = (
-    "This is a demonstration on the built-in sample, which is model-written. "
-    "Its scores say nothing about a real language."
-)
 
 
 class Run:
@@ -48,7 +41,8 @@ class Run:
         if (split, training.pairs) not in self._samples:
             flags = [line == "1" for line in self.lines(training.near_duplicates[split])]
             self._samples[split, training.pairs] = Sample(
-                f"the {split} set of {self.name}",
+                f"the {split} set of {self.name}"
+                + " (a demonstration)" * self.results.demonstration,
                 (self._text(held_out.references),),
                 self._text(held_out.source),
                 np.array(flags),
@@ -115,48 +109,6 @@ def _translator(run: Run, cell: int) -> "Translator":
     return load_translator(run.folder, run.results.runs[cell])
 
 
-def trained_systems(
-    runs: Sequence[Run], *, pairs: int | None = None, seed: int | None = None
-) -> list[RunSystem]:
-    """A run that lacks this amount of data gives its first; one that lacks the seed, all."""
-    wanted = runs[0].training(pairs).pairs
-    groups: dict[tuple[str, Run], list[Cell]] = {}
-    for name, run, cell in _named_cells(runs):
-        if cell.pairs == run.training(wanted).pairs:
-            groups.setdefault((name, run), []).append(cell)
-    return [
-        RunSystem(name, run, tuple([cell for cell in cells if cell.seed == seed] or cells))
-        for (name, run), cells in groups.items()
-    ]
-
-
-def compare_runs(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) -> Comparison:
-    """Some or all of the runs' `trained_systems` on dev or test. The first is the baseline."""
-    for other in runs[1:]:
-        if cause := mismatch(runs[0], other, split):
-            raise InputError(f"{cause} Their scores cannot be compared. Leave one of them out.")
-    pairs = next((each.cells[0].pairs for each in trained if each.run is runs[0]), None)
-    sample = runs[0].sample(split, pairs)
-    grid = tuple(
-        GridScore(name, cell.pairs, metric, getattr(cell.dev if split == "dev" else cell, metric))
-        for name, _, cell in _named_cells(runs)
-        if any(each.name == name for each in trained)
-        for metric in QUALITY_METRICS
-    )
-    systems = tuple(each.system(split) for each in trained)
-    return Comparison(sample, systems, grid=grid, notes=tuple(_notes(runs, trained)))
-
-
-def with_outside_systems(comparison: Comparison, systems: Sequence[System]) -> Comparison:
-    """Add outputs from elsewhere, which stand at the same height for every amount of data."""
-    grid = tuple(
-        GridScore(system.name, None, metric, system.outputs[0].score(metric))
-        for system in systems
-        for metric in QUALITY_METRICS
-    )
-    return replace(comparison, systems=(*comparison.systems, *systems), grid=comparison.grid + grid)
-
-
 def mismatch(run: Run, other: Run, split: str) -> str | None:
     """Why two runs' scores on dev or test mean different things, if they do."""
     ours, theirs = run.sample(split), other.sample(split)
@@ -170,27 +122,3 @@ def mismatch(run: Run, other: Run, split: str) -> str | None:
         names = " and ".join(text.scoring.tokeniser for text in references)
         return f"{both} tokenise their {split} sets differently ({names})."
     return f"{both} have different {split} sets ({len(ours):,} and {len(theirs):,} lines)."
-
-
-def _named_cells(runs: Sequence[Run]) -> Iterator[tuple[str, Run, Cell]]:
-    """The first run's systems keep their plain names, and so their colours."""
-    for run in runs:
-        rule_sets = {(cell.system, cell.rules) for cell in run.results.runs}
-        variants = Counter(system for system, _ in rule_sets)
-        namesake = any(other.name == run.name and other is not run for other in runs)
-        for cell in run.results.runs:
-            name = f"{cell.system} ({cell.rules})" if variants[cell.system] > 1 else cell.system
-            where = run.folder if namesake else run.name
-            yield name if run is runs[0] else f"{name} · {where}", run, cell
-
-
-def _notes(runs: Sequence[Run], trained: Sequence[RunSystem]) -> Iterator[str]:
-    if any(run.results.demonstration for run in runs):
-        yield DEMONSTRATION
-    amounts = {each.run.name: each.cells[0].pairs for each in trained}
-    if len(set(amounts.values())) > 1:
-        sizes = ", ".join(f"{name} {pairs:,}" for name, pairs in amounts.items())
-        yield (
-            f"These runs had different numbers of real pairs ({sizes}). "
-            f"Near-duplicates and word frequencies are those of {runs[0].name}."
-        )

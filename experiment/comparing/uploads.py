@@ -6,7 +6,7 @@ or test set go in `outputs/DIGEST/`, so they appear beside every run that has th
 
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -94,11 +94,11 @@ def outputs_beside_runs(workspace: Workspace, sample: Sample) -> Path:
     return workspace.path("outputs", sample.digest)
 
 
-def add_outputs(folder: Path, sample: Sample, outputs: Mapping[str, Sequence[str]]) -> None:
-    """Save all or none. Their lines are in the form of the sample's references."""
-    for name, lines in outputs.items():
+def add_outputs(folder: Path, sample: Sample, outputs: Sequence[tuple[str, Sequence[str]]]) -> None:
+    """Save all or none. Each is a name, and lines in the form of the sample's references."""
+    for name, lines in outputs:
         Output(Text(lines, sample.references[0].scoring, name=name), sample.references)
-    for name, lines in outputs.items():
+    for name, lines in outputs:
         _save_output(folder, name, lines)
 
 

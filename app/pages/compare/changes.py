@@ -11,7 +11,7 @@ from app.report import figures, tables
 from app.report.colours import colours_for
 from app.report.formats import as_html
 from eval.comparison import Comparison
-from experiment.comparing import runs
+from experiment.comparing import lineup, runs
 from experiment.comparing.changes import (
     BETWEEN_SIDES,
     Change,
@@ -69,7 +69,9 @@ def _pick(
     with st.container(horizontal=True):
         name = st.selectbox(f"{side}: run", names, names.index(run_name))
         run = _open(name)
-        every = [each for pairs in run.amounts for each in runs.trained_systems([run], pairs=pairs)]
+        every = [
+            each for pairs in run.amounts for each in lineup.trained_systems([run], pairs=pairs)
+        ]
         labels = [f"{each.name}, {each.cells[0].pairs:,} pairs" for each in every]
         default = counterpart(every, other)
         return every[labels.index(st.selectbox(f"{side}: system", labels, default))]

@@ -13,37 +13,41 @@ from app.pages.session import progress_bar, workspace
 from app.pages.text import alert
 from app.report.colours import colours_for
 from corpus.progress import track
+from corpus.sample.pairs import LABEL
 from eval.comparison import Comparison
 from experiment.cache import fingerprint
-from experiment.comparing import runs, uploads
+from experiment.comparing import lineup, runs, uploads
 from experiment.comparing.files import doubts
 
 
 def choose() -> View | None:
     subjects = [("run", name) for name in runs.finished_runs(workspace())]
     subjects += [("upload", name) for name in uploads.saved_comparisons(workspace())]
+    # The address records the choice, so that links and reloads open the same thing.
     asked = next(((k, st.query_params[k]) for k in ("run", "upload") if k in st.query_params), None)
     if asked and asked not in subjects:
         alert(f"There is no finished {asked[0]} called '{asked[1]}' in this workspace.", "warning")
     if not subjects:
         _welcome()
         return None
+    if asked is None:
+        last = st.session_state.get("subject")
+        asked = last if last in subjects else subjects[0]
+        upload.show_subject(*asked)
+    st.session_state["subject"] = asked if asked in subjects else None
     top = st.container(horizontal=True, vertical_alignment="bottom")
-    # The address is the one record of the choice, so links and reloads open the same thing.
-    st.session_state["subject"] = asked if asked in subjects else None if asked else subjects[0]
     subject = top.selectbox(
         "Run or upload",
         subjects,
-        index=None if asked and asked not in subjects else 0,
+        index=0 if asked in subjects else None,
         format_func=lambda each: each[1] + " (uploaded)" * (each[0] == "upload"),
         key="subject",
+        persist_state="session",
         on_change=lambda: upload.show_subject(*st.session_state["subject"]),
         width=260,
     )
     if subject is None:
         return None
-    if not asked:
-        upload.show_subject(*subject)
     kind, name = subject
     others = [other for each, other in subjects if each == "run" and other != name]
     return _run_view(top, name, others) if kind == "run" else _upload_view(top, name)
@@ -63,9 +67,7 @@ def _welcome() -> None:
 def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
     run = runs.open_run(workspace().path("runs", name))
     seeds = sorted({cell.seed for cell in run.results.runs})
-    split = top.segmented_control(
-        "Sentences", ["dev", "test"], default="dev", required=True, key="set", bind="query-params"
-    )
+    split = top.segmented_control("Sentences", ["dev", "test"], default="dev", required=True)
     pairs = seed = None
     if len(run.amounts) > 1:
         pairs = top.selectbox("Real pairs", run.amounts, format_func="{:,}".format, width=110)
@@ -75,22 +77,20 @@ def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
     beside = others and top.multiselect(
         "Beside other runs", others, key=f"beside-{name}", placeholder="None", select_all=False
     )
-    assert split is not None
     sample = run.sample(split, pairs)
     folder = uploads.outputs_beside_runs(workspace(), sample)
     with top:
         upload.button(upload.Destination(folder, sample, run.results.target_language))
 
     chosen = [run, *(runs.open_run(workspace().path("runs", other)) for other in beside)]
-    trained = runs.trained_systems(chosen, pairs=pairs, seed=seed)
+    trained = lineup.trained_systems(chosen, pairs=pairs, seed=seed)
     outside = uploads.load_outputs(folder, sample, taken=[each.name for each in trained])
     names = [each.name for each in trained] + [each.name for each in outside]
     if not (shown := _pick_systems(name, names)):
         return None
     trained = [each for each in trained if each.name in shown]
     outside = [each for each in outside if each.name in shown]
-    comparison = runs.with_outside_systems(runs.compare_runs(chosen, trained, split), outside)
-    comparison = replace(comparison, notes=(*comparison.notes, *doubts(sample, outside)))
+    comparison = lineup.with_outside_systems(lineup.compare_runs(chosen, trained, split), outside)
     english = {
         run.results.source_language: sample.source,
         run.results.target_language: sample.references[0],
@@ -117,7 +117,9 @@ def _pick_systems(subject: str, names: Sequence[str]) -> list[str]:
     key = fingerprint([subject, names])
     row = st.container(horizontal=True)
     place = row.container(width=260)
-    picked = row.multiselect("Systems", names, names, key=f"systems-{key}", persist_state="session")
+    picked = row.multiselect(
+        "Systems", names, names, key=f"systems-{key}", wrap=True, persist_state="session"
+    )
     if not picked:
         alert("Choose or upload a system to see its scores.", "info")
         return []
@@ -126,22 +128,23 @@ def _pick_systems(subject: str, names: Sequence[str]) -> list[str]:
 
 
 def _ready(comparison: Comparison, order: Sequence[str]) -> Comparison:
-    """Score what has not been scored, and say what the reader must know first."""
-    systems = sorted(comparison.systems, key=lambda system: order.index(system.name))
+    """Say what the reader must know first, and score what has not been scored."""
     with st.container(gap="xsmall"):
         for note in comparison.notes:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                alert(note, "warning")
-                if note == runs.DEMONSTRATION:
-                    real = {"corpus": "tanaka"}
-                    st.page_link(
-                        navigation.page("runs"), label="Run on real data", query_params=real
-                    )
-                    st.page_link(navigation.page("data"), label="Bring your own")
+            _note(note)
+    systems = sorted(comparison.systems, key=lambda system: order.index(system.name))
+    new = [output for system in systems for output in system.outputs if not output.scored]
     with progress_bar() as progress:
-        for output in track(
-            [o for s in systems for o in s.outputs if not o.scored], "Scoring", progress
-        ):
+        for output in track(new, "Scoring", progress):
             for metric in comparison.metrics:
                 output.counts(metric)
     return remembered(replace(comparison, systems=tuple(systems)))
+
+
+def _note(note: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        alert(note, "warning")
+        if note == LABEL:
+            real = {"corpus": "tanaka"}
+            st.page_link(navigation.page("runs"), label="Run on real data", query_params=real)
+            st.page_link(navigation.page("data"), label="Bring your own")

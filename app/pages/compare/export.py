@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from app.pages.compare.scores import chosen_lengths
+from app.pages.compare.scores import chosen_lengths, pick_metrics
 from app.pages.compare.view import View
 from app.pages.session import progress_bar
 from app.report import formats, summary, tables
@@ -35,9 +35,10 @@ def render(view: View) -> None:
     sentences = partial(summary.sentence_rows, comparison)
     download("Sentences as CSV", lambda: formats.as_csv(sentences()), "sentences.csv")
 
+    metrics = pick_metrics(view)
     st.caption("The figures as they will print. The camera on each saves it as SVG.")
     with st.container(horizontal=True):
-        for number, plot in enumerate(all_figures(comparison, breakdowns, view.colours)):
+        for number, plot in enumerate(all_figures(comparison, breakdowns, view.colours, metrics)):
             config = toolbar(plot) | {"displayModeBar": True}
             st.plotly_chart(
                 on_paper(plot), theme=None, width=640, config=config, key=f"paper-{number}"

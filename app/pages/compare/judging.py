@@ -1,5 +1,6 @@
 """Blind judgments: a person says which of two unnamed translations is better."""
 
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -80,14 +81,12 @@ def _judge(study: Study, judge: str, item: Item | None) -> None:
         st.html(_question(study, judge, item))
     with st.container(horizontal=True):
         for choice, (label, shortcut) in ANSWERS.items() if item else ():
-            # A key for each sentence, so that a second click cannot answer the next one unseen.
+            # A key for each sentence, so that a click that arrives late cannot answer the next.
             key, args = f"{choice}-{len(done)}", (judge, item, choice)
             st.button(label, key, shortcut=shortcut, on_click=study.record, args=args, width=170)
         if done:
-            args = (judge, items[done[-1]], None)
-            st.button(
-                "Undo", icon=":material/undo:", type="tertiary", on_click=study.record, args=args
-            )
+            undo = partial(study.record, judge, items[done[-1]], None)
+            st.button("Undo", icon=":material/undo:", type="tertiary", on_click=undo)
 
 
 def _question(study: Study, judge: str, item: Item) -> str:

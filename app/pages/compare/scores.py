@@ -24,7 +24,7 @@ SOURCE_LENGTH = "Source length"
 def render(view: View) -> None:
     comparison = view.comparison
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.html(as_html(tables.scores(comparison), view.colours), width="content")
+        view.table(tables.scores(comparison))
         with st.container():
             if comparison.challenger:
                 alert(comparison.contrast(comparison.challenger).verdict, "info")
@@ -34,7 +34,7 @@ def render(view: View) -> None:
     with explaining():
         with controls:
             grouping = _grouping(view)
-            metrics = _metrics(view)
+            metrics = pick_metrics(view)
         _by_bucket(view, grouping, metrics, controls)
     if len(comparison.amounts) > 1:
         _by_amount(view, [metric for metric in metrics if metric in comparison.quality_metrics])
@@ -70,7 +70,7 @@ def _grouping(view: View) -> str:
     return by
 
 
-def _metrics(view: View) -> list[str]:
+def pick_metrics(view: View) -> list[str]:
     metrics = view.comparison.metrics
     chosen = st.segmented_control(
         "Metrics",

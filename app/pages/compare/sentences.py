@@ -1,6 +1,7 @@
 """Side by side: source, reference and every system, a page of sentences at a time."""
 
 from html import escape
+from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
@@ -16,22 +17,10 @@ from eval.selection import ORDERS, filters, select
 from experiment.cache import fingerprint
 
 PAGE_SIZE = 10
-_MOUNT = """
-export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector("section");
-  if (root.shown === data.html + data.lines) return;  // keeps the lines that the reader opened
-  root.shown = data.html + data.lines;
-  root.innerHTML = data.html;
-  connect(root, data.lines);
-  for (const button of root.querySelectorAll("[data-attention]")) {
-    button.onclick = () => setTriggerValue("attention", button.dataset.attention);
-  }
-}
-"""
 _cards = st.components.v2.component(
     "sentence_cards",
     html="<section></section>",
-    js=SCRIPT.read_text("utf-8") + _MOUNT,
+    js="".join(path.read_text("utf-8") for path in (SCRIPT, Path(__file__).with_name("cards.js"))),
     isolate_styles=False,
 )
 

@@ -27,6 +27,9 @@ def render(view: View) -> None:
     for contrast in comparison.contrasts():
         alert(contrast.verdict, "info")
     for metric in comparison.quality_metrics:
-        view.table(tables.significance(comparison, metric))
+        with st.container(horizontal=True, gap="medium"):
+            view.table(tables.significance(comparison, metric))
+            if len(comparison.systems) > 2:
+                view.table(tables.all_pairs(comparison, metric))
     with st.expander("How to read this"):
         st.markdown(METHOD)

@@ -1,23 +1,21 @@
 """Bringing in translations from elsewhere."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from app.pages.session import explaining, workspace
+from app.pages.data.inputs import ask_encoding, explaining
+from app.pages.session import workspace
 from app.pages.text import literal, plain
-from corpus.errors import InputError
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 from eval.comparison import Sample
 from eval.texts import TOKENISERS
 from experiment.comparing import uploads
 from experiment.comparing.files import compare_files, unused_name
+from experiment.uploads import keep_upload
 
 
 @dataclass(frozen=True)
@@ -42,14 +40,12 @@ def button(destination: Destination | None) -> None:
 
 @st.dialog("Upload translations", width="medium")
 def _dialog(destination: Destination | None) -> None:
-    choices = ["Of these sentences", "With my own references"]
+    these, own = "Of these sentences", "With my own references"
+    if destination:
+        kind = st.radio("Translations", [these, own], horizontal=True, label_visibility="collapsed")
+        destination = destination if kind == these else None
     with explaining():
-        if destination is None:
-            _new_comparison()
-        elif (
-            st.radio("Translations", choices, horizontal=True, label_visibility="collapsed")
-            == choices[0]
-        ):
+        if destination:
             _more_outputs(destination)
         else:
             _new_comparison()
@@ -62,14 +58,13 @@ def _more_outputs(to: Destination) -> None:
         st.download_button("Download the source sentences", text, "source.txt", on_click="ignore")
     files = st.file_uploader("Outputs, one file for each system", accept_multiple_files=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        encoding = st.text_input("Encoding", "utf-8", width=160)
+        encoding = ask_encoding("outputs-encoding")
         tokenized = bool(to.language) and st.checkbox("Tokenised like the references already")
     if st.button("Add to the comparison", type="primary", disabled=not files):
-        with _on_disk(files) as paths:
-            outputs = {path.name: list(read_lines(path, encoding=encoding)) for path in paths}
+        outputs = [(file.name, list(read_lines(_kept(file), encoding=encoding))) for file in files]
         if to.language:
             words = tokeniser(to.language, tokenized=tokenized).words
-            outputs = {n: [" ".join(words(line)) for line in lines] for n, lines in outputs.items()}
+            outputs = [(name, [" ".join(words(line)) for line in own]) for name, own in outputs]
         uploads.add_outputs(to.folder, to.sample, outputs)
         st.rerun()
     _removal(to)
@@ -103,7 +98,7 @@ def _new_comparison() -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", unused_name("upload", workspace().names("comparisons")))
-        encoding = st.text_input("Encoding", "utf-8", width=110)
+        encoding = ask_encoding("comparison-encoding")
         names = {None: "To suit the script", "none": "Tokenised already"}
         options = [*names, *(each for each in TOKENISERS if each not in names)]
         split = st.selectbox("Tokeniser", options, 0, lambda each: names.get(each, each), width=180)
@@ -111,33 +106,24 @@ def _new_comparison() -> None:
     if not st.button("Compare", type="primary", disabled=not (references and outputs)):
         return
     folder = workspace().path("comparisons", name.strip())
-    extras = [file for file in (source, training) if file]
-    with _on_disk([*references, *outputs, *extras]) as paths:
-        training_path = paths.pop() if training else None
-        source_path = paths.pop() if source else None
-        comparison = compare_files(
-            paths[: len(references)],
-            paths[len(references) :],
-            source=source_path,
-            tokeniser=split,
-            cased=cased,
-            encoding=encoding,
-        )
-        uploads.save_comparison(folder, comparison, training_path, encoding=encoding)
+    comparison = compare_files(
+        [*map(_kept, references)],
+        [*map(_kept, outputs)],
+        source=_kept(source) if source else None,
+        tokeniser=split,
+        cased=cased,
+        encoding=encoding,
+    )
+    named = (
+        replace(s, name=file.name) for s, file in zip(comparison.systems, outputs, strict=True)
+    )
+    comparison = replace(comparison, systems=tuple(named))
+    uploads.save_comparison(
+        folder, comparison, _kept(training) if training else None, encoding=encoding
+    )
     show_subject("upload", folder.name)
     st.rerun()
 
 
-@contextmanager
-def _on_disk(files: Sequence[UploadedFile]) -> Iterator[list[Path]]:
-    """Readers take paths. Their messages should name the files as the user knows them."""
-    with TemporaryDirectory() as folder:
-        paths: list[Path] = []
-        for file in files:
-            name = unused_name(Path(file.name).name, [path.name for path in paths])
-            paths.append(Path(folder, name))
-            paths[-1].write_bytes(file.getvalue())
-        try:
-            yield paths
-        except InputError as error:
-            raise InputError(str(error).replace(str(Path(folder, "x"))[:-1], "")) from None
+def _kept(file: UploadedFile) -> Path:
+    return keep_upload(workspace(), file.name, file.getvalue())

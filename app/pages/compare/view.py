@@ -36,7 +36,7 @@ class View:
         return f"{name}-{self.comparison.sample.digest}"
 
     def table(self, table: Table) -> None:
-        st.html(as_html(table, self.colours))
+        st.html(as_html(table, self.colours), width="content")
 
     def chart(self, plot: Figure, key: str, bucket: Callable[[int], Bucket] | None = None) -> None:
         """With `bucket`, a click opens the sentences of the bucket at that place."""

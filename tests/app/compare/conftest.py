@@ -10,7 +10,7 @@ from eval.metrics import QUALITY_METRICS, corpus_score
 from experiment.results import RESULTS, SETTINGS, Results
 from nmt.curve import Point, write_curve
 
-WORDS = {f"word{n}": f"語{n}" for n in range(40)}
+WORDS = {f"{n}word": f"語{n}" for n in range(40)}
 SHARE_WRONG = {"sup": 0.5, "no-reorder": 0.45, "reorder": 0.2}
 
 

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from corpus.sample.pairs import LABEL
 from experiment.comparing.judgments import studies
 from experiment.workspace import Workspace
 
@@ -49,7 +50,7 @@ def figure(page, title):
 
 def test_a_bucket_opens_its_dev_sentences(page, run):
     page.goto("/compare?run=grid")
-    expect(page.get_by_text("This is a demonstration")).to_be_visible()
+    expect(page.get_by_text(LABEL)).to_be_visible()
     expect(page.get_by_role("link", name="Run on real data")).to_be_visible()
     expect(page.get_by_text("reorder is better than sup on BLEU")).to_be_visible()
     expect(figure(page, "RIBES by amount of real data")).to_be_attached()
@@ -113,6 +114,7 @@ def test_an_output_from_elsewhere_joins_a_run(page, run):
     settled(page)
     page.get_by_role("button", name="Add to the comparison").click()
     expect(page.get_by_text("big model is better than sup on BLEU")).to_be_visible()
+    expect(page.get_by_text("BLEU of each row minus each column")).to_be_visible()
 
     page.get_by_role("combobox", name="Beside other runs").click()
     page.get_by_role("option", name="grid").click()
@@ -135,9 +137,9 @@ def test_judging_is_blind_and_resumes(page, run, workbench):
     expect(page.get_by_text("0 of 3 judged")).to_be_visible()
     [study] = studies(Workspace.open(workbench.workspace))
     for done, item in enumerate(study.design.items):
+        expect(page.get_by_text(f"{done} of 3 judged")).to_be_visible()
         if done == 2:
             page.reload()
-        expect(page.get_by_text(f"{done} of 3 judged")).to_be_visible()
         expect(page.locator(".sentence")).to_contain_text(item.reference)
         expect(page.locator(".sentence")).not_to_contain_text("reorder")
         expect(page.get_by_role("table")).to_have_count(0)
@@ -145,7 +147,7 @@ def test_judging_is_blind_and_resumes(page, run, workbench):
         side = "AB"[page.locator(".translation p").all_inner_texts().index(item.system)]
         page.get_by_role("button", name=f"{side} is better").click()
     expect(page.get_by_role("row").nth(1).get_by_role("cell")).to_have_text(
-        ["3", "3 100%", "0 0%", "0 0%", "0.250"]
+        ["3", "3", "100%", "0", "0%", "0", "0%", "0.250"]
     )
     study.record("two", study.design.items[0], "equal")
     page.reload()
@@ -171,7 +173,7 @@ def test_exports(page, run, tmp_path):
     expect(
         figure(page, "RIBES by reference length").locator(".scatterlayer .point").first
     ).to_be_visible()
-    expect(page.get_by_text("This is a demonstration")).to_be_visible()
+    expect(page.get_by_text(LABEL)).to_be_visible()
     page.get_by_role("button", name="Word order").first.click()
     expect(page.locator(".order path").first).to_be_attached()
 
@@ -191,7 +193,8 @@ def test_trained_systems_translate_and_show_attention(page, make_run, workbench,
     page.get_by_role("textbox", name="A sentence to translate").fill("梟が鳴く")
     page.keyboard.press("Enter")
     expect(page.locator(".sentence p")).to_have_text(["owls hoot"] * 3)
-    expect(figure(page, "no-reorder").locator(".xtick")).to_have_text(["梟", "が", "鳴く"])
+    labels = figure(page, "no-reorder").locator(".xtick").filter(has_text=re.compile("."))
+    expect(labels).to_have_text(["梟", "が", "鳴く"])
     page.get_by_role("tab", name="Side by side").click()
     page.get_by_role("button", name="Attention").first.click()
     expect(page.get_by_role("dialog").locator(".heatmaplayer image")).to_have_count(3)

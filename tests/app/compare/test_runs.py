@@ -8,7 +8,8 @@ from experiment.comparing import uploads
 from experiment.comparing.changes import changes, counterpart
 from experiment.comparing.files import compare_files
 from experiment.comparing.judgments import start_study, studies
-from experiment.comparing.runs import mismatch, open_run, trained_systems
+from experiment.comparing.lineup import trained_systems
+from experiment.comparing.runs import mismatch, open_run
 from experiment.results import read_results
 from experiment.workspace import Workspace
 
@@ -44,7 +45,7 @@ def test_runs_on_other_sentences_are_never_compared(reorderlab, make_run, tmp_pa
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        ("dev.reference", "word", "word ", "tokenise their dev sets differently"),
+        ("dev.reference", "word", " word", "tokenise their dev sets differently"),
         ("dev.source", "語", "字", "translate different source sentences"),
     ],
 )
@@ -79,9 +80,9 @@ def test_uploads_are_kept_whatever_their_names_and_never_replaced(make_run, tmp_
     sample, folder = open_run(make_run(tmp_path / "run")).sample("dev"), tmp_path / "outputs"
     lines, names = sample.references[0].lines, ["../<b>x</b>", "nul", "100%25", "sup"]
     with pytest.raises(InputError, match="short: this has 59 lines, but the references have 60"):
-        uploads.add_outputs(folder, sample, {"whole": lines, "short": lines[1:]})
-    uploads.add_outputs(folder, sample, dict.fromkeys(names, lines))
-    uploads.add_outputs(folder, sample, {"nul": lines})
+        uploads.add_outputs(folder, sample, [("whole", lines), ("short", lines[1:])])
+    uploads.add_outputs(folder, sample, [(name, lines) for name in names])
+    uploads.add_outputs(folder, sample, [("nul", lines)])
     loaded = uploads.load_outputs(folder, sample, taken=["sup"])
     assert [system.name for system in loaded] == [*names[:3], "sup (2)", "nul (2)"]
 
