@@ -57,7 +57,7 @@ def _fill(template: list[str], parts: dict[str, list[str]]) -> tuple[list[str], 
 
 @cache
 def _productions() -> dict[str, list[LinkedPair]]:
-    productions = defaultdict(list)
+    productions: dict[str, list[LinkedPair]] = defaultdict(list)
     for name, weight, english, japanese in rows("grammar.txt"):
         productions[name] += [linked_pair(english, japanese)] * int(weight)
     return dict(productions)
