@@ -23,7 +23,7 @@ def against_links(rules, file, translations, links):
     trees = list(trees)
     others = [line.split() for line in read_lines(fetch(translations))]
     pairs = list(zip([tree.forms for tree in trees], others, strict=True))
-    scorer = Scorer(trees, read_links_for(pairs, fetch(links), swapped=False))
+    scorer = Scorer(trees, read_links_for(pairs, fetch(links)))
     return {"before": scorer.unchanged.tau, "after": scorer.score(rule_set).tau}
 
 
