@@ -20,7 +20,7 @@ _ESCAPED = re.compile("|".join(map(re.escape, _ESCAPES)))
 _LABEL = r"(?:\$\((?=[-:\s]))?[^\s()]*+"  # German has the tag $(
 _WORD = r"[^\s()]++(?:\xa0[^\s()]++)*+"
 _TOKEN = re.compile(
-    # Typed trees leave brackets unescaped, as in (NN goat(s)) and (-LRB- ().
+    # Typed trees leave brackets unescaped, as in (NN oar(s)) and (-LRB- ().
     rf"\(\s*+(?P<tag>(?=[^\s()]){_LABEL})\s++(?P<form>{_WORD}(?:\([^\s()]*+\))?|[()])\s*+\)"
     rf"|\(\s*+(?P<label>{_LABEL})|(?P<close>\))|(?P<bare>{_WORD})"
 )
