@@ -25,7 +25,7 @@ MIN_SHARE = 0.5  # of two words' weights that must go to each other
 MIN_CORRELATION = 0.2
 
 Integers = NDArray[np.int64]
-Reals = NDArray[np.float64]
+Reals = NDArray[np.floating]
 
 
 class _Side(NamedTuple):

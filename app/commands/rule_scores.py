@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 commands = Typer()
 
 LinksFile = Annotated[
-    Path | None, Option("--links", help="Word links (0-2 1-0), a line for each sentence of FILE.")
+    Path | None, Option("--links", help="Word links (0-2 1-0), a line for each sentence.")
 ]
 TargetFile = Annotated[
     Path | None,
@@ -27,13 +27,6 @@ TargetFile = Annotated[
 ]
 TargetLanguage = Annotated[
     str | None, Option("--language", help="Of the translations. [default: the file's suffix]")
-]
-Swapped = Annotated[
-    bool | None,
-    Option(
-        "--swap-links/--no-swap-links",
-        help="The links name the translation's word first. [default: whichever fits]",
-    ),
 ]
 
 
@@ -44,7 +37,6 @@ def score(
     links: LinksFile = None,
     target: TargetFile = None,
     language: TargetLanguage = None,
-    swapped: Swapped = None,
     ablate: Annotated[
         bool, Option("--ablate", help="Also give the tau that is lost without each rule.")
     ] = False,
@@ -60,7 +52,7 @@ def score(
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
-        scored = _scored(rules, file, reading, links, target, language, swapped, progress)
+        scored = _scored(rules, file, reading, links, target, language, progress)
         figures = report(scored, ablate=ablate, progress=progress)
     if as_json:
         print(json.dumps(figures, ensure_ascii=False))
@@ -74,7 +66,6 @@ def learn(
     links: LinksFile = None,
     target: TargetFile = None,
     language: TargetLanguage = None,
-    swapped: Swapped = None,
     rules: Annotated[
         str, Option(metavar="NAME_OR_FILE", help="The rules that the learned ones follow.")
     ] = "identity",
@@ -92,7 +83,7 @@ def learn(
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
-        scored = _scored(rules, file, reading, links, target, language, swapped, progress)
+        scored = _scored(rules, file, reading, links, target, language, progress)
         learned = list(learn_rules(scored, max_rules=max_rules, progress=progress))
     print_lines([rule_file(scored, learned, folder=out.parent if out else Path())], out)
     gain = sum(proposal.held_out_gain for proposal in learned)
@@ -106,14 +97,13 @@ def _scored(
     links: Path | None,
     target: Path | None,
     language: str | None,
-    swapped: bool | None,
     progress: Progress,
 ) -> "Score":
     from lexicon.order_links import order_links
     from reorder.scoring.evidence import Evidence, scorer_for
     from reorder.source import rules_and_trees
 
-    evidence = Evidence(links, target, language, swapped)
+    evidence = Evidence(links, target, language)
     rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
     align = partial(order_links, progress=progress)
     return scorer_for(trees, evidence, reading, align, progress=progress).score(rule_set)

@@ -1,10 +1,9 @@
 """Turning actions into functions that change a sentence at a matched node."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 from reorder.engine.labels import Labels, is_head_test
-from reorder.engine.matching import Pick, Search, compile_selector
+from reorder.engine.matching import Check, Pick, Search, compile_choice, compile_selector
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import (
     Action,
@@ -14,7 +13,6 @@ from reorder.language.syntax import (
     Insert,
     Move,
     Order,
-    Pattern,
     Selector,
 )
 from reorder.tree import NO_NODE
@@ -37,26 +35,26 @@ def compile_action(action: Action, barriers: Sequence[Selector], labels: Labels)
             return _to_each(action, compile_selector(action.what, labels))
 
 
-def _any_of(selectors: Sequence[Selector], labels: Labels) -> Pick:
-    picks = [compile_selector(selector, labels) for selector in selectors]
-    if len(picks) == 1:
-        return picks[0]
-    return lambda search, row: [node for pick in picks for node in pick(search, row)]
+def _any_of(selectors: Sequence[Selector], labels: Labels) -> Check:
+    return compile_choice([(selector, True) for selector in selectors], False, labels)
 
 
 def _in_stretches(sort: Sort, barriers: Sequence[Selector], labels: Labels) -> Act:
     """Sort the children between one barrier and the next by themselves."""
-    find_barriers = _any_of(barriers, labels)
+    is_barrier = _any_of(barriers, labels)
 
     def act(search: Search, phrase: int) -> bool:
         row = search.sentence.children[phrase]
         if len(row) < 2:
             return False
-        if not (barriers and (walls := find_barriers(search, row))):
+        walls = (
+            [at for at, child in enumerate(row) if is_barrier(search, child)] if barriers else []
+        )
+        if not walls:
             search.sentence.arrange(phrase, sort(search, row))
             return True
         arranged, start = list(row), 0
-        for stop in [*(at for at, child in enumerate(row) if child in walls), len(row)]:
+        for stop in [*walls, len(row)]:
             if stop - start > 1:
                 arranged[start:stop] = sort(search, row[start:stop])
             start = stop + 1
@@ -78,37 +76,14 @@ def _specificity(item: Selector) -> tuple[bool, bool, int, int]:
 def _by_precedence(order: Order, labels: Labels) -> Sort:
     listed = [(item, rank) for rank, level in enumerate(order.levels) for item in level.items]
     listed.sort(key=lambda entry: _specificity(entry[0]), reverse=True)
-    entries = [
-        (
-            labels.mask(item) if isinstance(item, Pattern) else (0, 0),
-            compile_selector(item, labels) if isinstance(item, str) or item.conditions else None,
-            rank,
-        )
-        for item, rank in listed
-    ]
     unlisted = next((rank for rank, level in enumerate(order.levels) if level.rest), None)
+    rank_of: Callable[[Search, int], int | None] = compile_choice(listed, unlisted, labels)
     direction = [-1 if level.reverse else 1 for level in order.levels]
 
-    @cache
-    def options(bits: int) -> tuple[list[tuple[Pick, int]], int | None]:
-        """The ranks that hang on a node's surroundings, and the rank that it has failing those."""
-        conditional = []
-        for (mask, wanted), pick, rank in entries:
-            if bits & mask == wanted:
-                if pick is None:
-                    return conditional, rank
-                conditional.append((pick, rank))
-        return conditional, unlisted
-
     def sort(search: Search, row: Sequence[int]) -> Sequence[int]:
-        bits, keys, slots = search.bits, [], []
+        keys, slots = [], []
         for at, child in enumerate(row):
-            conditional, rank = options(bits[child])
-            for pick, special in conditional:
-                if child in pick(search, (child,)):
-                    rank = special
-                    break
-            if rank is not None:
+            if (rank := rank_of(search, child)) is not None:
                 keys.append((rank, at * direction[rank], child))
                 slots.append(at)
         keys.sort()
@@ -121,20 +96,20 @@ def _by_precedence(order: Order, labels: Labels) -> Sort:
 
 
 def _head_to_edge(action: Head, labels: Labels) -> Sort:
-    find_listed = _any_of(action.listed, labels)
+    is_listed = _any_of(action.listed, labels)
     forward = 1 if action.last else -1  # `head first` is `head last` in a mirror
 
     def sort(search: Search, row: Sequence[int]) -> Sequence[int]:
         head = search.sentence.heads[search.sentence.parents[row[0]]]
-        if head not in row:
+        ahead = row[::forward]
+        if head not in row or ahead[-1] == head:
             return row
-        row = row[::forward]
-        at = row.index(head)
-        crossing = row[at + 1 :]
-        listed = find_listed(search, crossing) if action.listed and crossing else ()
-        staying = [child for child in crossing if (child in listed) != action.only]
-        crossing = [child for child in crossing if child not in staying]
-        return [*row[:at], *crossing[:: -1 if action.reverse else 1], head, *staying][::forward]
+        at = ahead.index(head)
+        passed: list[int] = []
+        staying: list[int] = []
+        for child in ahead[at + 1 :]:
+            (passed if is_listed(search, child) == action.only else staying).append(child)
+        return [*ahead[:at], *passed[:: -1 if action.reverse else 1], head, *staying][::forward]
 
     return sort
 

@@ -31,6 +31,7 @@ class Labels:
         self._bits: dict[tuple[str, tuple[str, ...]], int] = {}
         self._exact: dict[tuple[str, str], int] = {}
         self._wildcards: dict[str, list[tuple[Callable[[str], object], int]]] = {}
+        self._tests_words = False
         self._of_word = lru_cache(WORDS_REMEMBERED)(self._word_bits)
         self._of_grammar = cache(self._grammar_bits)
         self._of_role = [cache(partial(self._role_bits, hidden)) for hidden in (False, True)]
@@ -62,7 +63,8 @@ class Labels:
         return self._bits[key]
 
     def _register(self, attribute: str, value: str, bit: int) -> None:
-        value = value.casefold() if attribute in _CASELESS else value
+        if attribute in _CASELESS:
+            value, self._tests_words = value.casefold(), True
         if "*" in value and (value != "*" or attribute not in _CASELESS):
             self._wildcards.setdefault(attribute, []).append((wildcard(value), bit))
         else:
@@ -78,11 +80,12 @@ class Labels:
         return bits
 
     def _word_bits(self, word: Word) -> int:
-        return (
-            self._passed("word", word.form.casefold())
-            | self._passed("lemma", (word.lemma or word.form).casefold())
-            | self._of_grammar(word.tag, word.pos, word.features)
-        )
+        form, lemma, tag, pos, features = word
+        bits = self._of_grammar(tag, pos, features)
+        if self._tests_words:
+            bits |= self._passed("word", form.casefold())
+            bits |= self._passed("lemma", (lemma or form).casefold())
+        return bits
 
     def _grammar_bits(self, tag: str, pos: str, features: str) -> int:
         passed = self._passed

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial, reduce
+from typing import TypeVar
 
 from reorder.engine.labels import Labels
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import Condition, Link, Pattern, Place, Selector, Size, patterns_in
 from reorder.tree import NO_NODE
+
+T = TypeVar("T")
 
 MAX_LOOKS = 2_000_000
 
@@ -57,20 +61,49 @@ def compile_selector(selector: Selector, labels: Labels) -> Pick:
     fits = compile_conditions(selector, labels)
 
     def pick(search: Search, candidates: Sequence[int]) -> Sequence[int]:
-        bits = search.bits
-        found = [node for node in candidates if bits[node] & mask == wanted]
-        if fits is None or not found:
-            return found
-        known = search.names  # names inside the selector stay inside it
-        kept = []
-        for node in found:
-            search.names = known.copy()
-            if fits(search, node):
-                kept.append(node)
-        search.names = known
-        return kept
+        bits, found = search.bits, []
+        for node in candidates:
+            if bits[node] & mask == wanted and (fits is None or fits(search, node)):
+                found.append(node)  # noqa: PERF401 (a comprehension is slower on rows this short)
+        return found
 
     return pick
+
+
+def compile_choice(
+    options: Sequence[tuple[Selector, T]], default: T, labels: Labels
+) -> Callable[[Search, int], T]:
+    """A function that gives a node the value of the first option that it fits."""
+    entries = [
+        (*labels.mask(item), compile_conditions(item, labels), value)
+        if isinstance(item, Pattern)
+        else (0, 0, partial(_is_named, item), value)
+        for item, value in options
+    ]
+
+    @cache
+    def open_options(bits: int) -> tuple[list[tuple[Check, T]], T]:
+        """Those that hang on a node's surroundings, and the value that it has failing them."""
+        conditional: list[tuple[Check, T]] = []
+        for mask, wanted, fits, value in entries:
+            if bits & mask == wanted:
+                if fits is None:
+                    return conditional, value
+                conditional.append((fits, value))
+        return conditional, default
+
+    def choose(search: Search, node: int) -> T:
+        conditional, otherwise = open_options(search.bits[node])
+        for fits, value in conditional:
+            if fits(search, node):
+                return value
+        return otherwise
+
+    return choose
+
+
+def _is_named(name: str, search: Search, node: int) -> bool:
+    return search.names[name] == node
 
 
 def compile_conditions(pattern: Pattern, labels: Labels) -> Check | None:
@@ -79,10 +112,11 @@ def compile_conditions(pattern: Pattern, labels: Labels) -> Check | None:
         return None
     if any(isinstance(part, Pattern) and part.name for part in patterns_in(pattern)):
         return _backtracking(pattern, labels)
-    checks = [_condition(condition, labels) for condition in pattern.conditions]
-    if len(checks) == 1:
-        return checks[0]
-    return lambda search, node: all(check(search, node) for check in checks)
+    return reduce(_both, (_condition(condition, labels) for condition in pattern.conditions))
+
+
+def _both(one: Check, other: Check) -> Check:
+    return lambda search, node: one(search, node) and other(search, node)
 
 
 def _backtracking(pattern: Pattern, labels: Labels) -> Check:
@@ -187,13 +221,17 @@ def _side(landmark: Selector, side: int, adjacent: bool, labels: Labels) -> Chec
             return gap == 0 if adjacent else gap >= 0
 
         return named
-    pick = compile_selector(landmark, labels)
+    mask, wanted = labels.mask(landmark)
+    fits = compile_conditions(landmark, labels)
 
     def sibling(search: Search, node: int) -> bool:
-        row = search.sentence.siblings(node)[::side]
-        search.spend(len(row))
+        row, bits = search.sentence.siblings(node)[::side], search.bits
         start = row.index(node) + 1
-        return bool(pick(search, row[start : start + 1] if adjacent else row[start:]))
+        search.spend(len(row))
+        for other in row[start : start + 1] if adjacent else row[start:]:
+            if bits[other] & mask == wanted and (fits is None or fits(search, other)):
+                return True
+        return False
 
     return sibling
 

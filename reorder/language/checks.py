@@ -45,7 +45,7 @@ class Remark(NamedTuple):
 def check_rules(rule_set: RuleSet, trees: Iterable[Tree] = ()) -> list[Remark]:
     """Labels that neither the scheme nor the trees have, and names that nothing uses."""
     known = _known_labels(rule_set, trees)
-    remarks = []
+    remarks: list[Remark] = []
     for rule in rule_set.rules:
         parts = [
             p for part in (rule.pattern, *rule.actions, *rule.barriers) for p in patterns_in(part)

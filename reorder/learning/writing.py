@@ -16,8 +16,8 @@ EXAMPLES_CONSIDERED = 10
 def annotated(proposal: Proposal, score: Score) -> str:
     """The rule under a comment that gives its gain and a short sentence that it helps much."""
     counts = f"helps {len(proposal.helped):,} sentences and hurts {len(proposal.hurt):,}"
-    clear = (score.targets[number].tree.forms for number in proposal.helped[:EXAMPLES_CONSIDERED])
-    example = " ".join(" ".join(min(clear, key=len, default=[])).split())
+    clear = (score.targets[number].start.text for number in proposal.helped[:EXAMPLES_CONSIDERED])
+    example = " ".join(min(clear, key=len, default="").split())
     evidence = f"# Tau {proposal.held_out_gain:+.4f} on held-out sentences. It {counts}. Example:"
     return f"{evidence}\n#   {example}\n{proposal.text}"
 

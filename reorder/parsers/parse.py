@@ -9,7 +9,7 @@ from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent, track
 from corpus.workers import batched, map_in_workers
 from reorder.language.syntax import RuleSet
-from reorder.parsers.benepar_models import MODEL_NAME, find_benepar_model
+from reorder.parsers.benepar_models import benepar_language, find_benepar_model
 from reorder.parsers.models import find_model, model_language, model_stamp
 from reorder.parsers.spelling import respell
 from reorder.scheme import known_schemes
@@ -47,9 +47,7 @@ def find_parser(name: str = DEFAULT_PARSER, *, progress: Progress = silent) -> P
     """A spaCy model's name or folder, a benepar model's name, or `benepar:FOLDER`."""
     if name.startswith(("benepar_", "benepar:")):
         folder = find_benepar_model(name, progress=progress)
-        language = (
-            folder.name.removeprefix("benepar_")[:2] if MODEL_NAME.match(folder.name) else "en"
-        )
+        language = benepar_language(folder)
         return Parser(name, "phrase", language, f"{VERSION} {model_stamp(folder)}")
     folder = find_model(name, progress=progress)
     return Parser(name, "dependency", model_language(folder), f"{VERSION} {model_stamp(folder)}")

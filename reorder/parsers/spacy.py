@@ -20,7 +20,7 @@ BATCH_SIZE = 64
 MAX_REMEMBERED = 100_000
 UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "spancat")
 
-_ANNOTATIONS = ("TAG", "DEP", "POS", "MORPH", "LEMMA")
+_ANNOTATIONS: list[int | str] = ["TAG", "DEP", "POS", "MORPH", "LEMMA"]
 _OPEN_CLASSES = ("noun", "verb", "adj", "adv")
 _Key = tuple[str, tuple[int, ...]]
 _Analysis = tuple[Word, str]  # a word and its relation
@@ -85,7 +85,7 @@ class SpacyParser:
             return
         # A filler after each word keeps patterns over two words from joining strangers.
         doc = Doc(self._nlp.vocab, [form for key in keys for form in (key[0], ".")])
-        table = np.array([labels for _, labels in keys], dtype=np.uint64).repeat(2, axis=0)
+        table: Any = np.array([labels for _, labels in keys], dtype=np.uint64).repeat(2, axis=0)
         doc.from_array(_ANNOTATIONS, table)
         for look_up in self._tables:
             doc = look_up(doc)

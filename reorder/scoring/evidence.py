@@ -26,7 +26,6 @@ class Evidence:
     links: Path | None = None
     translations: Path | None = None
     language: str | None = None  # of the translations; by default their file's suffix
-    swapped: bool | None = None  # the links name the translation's word first
 
     def __post_init__(self) -> None:
         if self.links is None and self.translations is None:
@@ -50,13 +49,7 @@ def scorer_for(
     if evidence.links:
         others: Sequence[Sized] = translations or [range(sys.maxsize)] * len(trees)
         pairs = list(zip((tree.words for tree in trees), others, strict=True))
-        links = read_links_for(
-            pairs,
-            evidence.links,
-            swapped=evidence.swapped,
-            encoding=reading.encoding,
-            progress=progress,
-        )
+        links = read_links_for(pairs, evidence.links, encoding=reading.encoding, progress=progress)
     else:
         fold = tokeniser("", tokenized=True).fold
         links = align(list(zip((fold(tree.forms) for tree in trees), translations, strict=True)))

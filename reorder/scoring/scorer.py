@@ -1,7 +1,9 @@
 """Scoring one rule set after another on the same sentences, redoing only what an edit changes."""
 
+import gc
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
@@ -40,6 +42,19 @@ class Scorer:
         return score
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Histories have no cycles, and looking for some in them would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_uncollected()
 def rescore(earlier: Score, rule_set: RuleSet) -> Score:
     """Start each sentence from before the rules that differ. If it comes out of them as it did
     earlier, the rest of its history still holds."""
@@ -54,10 +69,10 @@ def rescore(earlier: Score, rule_set: RuleSet) -> Score:
     shift, histories = new_stop - old_stop, []
     for target, steps in zip(earlier.targets, earlier.histories, strict=True):
         history = list(steps[: bisect_left(steps, start, key=_RULE)])
-        extend(history, target, edited, start)
+        _extend(history, target, edited, start)
         resume = bisect_left(steps, old_stop, key=_RULE)
         if history[-1].sentence != steps[resume - 1].sentence:
-            extend(history, target, later, new_stop)
+            _extend(history, target, later, new_stop)
         elif shift:
             history += [ScoredStep(step.rule + shift, *step[1:]) for step in steps[resume:]]
         else:
@@ -66,7 +81,7 @@ def rescore(earlier: Score, rule_set: RuleSet) -> Score:
     return Score(rule_set, earlier.targets, histories)
 
 
-def extend(history: list[ScoredStep], target: Target, rules: Reorderer, first_number: int) -> None:
+def _extend(history: list[ScoredStep], target: Target, rules: Reorderer, first_number: int) -> None:
     """Apply further rules to the end of a sentence's history."""
     agreement = history[-1].agreement
     for number, nodes, sentence in rules.trace(history[-1].sentence) if rules.rules else ():

@@ -1,0 +1,124 @@
+"""The speed of parsing, reordering and rescoring, on the Kyoto corpus.
+
+usage: REORDERLAB_DATA=DIR python benchmarks/reordering.py [edit] [parse] [memory]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from corpus.datasets import fetch
+from corpus.files import write_lines
+from corpus.text import read_lines
+from corpus.tokenise import tokeniser
+from lexicon.order_links import order_links
+from reorder.language.loader import load_rules, parse_rules
+from reorder.language.syntax import RuleSet
+from reorder.parsers.models import find_model
+from reorder.parsers.parse import DEFAULT_PARSER, parse
+from reorder.scoring.scorer import Scorer
+
+EDIT_LINES, PARSE_LINES, MEMORY_LINES = 2_000, 20_000, (20_000, 200_000)
+REORDERLAB = [sys.executable, "-P", "-c", "from app.cli import main; main()"]
+
+PLAIN_SPACY = """
+import sys, spacy
+nlp = spacy.load(sys.argv[1], exclude=["ner", "senter"])
+with open(sys.argv[2], encoding="utf-8") as lines:
+    for doc in nlp.pipe(line.strip() for line in lines):
+        pass
+"""
+
+
+def kyoto(language: str, size: int) -> Iterator[str]:
+    return islice(read_lines(fetch(f"kyoto/train.{language}")), size)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def edits(rules: RuleSet) -> Iterator[str]:
+    """The file with each rule in turn changed where it matches: a worst case for reuse."""
+    lines = rules.text.split("\n")
+    for rule in rules.rules:
+        yield "\n".join([*lines[: rule.last_line], "  move self first", *lines[rule.last_line :]])
+
+
+def edit_speed() -> dict[str, float]:
+    """From a rule file's new text to tau and each rule's effect, beside parsing on one core."""
+    english, japanese = tokeniser("en"), tokeniser("ja")
+    sentences = list(map(english.split, kyoto("en", EDIT_LINES)))
+    list(parse([["Loading", "the", "model"]]))
+    trees = []
+    parsing = seconds(lambda: trees.extend(parse(sentences)))
+    translations = map(japanese.words, kyoto("ja", EDIT_LINES))
+    links = order_links(list(zip(map(english.fold, sentences), translations, strict=True)))
+    scorer, rules = Scorer(trees, links), load_rules("en-ja")
+
+    def score(text: str) -> float:
+        def figures() -> object:
+            result = scorer.score(parse_rules(text))
+            return result.tau, result.effects
+
+        return seconds(figures)
+
+    first, times = score(rules.text), []
+    for text in edits(rules):
+        times.append(score(text))
+        score(rules.text)
+    return {
+        "parse_2000_s": parsing,
+        "first_score_s": first,
+        "edit_median_s": median(times),
+        "edit_worst_s": max(times),
+        "edit_ratio": median(times) / parsing,
+        "edit_worst_ratio": max(times) / parsing,
+    }
+
+
+def run(*command: object) -> tuple[float, float]:
+    """Wall seconds of a whole command, and the peak megabytes of its largest process."""
+    start = time.perf_counter()
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {command}")
+    return time.perf_counter() - start, usage.ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
+
+
+def parse_speed() -> dict[str, float]:
+    with TemporaryDirectory() as folder:
+        write_lines(text := Path(folder) / "text", kyoto("en", PARSE_LINES))
+        plain, _ = run(sys.executable, "-P", "-c", PLAIN_SPACY, find_model(DEFAULT_PARSER), text)
+        ours, _ = run(*REORDERLAB, "parse", text, "--out", Path(folder) / "trees.jsonl")
+    return {"nlp_pipe_s": plain, "parse_s": ours, "parse_ratio": plain / ours}
+
+
+def memory() -> dict[str, float]:
+    figures = {}
+    with TemporaryDirectory() as folder:
+        for size in MEMORY_LINES:
+            write_lines(text := Path(folder) / "text", kyoto("en", size))
+            wall, peak = run(*REORDERLAB, "reorder", "--rules", "en-ja", text)
+            figures |= {f"reorder_{size}_s": wall, f"reorder_{size}_mb": peak}
+    return figures
+
+
+if __name__ == "__main__":
+    parts = {"edit": edit_speed, "parse": parse_speed, "memory": memory}
+    results = {}
+    for name in sys.argv[1:] or parts:
+        results |= {key: round(value, 3) for key, value in parts[name]().items()}
+    print(json.dumps(results))
