@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpus.errors import InputError
 from corpus.progress import SECONDS_BETWEEN_STEPS, Note, Progress, Step
 from nmt.batches import Bitext
 from nmt.checkpoint import CHECKPOINT_FILE, Position, resume, save_checkpoint
@@ -99,13 +98,9 @@ class Loop:
         at = self.at
         try:
             loss, tokens = self.learner.update(bitext, batch, rate, [self.seed % 2**63, at.updates])
-        except FloatingPointError:
-            self._save()
-            raise InputError(
-                f"The loss stopped being a number at update {at.updates + 1:,}. The last good "
-                f"checkpoint is kept in {self.folder}. Start in a new folder with a lower "
-                "learning_rate."
-            ) from None
+        except (FloatingPointError, MemoryError, RuntimeError):
+            self._save()  # an update fails before it changes any weight
+            raise
         at.batch, at.updates, at.tokens = at.batch + 1, at.updates + 1, at.tokens + tokens
         at.recent_loss, at.recent_tokens = at.recent_loss + loss, at.recent_tokens + tokens
 

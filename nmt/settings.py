@@ -73,3 +73,5 @@ class Settings:
             )
         if self.architecture == "transformer" and self.feed_context:
             raise InputError("Only an LSTM can feed its context back. Leave feed_context out.")
+        if self.architecture == "transformer" and self.embedding_size is not None:
+            raise InputError("A Transformer has one width throughout. Set only hidden_size.")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from corpus.errors import InputError
 from corpus.progress import Note, Progress, Step, silent
 from nmt.device import choose_device, choose_dtype, memory_guard, workers
 from nmt.learner import Learner
@@ -31,14 +32,12 @@ def train(
     """Leave in `folder` the model that does best on `dev`, and its learning curve.
 
     Training goes on from the folder's checkpoint, if there is one. After `examples`, the best
-    model so far has a few gentler epochs on `finish`. `threads` changes the speed, never the result.
+    model so far has a few gentler epochs on `finish`. The result is the same for all `threads`.
     """
     device = choose_device(settings.device)
     dtype = choose_dtype(settings.precision, device)
-    remedy = (
-        f"The last good checkpoint is kept in {folder}. Close other programs and run this again "
-        "to resume, or start in a new folder with lower batch_tokens."
-    )
+    kept = f"The last good checkpoint is kept in {folder}."
+    remedy = f"{kept} Free some memory and run this again, or lower batch_tokens."
     with workers(device, threads) as share, memory_guard(remedy):
         progress(Step("Training", 0))
         model, amount = design_model(examples(seed, 0), settings, seed)
@@ -52,4 +51,8 @@ def train(
             phases.append(Phase(finish, last, _FINISHING_EPOCHS, _FINISHING_RATE))
         model.network.to(device)
         learner = Learner(model, dtype, first, share)
-        Loop(learner, phases, DevSet(dev, model, share), folder, seed, progress).run()
+        try:
+            Loop(learner, phases, DevSet(dev, model, share), folder, seed, progress).run()
+        except FloatingPointError:
+            cause = f"The loss stopped being a number. {kept} Lower the learning_rate."
+            raise InputError(cause) from None

@@ -90,6 +90,7 @@ def learn_subwords(counts: Counter[str], size: int) -> Subwords:
         normalization_rule_name="identity",
         split_by_unicode_script=False,
         eos_id=END,
+        eos_piece="<end mark>",  # with a space, so that no word spells it
         unk_id=UNKNOWN,
         bos_id=-1,
         num_threads=1,

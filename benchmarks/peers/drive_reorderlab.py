@@ -1,0 +1,69 @@
+"""Reorderlab, under the same meter as its peers."""
+
+import time
+from unittest.mock import patch
+
+import torch
+from meter import lines, serve
+
+from nmt import training
+from nmt.device import choose_dtype
+from nmt.learner import Learner
+from nmt.model import Model
+from nmt.preparation import design_model
+from nmt.settings import Settings
+from nmt.stream import fixed
+from nmt.validation import DevSet
+from nmt.vocabulary import END
+
+
+def _pairs(job, part):
+    sides = (lines(job.data / f"{part}.{side}") for side in ("src", "trg"))
+    return [(source.split(), target.split()) for source, target in zip(*sides, strict=True)]
+
+
+def _settings(job):
+    return Settings(preset=job.preset, precision=job.precision, device="cpu")
+
+
+def train(job, meter):
+    pairs, dev, curve = _pairs(job, "train"), _pairs(job, "dev"), []
+    update, measure, start = Learner.update, DevSet.measure, time.process_time()
+
+    def counted(*arguments):
+        loss, tokens = update(*arguments)
+        meter.count(tokens)
+        return loss, tokens
+
+    def translated_too(dev_set):
+        """Our own validation is on the clock. The benchmark's beam search is not."""
+        nonlocal start
+        scores, now = measure(dev_set), time.process_time()
+        curve.append((now - start, _translate(dev_set._model, [s for s, _ in dev], job)))
+        start += time.process_time() - now
+        return scores
+
+    with patch.object(Learner, "update", counted), patch.object(DevSet, "measure", translated_too):
+        training.train(fixed(pairs), dev, job.folder, _settings(job), threads=job.threads)
+    return curve
+
+
+def translator(job):
+    model, _ = design_model(_pairs(job, "train"), _settings(job), seed=1)
+    with torch.no_grad():
+        model.network.output_bias[END] = -30  # so that only the limit ends a sentence
+    model.network.to(choose_dtype(job.precision, model.device))
+
+    def translate(sentences):
+        with patch("nmt.model.longest_output", lambda s: torch.full((len(s.real),), job.length)):
+            return _translate(model, [sentence.split() for sentence in sentences], job)
+
+    return translate
+
+
+def _translate(model: Model, sentences, job):
+    found = model.translate(sentences, beam=5, threads=job.threads)
+    return [" ".join(translation.tokens) for translation in found]
+
+
+serve(train, translator)

@@ -1,0 +1,190 @@
+"""Training and decoding beside Eole, OpenNMT-py and JoeyNMT. See docs/training.md.
+
+    python benchmarks/training.py [--parts speed learning memory] [--threads N] [--venvs DIR]
+
+Needs Tanaka and Kyoto in REORDERLAB_DATA. The peers are installed on first use. On one thread the
+clock is the process's CPU time; on more, the wall clock, so keep the machine quiet.
+"""
+
+import argparse
+import json
+import tempfile
+from collections import Counter
+from itertools import chain, cycle, islice, product
+from pathlib import Path
+
+from peers.toolkits import run_jobs
+from platformdirs import user_cache_path
+
+from app.console import print_table
+from corpus.datasets import fetch
+from corpus.text import read_lines
+from corpus.tokenise import tokeniser
+from corpus.workers import available_cores
+from eval.metrics import corpus_score
+from experiment.cache import Cache
+from experiment.config import load_experiment
+from experiment.data import read_tokens, write_tokens
+from experiment.grid import plan_grid
+from nmt.presets import Amount, choose_recipe
+from nmt.settings import Settings
+from nmt.stream import mix
+from nmt.vocabulary import learn_words
+
+OURS = "reorderlab"
+PAIRS = {"tanaka": 50_000, "kyoto": 30_000}
+DECODED = {"tanaka": 500, "kyoto": 256}
+PRECISIONS = {OURS: ["bf16", "fp32"], "eole": ["bf16", "fp32"], "opennmt": ["fp32"]}
+PRECISIONS["joeynmt"] = ["fp32"]
+BATCHES = {"tanaka": [64, 128, 256], "kyoto": [32, 64, 128]}
+"""In sentences. A peer counts at its best; we use what the preset chooses."""
+PEER_EPOCHS = 12
+
+
+def write_corpus(folder: Path, train: list, dev: list) -> dict:
+    """Write what every toolkit reads. Returns the sizes of each preset's model on it."""
+    amount = Amount(len(train), sum(len(target) + 1 for _, target in train))
+    recipes = {p: choose_recipe(Settings(preset=p), amount) for p in ("default", "paper")}
+    for index, side in enumerate(("src", "trg")):
+        for part, pairs in (("train", train), ("dev", dev)):
+            write_tokens(folder / f"{part}.{side}", (pair[index] for pair in pairs))
+        counts = Counter(chain.from_iterable(pair[index] for pair in train))
+        for preset, recipe in recipes.items():
+            words = learn_words(counts, recipe.vocabulary_size, drop_rare=recipe.drop_rare_words)
+            write_tokens(folder / f"{preset}.{side}", ([word] for word in words.stored))
+    shared = "embedding_size", "hidden_size", "feed_context", "dropout", "label_smoothing"
+    length = round(amount.tokens / amount.pairs) - 1
+    return {
+        preset: {name: getattr(recipe, name) for name in shared}
+        | {"preset": preset, "data": folder, "length": length}
+        for preset, recipe in recipes.items()
+    }
+
+
+def known_pairs(corpus: str, part: str, count: int | None = None) -> list:
+    def side(language: str):
+        words = tokeniser(language, tokenized=corpus == "tanaka").words
+        return map(words, islice(read_lines(fetch(f"{corpus}/{part}.{language}")), count))
+
+    pairs = zip(side("ja"), side("en"), strict=True)
+    return [pair for pair in pairs if all(0 < len(words) <= 100 for words in pair)]
+
+
+def measure_speed(work: Path, options: argparse.Namespace) -> dict:
+    figures = {}
+    for corpus in options.corpora:
+        pairs = known_pairs(corpus, "train", PAIRS[corpus])
+        models = write_corpus(work / corpus, pairs, known_pairs(corpus, "dev"))
+        results = []
+        for toolkit in [OURS, *options.peers]:
+            jobs = list(speed_jobs(toolkit, corpus, models, work, options.threads))
+            results += run_jobs(toolkit, options.venvs, jobs)
+        figures[corpus] = report_speed(corpus, results)
+    return figures | {
+        f"{name}_ratio": min(figures[corpus][row] for corpus in options.corpora)
+        for name, row in (("train", "throughput default bf16"), ("decode", "decoding default bf16"))
+    }
+
+
+def speed_jobs(toolkit: str, corpus: str, models: dict, work: Path, threads: int):
+    tasks = [("throughput", "default"), ("throughput", "paper"), ("decoding", "default")]
+    batches = [None] if toolkit == OURS else BATCHES[corpus]
+    for (task, preset), precision, batch in product(tasks, PRECISIONS[toolkit], batches):
+        if preset == "paper" and precision != PRECISIONS[toolkit][0]:
+            continue
+        # About as many seconds for us as for a peer.
+        tokens = 60_000 if toolkit == OURS else 10_000
+        yield models[preset] | {
+            "task": task,
+            "precision": precision,
+            "batch": batch,
+            "threads": threads,
+            "warm_up": tokens // 3,
+            "tokens": tokens,
+            "sentences": DECODED[corpus],
+            "folder": work / "-".join([toolkit, corpus, task, preset, precision]),
+        }
+
+
+def report_speed(corpus: str, results: list[dict]) -> dict:
+    """A row in bf16 is against each peer's fastest precision; one in fp32 against its fp32."""
+    ratios, rows = {}, []
+    peers = list(dict.fromkeys(r["toolkit"] for r in results if r["toolkit"] != OURS))
+    for ours in (result for result in results if result["toolkit"] == OURS):
+        rivals = [
+            result
+            for result in results
+            if (result["task"], result["preset"]) == (ours["task"], ours["preset"])
+            and result["precision"] in (ours["precision"], "fp32")
+        ]
+        if ours["task"] == "decoding" and any(
+            abs(r["words"] - ours["words"]) > 0.1 for r in rivals
+        ):
+            raise SystemExit(f"The outputs differ in length: {[r['words'] for r in rivals]}")
+        best = [max((r for r in rivals if r["toolkit"] == p), key=_speed) for p in peers]
+        name = " ".join(ours[key] for key in ("task", "preset", "precision"))
+        ratios[name] = round(ours["speed"] / max(map(_speed, best)), 2)
+        cells = (f"{r['speed']:,.0f} ({r['precision']}, {r['batch']})" for r in best)
+        rows.append([name, f"{ours['speed']:,.0f}", *cells, ratios[name]])
+    print_table([corpus, OURS, *peers, "ratio"], rows)
+    return ratios
+
+
+def _speed(result: dict) -> float:
+    return result["speed"]
+
+
+def measure_learning(work: Path, options: argparse.Namespace) -> dict:
+    """CPU seconds on one thread until beam search reaches the fastest peer's best dev BLEU."""
+    experiment = load_experiment("tanaka-3k").model_copy(update={"systems": ("reorder",)})
+    [plan] = plan_grid(Cache(cores=options.threads), experiment)
+    train = list(mix(*(bitext.as_source() for bitext in plan.diet.bitexts))(1, 0))
+    model = write_corpus(work / "reorder", train, list(plan.held_out["dev"].pairs()))["default"]
+    references = list(read_tokens(work / "reorder" / "dev.trg"))
+    job = model | {"task": "learning", "precision": "bf16", "threads": 1}
+    curves = {}
+    for toolkit in (OURS, "eole"):
+        own = {"folder": work / toolkit, "batch": 128, "epochs": PEER_EPOCHS}
+        [result] = run_jobs(toolkit, options.venvs, [job | own])
+        curves[toolkit] = [
+            (round(seconds), round(corpus_score("bleu", [*map(str.split, lines)], references), 2))
+            for seconds, lines in result["curve"]
+        ]
+        print(toolkit, "(CPU seconds, dev BLEU):", *curves[toolkit], flush=True)
+    theirs, goal = max(curves["eole"], key=lambda point: point[1])
+    ours = next((seconds for seconds, bleu in curves[OURS] if bleu >= goal), None)
+    return {
+        "peer_best_bleu": goal,
+        "best_bleu": max(bleu for _, bleu in curves[OURS]),
+        "time_to_bleu_ratio": ours and round(theirs / ours, 2),
+    }
+
+
+def measure_memory(work: Path, options: argparse.Namespace) -> dict:
+    """The peak up to the first updates, with 400,000 pairs held as Python lists."""
+    pairs = list(islice(cycle(known_pairs("kyoto", "train")), 400_000))
+    model = write_corpus(work / "large", pairs, known_pairs("kyoto", "dev"))["default"]
+    del pairs
+    job = {"task": "throughput", "precision": "auto", "threads": options.threads}
+    job |= {"warm_up": 0, "tokens": 1_000_000, "folder": work / "large-model"}
+    [result] = run_jobs(OURS, options.venvs, [model | job])
+    return {"peak_gigabytes": round(result["peak"] / 1e9, 2)}
+
+
+def main() -> None:
+    parts = {"speed": measure_speed, "learning": measure_learning, "memory": measure_memory}
+    peers = [toolkit for toolkit in PRECISIONS if toolkit != OURS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, choices in (("--parts", parts), ("--corpora", PAIRS), ("--peers", peers)):
+        parser.add_argument(name, nargs="+", choices=list(choices), default=list(choices))
+    parser.add_argument("--threads", type=int, default=available_cores())
+    parser.add_argument("--venvs", type=Path, default=user_cache_path("reorderlab") / "peers")
+    options, figures = parser.parse_args(), {}
+    with tempfile.TemporaryDirectory() as work:
+        for part in options.parts:
+            figures |= parts[part](Path(work), options)
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+
+from nmt.batches import Sentences
+from nmt.beam import beam_search
+from nmt.vocabulary import END
+
+
+def padded(*sentences):
+    return Sentences(sentences).padded(np.arange(len(sentences)), torch.device("cpu"))
+
+
+def next_words(network, source, prefix):
+    """By the training path, from scratch: no state, no padding, no other sentence."""
+    output = network(padded(source), padded([*prefix, END]))[0][0, -1]
+    return (network.target_embeddings @ output + network.output_bias).log_softmax(0).tolist()
+
+
+def plain_search(network, source, limit, beam):
+    live, best = [(0.0, [])], (-np.inf, [])
+    for length in range(1, limit + 2):
+        candidates = [
+            (score + gain, [*prefix, word])
+            for score, prefix in live
+            for word, gain in enumerate(next_words(network, source, prefix))
+            if (length > 1 if word == END else length <= limit)
+        ]
+        kept = sorted(candidates, reverse=True)[:beam]
+        best = max([best, *((s / length, words[:-1]) for s, words in kept if words[-1] == END)])
+        live = [(score, words) for score, words in kept if words[-1] != END]
+        if not live or live[0][0] / (length + 2) <= best[0]:
+            break
+    return best
+
+
+@pytest.mark.parametrize("beam", [1, 5])
+@torch.inference_mode()
+def test_batched_search_equals_a_plain_one_sentence_search(untrained, beam):
+    network, random = untrained.network, Random(beam)
+    sources = [random.choices(range(2, 200), k=random.randint(1, 9)) for _ in range(10)]
+    limits = [random.randint(1, 9) for _ in sources]
+    # Make END a close rival, so that some sentences end by themselves and others are cut off.
+    first = np.array([next_words(network, source, [5]) for source in sources])
+    network.output_bias[END] += float(np.median(first.max(1) - first[:, END]))
+
+    found = beam_search(network, padded(*sources), torch.tensor(limits), beam)
+
+    for source, limit, hypothesis in zip(sources, limits, found, strict=True):
+        score, words = plain_search(network, source, limit, beam)
+        assert hypothesis.numbers == words
+        assert hypothesis.score == pytest.approx(score, abs=1e-4)
+    cut_off = {len(each.numbers) == limit for each, limit in zip(found, limits, strict=True)}
+    assert cut_off == {True, False}
+
+
+@torch.inference_mode()
+def test_a_beam_wider_than_the_blocks_of_the_vocabulary(untrained):
+    [found] = beam_search(untrained.network, padded([4, 5]), torch.tensor([2]), 30)
+    assert found.numbers == plain_search(untrained.network, [4, 5], 2, 30)[1]

@@ -1,0 +1,65 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus.errors import InputError
+from nmt.batches import Bitext, Sentences
+from nmt.stream import Source, fixed, mix
+from nmt.vocabulary import UNKNOWN, learn_subwords, learn_words, restore_vocabulary
+
+
+def test_weights_repeat_and_resample_and_tags_lead():
+    synthetic = [([f"s{n}"], [f"t{n}"]) for n in range(1_000)]
+    examples = mix(Source(fixed([(["a"], ["b"])]), 5), Source(fixed(synthetic), 0.5, "<tag>"))
+    first, again, second = (list(examples(1, epoch)) for epoch in (0, 0, 1))
+    assert first[:5] == [(["a"], ["b"])] * 5
+    assert {source[0] for source, _ in first[5:]} == {"<tag>"}
+    assert 450 < len(first) < 560
+    assert first == again != second
+    with pytest.raises(InputError, match="weight"):
+        Source(fixed([]), -1)
+
+
+@given(st.lists(st.tuples(st.integers(1, 30), st.integers(1, 30)), min_size=1), st.integers(1, 99))
+def test_batches_hold_each_pair_once_and_unchanged(lengths, tokens):
+    sides = [[[row + 2] * pair[side] for row, pair in enumerate(lengths)] for side in (0, 1)]
+    bitext = Bitext(*map(Sentences, sides))
+    batches = bitext.batches(tokens, np.random.default_rng(0))
+    assert sorted(np.concatenate(batches)) == list(range(len(lengths)))
+    for rows in batches:
+        for side, (numbers, real) in zip(sides, bitext.padded(rows, "cpu"), strict=True):
+            assert numbers[real].tolist() == [number for row in rows for number in side[row]]
+            assert not numbers[~real].any()
+
+
+def test_batches_of_a_large_corpus_are_full_and_nearly_free_of_padding():
+    random = np.random.default_rng(0)
+    targets = random.integers(5, 20, 20_000)
+    sources = targets + random.integers(0, 6, len(targets))
+    bitext = Bitext(*(Sentences([2] * n for n in side) for side in (sources, targets)))
+    batches = bitext.batches(500, random)
+    assert targets.sum() / len(batches) == pytest.approx(500, rel=0.05)
+    for side in (sources, targets):
+        assert sum(side[rows].max() * len(rows) for rows in batches) < 1.03 * side.sum()
+
+
+def test_rare_words_are_unknown_unless_most_words_are_rare():
+    words = learn_words(Counter(cat=9, dog=20, yak=1, **{"<unk>": 5}), 100, drop_rare=True)
+    assert words.encode(["dog", "cat", "yak", "<unk>"]) == [2, 3, UNKNOWN, UNKNOWN]
+    assert words.decode([3, UNKNOWN]) == [("cat", 1), (None, 1)]
+    assert learn_words(Counter(cat=2, yak=1), 100, drop_rare=True).stored == ["cat", "yak"]
+    assert learn_words(Counter(cat=2, dog=3), 3, drop_rare=False).stored == ["dog"]
+
+
+def test_subwords_spell_unseen_words_and_survive_storage():
+    seen = ["evler", "evde", "kitaplar", "kitapta", "ئۆيلەر", "ｆｕｌｌ", "</s>", "a\tb"]
+    subwords = restore_vocabulary(learn_subwords(Counter(seen * 3), 40).stored)
+    sentence = ["evlerde", "ئۆي", "ｆｕｌｌ", "</s>"]
+    numbers = subwords.encode(sentence)
+    words, widths = zip(*subwords.decode(numbers), strict=True)
+    assert list(words) == sentence
+    assert sum(widths) == len(numbers) > len(sentence)
+    assert [word for word, _ in subwords.decode(subwords.encode(["ev雪", "ev"]))] == [None, "ev"]
