@@ -19,7 +19,7 @@ EXAMPLES = 200
 SHARDS_PER_TASK = 20  # enough work to be worth starting a process for
 
 
-@stage(version=1)
+@stage(version=2)
 def augment(
     work: Work, trees: list[Path], rules: RuleSet, lexicon: Path, corrections: Corrections
 ) -> None:

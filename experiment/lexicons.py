@@ -158,7 +158,7 @@ def import_dictionary(
     write_entries(work.out / ENTRIES_FILE, entries)
 
 
-@stage(version=3)
+@stage(version=4)
 def build_lexicon(
     work: Work,
     linked: Path,

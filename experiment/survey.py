@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from corpus.links import Links
-from corpus.token import Token
+from corpus.token import INSERTED, Token
 from corpus.tokenise import tokeniser
 from experiment.cache import Cache
 from experiment.config import Experiment
@@ -17,10 +16,12 @@ from experiment.data import prepared
 from experiment.grid import ingredients, rule_sets
 from experiment.lexicons import lexicon_for, linked_pairs, links_for
 from experiment.systems import Ingredients
-from experiment.training_text import training_text
+from experiment.training_text import first_lines, training_text
 from experiment.treebanks import trees_for
 from experiment.trees import read_shards
 from lexicon.alignment import Pair
+from lexicon.coverage import Coverage, measure_coverage
+from lexicon.entries import Entry
 from lexicon.lexicon import Lexicon
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import RuleSet
@@ -58,6 +59,16 @@ class Survey:
     def frequencies(self) -> Counter[str]:
         return Counter(word for sentence in self._folded for word in sentence)
 
+    def edited(self, edits: Sequence[Entry]) -> tuple[Lexicon, Coverage]:
+        """The lexicon with `edits`, and its coverage. Only sentences that they touch are redone."""
+        lexicon = self.lexicon.with_edits(edits)
+        words = {word for entry in edits for word in entry.english.split()}
+        touched = [tokens for tokens, keys in self._looked_up if not words.isdisjoint(keys)]
+        before, after = (measure_coverage(each, touched) for each in (self.lexicon, lexicon))
+        whole = self._coverage
+        by_layer = whole.by_layer - before.by_layer + after.by_layer
+        return lexicon, Coverage(by_layer, whole.missing - before.missing + after.missing)
+
     def reorder(self, line: str) -> Reordered:
         words = tokeniser(self.rules.language or "en").split(line)
         [tree] = parse([words], find_parser(parser_name_for(self.rules)))
@@ -72,6 +83,22 @@ class Survey:
         for sentence, words in zip(self.sample, self._folded, strict=True):
             if at := _positions(english, words):
                 yield Occurrence(sentence.english, at)
+
+    @cached_property
+    def _coverage(self) -> Coverage:
+        return measure_coverage(self.lexicon, (sentence.tokens for sentence in self.sample))
+
+    @cached_property
+    def _looked_up(self) -> list[tuple[Sequence[Token], list[str]]]:
+        """Each sentence's tokens, with the words and lemmas that the lexicon is asked for."""
+        fold = tokeniser("en").fold
+        return [
+            (
+                tokens,
+                fold(text for t in tokens if t.relation != INSERTED for text in (t.word, t.lemma)),
+            )
+            for _, tokens in self.sample
+        ]
 
     @cached_property
     def _folded(self) -> list[list[str]]:
@@ -89,8 +116,10 @@ def survey_lexicon(cache: Cache, experiment: Experiment) -> Survey:
     data, text, rules = given.data, given.text, given.rules
     is_dev = (text / "monolingual.target").stat().st_size == 0
     folder, part = (prepared(cache, data), "dev") if is_dev else (text, "monolingual")
-    shards = trees_for(cache, folder, part, rules, given.parser, SAMPLE_LINES)
-    trees = islice(read_shards(shards, given.corrections), SAMPLE_LINES)
+    shards = trees_for(
+        cache, first_lines(cache, folder, part, SAMPLE_LINES), part, rules, given.parser
+    )
+    trees = read_shards(shards, given.corrections)
     sample = [Reordered(s.tree.forms, s.tokens) for s in map(Reorderer(rules).apply, trees)]
     pairs, links = linked_pairs(links_for(cache, given.parsed_real(), given.lexicon))
     return Survey(lexicon, rules, given.corrections, pairs, links, sample, is_dev)

@@ -73,6 +73,13 @@ def select_monolingual(
     work.progress(Note(f"Selection {found}"))
 
 
+@stage(version=1)
+def first_lines(work: Work, text: Path, part: str, count: int) -> None:
+    """The start of one part's target side, so that no more than that is parsed."""
+    for name in (f"{part}.{suffix}" for suffix in MONOLINGUAL_FILES):
+        write_lines(work.out / name, islice(read_lines(text / name), count))
+
+
 def read_selection(text: Path) -> Selection:
     stored = json.loads((text / SELECTION_FILE).read_bytes())
     kept, missed = (list(map(Scored._make, stored[name])) for name in ("kept", "just_missed"))

@@ -32,10 +32,10 @@ class Lexicon:
         """With a `morphology`, the entries' translations are morphs."""
         self.entries = list(entries)
         self.morphology = morphology
-        self._choices = _winning_layers(self.entries)
-        phrases = [english.split() for english in self._choices if " " in english]
-        self._phrase_ends = {phrase[end] for phrase in phrases for end in (0, -1)}
-        self._longest_phrase = max(map(len, phrases), default=1)
+        self._choices: dict[str, list[Entry]] = {}
+        self._phrase_ends: set[str] = set()
+        self._longest_phrase = 1
+        self._index(self.entries)
 
     def save(self, folder: Path) -> None:
         write_entries(folder / ENTRIES_FILE, self.entries)
@@ -92,11 +92,20 @@ class Lexicon:
     def entries_for(self, english: str) -> list[Entry]:
         """Every translation in every layer, in the order of precedence."""
         own = [entry for entry in self.entries if entry.english == english]
-        layers = ([entry for entry in own if entry.origin is origin] for origin in Origin)
-        return [entry for layer in layers if layer for entry in _ranked(layer)]
+        found: list[Entry] = []
+        while own:
+            found += _ranked(own)
+            own = [entry for entry in own if entry.origin is not found[-1].origin]
+        return found
 
-    def with_entries(self, entries: Iterable[Entry]) -> "Lexicon":
-        return Lexicon([*entries, *self.entries], self.morphology)
+    def with_edits(self, edits: Sequence[Entry]) -> "Lexicon":
+        """A copy in which `edits` overrule. It is quick, as only their words are indexed anew."""
+        edited = Lexicon([], self.morphology)
+        edited.entries = [*edits, *self.entries]
+        edited._choices, edited._phrase_ends = dict(self._choices), set(self._phrase_ends)
+        edited._longest_phrase = self._longest_phrase
+        edited._index(edits)
+        return edited
 
     def table(self) -> list[list[str | float | None]]:
         """A header, then the translations that are in force, for a spreadsheet."""
@@ -123,6 +132,13 @@ class Lexicon:
             if not is_marker(entry.english)
         )
         return {word: best.translation for word, (best, *_) in _winning_layers(turned).items()}
+
+    def _index(self, entries: Iterable[Entry]) -> None:
+        choices = _winning_layers(entries)
+        self._choices |= choices
+        phrases = [english.split() for english in choices if " " in english]
+        self._phrase_ends |= {phrase[end] for phrase in phrases for end in (0, -1)}
+        self._longest_phrase = max([self._longest_phrase, *map(len, phrases)])
 
     def _for_token(self, word: str, token: Token) -> Sequence[Entry]:
         """Between Latin scripts a name is better copied than guessed from its neighbours."""
@@ -171,4 +187,6 @@ def _ranked(rivals: list[Entry]) -> list[Entry]:
             first = merged.get(entry.translation)
             weight = entry.weight + (first.weight if first else 0)
             merged[entry.translation] = Entry(*entry[:3], weight, "", (first or entry).source)
-    return sorted(merged.values(), key=lambda entry: -entry.weight)
+    # Most words are linked only once or twice, so a lower layer often has to break a tie.
+    seconded = {entry.translation for entry in rivals if entry.origin is not origin}
+    return sorted(merged.values(), key=lambda e: (-e.weight, e.translation not in seconded))

@@ -51,10 +51,11 @@ def marker_entries(
     word after it, whichever predicts better. With no steady particle it translates to nothing.
     """
     seen: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
+    loose = _seldom_linked(pairs, links)
     for (_, foreign), linked, sentence in zip(pairs, links, reordered, strict=True):
-        # A particle that is linked only to a dropped word, as to "the", is free for a marker.
+        # A particle may be linked here by chance, as to "is" or to a dropped "the".
         partners, taken = _partners(linked), {j for i, j in linked if i in sentence}
-        free = {j: word for j, word in enumerate(foreign) if j not in taken}
+        free = {j: word for j, word in enumerate(foreign) if j not in taken or word in loose}
         for place, marker in enumerate(sentence):
             if not isinstance(marker, str) or not is_marker(marker):
                 continue
@@ -74,6 +75,12 @@ def _partners(links: Links) -> dict[int, list[int]]:
     for i, j in sorted(links):
         partners.setdefault(i, []).append(j)
     return partners
+
+
+def _seldom_linked(pairs: Sequence[Pair], links: Sequence[Links]) -> set[str]:
+    counts = Counter(word for _, foreign in pairs for word in foreign)
+    linked = Counter(pair[1][j] for pair, own in zip(pairs, links, strict=True) for _, j in own)
+    return {word for word, count in counts.items() if linked[word] < count / 2}
 
 
 def _suffixes_after(position: int, morphs: Sequence[str]) -> list[int]:

@@ -8,13 +8,17 @@ from corpus.sample.pairs import extended_pairs
 from corpus.token import Token
 from experiment.cache import Cache
 from experiment.config import Experiment
+from experiment.corpora import load_corpus
 from experiment.corrections import correct_links
 from experiment.settings import validated
 from experiment.survey import built_lexicon, survey_lexicon
 from experiment.user_lexicon import edit, lexicon_settings
 from experiment.workspace import Workspace
-from lexicon.entries import Origin
+from lexicon.coverage import measure_coverage
+from lexicon.entries import Entry, Origin
+from lexicon.lexicon import Lexicon
 
+SAMPLE = dict(load_corpus("sample"))
 NOUNS = {
     "house": "ev", "school": "okul", "room": "oda", "garden": "bahçe", "forest": "orman",
     "city": "şehir", "sea": "deniz", "field": "tarla", "village": "köy", "market": "pazar",
@@ -37,6 +41,19 @@ def test_the_layers_come_together_and_an_edit_rebuilds_only_the_last_step(tmp_pa
     edited = built_lexicon(Cache(), experiment(lexicon={"dictionaries": words, "edits": edits}))
     assert edited.translate([Token("book"), Token("_va2")]) == ["書物", "に"]
     assert [new.parent.name for new in set(Cache().root.glob("*/*/")) - before] == ["build_lexicon"]
+
+
+def test_edits_laid_on_a_survey_equal_a_fresh_count():
+    survey = survey_lexicon(
+        Cache(), experiment(pairs=30, data={**SAMPLE, "selection": {"keep": 200}})
+    )
+    [(word, _)] = survey.edited([])[1].missing.most_common(1)
+    edits = [Entry(english, "何", Origin.EDIT) for english in (word, "buy", "my friend")]
+    lexicon, coverage = survey.edited(edits)
+    fresh = Lexicon([*edits, *survey.lexicon.entries])
+    assert coverage == measure_coverage(fresh, (sentence.tokens for sentence in survey.sample))
+    assert set(lexicon.best_entries()) == set(fresh.best_entries())
+    assert word not in coverage.missing
 
 
 def test_embeddings_fill_in_what_the_links_lack(tmp_path):

@@ -31,6 +31,15 @@ def test_the_commonest_translation_wins_in_any_order_and_over_all_labels():
     assert {translate(order, "I") for order in permutations(entries)} == {"私"}
 
 
+def test_a_dictionary_breaks_a_tie_between_links():
+    entries = [
+        Entry("goat", "が", LINKS),
+        Entry("goat", "ヤギ", LINKS),
+        Entry("goat", "ヤギ", DICTIONARY),
+    ]
+    assert translate(entries, "goat") == "ヤギ"
+
+
 def test_draws_follow_the_counts():
     lexicon, random = Lexicon([Entry("i", "僕", LINKS, 1), Entry("i", "私", LINKS, 3)]), Random(1)
     drawn = Counter(lexicon.translate([Token("i")] * 2000, random=random))

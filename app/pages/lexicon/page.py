@@ -21,7 +21,7 @@ from experiment.settings import validated
 from experiment.studio.rulebook import rule_sources
 from experiment.survey import Survey, survey_lexicon
 from experiment.user_lexicon import lexicon_settings
-from lexicon.coverage import Coverage, measure_coverage
+from lexicon.coverage import Coverage
 from lexicon.dictionaries import edit_entries
 from lexicon.lexicon import Lexicon
 
@@ -101,8 +101,7 @@ def _survey(key: str, _experiment: Experiment) -> Survey:
 def _edited(
     key: str, edits: dict[str, str], _survey: Survey, _experiment: Experiment
 ) -> tuple[Lexicon, Coverage]:
-    lexicon = _survey.lexicon.with_entries(edit_entries(edits, _experiment.data.tokenisers[0]))
-    return lexicon, measure_coverage(lexicon, (sentence.tokens for sentence in _survey.sample))
+    return _survey.edited(edit_entries(edits, _experiment.data.tokenisers[0]))
 
 
 def _export(lexicon: Lexicon, corpus: str) -> None:

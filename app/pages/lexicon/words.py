@@ -66,7 +66,7 @@ def show_lookup(desk: Desk) -> None:
         }
         picked = st.dataframe(
             rows,
-            height=460,
+            height=min(460, 36 * len(found) + 38),
             on_select="rerun",
             selection_mode="single-cell",
             key=f"list {typed} {only}",
@@ -134,11 +134,17 @@ def _word(desk: Desk, word: str) -> None:
     for origin in Origin:
         if layer := [entry for entry in entries if entry.origin is origin][:8]:
             shown = " · ".join(map(_translation, layer))
+            sources = ", ".join(dict.fromkeys(entry.source for entry in layer if entry.source))
             overruled = "" if origin is entries[0].origin else ' style="opacity:0.6"'
-            st.html(f"<div{overruled}>{chip(origin, LAYER_NAMES[origin])}: {shown}</div>")
+            st.html(
+                f"<div{overruled}>{chip(origin, sources or LAYER_NAMES[origin])}: {shown}</div>"
+            )
     if not entries:
         plain("It has no entry of its own.")
-    if pairs := list(islice(desk.survey.in_pairs(word), EXAMPLES)):
+    found = islice(desk.survey.in_pairs(word), 200)
+    if pairs := sorted(found, key=lambda each: (not each.linked, len(each.english) // 10))[
+        :EXAMPLES
+    ]:
         rows = (
             [marked(each.english, each.at), marked(each.foreign, each.linked)] for each in pairs
         )
@@ -150,6 +156,5 @@ def _word(desk: Desk, word: str) -> None:
 
 
 def _translation(entry: Entry) -> str:
-    aside = f"× {entry.weight:g}" if entry.origin is Origin.LINKS else entry.source
-    translation = escape(entry.translation or NOTHING)
-    return f"<bdi>{translation}</bdi> <small><bdi>{escape(aside)}</bdi></small>"
+    count = f" <small>× {entry.weight:g}</small>" if entry.origin is Origin.LINKS else ""
+    return f"<bdi>{escape(entry.translation or NOTHING)}</bdi>{count}"
