@@ -1,6 +1,7 @@
 """Corpora by name: those that come with Reorderlab, and those in a workspace."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import tomli_w
@@ -36,6 +37,15 @@ def load_corpus(name: str, workspace: Workspace | None = None) -> Data:
     if name not in files:
         raise InputError(f"there is no corpus '{name}'. {suggest(name, files)}")
     return read_settings(files[name], Data)
+
+
+def corpus_name(workspace: Workspace, data: Data) -> str | None:
+    """What the workspace calls this corpus, if it still has it."""
+    for name, file in corpus_files(workspace).items():
+        with suppress(InputError):
+            if read_settings(file, Data) == data:
+                return name
+    return None
 
 
 def is_own(workspace: Workspace, name: str) -> bool:

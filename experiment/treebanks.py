@@ -26,15 +26,21 @@ def trees_for(
 ) -> list[Path]:
     """The shards that hold a tree for each target sentence of `part`, or for the `first` ones."""
     given = text / f"{part}.trees"
+    if serves(given, rules):
+        return [keep_trees(cache, given)]
     if any(read_lines(given)):
-        schemes = fitting_schemes(islice(read_stored(given), TREES_SAMPLED))
-        if all(read_lines(given)) and (not rules.scheme or rules.scheme in schemes):
-            return [keep_trees(cache, given)]
         cause = "do not cover the text or are not the kind that the rules are for"
         cache.progress(Note(f"The {part} text is parsed, since its own trees {cause}."))
     sentences = islice(read_tokens(text / f"{part}.target.cased"), first)
     found = find_parser(parser or parser_name_for(rules), progress=cache.progress)
     return parse_in_shards(cache, sentences, found)
+
+
+def serves(trees: Path, rules: RuleSet) -> bool:
+    """Whether a stage's file of the user's trees has one for each line, of the rules' kind."""
+    if not (any(read_lines(trees)) and all(read_lines(trees))):
+        return False
+    return rules.scheme in ("", *fitting_schemes(islice(read_stored(trees), TREES_SAMPLED)))
 
 
 @stage(version=1)

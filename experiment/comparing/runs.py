@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,11 +10,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from corpus.errors import InputError
 from corpus.text import read_lines
 from eval.comparison import Sample
 from eval.systems import Output, System
 from eval.texts import Scoring, Text
-from experiment.results import RESULTS, Cell, Training, read_results
+from experiment.results import RESULTS, SETTINGS, Cell, Training, read_results
 from experiment.workspace import Workspace
 from nmt.curve import Point, read_curve
 
@@ -57,6 +59,16 @@ class Run:
             references = [self._text(self.results.sets[split].references)]
             self._outputs[path] = Output(self._text(path), references)
         return self._outputs[path]
+
+    def studio_choices(self, workspace: Workspace) -> dict[str, str]:
+        """The names that the workspace has for this run's corpus and rules, as far as it does."""
+        from experiment.config import load_experiment  # slow, and only pages ask
+        from experiment.corpora import corpus_name
+
+        names = {"rules": next((cell.rules for cell in self.results.runs if cell.rules), None)}
+        with suppress(InputError):
+            names["corpus"] = corpus_name(workspace, load_experiment(self.folder / SETTINGS).data)
+        return {key: name for key, name in names.items() if name}
 
     def lines(self, path: str) -> Iterator[str]:
         return read_lines(self.folder / path)

@@ -16,9 +16,11 @@ from corpus.tokenise import tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.corrections import Corrections
 from experiment.data import SIDES, Data, prepared, read_tokens
+from experiment.treebanks import serves, trees_for
 from experiment.trees import parse_in_shards, read_shards
 from lexicon.order_links import order_links
 from reorder.formats.files import read_trees, tree_format
+from reorder.formats.stored import read_stored
 from reorder.language.syntax import RuleSet
 from reorder.parsers.parse import Parser, find_parser, parser_name_for
 from reorder.scheme import fitting_schemes
@@ -65,25 +67,31 @@ class CorpusSentences:
     size: int = USUAL_SIZE
 
     def bench(self, cache: Cache, rules: RuleSet) -> Bench:
-        parser, (side, other) = _parser(cache, rules), self._sides(rules)
+        side, other = self._sides(rules)
         text = prepared(cache, self.data, first=MAX_SIZE)
-        stem = text / self.split
-        sentences = islice(read_tokens(stem.with_suffix(f".{side}.cased")), self.size)
-        trees = _parsed(cache, sentences, parser)
+        stem, language = text / self.split, getattr(self.data, f"{side}_language")
+        if side == "target" and serves(own := stem.with_suffix(".trees"), rules):
+            trees, parser = list(islice(read_stored(own), self.size)), None
+        else:
+            sentences = islice(read_tokens(stem.with_suffix(f".{side}.cased")), self.size)
+            trees = _parsed(cache, sentences, parser := _parser(cache, rules))
         if not (file := stem.with_suffix(".links")).exists():
             sides = [[text / f"{split}.{side}" for side in SIDES] for split in ("train", "dev")]
             file = align_together(cache, *sides) / self.split
         links = list(islice(read_links(file), self.size))
         translations = list(islice(read_tokens(stem.with_suffix(f".{other}")), self.size))
         turned = links if side == "source" else list(map(swap_links, links))
-        return Bench(trees, parser.schemes, parser.language, parser, translations, turned)
+        schemes = parser.schemes if parser else fitting_schemes(trees)
+        return Bench(trees, schemes, language, parser, translations, turned)
 
     def all_trees(self, cache: Cache, rules: RuleSet) -> Iterable[Tree]:
         """All training and monolingual text in the rules' language."""
-        files = prepared(cache, self.data).glob(f"*.{self._sides(rules)[0]}.cased")
-        wanted = sorted((f for f in files if f.name.startswith(("train", "mono"))), reverse=True)
-        sentences = chain.from_iterable(map(read_tokens, wanted))
-        return read_shards(parse_in_shards(cache, sentences, _parser(cache, rules)), Corrections())
+        text = prepared(cache, self.data)
+        if self._sides(rules)[0] == "source":
+            return _parsed(cache, read_tokens(text / "train.source.cased"), _parser(cache, rules))
+        parts = [p for p in ("train", "monolingual") if (text / f"{p}.target").stat().st_size]
+        shards = [shard for part in parts for shard in trees_for(cache, text, part, rules, None)]
+        return read_shards(shards, Corrections())
 
     def _sides(self, rules: RuleSet) -> tuple[str, str]:
         """The side that the rules reorder, and the other."""

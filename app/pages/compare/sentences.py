@@ -9,6 +9,7 @@ import streamlit as st
 
 from app.pages.compare import translate
 from app.pages.compare.view import View
+from app.pages.session import workspace
 from app.pages.text import alert, literal
 from app.report.sentences import LEGEND, SCRIPT, card
 from eval.metrics import METRICS
@@ -48,7 +49,8 @@ def render(view: View) -> None:
         return
     page = st.pagination(-(-len(lines) // PAGE_SIZE), key=fingerprint(lines.tobytes().hex()))
     shown = map(int, lines[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
-    html = "".join(card(view.comparison, n, view.colours, _actions(view, n)) for n in shown)
+    studio = view.trained[0].run.studio_choices(workspace()) if view.trained else {}
+    html = "".join(card(view.comparison, n, view.colours, _actions(view, n, studio)) for n in shown)
     with cards:
         data = {"html": html, "lines": with_lines}
         clicked = _cards(key="cards", data=data, on_attention_change=lambda: None)
@@ -91,9 +93,9 @@ def _chosen(view: View) -> Integers:
     return lines[np.isin(lines, bucket[1])] if bucket else lines
 
 
-def _actions(view: View, line: int) -> str:
+def _actions(view: View, line: int, studio: dict[str, str]) -> str:
     actions = f'<button data-attention="{line}">Attention</button>' if view.trained else ""
     if view.english and view.split == "dev":
-        address = f"rules?{urlencode({'sentence': view.english.lines[line]})}"
+        address = f"rules?{urlencode({**studio, 'sentence': view.english.lines[line]})}"
         actions += f'<a href="{escape(address)}" target="_blank">Tree in the rule studio</a>'
     return actions

@@ -1,16 +1,15 @@
 """Choosing, making and uploading the rule set and the sentences to work on."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.pages import session
-from corpus.errors import InputError
 from experiment.studio.bench import MAX_SIZE, USUAL_SIZE, CorpusSentences, FileSentences, Sentences
 from experiment.studio.rulebook import Sheet, create, read_rule_text, rule_set_names
 from experiment.studio.uploads import keep_sentences, sentence_files
+from experiment.uploads import keep_upload
 from reorder.language.shipped import shipped_rule_sets
 
 FIRST_NAME = "my-rules"
@@ -89,12 +88,7 @@ def _new_rule_set() -> None:
 
 
 def _uploaded_text(upload: UploadedFile) -> str:
-    with TemporaryDirectory() as folder:
-        (file := Path(folder) / "upload").write_bytes(upload.getvalue())
-        try:
-            return read_rule_text(file)
-        except InputError as error:
-            raise InputError(error.message, upload.name, error.line) from None
+    return read_rule_text(keep_upload(session.workspace(), upload.name, upload.getvalue()))
 
 
 def _upload_sentences() -> None:

@@ -25,6 +25,7 @@ KEYWORDS = {
     "barrier": "nothing moves across these children: barrier punct cc",
     "head": "puts the head at one edge: head last except punct",
     "except": "these children stay on their side of the head",
+    "only": "the head passes just these children: head last only dobj prep",
     "move": "moves children: move prep before self",
     "in": "the phrase to move into: move object first in this",
     "flatten": "dissolves a phrase into its parent: flatten VP",
