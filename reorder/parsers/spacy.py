@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from corpus.errors import InputError
+from reorder.parsers.asides import Arc, parse_around_asides
 from reorder.parsers.spelling import restore_case
 from reorder.tree import NO_NODE, Tree, Word, dependency_tree
 
@@ -54,7 +55,15 @@ class SpacyParser:
     def __call__(self, sentences: list[list[str]]) -> list[Tree]:
         if len(self._analyses) > MAX_REMEMBERED:
             self._load()  # spaCy never forgets a word, so memory would grow with the corpus
-        pieces = [[self._split(token) for token in self._cased(tokens)] for tokens in sentences]
+        if self._nlp.lang == "en":
+            cased = [restore_case(tokens, self._is_common) for tokens in sentences]
+            parsed = parse_around_asides(cased, self._arcs)
+        else:
+            parsed = self._arcs(sentences)
+        return [dependency_tree(*zip(*arcs, strict=True)) for arcs in parsed]
+
+    def _arcs(self, sentences: list[list[str]]) -> list[list[Arc]]:
+        pieces = [list(map(self._split, tokens)) for tokens in sentences]
         docs = self._nlp.pipe(map(self._doc, pieces), batch_size=BATCH_SIZE)
         keys, governors = [], []
         for doc, sentence in zip(docs, pieces, strict=True):
@@ -64,12 +73,9 @@ class SpacyParser:
             keys.append(list(zip(forms, map(tuple, table[:, 1:].tolist()), strict=True)))
         self._analyse([*{key for row in keys for key in row if key not in self._analyses}])
         return [
-            _tree(sentence, [self._analyses[key] for key in row], heads)
+            _by_token(sentence, [self._analyses[key] for key in row], heads)
             for sentence, row, heads in zip(pieces, keys, governors, strict=True)
         ]
-
-    def _cased(self, tokens: list[str]) -> list[str]:
-        return restore_case(tokens, self._is_common) if self._nlp.lang == "en" else tokens
 
     def _pieces_of(self, token: str) -> tuple[str, ...]:
         """The model was trained on its own tokens, in which "well-known" is three."""
@@ -112,10 +118,12 @@ def _dictionary(nlp: Language) -> Callable[[str], bool]:
     )
 
 
-def _tree(pieces: Sequence[Sequence[str]], analyses: list[_Analysis], heads: list[int]) -> Tree:
+def _by_token(
+    pieces: Sequence[Sequence[str]], analyses: list[_Analysis], heads: list[int]
+) -> list[Arc]:
     """Join each token's pieces again. The piece nearest the root speaks for the token."""
     owners = [position for position, token in enumerate(pieces) for _ in token]
-    words, governors, relations, start = [], [], [], 0
+    arcs, start = [], 0
     for token in pieces:
         main = start
         if len(token) > 1:
@@ -124,11 +132,9 @@ def _tree(pieces: Sequence[Sequence[str]], analyses: list[_Analysis], heads: lis
         if len(token) > 1 and "-" in token:
             lemmas = [word.lemma if at == main else piece for at, piece in enumerate(token, start)]
             word = word._replace(lemma="".join(lemmas))
-        words.append(word)
-        relations.append(relation)
-        governors.append(NO_NODE if heads[main] == main else owners[heads[main]])
+        arcs.append(Arc(word, NO_NODE if heads[main] == main else owners[heads[main]], relation))
         start += len(token)
-    return dependency_tree(words, governors, relations)
+    return arcs
 
 
 def _depth(piece: int, heads: Sequence[int]) -> int:

@@ -52,6 +52,15 @@ def test_a_token_that_the_model_would_split_is_one_word():
     assert [governor for governor, _ in tree.dependencies()] == [2, 2, -1, 4, 2, 2]
 
 
+def test_an_aside_does_not_change_how_the_sentence_is_parsed():
+    plain, tree = parsed("The ferry left Oban .", "The ferry ( we saw it ( once ) ) left Oban .")
+    arcs = tree.dependencies()
+    assert [arcs[at] for at in (2, 4, 9)] == [(1, "punct"), (1, "appos"), (1, "punct")]
+    assert [arcs[at][1] for at in (0, 1, 10, 11, 12)] == [arc[1] for arc in plain.dependencies()]
+    lines = ["( We row )", "We ( ) row ) (", "Row , ( a ) ( b )"]
+    assert [tree.forms for tree in parsed(*lines)] == [line.split() for line in lines]
+
+
 def test_an_overlong_line_passes_through_and_is_counted():
     events = []
     trees = parsed("We row .", "row " * 700, "We row .", progress=events.append)
