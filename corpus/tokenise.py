@@ -14,6 +14,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """Scripts that put no spaces between words, as the inside of a character class."""
 
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_\u200c\u200d]--[{UNSPACED}]]"
+_SIGN = r"\p{Regional_Indicator}{2}|\S(?:[\p{M}\p{Emoji_Modifier}]|\u200d\S?)*"  # with its marks
 _WIDE = rf"[{UNSPACED}ー\u3001-\u303f\uff01-\uff60・]"
 # Japanese segmenters make a token of the ideographic space, and word links count it.
 _WIDE_SPACE_TOKEN = regex.compile(r"(?<= )\u3000+(?= )")
@@ -21,6 +22,7 @@ _SPACE_BESIDE_GUILLEMET = regex.compile(r"(?<=«) | (?=»)")
 _SPACE_IN_UNSPACED = regex.compile(rf"(?<={_WIDE}) | (?={_WIDE})")
 _SPACE_BEFORE_CLOSER = regex.compile(r" (?=[،؛؟۔।॥።፣]|'\p{L})")
 _SPACE_BEFORE_STOP = regex.compile(r" (?=[،؛؟۔।॥።፣])")
+_MECAB_PART = 1000  # characters; its time grows with their square, and a very long line crashes it
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,10 @@ def _mecab() -> Callable[[str], list[str]]:
     one_at_a_time = Lock()  # a tagger has one lattice, and pages run in threads
 
     def split(line: str) -> list[str]:
+        text = " ".join(line.split())
+        parts = (text[start : start + _MECAB_PART] for start in range(0, len(text), _MECAB_PART))
         with one_at_a_time:
-            return str(tagger.parse(" ".join(line.split()))).split()
+            return [token for part in parts for token in tagger.parse(part).split()]
 
     return split
 
@@ -110,7 +114,7 @@ def _moses_style(code: str) -> Callable[[str], list[str]]:
     clitic = rf"(?<={_LETTER})['’]{_LETTER}+|['’](?i:s|t|m|d|re|ve|ll)\b|" if splits else ""
     pattern = regex.compile(
         rf"(?V1){_LETTER}+(?:(?:{inner}|(?<=\d),(?=\d)){_LETTER}+)*(?:\.(?!\.))?"
-        rf"|{clitic}\.{{2,}}|-{{2,}}|(?=\S)\X"
+        rf"|{clitic}\.{{2,}}|-{{2,}}|{_SIGN}"
     )
 
     def keeps_its_dot(word: str, following: str) -> bool:

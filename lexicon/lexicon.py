@@ -33,7 +33,7 @@ class Lexicon:
         self.entries = list(entries)
         self.morphology = morphology
         self._choices: dict[str, list[Entry]] = {}
-        self._phrase_ends: set[str] = set()
+        self._openings: set[tuple[str, ...]] = set()  # the first two words of phrases, either way
         self._longest_phrase = 1
         self._index(self.entries)
 
@@ -67,7 +67,7 @@ class Lexicon:
         start = 0
         while start < len(words):
             end, choices = start + 1, single[start]
-            if words[start] in self._phrase_ends:
+            if tuple(words[start : start + 2]) in self._openings:
                 end, choices = self._phrase_at(start, words, single) or (end, choices)
             yield Gloss(tokens[start:end], choices)
             start = end
@@ -102,7 +102,7 @@ class Lexicon:
         """A copy in which `edits` overrule. It is quick, as only their words are indexed anew."""
         edited = Lexicon([], self.morphology)
         edited.entries = [*edits, *self.entries]
-        edited._choices, edited._phrase_ends = dict(self._choices), set(self._phrase_ends)
+        edited._choices, edited._openings = dict(self._choices), set(self._openings)
         edited._longest_phrase = self._longest_phrase
         edited._index(edits)
         return edited
@@ -137,7 +137,7 @@ class Lexicon:
         choices = _winning_layers(entries)
         self._choices |= choices
         phrases = [english.split() for english in choices if " " in english]
-        self._phrase_ends |= {phrase[end] for phrase in phrases for end in (0, -1)}
+        self._openings |= {tuple(way[:2]) for phrase in phrases for way in (phrase, phrase[::-1])}
         self._longest_phrase = max([self._longest_phrase, *map(len, phrases)])
 
     def _for_token(self, word: str, token: Token) -> Sequence[Entry]:

@@ -16,6 +16,7 @@ from corpus.tables.workbook import workbook_sheets
 from corpus.text import read_lines
 
 MAX_ROWS = 5_000_000
+MAX_COLUMNS = 300
 
 TEXT_HEADINGS = {
     "source", "target", "src", "tgt", "trg", "sentence", "sentences", "text", "translation",
@@ -150,12 +151,17 @@ def _table(
 ) -> Table:
     if not rows:
         raise InputError("holds no rows of text. Check that it is the right file.", path)
-    width = max(len(cells) for _, cells in rows)
-    while not any(len(cells) >= width and cells[width - 1] for _, cells in rows):
-        width -= 1
+    width = max(_filled_width(cells) for _, cells in rows)
+    if width > MAX_COLUMNS:
+        line = next(row.line for row in rows if any(row.cells[MAX_COLUMNS:]))
+        raise InputError(f"has more than {MAX_COLUMNS} columns. Delete the others.", path, line)
 
     def fitted(cells: Sequence[str]) -> list[str]:
         return [*cells[:width], *[""] * (width - len(cells))]
 
     rows = [row if len(row.cells) == width else Row(row.line, fitted(row.cells)) for row in rows]
     return Table(path, fitted(header) if header else (), rows, sheet, sheets)
+
+
+def _filled_width(cells: Sequence[str]) -> int:
+    return next(n for n in range(len(cells), 0, -1) if cells[n - 1])

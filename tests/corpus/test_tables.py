@@ -109,6 +109,7 @@ def test_numbers_in_a_workbook_read_as_they_show(tmp_path):
         ("a.tsv", "ot\tgrass\nsu\twater\n", "not clear which column is English"),
         ("a.tsv", "\n\n", "no rows"),
         ("a.xlsx", "en,tr\n", "not an Excel workbook"),
+        ("a.tsv", "a\t" * 400 + "b\n", "more than 300 columns"),
         ("a.ods", "", "Save it as .xlsx"),
         ("a.tmx", TMX.format("UTF-8")[:-30], "line 10: this is not well-formed"),
         ("a.tmx", '<!DOCTYPE tmx [<!ENTITY a "b">]><tmx/>', "entities"),

@@ -44,6 +44,10 @@ def test_joining_undoes_splitting(language, line):
     assert tokeniser(language).join(tokeniser(language).split(line)) == line
 
 
+def test_mecab_survives_a_whole_book_on_one_line():
+    assert "".join(tokeniser("ja").split("ヤギが来た。" * 40_000)) == "ヤギが来た。" * 40_000
+
+
 def test_turkish_has_its_own_case():
     assert tokeniser("tr").fold(["IŞIK", "İZMİR"]) == ["ışık", "izmir"]
     assert tokeniser("en").fold(["I", "İzmir", "’S", "&apos;t"]) == ["i", "izmir", "'s", "'t"]

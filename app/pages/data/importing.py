@@ -12,9 +12,11 @@ from corpus.cleaning import Line
 from corpus.errors import InputError
 from corpus.health import looks_tokenised
 from corpus.languages import LANGUAGES, Language, find_language
+from corpus.links import read_links_for
 from corpus.scripts import english_likeness
 from corpus.splitting import default_held_out
 from corpus.tables.table import Table, read_table
+from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import fingerprint
 from experiment.corpora import corpus_files, save_corpus
 from experiment.data import HELD_OUT, Data
@@ -54,6 +56,10 @@ def new_corpus() -> None:
     )
     with st.expander("I have word links for these pairs"):
         links = inputs.ask_files("Word links", "links", hint="A line of `0-1 2-0` for each pair.")
+    if links:
+        _check_links(
+            links[0], lines, [tokeniser(c, tokenized=tokenized) for c in (language.code, "en")]
+        )
     train = train.model_copy(update={"links": next(iter(links), None)})
 
     st.subheader("2. Dev and test", anchor=False)
@@ -116,6 +122,11 @@ def _two_files(files: list[Path], key: str) -> Pairs:
     return Pairs(source=source, target=target, encoding=encoding)
 
 
+def _check_links(file: Path, lines: list[Line], tokenisers: list[Tokeniser]) -> None:
+    tokens = [(source, target) for source, target in (line.split(tokenisers) for line in lines)]
+    st.caption(f"{sum(map(len, read_links_for(tokens, file))):,} links fit these pairs.")
+
+
 def _ask_held_out(lines: list[Line], language: Language) -> dict[str, object] | None:
     ways = "Draw them from these pairs", "I have my own"
     if st.radio("Dev and test", ways, horizontal=True, label_visibility="collapsed") == ways[1]:
@@ -126,7 +137,7 @@ def _ask_held_out(lines: list[Line], language: Language) -> dict[str, object] | 
         usual, most = default_held_out(len(lines)), max(1, len(lines))
         dev, test = (st.number_input(n.title(), 1, most, usual, 50, width=150) for n in HELD_OUT)
         draw = Draw(dev=dev, test=test)
-        if dev + test >= len(lines) / 2:  # only then can the draw fail
+        if dev + test >= len(lines) / 2:  # try now what may well fail
             split_lines({"train": lines}, draw)
         st.caption(
             f"That leaves {len(lines) - dev - test:,} to train on. No sentence is in two parts."
