@@ -10,7 +10,7 @@ from experiment.cache import Cache
 from experiment.corrections import Corrections
 from experiment.data import Data
 from experiment.lexicons import LexiconSettings, Real, lexicon_for
-from experiment.models import Bitext
+from experiment.models import Bitext, plain_lexicon
 from experiment.treebanks import trees_for
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
@@ -56,7 +56,7 @@ class System:
 
 
 def supervised(given: Ingredients) -> Diet:
-    return Diet([given.real()])
+    return Diet([given.real()], plain_lexicon(given.cache, given.real()))
 
 
 def no_reorder(given: Ingredients) -> Diet:

@@ -17,21 +17,16 @@ from reorder.source import TREES_SAMPLED
 
 
 def trees_for(
-    cache: Cache,
-    text: Path,
-    part: str,
-    rules: RuleSet,
-    parser: str | None,
-    first: int | None = None,
+    cache: Cache, text: Path, part: str, rules: RuleSet, parser: str | None
 ) -> list[Path]:
-    """The shards that hold a tree for each target sentence of `part`, or for the `first` ones."""
+    """The shards that hold a tree for each target sentence of `part`."""
     given = text / f"{part}.trees"
     if serves(given, rules):
         return [keep_trees(cache, given)]
     if any(read_lines(given)):
         cause = "do not cover the text or are not the kind that the rules are for"
         cache.progress(Note(f"The {part} text is parsed, since its own trees {cause}."))
-    sentences = islice(read_tokens(text / f"{part}.target.cased"), first)
+    sentences = read_tokens(text / f"{part}.target.cased")
     found = find_parser(parser or parser_name_for(rules), progress=cache.progress)
     return parse_in_shards(cache, sentences, found)
 

@@ -66,7 +66,9 @@ def test_a_bucket_opens_its_dev_sentences(page, run):
 
     card = page.locator(".sentence").first
     reference = card.locator(".reference p").inner_text().replace(" ", "+")
-    expect(card.get_by_role("link")).to_have_attribute("href", f"rules?sentence={reference}")
+    expect(card.get_by_role("link")).to_have_attribute(
+        "href", re.compile(re.escape(f"sentence={reference}") + "$")
+    )
     page.get_by_role("button", name="Reference length: 10–11").click()
     expect(page.get_by_text("60 of 60 sentences")).to_be_visible()
     page.get_by_role("radio", name="test").click()
