@@ -20,7 +20,7 @@ MAX_TOKENS = 400
 MAX_TOKEN_LENGTH = 100
 SENTENCES_PER_TASK = 500
 LINES_NAMED = 5
-VERSION = 3  # raise it when the same model would now give other trees
+VERSION = 4  # raise it when the same model would now give other trees
 
 _one_at_a_time = Lock()  # a page's threads share the loaded model
 

@@ -1,7 +1,7 @@
 """Dependency trees from a spaCy model, over the tokens that it is given."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from corpus.errors import InputError
-from reorder.parsers.asides import Arc, parse_around_asides
+from reorder.parsers.asides import Arc, parse_around_asides, parse_without_quotes
 from reorder.parsers.spelling import restore_case
 from reorder.tree import NO_NODE, Tree, Word, dependency_tree
 
@@ -57,7 +57,7 @@ class SpacyParser:
             self._load()  # spaCy never forgets a word, so memory would grow with the corpus
         if self._nlp.lang == "en":
             cased = [restore_case(tokens, self._is_common) for tokens in sentences]
-            parsed = parse_around_asides(cased, self._arcs)
+            parsed = parse_around_asides(partial(parse_without_quotes, self._arcs), cased)
         else:
             parsed = self._arcs(sentences)
         return [dependency_tree(*zip(*arcs, strict=True)) for arcs in parsed]

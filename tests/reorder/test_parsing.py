@@ -61,6 +61,16 @@ def test_an_aside_does_not_change_how_the_sentence_is_parsed():
     assert [tree.forms for tree in parsed(*lines)] == [line.split() for line in lines]
 
 
+def test_quotation_marks_hang_from_the_term_that_they_enclose():
+    [tree] = parsed('We read " The Long Voyage " twice .')
+    assert [tree.dependencies()[at] for at in (2, 5, 6)] == [
+        (5, "punct"),
+        (1, "dobj"),
+        (5, "punct"),
+    ]
+    assert (tree.words[2].tag, tree.words[6].tag) == ("``", "''")
+
+
 def test_an_overlong_line_passes_through_and_is_counted():
     events = []
     trees = parsed("We row .", "row " * 700, "We row .", progress=events.append)
