@@ -9,6 +9,7 @@ from app.commands import rule_scores, rules
 from app.commands.options import Encoding, OutFile, Tokenized
 from app.commands.tree_options import ParserName, RulesOption, Source, Workers
 from app.console import note, print_lines, progress_display
+from corpus.errors import InputError
 
 commands = Typer()
 _rule_commands = Typer(help="Show, check, test, score and learn rule sets.", no_args_is_help=True)
@@ -33,9 +34,12 @@ def reorder(
 ) -> None:
     """Reorder text or trees by a rule set: one line out for each line or tree in."""
     from reorder.engine.reorderer import Reorderer
+    from reorder.formats.files import tree_format
     from reorder.language.checks import check_rules
     from reorder.source import Reading, rules_and_trees
 
+    if output == "order" and not (tokenized or tree_format(file)):
+        raise InputError("Positions only make sense for tokens that you gave. Add --tokenized.")
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
         rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)

@@ -1,6 +1,7 @@
 """Commands that hold rules against translations."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -104,6 +105,8 @@ def _scored(
     from reorder.source import rules_and_trees
 
     evidence = Evidence(links, target, language)
+    # Links count words as spaces divide them.
+    reading = replace(reading, tokenized=reading.tokenized or links is not None)
     rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
     align = partial(order_links, progress=progress)
     return scorer_for(trees, evidence, reading, align, progress=progress).score(rule_set)

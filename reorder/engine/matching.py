@@ -13,6 +13,7 @@ from reorder.tree import NO_NODE
 T = TypeVar("T")
 
 MAX_LOOKS = 2_000_000
+MAX_LOOKS_PER_PAIR = 20  # of nodes, on top of that: sound rules compare each sibling with each
 
 
 class TooCostlyError(Exception):
@@ -26,11 +27,14 @@ class Search:
     sentence: Sentence
     bits: list[int]
     names: dict[str, int] = field(default_factory=dict)
-    looks: int = 0
+    looks_left: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.looks_left = MAX_LOOKS + MAX_LOOKS_PER_PAIR * len(self.bits) ** 2
 
     def spend(self, looks: int) -> None:
-        self.looks += looks
-        if self.looks > MAX_LOOKS:
+        self.looks_left -= looks
+        if self.looks_left < 0:
             raise TooCostlyError("has too many ways to match. Give its nodes narrower tests.")
 
 
@@ -227,8 +231,9 @@ def _side(landmark: Selector, side: int, adjacent: bool, labels: Labels) -> Chec
     def sibling(search: Search, node: int) -> bool:
         row, bits = search.sentence.siblings(node)[::side], search.bits
         start = row.index(node) + 1
-        search.spend(len(row))
-        for other in row[start : start + 1] if adjacent else row[start:]:
+        others = row[start : start + 1] if adjacent else row[start:]
+        search.spend(len(others) + 1)
+        for other in others:
             if bits[other] & mask == wanted and (fits is None or fits(search, other)):
                 return True
         return False

@@ -71,6 +71,7 @@ class Reorderer:
     def _fire(self, number: int, search: Search, nodes: list[int]) -> list[int]:
         sentence, fits, actions = search.sentence, self._conditions[number], self._actions[number]
         mask, wanted = self._masks[number]
+        search.spend(len(actions) * len(search.bits))
         roles, matched = sentence.roles, []
         for node in nodes:
             search.names[THIS] = node
@@ -81,6 +82,7 @@ class Reorderer:
                 acted |= act(search, node)
                 if sentence.roles is not roles:
                     roles, search.bits = sentence.roles, self._labels.of_nodes(sentence)
+                    search.spend(len(roles))
             if acted:
                 matched.append(node)
         return matched

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from corpus.progress import Progress, Step, silent
 from reorder.describe import lemma_test
-from reorder.language.syntax import SELF
+from reorder.language.syntax import ANY, SELF
 from reorder.learning.candidate import Candidate, Proposal, Shift, head_candidate, try_candidate
 from reorder.learning.moves import Estimate, MoveTable
 from reorder.learning.wording import Wording
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import with_rules
+from reorder.tree import Tree
 
 CAUTION = 2.0  # standard errors that a gain must exceed
 SIMPLICITY = 0.9  # what a gain still counts for, for each further test that its rule needs
@@ -66,8 +67,8 @@ class _Learner:
         self._failed: set[Candidate] = set()
         self._sentences_with: dict[str, set[int]] = defaultdict(set)
         for number, target in enumerate(score.targets):
-            for word in target.tree.words:
-                self._sentences_with[lemma_test(word.lemma or word.form)].add(number)
+            for test in _tests_passed(target.tree):
+                self._sentences_with[test].add(number)
 
     def accept(self, proposal: Proposal) -> None:
         self.score = with_rules(self.score, [proposal.candidate.rule])
@@ -90,30 +91,42 @@ class _Learner:
             candidates = self._candidates(shift)
             if any(candidate.text in dismissed for candidate in candidates):
                 given.add(idea)
-            elif proposal := self._best_of(candidates):
+            elif proposal := self._best_of(candidates, shift):
                 given.add(idea)
                 yield _Finding(_worth(proposal.safe_gain(CAUTION), complexity), proposal)
 
     def _candidates(self, shift: Shift) -> list[Candidate]:
         """The ways to write a shift as a rule, the plainest first."""
-        if shift.mover.startswith("only "):
+        if _is_head_rule(shift):
             edge = "last" if shift.side == "before" else "first"
             edges = edge, f"{edge} reversed"
             return [head_candidate(shift.parent, each, shift.mover, self._words) for each in edges]
         return list(dict.fromkeys(shift.candidate(self._words, plain=p) for p in (True, False)))
 
-    def _best_of(self, candidates: Sequence[Candidate]) -> Proposal | None:
+    def _best_of(self, candidates: Sequence[Candidate], shift: Shift) -> Proposal | None:
         if candidates[0] in self._failed:
             return None
-        tests = f"{candidates[0].at} {candidates[0].action}".replace("]", " ").split()
-        lexical = (self._sentences_with[test] for test in tests if test in self._sentences_with)
-        within = min(lexical, key=len, default=None)
+        tests = f"{shift.parent} {shift.landmark}".split()
+        tests += [] if _is_head_rule(shift) else shift.mover.split()
+        known = [self._sentences_with[test] for test in tests if test in self._sentences_with]
+        within = sorted(set.intersection(*known)) if known else None
         proposals = [try_candidate(self.score, candidate, within) for candidate in candidates]
         best = max(proposals, key=lambda proposal: proposal.safe_gain(CAUTION))
         if best.safe_gain(CAUTION) > 0 and best.held_out_gain >= 0:
             return best
         self._failed.add(candidates[0])
         return None
+
+
+def _tests_passed(tree: Tree) -> set[str]:
+    """The bare labels and lemmas that some node of the tree has."""
+    labels = {part for label in set(tree.relations) for part in (label, *label.split(":"))}
+    labels.update(tree.categories, [word.pos for word in tree.words])
+    return labels - {SELF, ANY, "with"} | {lemma_test(w.lemma or w.form) for w in tree.words}
+
+
+def _is_head_rule(shift: Shift) -> bool:
+    return shift.mover.startswith("only ")
 
 
 def _worth(gain: float, complexity: int) -> float:

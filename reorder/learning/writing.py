@@ -26,10 +26,11 @@ def rule_file(score: Score, learned: Iterable[Proposal], *, folder: Path) -> str
     """A file for `folder` that has the scored rules, and then the learned ones."""
     base, trees = score.rule_set, [target.tree for target in score.targets]
     parts = []
-    if base.rules and base.file and (base.file.parent == FOLDER or base.included):
-        # A copy would lose sight of its own includes.
-        name = base.file.stem if base.file.parent == FOLDER else os.path.relpath(base.file, folder)
-        parts.append(f"include {quote(name)}\n")
+    if base.rules and base.file and base.file.parent == FOLDER:
+        parts.append(f"include {quote(base.file.stem)}\n")
+    elif base.included and base.file and base.file.parent.resolve() != folder.resolve():
+        # A copy in another folder would lose sight of its own includes.
+        parts.append(f"include {quote(os.path.relpath(base.file, folder))}\n")
     elif base.rules:
         parts.append(base.text)
     if not (base.rules and base.kind) and (schemes := fitting_schemes(trees)):

@@ -64,8 +64,7 @@ def _translations(evidence: Evidence, reading: Reading) -> list[list[str]]:
     if (file := evidence.translations) is None:
         return []
     language = evidence.language or Path(file.name.removesuffix(".gz")).suffix.lstrip(".")
-    # Links count words as spaces divide them, whatever is said of the other file.
-    words = tokeniser(language, tokenized=reading.tokenized or evidence.links is not None).words
+    words = tokeniser(language, tokenized=reading.tokenized).words
     lines = list(read_lines(file, encoding=reading.encoding))
     sentences = list(map(words, lines))
     if sum(map(len, lines)) > MAX_MEAN_WORD_LENGTH * max(1, sum(map(len, sentences))):

@@ -26,6 +26,7 @@ def test_order_is_a_permutation_of_all_positions(reorderlab, write):
         "reorder", "--rules", "head-final", "--tokenized", "--output", "order", file
     )
     assert result.out == "0 2 3 1 4\n"
+    assert "--tokenized" in reorderlab("reorder", "--rules", "identity", "--output=order", file).err
 
 
 @pytest.mark.parametrize("name", ["a.conllu", "a.jsonl"])

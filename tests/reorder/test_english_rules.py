@@ -46,3 +46,10 @@ def test_their_examples_hold_and_their_labels_exist(name):
 )
 def test_known_orders(tree_of, name, tree, text):
     assert Reorderer(load_rules(name)).apply(tree_of(tree)).text == text
+
+
+@pytest.mark.parametrize("relation", ["compound", "prep", "advcl", "relcl", "punct"])
+def test_a_very_flat_tree_is_not_too_costly(tree_of, relation):
+    half = f"row/VB/201/{relation} " * 200
+    sentence = Reorderer(load_rules("en-ja")).apply(tree_of(f"{half} row/VB/0/root {half}"))
+    assert sorted(sentence.order) == list(range(401))

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from corpus.errors import InputError
+from corpus.files import write_text
 from reorder.describe import patterns_for
 from reorder.engine.finder import Finder
 from reorder.engine.reorderer import Reorderer
@@ -58,6 +59,15 @@ def test_learning_goes_on_from_a_given_set(scorer, tmp_path):
     text = rule_file(start, learn_rules(start), folder=tmp_path)
     assert text.startswith('include "xu-2009.spacy"')
     assert scorer.score(parse_rules(text)).tau == 1
+
+
+@pytest.mark.parametrize("name", ["mine.rules", "elsewhere/more.rules"])
+def test_the_learned_file_keeps_the_users_rules_wherever_it_goes(scorer, tmp_path, name):
+    (tmp_path / "base.rules").write_text('rule "Base" at det drop')
+    (tmp_path / "mine.rules").write_text('include "base.rules"\nrule "Mine" at VB head last')
+    start, out = scorer.score(load_rules(tmp_path / "mine.rules")), tmp_path / name
+    write_text(out, rule_file(start, learn_rules(start, max_rules=1), folder=out.parent))
+    assert [rule.name for rule in load_rules(out).rules][:-1] == ["Base", "Mine"]
 
 
 def test_nothing_is_learned_from_noise_or_from_no_links(trees):
