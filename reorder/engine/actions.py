@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from reorder.engine.labels import Labels, is_head_test
-from reorder.engine.matching import Check, Pick, Search, compile_choice, compile_selector
+from reorder.engine.search import Check, Search
+from reorder.engine.selectors import Pick, compile_choice, compile_selector
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import (
     Action,

@@ -2,7 +2,8 @@
 
 from corpus.errors import InputError
 from reorder.engine.labels import Labels
-from reorder.engine.matching import Search, TooCostlyError, compile_pattern
+from reorder.engine.matching import compile_pattern
+from reorder.engine.search import Search, TooCostlyError
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import THIS, Pattern
 from reorder.tree import Tree

@@ -1,45 +1,13 @@
 """Turning patterns into functions that look for their nodes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial, reduce
-from typing import TypeVar
+from functools import reduce
 
 from reorder.engine.labels import Labels
+from reorder.engine.search import Check, Search
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import Condition, Link, Pattern, Place, Selector, Size, patterns_in
 from reorder.tree import NO_NODE
-
-T = TypeVar("T")
-
-MAX_LOOKS = 2_000_000
-MAX_LOOKS_PER_PAIR = 20  # of nodes, on top of that: sound rules compare each sibling with each
-
-
-class TooCostlyError(Exception):
-    """The patterns have looked at more nodes of one sentence than any sound rule needs."""
-
-
-@dataclass(slots=True)
-class Search:
-    """One sentence, the bits of its nodes, and the nodes that the current rule has named."""
-
-    sentence: Sentence
-    bits: list[int]
-    names: dict[str, int] = field(default_factory=dict)
-    looks_left: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.looks_left = MAX_LOOKS + MAX_LOOKS_PER_PAIR * len(self.bits) ** 2
-
-    def spend(self, looks: int) -> None:
-        self.looks_left -= looks
-        if self.looks_left < 0:
-            raise TooCostlyError("has too many ways to match. Give its nodes narrower tests.")
-
-
-Check = Callable[[Search, int], bool]
-Pick = Callable[[Search, Sequence[int]], Sequence[int]]
 
 _LINKED: dict[str, Callable[[Sentence, int], Sequence[int]]] = {
     "with": lambda sentence, node: sentence.children[node],
@@ -57,66 +25,17 @@ def compile_pattern(pattern: Pattern, labels: Labels) -> Check:
     return lambda search, node: search.bits[node] & mask == wanted and fits(search, node)
 
 
-def compile_selector(selector: Selector, labels: Labels) -> Pick:
-    """A function that gives the named node, or those of the candidates that fit the pattern."""
-    if isinstance(selector, str):
-        return lambda search, _: (search.names[selector],)
-    mask, wanted = labels.mask(selector)
-    fits = compile_conditions(selector, labels)
-
-    def pick(search: Search, candidates: Sequence[int]) -> Sequence[int]:
-        bits, found = search.bits, []
-        for node in candidates:
-            if bits[node] & mask == wanted and (fits is None or fits(search, node)):
-                found.append(node)  # noqa: PERF401 (a comprehension is slower on rows this short)
-        return found
-
-    return pick
-
-
-def compile_choice(
-    options: Sequence[tuple[Selector, T]], default: T, labels: Labels
-) -> Callable[[Search, int], T]:
-    """A function that gives a node the value of the first option that it fits."""
-    entries = [
-        (*labels.mask(item), compile_conditions(item, labels), value)
-        if isinstance(item, Pattern)
-        else (0, 0, partial(_is_named, item), value)
-        for item, value in options
-    ]
-
-    @cache
-    def open_options(bits: int) -> tuple[list[tuple[Check, T]], T]:
-        """Those that hang on a node's surroundings, and the value that it has failing them."""
-        conditional: list[tuple[Check, T]] = []
-        for mask, wanted, fits, value in entries:
-            if bits & mask == wanted:
-                if fits is None:
-                    return conditional, value
-                conditional.append((fits, value))
-        return conditional, default
-
-    def choose(search: Search, node: int) -> T:
-        conditional, otherwise = open_options(search.bits[node])
-        for fits, value in conditional:
-            if fits(search, node):
-                return value
-        return otherwise
-
-    return choose
-
-
-def _is_named(name: str, search: Search, node: int) -> bool:
-    return search.names[name] == node
-
-
 def compile_conditions(pattern: Pattern, labels: Labels) -> Check | None:
     """All that a pattern asks of a node besides its labels, or None if that is nothing."""
     if not pattern.name and not pattern.conditions:
         return None
-    if any(isinstance(part, Pattern) and part.name for part in patterns_in(pattern)):
+    if _names_nodes(pattern):
         return _backtracking(pattern, labels)
     return reduce(_both, (_condition(condition, labels) for condition in pattern.conditions))
+
+
+def _names_nodes(part: Pattern | Link) -> bool:
+    return any(isinstance(each, Pattern) and each.name for each in patterns_in(part))
 
 
 def _both(one: Check, other: Check) -> Check:
@@ -125,15 +44,13 @@ def _both(one: Check, other: Check) -> Check:
 
 def _backtracking(pattern: Pattern, labels: Labels) -> Check:
     """Try the nodes that a name could stand for, leftmost first, until all conditions hold."""
-    steps: list[tuple[str, Check | tuple[str, Pick, str]]] = []
+    steps: list[tuple[str, Check | tuple[str, tuple[int, int], str]]] = []
 
     def lay_out(owner: str, conditions: Sequence[Condition]) -> None:
         for condition in conditions:
-            named = any(isinstance(part, Pattern) and part.name for part in patterns_in(condition))
-            if isinstance(condition, Link) and named and not condition.negated:
+            if isinstance(condition, Link) and _names_nodes(condition) and not condition.negated:
                 name = condition.pattern.name or f" {id(condition)}"
-                pick = compile_selector(Pattern(condition.pattern.tests), labels)
-                steps.append((owner, (condition.kind, pick, name)))
+                steps.append((owner, (condition.kind, labels.mask(condition.pattern), name)))
                 lay_out(name, condition.pattern.conditions)
             else:
                 steps.append((owner, _condition(condition, labels)))
@@ -148,13 +65,14 @@ def _backtracking(pattern: Pattern, labels: Labels) -> Check:
                 if not step(search, search.names[owner]):
                     return False
                 continue
-            kind, pick, name = step
+            kind, (mask, wanted), name = step
             linked = _LINKED[kind](search.sentence, search.names[owner])
             search.spend(len(linked))
-            for node in pick(search, linked):
-                search.names[name] = node
-                if node not in taken and solve(search, index + 1, (*taken, node)):
-                    return True
+            for node in linked:
+                if search.bits[node] & mask == wanted and node not in taken:
+                    search.names[name] = node
+                    if solve(search, index + 1, (*taken, node)):
+                        return True
             return False
         return True
 

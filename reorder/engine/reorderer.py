@@ -7,7 +7,8 @@ from corpus.errors import InputError
 from reorder.engine.actions import compile_action
 from reorder.engine.index import RuleIndex
 from reorder.engine.labels import Labels
-from reorder.engine.matching import Search, TooCostlyError, compile_conditions
+from reorder.engine.matching import compile_conditions
+from reorder.engine.search import Search, TooCostlyError
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import THIS, RuleSet
 from reorder.tree import Tree

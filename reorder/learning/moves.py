@@ -5,30 +5,20 @@ The sums are estimates, since moves in one phrase can interfere. They say which 
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, product
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reorder.describe import describe, joined
 from reorder.engine.sentence import Sentence
 from reorder.learning.candidate import Shift, is_held_out
+from reorder.learning.views import Views, templates, views_of_nodes
 from reorder.scoring.score import Score
 from reorder.scoring.target import Target
 
 SIDES = ("before", "after")
 MAX_CHILDREN = 30
-SHORT, LONG = 3, 8  # words in a phrase
-
-# The ways to describe a node, as columns of its views.
-NOTHING, ROLE, FAMILY, ROLE_FAMILY, DETAIL, LEMMA, FAMILY_LEMMA, SIZE, CHILD, CHILD_LEMMA = range(
-    10
-)
-_MOVERS = {ROLE: 0, ROLE_FAMILY: 1, DETAIL: 1, SIZE: 1, CHILD: 1, LEMMA: 1, CHILD_LEMMA: 2}
-_LANDMARKS = {ROLE: 0, LEMMA: 2}
-_PARENTS = {NOTHING: 0, FAMILY: 1, ROLE_FAMILY: 2, FAMILY_LEMMA: 2}
-MAX_COMPLEXITY = 3
 
 
 class Estimate(NamedTuple):
@@ -48,18 +38,16 @@ class MoveTable:
 
     def __init__(self, score: Score) -> None:
         texts: dict[str, int] = defaultdict(lambda: len(texts))
-        views = [[texts[""]] * (CHILD_LEMMA + 1)]  # the first stands for the edge
+        views = [[texts[text] for text in Views()]]  # the first stands for the edge
         rows: list[tuple[int, int, int]] = []
         self._starts: dict[int, dict[int, int]] = {}
         self._roles: dict[int, list[int]] = {}
-        for number, (target, sentence) in enumerate(
-            zip(score.targets, score.sentences, strict=True)
-        ):
-            if is_held_out(number) or not target.pairs:
+        for number, sentence in enumerate(score.sentences):
+            if is_held_out(number) or not score.targets[number].pairs:
                 continue
             base = len(views)
-            views += ([texts[text] for text in view] for view in _views(sentence))
-            self._roles[number] = [view[ROLE] for view in views[base:]]
+            views += ([texts[text] for text in view] for view in views_of_nodes(sentence))
+            self._roles[number] = [view[Views._fields.index("role")] for view in views[base:]]
             self._starts[number] = {}
             for phrase, children in enumerate(sentence.children):
                 if 1 < len(children) <= MAX_CHILDREN:
@@ -100,44 +88,13 @@ class MoveTable:
         return found
 
 
-def _views(sentence: Sentence) -> Iterator[tuple[str, ...]]:
-    described = [describe(sentence, node) for node in range(len(sentence.children))]
-    spans = sentence.tree.spans()
-    for node, (role, family, detail, lemma) in enumerate(described):
-        size = len(spans[node])
-        dependents = (child for child in sentence.children[node] if child != sentence.heads[node])
-        first = described[min(dependents, default=node)]
-        with_child = (
-            f"{role} with {first.role}" if first is not described[node] and first.role else ""
-        )
-        yield (
-            (
-                "",
-                role,
-                family,
-                joined(role, family),
-                joined(role, detail),
-                joined(role, lemma),
-                joined(family, lemma),
-                f"{role} size<{SHORT}" if size < SHORT else f"{role} size>{LONG}" * (size > LONG),
-                with_child,
-                with_child and f"{with_child} {first.lemma}",
-            )
-            if role
-            else ("",) * (CHILD_LEMMA + 1)
-        )
-
-
 def _templates(views: NDArray[np.int64], rows: NDArray[np.int64]) -> Iterator[_Template]:
     size = views.max() + 1
-    for columns in product(_PARENTS.items(), _MOVERS.items(), _LANDMARKS.items()):
-        if (complexity := sum(cost for _, cost in columns)) <= MAX_COMPLEXITY:
-            parent, mover, landmark = (
-                views[rows[:, part], view] for part, (view, _) in enumerate(columns)
-            )
-            keys, kinds = np.unique((parent * size + mover) * size + landmark, return_inverse=True)
-            descriptions = np.stack([keys // size**2, keys // size % size, keys % size], axis=1)
-            yield _Template(complexity, kinds.astype(np.int32), descriptions.astype(np.int32))
+    for complexity, columns in templates():
+        parent, mover, landmark = views[rows, columns].T
+        keys, kinds = np.unique((parent * size + mover) * size + landmark, return_inverse=True)
+        descriptions = np.stack([keys // size**2, keys // size % size, keys % size], axis=1)
+        yield _Template(complexity, kinds.astype(np.int32), descriptions.astype(np.int32))
 
 
 def _gains(
