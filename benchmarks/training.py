@@ -38,7 +38,7 @@ PRECISIONS = {OURS: ["bf16", "fp32"], "eole": ["bf16", "fp32"], "opennmt": ["fp3
 PRECISIONS["joeynmt"] = ["fp32"]
 BATCHES = {"tanaka": [64, 128, 256], "kyoto": [32, 64, 128]}
 """In sentences. A peer counts at its best; we use what the preset chooses."""
-PEER_EPOCHS = 12
+PEER_EPOCHS = 10
 
 
 def write_corpus(folder: Path, train: list, dev: list) -> dict:
@@ -52,7 +52,14 @@ def write_corpus(folder: Path, train: list, dev: list) -> dict:
         for preset, recipe in recipes.items():
             words = learn_words(counts, recipe.vocabulary_size, drop_rare=recipe.drop_rare_words)
             write_tokens(folder / f"{preset}.{side}", ([word] for word in words.stored))
-    shared = "embedding_size", "hidden_size", "feed_context", "dropout", "label_smoothing"
+    shared = (
+        "embedding_size",
+        "hidden_size",
+        "feed_context",
+        "dropout",
+        "label_smoothing",
+        "shortlist",
+    )
     length = round(amount.tokens / amount.pairs) - 1
     return {
         preset: {name: getattr(recipe, name) for name in shared}
@@ -143,7 +150,7 @@ def measure_learning(work: Path, options: argparse.Namespace) -> dict:
     references = list(read_tokens(work / "reorder" / "dev.trg"))
     job = model | {"task": "learning", "precision": "bf16", "threads": 1}
     curves = {}
-    for toolkit in (OURS, "eole"):
+    for toolkit in ("eole", OURS):
         own = {"folder": work / toolkit, "batch": 128, "epochs": PEER_EPOCHS}
         [result] = run_jobs(toolkit, options.venvs, [job | own])
         curves[toolkit] = [
@@ -161,7 +168,7 @@ def measure_learning(work: Path, options: argparse.Namespace) -> dict:
 
 
 def measure_memory(work: Path, options: argparse.Namespace) -> dict:
-    """The peak up to the first updates, with 400,000 pairs held as Python lists."""
+    """The peak over the set-up and the first million tokens of training on 400,000 pairs."""
     pairs = list(islice(cycle(known_pairs("kyoto", "train")), 400_000))
     model = write_corpus(work / "large", pairs, known_pairs("kyoto", "dev"))["default"]
     del pairs

@@ -29,7 +29,7 @@ class Bitext:
         return Source(lambda seed, epoch: self.pairs(), self.weight, self.tag)
 
 
-@stage(version=2, resumable=True)
+@stage(version=3, resumable=True)
 def train(
     work: Work,
     bitexts: list[Bitext],
@@ -53,7 +53,7 @@ def train(
     )
 
 
-@stage(version=2)
+@stage(version=3)
 def translate(
     work: Work, model: Path, lexicon: Path | None, sources: dict[str, Path], settings: Settings
 ) -> None:

@@ -10,6 +10,6 @@ def barrier(allowed: Tensor, dtype: torch.dtype) -> Tensor:
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, barred: Tensor) -> tuple[Tensor, Tensor]:
-    """The context of each query, and the weights that made it."""
-    weights = (queries @ keys.mT + barred).softmax(-1)
-    return weights @ values, weights
+    """The context of each query, and the weights that made it, in the precision of the keys."""
+    weights = (queries.to(keys.dtype) @ keys.mT + barred).softmax(-1)
+    return (weights @ values).to(queries.dtype), weights

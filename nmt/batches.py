@@ -39,12 +39,19 @@ class Sentences:
     def lengths(self) -> Indices:
         return np.diff(self._bounds)
 
-    def padded(self, rows: Indices, device: torch.device) -> Padded:
+    def counts(self, vocabulary: int) -> Indices:
+        return np.bincount(self.numbers, minlength=vocabulary)
+
+    def table(self, rows: Indices) -> tuple[Indices, NDArray[np.bool_]]:
+        """As `padded`, in NumPy."""
         bounds = np.asarray(self._bounds)
         starts, ends = bounds[rows, None], bounds[rows + 1, None]
-        places = starts + np.arange((ends - starts).max())
+        places = starts + np.arange(round_up((ends - starts).max()))
         real = places < ends
-        numbers = np.where(real, np.asarray(self.numbers).take(places, mode="clip"), END)
+        return np.where(real, np.asarray(self.numbers).take(places, mode="clip"), END), real
+
+    def padded(self, rows: Indices, device: torch.device) -> Padded:
+        numbers, real = self.table(rows)
         return Padded(
             torch.from_numpy(numbers).to(device, torch.int64), torch.from_numpy(real).to(device)
         )
@@ -58,23 +65,33 @@ class Bitext:
 
     def batches(self, tokens: int, random: np.random.Generator) -> list[Indices]:
         """Rows for batches of about `tokens` target tokens, in random order."""
-        sources, targets = self.sources.lengths(), self.targets.lengths()
+        sources, targets = round_up(self.sources.lengths()), round_up(self.targets.lengths())
+        room = round(tokens * (sources.sum() + targets.sum()) / len(self.targets.numbers))
         # Sources run short to long, then long to short, so a batch across a seam is even too.
-        zigzag = np.where(targets % 2, sources, -sources)
+        zigzag = np.where(np.unique(targets, return_inverse=True)[1] % 2, sources, -sources)
         order = np.lexsort((random.random(len(targets)), zigzag, targets))
-        batches = cut(order, sources + targets, round(tokens * (1 + sources.sum() / targets.sum())))
+        batches = cut(order, sources + targets, room)
         return [batches[index] for index in random.permutation(len(batches))]
 
     def padded(self, rows: Indices, device: torch.device) -> tuple[Padded, Padded]:
         return self.sources.padded(rows, device), self.targets.padded(rows, device)
 
 
-def cut(order: Indices, lengths: Indices, tokens: int) -> list[Indices]:
-    """Split `order` so that each part, padded to its longest row, fills at most `tokens` places."""
-    starts, longest = [0], 0
-    for place, length in enumerate(lengths[order].tolist()):
-        longest = max(longest, length)
-        if place > starts[-1] and (place + 1 - starts[-1]) * longest > tokens:
-            starts.append(place)
-            longest = length
-    return np.split(order, starts[1:]) if len(order) else []
+def round_up(sizes: Indices) -> Indices:
+    """To at most eight sizes for each doubling. oneDNN compiles a kernel for every new shape."""
+    steps = 2 ** np.maximum(0, np.frexp(sizes)[1] - 4)
+    rounded: Indices = -(-sizes // steps) * steps
+    return rounded
+
+
+def cut(order: Indices, lengths: Indices, room: int) -> list[Indices]:
+    """Split `order` so that each part, padded to its longest row, fills at most `room` places."""
+    parts, counts = [], np.unique(round_up(np.arange(1, min(room, len(order)) + 2)))
+    while len(order):
+        longest = np.maximum.accumulate(lengths[order[: max(1, room // lengths[order[0]])]])
+        fitting = max(1, int((longest * np.arange(1, len(longest) + 1) <= room).sum()))
+        if fitting < len(order):
+            fitting = counts[counts <= fitting][-1]
+        parts.append(order[:fitting])
+        order = order[fitting:]
+    return parts

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from nmt.batches import Padded
 from nmt.linear import linear
 from nmt.network import Network
+from nmt.shortlist import Shortlist
 from nmt.vocabulary import END
 
 _BLOCK = 64
@@ -18,77 +19,107 @@ _GRACE = 2
 class Hypothesis(NamedTuple):
     numbers: list[int]
     score: float
-    """The mean log-probability of its tokens and its END."""
+    """The mean log-probability of its tokens, END included."""
 
 
-def beam_search(network: Network, source: Padded, limits: Tensor, beam: int) -> list[Hypothesis]:
-    """The best translation of each sentence, of 1 to its `limits` tokens.
+class BeamSearch:
+    """Each step keeps the `beam` likeliest continuations, and sets aside those that end.
 
-    Each step keeps the `beam` likeliest continuations, and sets aside those that end. A sentence
-    leaves the batch once no open hypothesis could beat its best ended one, given two free tokens.
+    A sentence leaves the batch once no open hypothesis could beat its best ended one, given
+    two free tokens.
     """
-    device, count = limits.device, len(limits)
-    weight, bias = _whole_blocks(network.target_embeddings, network.output_bias)
-    memory, state = network.encode(source)
-    found = [Hypothesis([], -torch.inf)] * count
-    sentences = torch.arange(count, device=device)
-    best = torch.full((count,), -torch.inf, device=device)
-    scores = torch.zeros(count, 1, device=device)
-    history = torch.full((count, 1, 1), END, device=device)
-    while len(sentences):
-        length = history.shape[2]
-        outputs, state = network.step(history[:, :, -1].contiguous(), memory, state)
-        table = linear(outputs, weight, bias)
-        torch.log_softmax(table, -1, out=table)
-        if length == 1:
-            table[:, :, END] = -torch.inf
-        if (at_limit := limits < length).any():
-            table[at_limit, :, END + 1 :] = -torch.inf
-        width = scores.shape[1]
-        scores, parents, words = _likeliest(table, scores, beam)
-        rows = parents + torch.arange(len(sentences), device=device)[:, None] * width
-        history = torch.cat([history.flatten(0, 1)[rows], words[:, :, None]], 2)
 
-        ended, which = (scores / length).masked_fill(words != END, -torch.inf).max(1)
-        better = (ended > best).nonzero()[:, 0]
-        winners = history[better, which[better], 1:-1].tolist()
-        for sentence, numbers, score in zip(
-            sentences[better].tolist(), winners, ended[better].tolist(), strict=True
-        ):
-            found[sentence] = Hypothesis(numbers, score)
-        best = torch.maximum(best, ended)
-        scores = scores.masked_fill(words == END, -torch.inf)
+    @torch.inference_mode()
+    def __init__(self, network: Network, beam: int, shortlist: Shortlist | None = None) -> None:
+        self._network, self._beam, self._shortlist = network, beam, shortlist
+        self._inputs = network.step_inputs()
 
-        going = (scores.amax(1) / (length + _GRACE) > best).nonzero()[:, 0]
-        if len(going) < len(sentences):
-            sentences, best, limits, scores, history, rows, *kept = (
-                part.index_select(0, going)
-                for part in (sentences, best, limits, scores, history, rows, *memory)
-            )
-            memory = tuple(kept)
-        state = tuple(part.index_select(0, rows.flatten()) for part in state)
-    return found
+    @torch.inference_mode()
+    def __call__(self, source: Padded, limits: Tensor) -> list[Hypothesis]:
+        """The best translation of each sentence, of 1 to its `limits` tokens."""
+        device, count = limits.device, len(limits)
+        memory, state = self._network.encode(source)
+        choices, weight, biases = self._vocabulary(source)
+        found = [Hypothesis([], -torch.inf)] * count
+        sentences = torch.arange(count, device=device)
+        best = torch.full((count,), -torch.inf, device=device)
+        scores = torch.zeros(count, 1, device=device)
+        words = torch.full((count, 1), END, device=device)
+        history = words[:, :, None][:, :, :0]
+        while len(sentences):
+            length = history.shape[2] + 1
+            inputs = nn.functional.embedding(words, self._inputs)
+            outputs, state = self._network.step(inputs, memory, state)
+            chances = linear(outputs, weight).add_(biases)
+            torch.softmax(chances, -1, out=chances)
+            if length == 1:
+                chances[:, :, END] = 0
+            first_rows = torch.arange(0, scores.numel(), scores.shape[1], device=device)[:, None]
+            scores, parents, words = _likeliest(chances, scores, self._beam)
+            rows, words = first_rows + parents, choices[words]
+            history = torch.cat([history.flatten(0, 1)[rows], words[:, :, None]], 2)
+
+            ending = (words == END) | (limits[:, None] <= length)
+            if not ending.any():
+                state = _select(state, rows.flatten())
+                continue
+            ended, which = (scores / length).masked_fill(~ending, -torch.inf).max(1)
+            better = (ended > best).nonzero()[:, 0]
+            winners = sentences[better], history[better, which[better]], ended[better]
+            for sentence, numbers, score in zip(*(part.tolist() for part in winners), strict=True):
+                found[sentence] = Hypothesis([n for n in numbers if n != END], score)
+            best, scores = torch.maximum(best, ended), scores.masked_fill(ending, -torch.inf)
+
+            going = (scores.amax(1) / (length + _GRACE) > best).nonzero()[:, 0]
+            if len(going) < len(sentences):
+                memory, biases = _select(memory, going), biases.index_select(0, going)
+                sentences, best, limits, scores, words, history, rows = _select(
+                    (sentences, best, limits, scores, words, history, rows), going
+                )
+            state = _select(state, rows.flatten())
+        return found
+
+    def _vocabulary(self, source: Padded) -> tuple[Tensor, Tensor, Tensor]:
+        """The words that some sentence may use, their weights, and each sentence's biases.
+
+        Other sentences' words are barred to a sentence, so its translation does not depend on
+        them. So are those that only fill the list up to whole blocks.
+        """
+        weight, bias = self._network.target_embeddings, self._network.output_bias
+        if self._shortlist is None:
+            allowed = source.real.new_ones(len(source.real), len(bias))
+        else:
+            allowed = self._shortlist.allowed(source, len(bias))
+        choices = allowed.any(0).nonzero()[:, 0]
+        filling = 0, -len(choices) % (2 * _BLOCK)
+        allowed = nn.functional.pad(allowed.index_select(1, choices), filling)
+        choices = nn.functional.pad(choices, filling)
+        biases = torch.where(allowed[:, None], bias[choices], -torch.inf)
+        return choices, weight.index_select(0, choices), biases
 
 
-def _whole_blocks(weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
-    """The softmax's weights, filled up with impossible words to a multiple of the block."""
-    pad, missing = nn.functional.pad, -len(bias) % _BLOCK
-    return pad(weight, (0, 0, 0, missing)), pad(bias, (0, missing), value=-torch.inf)
+def _select(tensors: tuple[Tensor, ...], rows: Tensor) -> tuple[Tensor, ...]:
+    return tuple(tensor.index_select(0, rows) for tensor in tensors)
 
 
-def _likeliest(table: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:
+def _likeliest(chances: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:
     """The scores, parents and words of each sentence's best continuations.
 
     They lie in the `beam` blocks with the highest maxima, and a maximum is far cheaper than a sort.
     """
-    count, _, vocabulary = table.shape
+    count, width, vocabulary = chances.shape
     per_parent = vocabulary // _BLOCK
-    maxima = table.view(count, -1, per_parent, _BLOCK).amax(3) + scores[:, :, None]
-    blocks = maxima.flatten(1).topk(min(beam, maxima[0].numel()), sorted=False).indices
-    each = torch.arange(count, device=table.device)[:, None]
-    parents = blocks // per_parent
-    candidates = table.view(count, -1, _BLOCK)[each, blocks] + scores[each, parents, None]
-    scores, places = candidates.flatten(1).topk(beam)
-    chosen = places // _BLOCK
-    words = blocks.gather(1, chosen) % per_parent * _BLOCK + places % _BLOCK
-    return scores, parents.gather(1, chosen), words
+    # Positive floats rank as their bits do, and integers are compared five times as fast.
+    bits = chances.view(torch.int16 if chances.itemsize == 2 else torch.int32)
+    maxima = bits.view(count, width, per_parent, _BLOCK).amax(3).view(chances.dtype)
+    # Ranking by products spares a logarithm for each candidate.
+    odds = scores.softmax(1)
+    bounds = (maxima * odds[:, :, None]).flatten(1)
+    blocks = bounds.topk(min(beam, bounds.shape[1]), sorted=False).indices
+    rows = blocks + torch.arange(count, device=blocks.device)[:, None] * bounds.shape[1]
+    inside = nn.functional.embedding(rows, chances.view(-1, _BLOCK)).float()
+    candidates = inside * odds.gather(1, blocks // per_parent)[:, :, None]
+    places = candidates.flatten(1).topk(beam, sorted=False).indices
+    chosen = blocks.gather(1, places // _BLOCK)
+    parents, words = chosen // per_parent, chosen % per_parent * _BLOCK + places % _BLOCK
+    return scores.gather(1, parents) + inside.flatten(1).gather(1, places).log(), parents, words

@@ -7,12 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nmt.batches import Bitext, Indices
+from nmt.batches import Bitext, Indices, Padded
 from nmt.device import Share
 from nmt.dropout import seed_dropout
 from nmt.loss import draw_candidates, gradients
 from nmt.model import Model
 from nmt.optimiser import Optimiser
+from nmt.vocabulary import UNKNOWN
 
 _LARGEST_SHARD = 1_000
 _SMALLEST_SHARD = 250
@@ -31,8 +32,9 @@ class Learner:
     def __init__(self, model: Model, dtype: torch.dtype, first: Bitext, share: Share) -> None:
         self.model, self._share = model, share
         self.optimiser = Optimiser(model.network, model.recipe, dtype)
-        counts = np.bincount(first.targets.numbers, minlength=model.target.size)
-        self._appeal = np.sqrt(counts + 1)
+        counts = first.sources.counts(model.source.size), first.targets.counts(model.target.size)
+        self._rare = [torch.from_numpy(side == 1).to(model.device) for side in counts]
+        self._appeal = np.sqrt(counts[1] + 1)
         tokens = model.recipe.batch_tokens
         self._shards = 1
         if model.device.type == "cpu" and tokens >= 2 * _SMALLEST_SHARD:
@@ -52,7 +54,7 @@ class Learner:
         def study(shard: int) -> tuple[float, tuple[Tensor, ...], int]:
             random = np.random.default_rng([*seed, shard])
             seed_dropout(random)
-            source, target = bitext.padded(batch[shard], model.device)
+            source, target = self._hide_rare(bitext.padded(batch[shard], model.device), random)
             candidates = None
             if recipe.candidates is not None:
                 candidates = draw_candidates(
@@ -72,3 +74,12 @@ class Learner:
         losses, shards, tokens = zip(*self._share(study, range(len(batch))), strict=True)
         self.optimiser.step(shards, rate, self._share)
         return sum(losses), sum(tokens)
+
+    def _hide_rare(self, sides: Sequence[Padded], random: np.random.Generator) -> list[Padded]:
+        """So the model learns to answer an unknown word with one, which the lexicon replaces."""
+        draws = torch.from_numpy(random.random((len(sides[0].real), 1))).to(self.model.device)
+        chosen = draws < self.model.recipe.hide_rare_words
+        return [
+            Padded(numbers.masked_fill(chosen & real & rare[numbers], UNKNOWN), real)
+            for (numbers, real), rare in zip(sides, self._rare, strict=True)
+        ]

@@ -24,6 +24,24 @@ class Linear(nn.Linear):
         return linear(rows, self.weight, self.bias)
 
 
+class LateWeightGradient(torch.autograd.Function):
+    """Passes on `sums`, to whose steps a loop adds the products of `rows` and a detached `weight`.
+
+    The sums' gradient is then also the products', so the weight's takes one large product here
+    instead of a small one at each step. The loop fills `rows`.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, sums: Tensor, weight: Tensor, rows: list[Tensor]) -> Tensor:
+        ctx.rows = rows
+        return sums.view_as(sums)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        rows = torch.stack(ctx.rows, 1).flatten(0, 1)
+        return gradient, linear(gradient.flatten(0, 1).T, rows.T), None
+
+
 class OneDnnLinear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Any:

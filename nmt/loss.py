@@ -11,6 +11,9 @@ from nmt.batches import Padded
 from nmt.linear import linear
 from nmt.network import Network
 
+_ROWS_AT_A_TIME = 32
+"""Each new shape needs a new kernel."""
+
 
 class Candidates(NamedTuple):
     """The words over which a batch's softmax runs."""
@@ -31,7 +34,8 @@ def draw_candidates(
     """
     priorities = appeal / (1 - random.random(len(appeal)))
     priorities[wanted.cpu().numpy()] = np.inf
-    size = max(size, 2 * int(np.isinf(priorities).sum()))
+    while size < 2 * np.isinf(priorities).sum():
+        size += size // 2
     if size > 0.75 * len(appeal):
         return None
     order = np.argpartition(-priorities, size)
@@ -60,15 +64,18 @@ def gradients(
         wanted = torch.searchsorted(candidates.words, wanted)
         weight = nn.functional.embedding(candidates.words, weight, sparse=True)
         bias = bias.index_select(0, candidates.words) + candidates.boosts.to(bias.dtype)
+    outputs = nn.functional.pad(outputs, (0, 0, 0, -len(wanted) % _ROWS_AT_A_TIME))
     with torch.no_grad():
-        table = linear(outputs, weight, bias)
+        whole = linear(outputs, weight, bias)
+        table, filling = whole.tensor_split([len(wanted)])
+        filling.zero_()
         torch.softmax(table, -1, out=table)
         right = table.gather(1, wanted).float()
         table.scatter_(1, wanted, (right - (1 - smoothing)).to(table.dtype))
         if smoothing:
             shares = torch.ones_like(bias) if candidates is None else candidates.boosts.exp()
             table -= (shares * (smoothing / shares.double().sum())).to(table.dtype)
-        backward = [linear(table, weight.T), linear(table.T, outputs.T), table.sum(0)]
+        backward = [linear(whole, weight.T), linear(whole.T, outputs.T), table.sum(0)]
     found = torch.autograd.grad([outputs, weight, bias], list(network.parameters()), backward)
     return -right.clamp(min=1e-30).log().sum().item(), found
 

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from nmt.attention import attend, barrier
 from nmt.batches import Padded
-from nmt.linear import Linear, linear
+from nmt.linear import LateWeightGradient, Linear, linear
 from nmt.network import Memory, Network, State
 from nmt.presets import Recipe
 
@@ -20,7 +20,8 @@ class Lstm(Network):
         self.rightward = nn.ModuleList(_layer(size, hidden // 2) for size in inputs)
         self.leftward = nn.ModuleList(_layer(size, hidden // 2) for size in inputs)
         self.bridge = Linear(hidden, hidden)
-        inputs[0] += width * recipe.feed_context
+        if recipe.feed_context:
+            self.feeding = Linear(width, 4 * hidden).weight
         self.decoder = nn.ModuleList(_layer(size, hidden) for size in inputs)
         self.values = (
             nn.Identity() if recipe.shortcuts and hidden == width else Linear(hidden, width)
@@ -44,38 +45,62 @@ class Lstm(Network):
         cell = self.bridge(torch.cat([_pick(ahead, mirror[:, 0]), back[:, 0]], -1))
         # The readout is linear, so the context's share of it is applied here, once for each word.
         values = self.values(states) + embedded if self.shortcuts else self.values(states)
-        memory = states, values, barrier(source.real[:, None], states.dtype)
+        # In bf16, each of the many small shapes in attention would need a kernel of its own.
+        exact = torch.promote_types(states.dtype, torch.float32)
+        memory = states.to(exact), values.to(exact), barrier(source.real[:, None], exact)
         context = values.new_zeros(count, values.shape[-1] * self.feed_context)
         return memory, (context, *(cell.tanh(), cell) * len(self.decoder))
 
     def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
         states = self.dropout(self.embed(previous, self.target_embeddings) * self.scale)
         if self.feed_context:
-            steps = []
-            for embedded in states.unbind(1):
-                output, attention, state = self._advance(embedded, memory, state)
-                steps.append((output, attention))
-            outputs, attentions = zip(*steps, strict=True)
-            return torch.cat(outputs, 1), torch.cat(attentions, 1)
+            return self._decode_stepwise(self._word_gates(states), memory, state)
         for layer, hidden, cell in zip(self.decoder, state[1::2], state[2::2], strict=True):
             states = layer(states, (hidden[None], cell[None]))[0]
         return self._read(states.contiguous(), memory)
 
-    def step(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
-        embedded = self.embed(previous.flatten(), self.target_embeddings) * self.scale
-        output, _, state = self._advance(embedded, memory, state)
+    def step_inputs(self) -> Tensor:
+        return self._word_gates(self.target_embeddings * self.scale)
+
+    def step(self, inputs: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+        gates = linear(self._recurrent_inputs(state), self._recurrent_weight())
+        output, _, state = self._advance(gates.add_(inputs.flatten(0, 1)), memory, state)
         return output, state
 
-    def _advance(
-        self, inputs: Tensor, memory: Memory, state: State
-    ) -> tuple[Tensor, Tensor, State]:
-        context, carried = state[0], []
-        if self.feed_context:
-            inputs = torch.cat([inputs, context], -1)
-        for layer, hidden, cell in zip(self.decoder, state[1::2], state[2::2], strict=True):
-            inputs, cell = _cell(layer, inputs, hidden, cell)
-            carried += [inputs, cell]
-        output, attention = self._read(inputs.unflatten(0, (len(memory[0]), -1)), memory)
+    def _decode_stepwise(
+        self, gates: Tensor, memory: Memory, state: State
+    ) -> tuple[Tensor, Tensor]:
+        weight, inputs, steps = self._recurrent_weight(), list[Tensor](), []
+        gates = LateWeightGradient.apply(gates, weight, inputs)  # type: ignore[no-untyped-call]
+        for from_word in gates.unbind(1):
+            recurrent = self._recurrent_inputs(state)
+            inputs.append(recurrent.detach())
+            from_state = linear(recurrent, weight.detach())
+            output, attention, state = self._advance(from_word + from_state, memory, state)
+            steps.append((output, attention))
+        outputs, attentions = zip(*steps, strict=True)
+        return torch.cat(outputs, 1), torch.cat(attentions, 1)
+
+    def _recurrent_inputs(self, state: State) -> Tensor:
+        return torch.cat(state[:2], -1) if self.feed_context else state[1]
+
+    def _recurrent_weight(self) -> Tensor:
+        _, from_hidden, _, _ = self.decoder[0].parameters()
+        return torch.cat([self.feeding, from_hidden], -1) if self.feed_context else from_hidden
+
+    def _word_gates(self, embedded: Tensor) -> Tensor:
+        """What words add to the first layer's gates."""
+        from_input, _, input_bias, hidden_bias = self.decoder[0].parameters()
+        return linear(embedded, from_input, input_bias + hidden_bias)
+
+    def _advance(self, gates: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor, State]:
+        """One step from the first layer's gates. PyTorch's kernel is slow on single steps."""
+        context, carried = state[0], [*_cell(gates, state[2])]
+        for layer, hidden, cell in zip([*self.decoder][1:], state[3::2], state[4::2], strict=True):
+            from_input, from_hidden, input_bias, hidden_bias = layer.parameters()
+            gates = linear(carried[-2], from_input, input_bias)
+            carried += _cell(gates + linear(hidden, from_hidden, hidden_bias), cell)
+        output, attention = self._read(carried[-2].unflatten(0, (len(memory[0]), -1)), memory)
         return output, attention, (output.flatten(0, 1) if self.feed_context else context, *carried)
 
     def _read(self, states: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
@@ -87,10 +112,7 @@ def _layer(inputs: int, hidden: int) -> nn.LSTM:
     return nn.LSTM(inputs, hidden, batch_first=True)
 
 
-def _cell(layer: nn.Module, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-    """One step of `layer`, whose own kernel would rearrange the weights at every call."""
-    from_input, from_hidden, input_bias, hidden_bias = layer.parameters()
-    gates = linear(inputs, from_input, input_bias) + linear(hidden, from_hidden, hidden_bias)
+def _cell(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
     enter, forget, candidate, leave = gates.chunk(4, -1)
     cell = torch.addcmul(forget.sigmoid() * cell, enter.sigmoid(), candidate.tanh())
     return leave.sigmoid() * cell.tanh(), cell

@@ -1,7 +1,7 @@
 """A network with its vocabularies: words in, words out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +12,13 @@ from torch import Tensor
 from corpus.errors import InputError
 from corpus.progress import Progress, Step, silent
 from nmt.batches import Indices, Padded, Sentences, cut
-from nmt.beam import Hypothesis, beam_search
+from nmt.beam import BeamSearch, Hypothesis
 from nmt.device import Share, choose_device, choose_dtype, memory_guard, workers
 from nmt.lstm import Lstm
 from nmt.network import Network
 from nmt.presets import Recipe
 from nmt.settings import MAX_WORDS, DeviceName, Precision, Settings
+from nmt.shortlist import Shortlist
 from nmt.storage import reading_tensors, write_tensors
 from nmt.transformer import Transformer
 from nmt.vocabulary import END, Vocabulary, restore_vocabulary
@@ -44,6 +45,7 @@ class Model:
     source: Vocabulary
     target: Vocabulary
     network: Network
+    shortlist: Shortlist | None = None
 
     @property
     def device(self) -> torch.device:
@@ -88,10 +90,10 @@ class Model:
         @torch.inference_mode()
         def search(rows: Indices) -> list[Translation]:
             source = numbered.padded(rows, self.device)
-            found = beam_search(self.network, source, longest_output(source), beam)
+            found = beam_search(source, longest_output(source))
             return self._spell([sentences[row] for row in rows], source, found, lookup, attention)
 
-        self.network.eval()
+        beam_search = BeamSearch(self.network.eval(), beam, self.shortlist)
         progress(Step("Translating", done, len(sentences)))
         for rows, translations in zip(batches, share(search, batches), strict=True):
             for row, translation in zip(rows, translations, strict=True):
@@ -161,7 +163,8 @@ def save_model(model: Model, folder: Path, *, fingerprint: str = "") -> None:
         "target": model.target.stored,
         "fingerprint": fingerprint,
     }
-    write_tensors(folder / MODEL_FILE, model.network.state_dict(), facts)
+    lists = model.shortlist._asdict() if model.shortlist else {}
+    write_tensors(folder / MODEL_FILE, model.network.state_dict() | lists, facts)
 
 
 def load_model(
@@ -172,6 +175,8 @@ def load_model(
     with reading_tensors(folder / MODEL_FILE) as (weights, facts):
         source, target = map(restore_vocabulary, (facts["source"], facts["target"]))
         model = new_model(Recipe(**facts["recipe"]), source, target)
+        if Shortlist._fields[0] in weights:
+            model = replace(model, shortlist=Shortlist(*map(weights.pop, Shortlist._fields)))
         model.network.load_state_dict(weights)
     place = choose_device(device)
     model.network.to(place, choose_dtype(precision, place))

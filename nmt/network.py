@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from nmt.batches import Padded
 from nmt.dropout import Dropout
 from nmt.presets import Recipe
-from nmt.vocabulary import END, UNKNOWN
+from nmt.vocabulary import END
 
 Memory = tuple[Tensor, ...]
 """The encoded source. Each tensor has a row for each sentence."""
@@ -36,15 +36,19 @@ class Network(nn.Module, ABC):
         """Given all previous words at once: the softmax's inputs, and the attention."""
 
     @abstractmethod
-    def step(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
-        """Given one word for each sentence and hypothesis: the softmax's inputs, the next state."""
+    def step_inputs(self) -> Tensor:
+        """A row for each target word: as much of a step as depends on that word alone."""
+
+    @abstractmethod
+    def step(self, inputs: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+        """Given such a row for each sentence and hypothesis: the softmax's inputs, and the state."""
 
     def forward(self, source: Padded, target: Padded) -> tuple[Tensor, Tensor]:
         previous = nn.functional.pad(target.numbers[:, :-1], (1, 0), value=END)
         return self.decode(previous, *self.encode(source))
 
     def embed(self, numbers: Tensor, embeddings: Tensor) -> Tensor:
+        embedded = nn.functional.embedding(numbers, embeddings, sparse=True)
         if self.training and self.word_dropout.rate:
-            dropped = self.word_dropout.mask(embeddings.new_empty(numbers.shape)) == 0
-            numbers = numbers.masked_fill(dropped & (numbers != END), UNKNOWN)
-        return nn.functional.embedding(numbers, embeddings, sparse=True)
+            return embedded * self.word_dropout.mask(embedded[..., :1]).sign()
+        return embedded

@@ -12,6 +12,8 @@ class Recipe:
     subwords: bool = False
     vocabulary_size: int
     drop_rare_words: bool = True
+    hide_rare_words: float = 0.25
+    """The share of sentences whose words seen only once are shown as unknown, on both sides."""
     embedding_size: int
     hidden_size: int
     layers: int = 1
@@ -33,6 +35,7 @@ class Recipe:
     patience: int = 8
     max_length: int = 100
     beam: int = 5
+    shortlist: bool = True
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def choose_recipe(settings: Settings, amount: Amount) -> Recipe:
         recipe = replace(recipe, vocabulary_size=_within(amount.tokens / 50, 1_000, 8_000))
     if settings.architecture == "transformer":
         recipe = replace(
-            recipe, layers=2, feed_context=False, learning_rate=0.002, dropout=recipe.dropout * 0.6
+            recipe, layers=2, feed_context=False, learning_rate=0.0015, dropout=recipe.dropout * 0.6
         )
     given = asdict(settings)
     departures = {f.name: given[f.name] for f in fields(Recipe) if given.get(f.name) is not None}
@@ -65,7 +68,7 @@ def _default(amount: Amount) -> Recipe:
         embedding_size=256,
         hidden_size=256,
         dropout=0.3,
-        learning_rate=0.004,
+        learning_rate=0.002,
         batch_tokens=_within(1_500 * scale**0.4, 200, 4_000),
         epochs=_within(8 * scale**-0.5, 5, 60),
     )
@@ -80,7 +83,7 @@ def _quick(amount: Amount) -> Recipe:
         embedding_size=128,
         hidden_size=128,
         dropout=0.15,
-        learning_rate=0.008,
+        learning_rate=0.004,
         epochs=default.epochs // 2,
     )
 
@@ -90,6 +93,7 @@ def _paper(amount: Amount) -> Recipe:
     return Recipe(
         vocabulary_size=10_000,
         drop_rare_words=False,
+        hide_rare_words=0,
         embedding_size=300,
         hidden_size=256,
         feed_context=True,
@@ -105,6 +109,7 @@ def _paper(amount: Amount) -> Recipe:
         average=False,
         batch_tokens=round(64 * amount.tokens / amount.pairs),
         epochs=100,
+        shortlist=False,
     )
 
 

@@ -56,6 +56,7 @@ class Settings:
     patience: int | None = None
     max_length: int | None = None
     beam: int | None = None
+    shortlist: bool | None = None
     device: DeviceName = "auto"
     precision: Precision = "auto"
 

@@ -13,7 +13,7 @@ from torch import Tensor
 from corpus.errors import InputError
 from corpus.files import replacing
 
-FORMAT = 2
+FORMAT = 3
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], facts: Mapping[str, object]) -> None:

@@ -1,6 +1,7 @@
 """Training a model: from a stream of examples to a folder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from corpus.errors import InputError
@@ -10,6 +11,7 @@ from nmt.learner import Learner
 from nmt.loop import Loop, Phase
 from nmt.preparation import design_model, number_pairs
 from nmt.settings import Settings
+from nmt.shortlist import learn_shortlist
 from nmt.stream import Examples, Pair
 from nmt.validation import DevSet
 
@@ -49,6 +51,9 @@ def train(
         if finish is not None:
             last = number_pairs(finish(seed, 0), model, longest=longest)
             phases.append(Phase(finish, last, _FINISHING_EPOCHS, _FINISHING_RATE))
+        if model.recipe.shortlist:
+            shortlist = learn_shortlist(first, model.source.size, model.target.size)
+            model = replace(model, shortlist=shortlist)
         model.network.to(device)
         learner = Learner(model, dtype, first, share)
         try:

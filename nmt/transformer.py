@@ -79,7 +79,7 @@ class Transformer(Network):
         self.decoder_norm = nn.LayerNorm(width)
 
     def encode(self, source: Padded) -> tuple[Memory, State]:
-        states = self._place(source.numbers, self.source_embeddings, 0)
+        states = self._place(self.embed(source.numbers, self.source_embeddings), 0)
         barred = barrier(source.real[:, None, None], states.dtype)
         for layer in self.encoder:
             states = layer.transform(layer.look_around(states, barred)[0])
@@ -88,19 +88,23 @@ class Transformer(Network):
         return (barred, *sources), tuple(source[:, :, :0] for source in sources)
 
     def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
-        outputs, attention, _ = self._advance(previous, memory, state)
+        embedded = self.embed(previous, self.target_embeddings)
+        outputs, attention, _ = self._advance(embedded, memory, state)
         return outputs, attention.mean(1)
 
-    def step(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
-        outputs, _, state = self._advance(previous.view(-1, 1), memory, state)
-        return outputs.view(*previous.shape, -1), state
+    def step_inputs(self) -> Tensor:
+        return self.target_embeddings
+
+    def step(self, inputs: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+        outputs, _, state = self._advance(inputs.flatten(0, 1)[:, None], memory, state)
+        return outputs.view_as(inputs), state
 
     def _advance(
-        self, previous: Tensor, memory: Memory, state: State
+        self, embedded: Tensor, memory: Memory, state: State
     ) -> tuple[Tensor, Tensor, State]:
-        done, new = state[0].shape[2], previous.shape[1]
-        states = self._place(previous, self.target_embeddings, done)
-        future = barrier(previous.new_ones(new, done + new).tril(done).bool(), states.dtype)
+        done, new = state[0].shape[2], embedded.shape[1]
+        states = self._place(embedded, done)
+        future = barrier(states.new_ones(new, done + new).tril(done).bool(), states.dtype)
         carried = []
         for layer, source, past in zip(self.decoder, memory[1:], state, strict=True):
             states, seen = layer.look_around(states, future, past)
@@ -109,13 +113,13 @@ class Transformer(Network):
             carried.append(seen)
         return self.decoder_norm(states), attention, tuple(carried)
 
-    def _place(self, numbers: Tensor, embeddings: Tensor, start: int) -> Tensor:
+    def _place(self, embedded: Tensor, start: int) -> Tensor:
         """Embeddings plus sinusoids that tell their positions."""
-        width, device = embeddings.shape[1], numbers.device
-        positions = torch.arange(start, start + numbers.shape[1], device=device)
+        (_, length, width), device = embedded.shape, embedded.device
+        positions = torch.arange(start, start + length, device=device)
         angles = positions[:, None] * 1e-4 ** (torch.arange(0, width, 2, device=device) / width)
-        waves = torch.cat([angles.sin(), angles.cos()], -1).to(embeddings.dtype)
-        placed: Tensor = self.dropout(self.embed(numbers, embeddings) * width**0.5 + waves)
+        waves = torch.cat([angles.sin(), angles.cos()], -1).to(embedded.dtype)
+        placed: Tensor = self.dropout(embedded * width**0.5 + waves)
         return placed
 
 

@@ -15,7 +15,7 @@ UNKNOWN = 1
 RESERVED = 2
 
 _WORD_START = "▁"
-_MOST_RARE_SHARE = 0.15
+_MOST_RARE_SHARE = 0.01
 
 
 class Words:
@@ -65,7 +65,7 @@ def restore_vocabulary(stored: list[str] | str) -> Vocabulary:
 
 
 def learn_words(counts: Counter[str], size: int, *, drop_rare: bool) -> Words:
-    """The commonest words. Leaving out those seen once teaches the model what unknown means."""
+    """The commonest words. Those seen once are many, so they go if they hardly occur in all."""
     ranked = sorted(counts.keys() - {"<unk>"}, key=lambda word: (-counts[word], word))
     common = [word for word in ranked if counts[word] > 1]
     if drop_rare and len(ranked) - len(common) <= _MOST_RARE_SHARE * counts.total():

@@ -1,25 +1,27 @@
 """Reorderlab, under the same meter as its peers."""
 
 import time
+from dataclasses import replace
 from unittest.mock import patch
 
 import torch
-from meter import lines, serve
+from meter import serve
 
+from experiment.data import read_tokens
 from nmt import training
 from nmt.device import choose_dtype
 from nmt.learner import Learner
 from nmt.model import Model
-from nmt.preparation import design_model
+from nmt.preparation import design_model, number_pairs
 from nmt.settings import Settings
-from nmt.stream import fixed
+from nmt.shortlist import learn_shortlist
 from nmt.validation import DevSet
 from nmt.vocabulary import END
 
 
 def _pairs(job, part):
-    sides = (lines(job.data / f"{part}.{side}") for side in ("src", "trg"))
-    return [(source.split(), target.split()) for source, target in zip(*sides, strict=True)]
+    sides = (read_tokens(job.data / f"{part}.{side}") for side in ("src", "trg"))
+    return zip(*sides, strict=True)
 
 
 def _settings(job):
@@ -27,7 +29,7 @@ def _settings(job):
 
 
 def train(job, meter):
-    pairs, dev, curve = _pairs(job, "train"), _pairs(job, "dev"), []
+    dev, curve = list(_pairs(job, "dev")), []
     update, measure, start = Learner.update, DevSet.measure, time.process_time()
 
     def counted(*arguments):
@@ -44,12 +46,18 @@ def train(job, meter):
         return scores
 
     with patch.object(Learner, "update", counted), patch.object(DevSet, "measure", translated_too):
-        training.train(fixed(pairs), dev, job.folder, _settings(job), threads=job.threads)
+        training.train(
+            lambda *_: _pairs(job, "train"), dev, job.folder, _settings(job), threads=job.threads
+        )
     return curve
 
 
 def translator(job):
     model, _ = design_model(_pairs(job, "train"), _settings(job), seed=1)
+    if job.shortlist:
+        bitext = number_pairs(_pairs(job, "train"), model, longest=model.recipe.max_length)
+        shortlist = learn_shortlist(bitext, model.source.size, model.target.size)
+        model = replace(model, shortlist=shortlist)
     with torch.no_grad():
         model.network.output_bias[END] = -30  # so that only the limit ends a sentence
     model.network.to(choose_dtype(job.precision, model.device))

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from nmt.batches import Sentences
-from nmt.beam import beam_search
+from nmt.beam import BeamSearch
 from nmt.vocabulary import END
 
 
@@ -15,25 +15,28 @@ def padded(*sentences):
 
 def next_words(network, source, prefix):
     """By the training path, from scratch: no state, no padding, no other sentence."""
-    output = network(padded(source), padded([*prefix, END]))[0][0, -1]
+    output = network(padded(source), padded([*prefix, END]))[0][0, len(prefix)]
     return (network.target_embeddings @ output + network.output_bias).log_softmax(0).tolist()
 
 
 def plain_search(network, source, limit, beam):
     live, best = [(0.0, [])], (-np.inf, [])
-    for length in range(1, limit + 2):
+    for length in range(1, limit + 1):
         candidates = [
             (score + gain, [*prefix, word])
             for score, prefix in live
             for word, gain in enumerate(next_words(network, source, prefix))
-            if (length > 1 if word == END else length <= limit)
+            if word != END or length > 1
         ]
         kept = sorted(candidates, reverse=True)[:beam]
-        best = max([best, *((s / length, words[:-1]) for s, words in kept if words[-1] == END)])
+        ended = [
+            (score / length, words) for score, words in kept if END in words or length == limit
+        ]
+        best = max([best, *ended])
         live = [(score, words) for score, words in kept if words[-1] != END]
         if not live or live[0][0] / (length + 2) <= best[0]:
             break
-    return best
+    return best[0], [word for word in best[1] if word != END]
 
 
 @pytest.mark.parametrize("beam", [1, 5])
@@ -46,7 +49,7 @@ def test_batched_search_equals_a_plain_one_sentence_search(untrained, beam):
     first = np.array([next_words(network, source, [5]) for source in sources])
     network.output_bias[END] += float(np.median(first.max(1) - first[:, END]))
 
-    found = beam_search(network, padded(*sources), torch.tensor(limits), beam)
+    found = BeamSearch(network, beam)(padded(*sources), torch.tensor(limits))
 
     for source, limit, hypothesis in zip(sources, limits, found, strict=True):
         score, words = plain_search(network, source, limit, beam)
@@ -58,5 +61,5 @@ def test_batched_search_equals_a_plain_one_sentence_search(untrained, beam):
 
 @torch.inference_mode()
 def test_a_beam_wider_than_the_blocks_of_the_vocabulary(untrained):
-    [found] = beam_search(untrained.network, padded([4, 5]), torch.tensor([2]), 30)
+    [found] = BeamSearch(untrained.network, 30)(padded([4, 5]), torch.tensor([2]))
     assert found.numbers == plain_search(untrained.network, [4, 5], 2, 30)[1]

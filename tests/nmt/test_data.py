@@ -41,13 +41,13 @@ def test_batches_of_a_large_corpus_are_full_and_nearly_free_of_padding():
     sources = targets + random.integers(0, 6, len(targets))
     bitext = Bitext(*(Sentences([2] * n for n in side) for side in (sources, targets)))
     batches = bitext.batches(500, random)
-    assert targets.sum() / len(batches) == pytest.approx(500, rel=0.05)
+    assert targets.sum() / len(batches) == pytest.approx(500, rel=0.1)
     for side in (sources, targets):
         assert sum(side[rows].max() * len(rows) for rows in batches) < 1.03 * side.sum()
 
 
-def test_rare_words_are_unknown_unless_most_words_are_rare():
-    words = learn_words(Counter(cat=9, dog=20, yak=1, **{"<unk>": 5}), 100, drop_rare=True)
+def test_rare_words_are_unknown_if_they_hardly_occur():
+    words = learn_words(Counter(cat=9, dog=200, yak=1, **{"<unk>": 5}), 100, drop_rare=True)
     assert words.encode(["dog", "cat", "yak", "<unk>"]) == [2, 3, UNKNOWN, UNKNOWN]
     assert words.decode([3, UNKNOWN]) == [("cat", 1), (None, 1)]
     assert learn_words(Counter(cat=2, yak=1), 100, drop_rare=True).stored == ["cat", "yak"]

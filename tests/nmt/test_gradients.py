@@ -6,7 +6,7 @@ from torch.testing import assert_close
 
 from nmt.batches import Bitext, Sentences
 from nmt.dropout import Dropout, seed_dropout
-from nmt.linear import OneDnnLinear
+from nmt.linear import LateWeightGradient, OneDnnLinear
 from nmt.loss import Candidates, draw_candidates, gradients, measure_loss
 from nmt.optimiser import Optimiser
 
@@ -58,6 +58,36 @@ def test_candidates_hold_the_wanted_words_and_stand_for_all_on_average():
         seen[words] += boosts.exp().numpy()
     assert seen / 2_000 == pytest.approx(np.ones(100), abs=0.2)
     assert draw_candidates(torch.tensor([3]), appeal, 90, random) is None
+
+
+def test_the_late_weight_gradient_agrees_with_autograd():
+    torch.manual_seed(0)
+    sums, weight = torch.randn(2, 5, 3, requires_grad=True), torch.randn(3, 3, requires_grad=True)
+
+    def recur(steps, matrix, rows):
+        state = torch.ones(2, 3)
+        for step in steps.unbind(1):
+            rows.append(state.detach())
+            state = (step + state @ matrix.T).tanh()
+        return torch.autograd.grad(state.sum(), [sums, weight])
+
+    late = LateWeightGradient.apply(sums, weight, rows := [])
+    assert_close(recur(late, weight.detach(), rows), recur(sums, weight, []))
+
+
+def test_the_network_has_the_gradient_that_small_changes_show(untrained):
+    network = untrained.network.double()
+    _, found = gradients(network, SOURCE, TARGET, smoothing=0)
+    torch.manual_seed(0)
+    for parameter, gradient in zip(network.parameters(), found, strict=True):
+        change, losses = torch.randn_like(parameter) * 1e-6, []
+        with torch.no_grad():
+            for sign in (1, -2):
+                parameter += sign * change
+                losses.append(cross_entropy(logits(network), WANTED, reduction="sum").item())
+            parameter += change
+        expected = 2 * (gradient.to_dense() * change).sum().item()
+        assert losses[0] - losses[1] == pytest.approx(expected, rel=1e-3, abs=1e-9)
 
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs oneDNN")

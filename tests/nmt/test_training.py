@@ -48,14 +48,23 @@ def run(mirror):
         {},
         {"precision": "fp32", "subwords": True},
         {"preset": "paper", "learning_rate": 0.015, "epochs": 12},
-        {"architecture": "transformer", "embedding_size": None, "epochs": 20, "layers": 1},
+        {
+            "architecture": "transformer",
+            "embedding_size": None,
+            "epochs": 12,
+            "layers": 1,
+            "learning_rate": 0.01,
+        },
     ],
     ids=["default", "subwords in fp32", "paper", "transformer"],
 )
 def test_a_model_learns_to_reverse_sentences(tmp_path, mirror, changes):
-    train(fixed(mirror(1_000)), mirror(20, 1), tmp_path, replace(SMALL, **changes), threads=1)
+    def pairs(count, seed):
+        return [([*source, "."], target) for source, target in mirror(count, seed)]
 
-    sources, references = zip(*mirror(50, 2), strict=True)
+    train(fixed(pairs(1_000, 0)), pairs(20, 1), tmp_path, replace(SMALL, **changes), threads=1)
+
+    sources, references = zip(*pairs(50, 2), strict=True)
     found = load_model(tmp_path).translate(sources)
     assert sum(t.tokens == wanted for t, wanted in zip(found, references, strict=True)) >= 40
     assert best_point(read_curve(tmp_path)).dev_bleu > 80

@@ -1,0 +1,78 @@
+"""Training a phrase-based model: language model, phrase table, then weights."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from corpus.errors import InputError
+from corpus.links import Links
+from corpus.ngrams import encode
+from corpus.progress import Progress, Step, silent
+from nmt.phrase_based.extraction import linked_sides
+from nmt.phrase_based.features import STARTING_WEIGHTS
+from nmt.phrase_based.language_model import learn_language_model
+from nmt.phrase_based.model import Lookup, Model, numbered
+from nmt.phrase_based.storage import store
+from nmt.phrase_based.table import learn_table
+from nmt.phrase_based.tuning import tune
+from nmt.stream import Pair
+
+MAX_DEV_PAIRS = 1_000
+
+
+def train(
+    pairs: Sequence[Pair],
+    dev: Sequence[Pair],
+    folder: Path,
+    *,
+    links: Sequence[Links],
+    monolingual: Iterable[Sequence[str]] = (),
+    lookup: Lookup | None = None,
+    seed: int = 1,
+    progress: Progress = silent,
+) -> None:
+    """Leave a tuned model in `folder`.
+
+    `links` are each pair's, as (source, target); grow-diag-final-and suits best. `monolingual` is
+    more text in the target language. `lookup` is the one that the model will translate with.
+    """
+    usable = [pair for pair in dev if all(pair)]
+    if not usable:
+        raise InputError("There are no dev pairs to tune on. Give a few hundred.")
+    if len(usable) > MAX_DEV_PAIRS:
+        usable = Random(seed).sample(usable, MAX_DEV_PAIRS)
+    progress(Step("Counting phrases", 0, 1))
+    model = untuned_model(pairs, links, monolingual)
+    progress(Step("Counting phrases", 1, 1))
+    store(tune(model, usable, lookup=lookup, seed=seed, progress=progress), folder)
+
+
+def untuned_model(
+    pairs: Sequence[Pair], links: Sequence[Links], monolingual: Iterable[Sequence[str]] = ()
+) -> Model:
+    _check_links(pairs, links)
+    sources, targets = zip(*pairs, strict=True)
+    # Kneser-Ney's discounts rest on what was seen once, so a repeated line counts only once.
+    text = list(dict.fromkeys(tuple(line) for line in chain(targets, monolingual) if line))
+    source_words, target_words = (sorted(set(chain(*side))) for side in (sources, text))
+    source_numbers, target_numbers = numbered(source_words), numbered(target_words)
+    language_model = learn_language_model(encode(text, target_numbers).words)
+    sides = linked_sides(encode(sources, source_numbers), encode(targets, target_numbers), links)
+    table = learn_table(*sides, language_model)
+    weights = np.array(list(STARTING_WEIGHTS.values()))
+    return Model(source_words, target_words, table, language_model, weights)
+
+
+def _check_links(pairs: Sequence[Pair], links: Sequence[Links]) -> None:
+    if len(links) != len(pairs):
+        raise InputError(f"There are {len(pairs):,} pairs but links for {len(links):,}. Realign.")
+    if not any(links):
+        raise InputError("No words are linked, so there are no phrases to learn. Give more pairs.")
+    for number, ((source, target), own) in enumerate(zip(pairs, links, strict=True), 1):
+        if not all(0 <= i < len(source) and 0 <= j < len(target) for i, j in own):
+            raise InputError(
+                f"A link of pair {number:,} points past its words. Give links as (source, target)."
+            )
