@@ -7,7 +7,6 @@ import json
 import sys
 import time
 from itertools import islice
-from typing import get_args
 
 from corpus.datasets import fetch
 from corpus.links import read_links, swap_links
@@ -18,12 +17,13 @@ from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.settings import validated
 from experiment.survey import survey_lexicon
-from lexicon.alignment import Model, align
+from lexicon.alignment import align
 from lexicon.coverage import measure_coverage
 from lexicon.lexicon import Lexicon
 from lexicon.linked import linked_entries
 
 PAIRS = 3_000
+MODELS = ("eflomal", "hmm", "fast-align")  # ibm4 takes minutes on sentences this long
 
 
 def load(stem, size=None, *, tokenized=True):
@@ -57,7 +57,7 @@ def aligners():
         *map(swap_links, read_links(fetch("alignments/kftt.ja-en.align"))),
         *read_links(fetch("alignments/pud.en-ja.align")),
     ]
-    for model in get_args(Model):
+    for model in MODELS:
         start = time.process_time()
         links = align(pairs, model=model)[: len(gold)]
         seconds = time.process_time() - start
