@@ -108,6 +108,8 @@ def check_health(
     for side, count in zip(sides, counts, strict=True):
         side.vocabulary = len(count)
         side.seen_once = sum(n == 1 for n in count.values()) / max(1, count.total())
+    if not tokenisers[0].tokenized:  # a segmenter leaves long names whole, and rightly
+        del found["unsegmented"]
     overall = set(_overall(samples, tokenisers[0], sides[0].script))
     findings = [
         Finding(

@@ -19,7 +19,7 @@ def health_of(cache: Cache, data: Data) -> Health:
     return TypeAdapter(Health).validate_json((folder / HEALTH_FILE).read_bytes())
 
 
-@stage(version=1)
+@stage(version=2)
 def examine(work: Work, parts: dict[str, Pairs], tokenisers: list[Tokeniser]) -> None:
     given = given_lines(parts, tokenisers[0].language.code)
     held_out = HeldOut(held_out_text(given))

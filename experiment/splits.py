@@ -27,8 +27,8 @@ def given_lines(parts: dict[str, Pairs], language: str) -> dict[str, list[Line]]
 def split_lines(given: dict[str, list[Line]], draw: Draw) -> dict[str, list[Line]]:
     """All three parts. If any is drawn, what is left of train is shuffled."""
     train, usual = given["train"], default_held_out(len(given["train"]))
-    dev = 0 if "dev" in given or draw == NO_DRAW else draw.dev or usual
-    test = 0 if "test" in given or draw == NO_DRAW else draw.test or usual
+    wanted = {"dev": draw.dev, "test": draw.test}
+    dev, test = (0 if name in given else usual if n is None else n for name, n in wanted.items())
     if not dev and not test:
         return {"dev": [], "test": [], **given}
     split = split_pairs([line.sides for line in train], dev=dev, test=test, seed=draw.seed)

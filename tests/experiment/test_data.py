@@ -1,6 +1,6 @@
 import pytest
 
-from corpus.cleaning import fingerprint
+from corpus.cleaning import Line, fingerprint
 from corpus.errors import InputError
 from corpus.progress import Note
 from corpus.text import read_lines
@@ -8,6 +8,7 @@ from experiment.cache import Cache
 from experiment.corpora import corpus_files, forget_corpus, load_corpus, save_corpus
 from experiment.data import Data, prepared
 from experiment.settings import validated
+from experiment.splits import Draw, split_lines
 from experiment.training_text import read_selection, training_text
 from experiment.treebanks import trees_for
 from experiment.trees import TREES
@@ -120,6 +121,12 @@ def test_a_treebank_gives_both_the_words_and_the_trees(cache, write):
     forms = [" ".join(tree.forms) for tree in read_stored(shard / TREES)]
     assert forms == lines(text, "monolingual.target.cased")
     assert (len(forms), forms[-1]) == (7, "Goats don't")
+
+
+def test_a_draw_of_none_leaves_that_part_empty():
+    given = {"train": [Line(number, pair) for number, pair in enumerate(ROWS)]}
+    parts = split_lines(given, Draw.model_construct(dev=None, test=0))
+    assert {name: len(part) for name, part in parts.items()} == {"train": 36, "dev": 4, "test": 0}
 
 
 def test_pairs_need_two_files_or_a_table():
