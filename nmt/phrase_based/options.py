@@ -28,7 +28,7 @@ class WeightedTable(NamedTuple):
 class Options(NamedTuple):
     first: Integers
     """By [sentence, start, length - 1]: where the span's entries begin in the ranking."""
-    count: Integers
+    sizes: Integers
     future: Floats
     """By [sentence, start, end]: the best estimate for translating just these words."""
 
@@ -50,12 +50,12 @@ def find_options(weighted: WeightedTable, words: Integers) -> Options:
         reached = children(table.trie, reached[:, : width - extra], words[:, extra:])
         nodes[:, : width - extra, extra] = reached
     first = np.searchsorted(table.source, nodes)
-    count = np.searchsorted(table.source, nodes, "right") - first
-    unknown = count[..., 0] == 0
-    first[unknown, 0], count[unknown, 0] = UNKNOWN_ENTRY, 1
+    sizes = np.searchsorted(table.source, nodes, "right") - first
+    unknown = sizes[..., 0] == 0
+    first[unknown, 0], sizes[unknown, 0] = UNKNOWN_ENTRY, 1
 
     best = np.where(
-        count > 0, weighted.estimate[weighted.ranking.take(first, mode="clip")], -np.inf
+        sizes > 0, weighted.estimate[weighted.ranking.take(first, mode="clip")], -np.inf
     )
     future = np.zeros((size, width + 1, width + 1))
     for start in reversed(range(width)):
@@ -63,4 +63,4 @@ def find_options(weighted: WeightedTable, words: Integers) -> Options:
         for end in range(start + 1, min(width, start + LONGEST_PHRASE) + 1):
             through = best[:, start, end - start - 1, None] + future[:, end, end:]
             future[:, start, end:] = np.maximum(future[:, start, end:], through)
-    return Options(first, count, future)
+    return Options(first, sizes, future)

@@ -1,5 +1,7 @@
 """Reading translations out of the arcs that a search leaves."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from corpus.ngrams import Floats, Integers
@@ -35,8 +37,7 @@ def trace(arcs: Arcs, best: Integers, count: int, random: np.random.Generator) -
 def path_features(arcs: Arcs, paths: Integers, table: PhraseTable) -> Floats:
     """By [sentence, path, feature]."""
     totals = np.zeros((*paths.shape[:2], len(STARTING_WEIGHTS)))
-    steps = np.moveaxis(paths, -1, 0)
-    for before, after in zip(steps[:-1], steps[1:], strict=True):
+    for before, after in pairwise(np.moveaxis(paths, -1, 0)):
         real = after >= len(paths)
         before, after = before[real], after[real]
         start, previous_end = arcs.start[after], arcs.end[before]

@@ -1,7 +1,7 @@
 """Beam search with a stack for each number of source words covered, for many sentences at once."""
 
 from collections import defaultdict
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class _Moves(NamedTuple):
     promise: Floats
 
 
-Rows = TypeVar("Rows", Arcs, _Moves)
+Rows = TypeVar("Rows", bound=tuple[Any, ...])
 
 
 def search(
@@ -73,11 +73,11 @@ def search(
         start=zeros - 1,
         end=zeros,
         covered=ALL_COVERED << lengths,
-        score=zeros * 0.0,
+        score=np.zeros(len(words)),
         future=options.future[sentences, 0, lengths],
         entry=zeros + UNKNOWN_ENTRY,
         state=zeros + model.start(),
-        fluency=zeros * 0.0,
+        fluency=np.zeros(len(words)),
         rivals=zeros + 1,
     )
     lattice, numbers, best = [stack], sentences, sentences.copy()
@@ -100,7 +100,7 @@ def search(
 
 def _moves(stack: Arcs, numbers: Integers, options: Options, weighted: WeightedTable) -> _Moves:
     """Every span that an arc of the stack may translate next."""
-    places = np.arange(options.count.shape[1])
+    places = np.arange(options.sizes.shape[1])
     # No phrase may end so far from the first gap that the jump back would break the limit.
     reach = _lowest_bit(~stack.covered)[:, None] + DISTORTION_LIMIT
     rows, start = np.nonzero((stack.covered[:, None] >> places & 1 == 0) & (places < reach))
@@ -108,7 +108,7 @@ def _moves(stack: Arcs, numbers: Integers, options: Options, weighted: WeightedT
     gap_start = np.frexp(covered & ((1 << start) - 1))[1]
     gap_end = start + _lowest_bit(covered >> start)
     room = np.minimum(gap_end, reach[rows, 0]) - start
-    offered = options.count[stack.sentence[rows], start] > 0
+    offered = options.sizes[stack.sentence[rows], start] > 0
     chosen, extra = np.nonzero(offered & (np.arange(LONGEST_PHRASE) < room[:, None]))
     rows, start, gap_start, gap_end = (each[chosen] for each in (rows, start, gap_start, gap_end))
 
@@ -132,7 +132,7 @@ def _translated(
 ) -> Arcs:
     """The most promising translations of the moves' spans, scored in full."""
     span = moves.sentence, moves.start, moves.end - moves.start - 1
-    rows, ranks = np.nonzero(np.arange(_TRANSLATIONS_TRIED) < options.count[span][:, None])
+    rows, ranks = np.nonzero(np.arange(_TRANSLATIONS_TRIED) < options.sizes[span][:, None])
     entry = weighted.ranking[options.first[span][rows] + ranks]
     placed = weighted.to_previous[entry, moves.lie[rows]]
     worth = weighted.estimate[entry] + placed
@@ -180,8 +180,8 @@ def _lowest_bit(bits: Integers) -> Integers:
 
 
 def _rows(columns: Rows, rows: Integers) -> Rows:
-    return columns._make(column[rows] for column in columns)
+    return type(columns)(*(column.take(rows) for column in columns))
 
 
 def _joined(parts: list[Rows]) -> Rows:
-    return parts[0]._make(map(np.concatenate, zip(*parts, strict=True)))
+    return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))

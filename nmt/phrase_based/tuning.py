@@ -14,7 +14,8 @@ from nmt.stream import Pair
 
 ROUNDS = 8
 _BEAM, _CANDIDATES = 20, 50
-_SHARPNESS = 1.0
+_SHARPNESS = 2.0
+"""Scales scores, so that the expected translation is near the one that is chosen."""
 _CAUTION = 0.2
 """BLEU points that a step must gain for each unit of its squared length."""
 
@@ -51,11 +52,8 @@ def _fitted(start: Floats, features: Floats, counts: Floats) -> Floats:
     from scipy.optimize import minimize
 
     # A candidate that was drawn again must not weigh more for it.
-    sentences = np.arange(len(features))[:, None]
-    marks = np.column_stack(
-        [sentences.repeat(features.shape[1]), (features @ start).round(4).ravel()]
-    )
-    kept = np.unique(marks[:, 0] * 1e5 + marks[:, 1], return_index=True)[1]
+    marks = np.arange(len(features))[:, None] + 1j * (features @ start).round(4)
+    _, kept = np.unique(marks, return_index=True)  # sorted by sentence, which is the real part
     owners = kept // features.shape[1]
     features, counts = (each.reshape(-1, each.shape[-1])[kept] for each in (features, counts))
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
@@ -66,11 +64,11 @@ def _fitted(start: Floats, features: Floats, counts: Floats) -> Floats:
         chances = np.exp(scores - np.maximum.reduceat(scores, firsts)[owners])
         chances /= np.add.reduceat(chances, firsts)[owners]
         expected = chances @ counts
-        value = bleu.score(expected)
+        value = float(bleu.score(expected))
         gains = counts @ ((bleu.score(expected + nudges) - value) / nudges.max())
         gains -= np.add.reduceat(chances * gains, firsts)[owners]
         step = weights - start
         slope = _SHARPNESS * (chances * gains) @ features
-        return _CAUTION * step @ step - value, 2 * _CAUTION * step - slope
+        return _CAUTION * float(step @ step) - value, 2 * _CAUTION * step - slope
 
     return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x)
