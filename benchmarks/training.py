@@ -151,7 +151,7 @@ def measure_learning(work: Path, options: argparse.Namespace) -> dict:
     job = model | {"task": "learning", "precision": "bf16", "threads": 1}
     curves = {}
     for toolkit in ("eole", OURS):
-        own = {"folder": work / toolkit, "batch": 128, "epochs": PEER_EPOCHS}
+        own = {"folder": work / toolkit, "batch": 128, "epochs": PEER_EPOCHS, "dropout": 0.3}
         [result] = run_jobs(toolkit, options.venvs, [job | own])
         curves[toolkit] = [
             (round(seconds), round(corpus_score("bleu", [*map(str.split, lines)], references), 2))

@@ -29,7 +29,7 @@ class Bitext:
         return Source(lambda seed, epoch: self.pairs(), self.weight, self.tag)
 
 
-@stage(version=3, resumable=True)
+@stage(version=4, resumable=True)
 def train(
     work: Work,
     bitexts: list[Bitext],

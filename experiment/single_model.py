@@ -11,10 +11,11 @@ from corpus.errors import InputError
 from corpus.files import new_folder, write_text
 from corpus.languages import find_language
 from experiment.cache import MANIFEST, Cache
-from experiment.data import HELD_OUT, Data, Draw, prepared
+from experiment.data import HELD_OUT, Data, prepared
 from experiment.models import Bitext, plain_lexicon, train
 from experiment.settings import Section, validated
 from experiment.sources import Pairs
+from experiment.splits import Draw
 from experiment.translator import LANGUAGES_FILE, MODEL_FOLDER, Languages
 from nmt.curve import Point, read_curve
 from nmt.settings import Settings

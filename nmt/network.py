@@ -41,7 +41,7 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def step(self, inputs: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
-        """Given such a row for each sentence and hypothesis: the softmax's inputs, and the state."""
+        """Given such a row for each sentence and hypothesis: the softmax's inputs, the state."""
 
     def forward(self, source: Padded, target: Padded) -> tuple[Tensor, Tensor]:
         previous = nn.functional.pad(target.numbers[:, :-1], (1, 0), value=END)

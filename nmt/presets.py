@@ -1,5 +1,6 @@
 """The presets: from settings and the amount of data to every figure that training needs."""
 
+import math
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Literal
 
@@ -12,7 +13,7 @@ class Recipe:
     subwords: bool = False
     vocabulary_size: int
     drop_rare_words: bool = True
-    hide_rare_words: float = 0.25
+    hide_rare_words: float = 0.15
     """The share of sentences whose words seen only once are shown as unknown, on both sides."""
     embedding_size: int
     hidden_size: int
@@ -67,24 +68,24 @@ def _default(amount: Amount) -> Recipe:
         vocabulary_size=10_000 if scale < 8 else 20_000,
         embedding_size=256,
         hidden_size=256,
-        dropout=0.3,
+        dropout=_within(20 - 3.4 * math.log(scale), 10, 30) / 100,
         learning_rate=0.002,
-        batch_tokens=_within(1_500 * scale**0.4, 200, 4_000),
-        epochs=_within(8 * scale**-0.5, 5, 60),
+        batch_tokens=_within(1_400 * scale**0.4, 200, 4_000),
+        epochs=_within(6.3 * scale**-0.5, 5, 60),
     )
 
 
 def _quick(amount: Amount) -> Recipe:
-    """A quarter of the default's arithmetic for each word, and half of its epochs."""
+    """Half as wide as the default, with half of its epochs."""
     default = _default(amount)
     return replace(
         default,
         vocabulary_size=8_000,
         embedding_size=128,
         hidden_size=128,
-        dropout=0.15,
+        dropout=default.dropout / 1.5,
         learning_rate=0.004,
-        epochs=default.epochs // 2,
+        epochs=math.ceil(default.epochs / 2),
     )
 
 
