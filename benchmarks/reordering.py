@@ -47,11 +47,13 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def edits(rules: RuleSet) -> Iterator[str]:
-    """The file with each rule in turn changed where it matches: a worst case for reuse."""
+def edits(rules: RuleSet) -> Iterator[tuple[str, str]]:
+    """Each rule in turn taken out, and made to put the head first wherever its pattern fits."""
     lines = rules.text.split("\n")
     for rule in rules.rules:
-        yield "\n".join([*lines[: rule.last_line], "  move self first", *lines[rule.last_line :]])
+        before, after = lines[: rule.line - 1], lines[rule.last_line :]
+        yield "removed", "\n".join(before + after)
+        yield "upset", "\n".join([*lines[: rule.last_line], "  move self first", *after])
 
 
 def edit_speed() -> dict[str, float]:
@@ -72,18 +74,16 @@ def edit_speed() -> dict[str, float]:
 
         return seconds(figures)
 
-    first, times = score(rules.text), []
-    for text in edits(rules):
-        times.append(score(text))
+    figures = {"parse_2000_s": parsing, "first_score_s": score(rules.text)}
+    ratios: dict[str, list[float]] = {"removed": [], "upset": []}
+    for kind, text in edits(rules):
+        ratios[kind].append(score(text) / parsing)
         score(rules.text)
-    return {
-        "parse_2000_s": parsing,
-        "first_score_s": first,
-        "edit_median_s": median(times),
-        "edit_worst_s": max(times),
-        "edit_ratio": median(times) / parsing,
-        "edit_worst_ratio": max(times) / parsing,
-    }
+    for kind, found in ratios.items():
+        figures[f"{kind}_median_ratio"] = median(found)
+        figures[f"{kind}_worst_ratio"] = max(found)
+        figures[f"{kind}_within_a_tenth"] = sum(ratio <= 0.1 for ratio in found) / len(found)
+    return figures
 
 
 def run(*command: object) -> tuple[float, float]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from reorder.collector import uncollected
 from reorder.engine.sentence import Sentence
 from reorder.learning.candidate import Shift, is_held_out
 from reorder.learning.views import Views, templates, views_of_nodes
@@ -36,6 +37,7 @@ class _Template(NamedTuple):
 class MoveTable:
     """A row for each mover and landmark in each phrase of the sentences that are not held out."""
 
+    @uncollected()
     def __init__(self, score: Score) -> None:
         texts: dict[str, int] = defaultdict(lambda: len(texts))
         views = [[texts[text] for text in Views()]]  # the first stands for the edge

@@ -8,6 +8,7 @@ from threading import Lock
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent, track
 from corpus.workers import batched, map_in_workers
+from reorder.collector import uncollected
 from reorder.language.syntax import RuleSet
 from reorder.parsers.benepar_models import benepar_language, find_benepar_model
 from reorder.parsers.models import find_model, model_language, model_stamp
@@ -92,6 +93,7 @@ def parse(
         progress(Note(f"{cause} keep their order: {too_long:,} (line {lines})."))
 
 
+@uncollected()
 def _parse_batch(parser: Parser, sentences: list[Sequence[str]]) -> list[Tree]:
     def fits(tokens: Sequence[str]) -> bool:
         return 0 < len(tokens) <= MAX_TOKENS

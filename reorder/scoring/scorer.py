@@ -1,9 +1,7 @@
 """Scoring one rule set after another on the same sentences, redoing only what an edit changes."""
 
-import gc
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
@@ -12,6 +10,7 @@ from operator import attrgetter
 from corpus.links import Links
 from corpus.progress import Progress, silent, track
 from eval.order import mean_score
+from reorder.collector import uncollected
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import Rule, RuleSet
 from reorder.scoring.score import Score, ScoredStep
@@ -42,19 +41,7 @@ class Scorer:
         return score
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Histories have no cycles, and looking for some in them would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_uncollected()
+@uncollected()
 def rescore(earlier: Score, rule_set: RuleSet) -> Score:
     """Start each sentence from before the rules that differ. If it comes out of them as it did
     earlier, the rest of its history still holds."""
