@@ -34,10 +34,16 @@ from nmt.vocabulary import learn_words
 OURS = "reorderlab"
 PAIRS = {"tanaka": 50_000, "kyoto": 30_000}
 DECODED = {"tanaka": 500, "kyoto": 256}
-PRECISIONS = {OURS: ["bf16", "fp32"], "eole": ["bf16", "fp32"], "opennmt": ["fp32"]}
-PRECISIONS["joeynmt"] = ["fp32"]
+PRECISIONS = {
+    OURS: ["bf16", "fp32"],
+    "eole": ["bf16", "fp32"],
+    "opennmt": ["fp32"],
+    "joeynmt": ["fp32"],
+}
 BATCHES = {"tanaka": [64, 128, 256], "kyoto": [32, 64, 128]}
 """In sentences. A peer counts at its best; we use what the preset chooses."""
+TOKENS = {OURS: 90_000, "eole": 24_000, "opennmt": 14_000, "joeynmt": 8_000}
+"""Timed after a third as many for warming up: a few seconds each."""
 PEER_EPOCHS = 10
 
 
@@ -99,9 +105,8 @@ def speed_jobs(toolkit: str, corpus: str, models: dict, work: Path, threads: int
     for (task, preset), precision, batch in product(tasks, PRECISIONS[toolkit], batches):
         if preset == "paper" and precision != PRECISIONS[toolkit][0]:
             continue
-        # About as many seconds for us as for a peer.
-        tokens = 60_000 if toolkit == OURS else 10_000
-        yield models[preset] | {
+        tokens = TOKENS[toolkit] // (2 if preset == "paper" else 1)
+        job = models[preset] | {
             "task": task,
             "precision": precision,
             "batch": batch,
@@ -111,6 +116,9 @@ def speed_jobs(toolkit: str, corpus: str, models: dict, work: Path, threads: int
             "sentences": DECODED[corpus],
             "folder": work / "-".join([toolkit, corpus, task, preset, precision]),
         }
+        yield job
+        if (toolkit, task, precision) == (OURS, "decoding", "bf16"):
+            yield job | {"shortlist": False}
 
 
 def report_speed(corpus: str, results: list[dict]) -> dict:
@@ -130,6 +138,7 @@ def report_speed(corpus: str, results: list[dict]) -> dict:
             raise SystemExit(f"The outputs differ in length: {[r['words'] for r in rivals]}")
         best = [max((r for r in rivals if r["toolkit"] == p), key=_speed) for p in peers]
         name = " ".join(ours[key] for key in ("task", "preset", "precision"))
+        name += " without shortlist" * (ours["task"] == "decoding" and not ours["shortlist"])
         ratios[name] = round(ours["speed"] / max(map(_speed, best)), 2)
         cells = (f"{r['speed']:,.0f} ({r['precision']}, {r['batch']})" for r in best)
         rows.append([name, f"{ours['speed']:,.0f}", *cells, ratios[name]])

@@ -1,7 +1,7 @@
 """One model trained outside any experiment, in a folder that `open_translator` reads."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,7 +47,7 @@ def settings_from(assignments: Sequence[str], **given: object) -> dict[str, obje
     return given
 
 
-def train_single_model(cache: Cache, wishes: dict[str, object], out: Path) -> list[Point]:
+def train_single_model(cache: Cache, wishes: Mapping[str, object], out: Path) -> list[Point]:
     """Train by a table of `SingleModel`, and give the curve. A stopped call resumes if repeated."""
     wanted = validated(wishes, SingleModel)
     if not wanted.synthetic and (wanted.tag or wanted.finish_on_real):

@@ -46,7 +46,7 @@ class Sentences:
         """As `padded`, in NumPy."""
         bounds = np.asarray(self._bounds)
         starts, ends = bounds[rows, None], bounds[rows + 1, None]
-        places = starts + np.arange(round_up((ends - starts).max()))
+        places = starts + np.arange(round_up(ends - starts).max())
         real = places < ends
         return np.where(real, np.asarray(self.numbers).take(places, mode="clip"), END), real
 

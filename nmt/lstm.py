@@ -100,7 +100,8 @@ class Lstm(Network):
             from_input, from_hidden, input_bias, hidden_bias = layer.parameters()
             gates = linear(carried[-2], from_input, input_bias)
             carried += _cell(gates + linear(hidden, from_hidden, hidden_bias), cell)
-        output, attention = self._read(carried[-2].unflatten(0, (len(memory[0]), -1)), memory)
+        by_sentence = carried[-2].view(len(memory[0]), -1, state[1].shape[1])
+        output, attention = self._read(by_sentence, memory)
         return output, attention, (output.flatten(0, 1) if self.feed_context else context, *carried)
 
     def _read(self, states: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
@@ -120,4 +121,4 @@ def _cell(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
 
 def _pick(states: Tensor, places: Tensor) -> Tensor:
     """The states at `places`, which count through all sentences."""
-    return states.flatten(0, 1).index_select(0, places.flatten()).unflatten(0, places.shape)
+    return states.flatten(0, 1).index_select(0, places.flatten()).view(*places.shape, -1)

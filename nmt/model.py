@@ -1,9 +1,8 @@
 """A network with its vocabularies: words in, words out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -19,24 +18,16 @@ from nmt.network import Network
 from nmt.presets import Recipe
 from nmt.settings import MAX_WORDS, DeviceName, Precision, Settings
 from nmt.shortlist import Shortlist
+from nmt.spelling import Lookup, Translation, between_words, recover_attention, replace_unknown
 from nmt.storage import reading_tensors, write_tensors
 from nmt.transformer import Transformer
-from nmt.vocabulary import END, Vocabulary, restore_vocabulary
+from nmt.vocabulary import Vocabulary, restore_vocabulary
 
 MODEL_FILE = "model.safetensors"
 
 _HYPOTHESES_AT_ONCE = 640
 _LEAST_COST = 40
 """A batch counts shorter sentences as this long, so that it holds fewer only of long ones."""
-
-Lookup = Callable[[str], str | None]
-
-
-class Translation(NamedTuple):
-    tokens: list[str]
-    score: float
-    attention: list[list[float]] | None
-    """For each of the tokens, its weights over the source words."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +52,7 @@ class Model:
         threads: int | None = None,
         progress: Progress = silent,
     ) -> list[Translation]:
-        """An unknown word becomes the `lookup` of the source word attended to, or that word."""
+        """One translation for each sentence, in order. `lookup` helps with unknown words."""
         beam = Settings(beam=beam).beam or self.recipe.beam
         remedy = "Close other programs, or lower the beam."
         with workers(self.device, threads) as share, memory_guard(remedy):
@@ -76,6 +67,7 @@ class Model:
         attention: bool = False,
         progress: Progress = silent,
     ) -> list[Translation]:
+        """As `translate`, on workers that the caller holds."""
         numbered = Sentences(map(self.source.encode, sentences))
         lengths = numbered.lengths()
         if (too_long := np.flatnonzero(lengths > MAX_WORDS)).size:
@@ -111,42 +103,21 @@ class Model:
         attention: bool,
     ) -> list[Translation]:
         spelt = [self.target.decode(hypothesis.numbers) for hypothesis in found]
-        tokens = [[word or "" for word, _ in words] for words in spelt]
-        # The search keeps no attention: a second pass recovers it for the few that need it.
-        needy = [row for row, words in enumerate(tokens) if attention or "" in words]
-        tables: list[list[list[float]] | None] = [None] * len(found)
-        for row, weights in zip(needy, self._attention(source, found, needy), strict=True):
-            widths = [len(self.source.encode([word])) for word in sentences[row]]
-            table = _by_word(weights, [width for _, width in spelt[row]], widths)
-            looked_at = [sentences[row][place] for place in table.argmax(1)]
-            phrases = [
-                [word] if word else ((lookup and lookup(original)) or original).split()
-                for word, original in zip(tokens[row], looked_at, strict=True)
-            ]
-            tokens[row] = [word for phrase in phrases for word in phrase]
-            if attention:
-                tables[row] = table.repeat(list(map(len, phrases)), 0).tolist()
-        return list(map(Translation, tokens, (hypothesis.score for hypothesis in found), tables))
-
-    def _attention(self, source: Padded, found: Sequence[Hypothesis], rows: list[int]) -> Tensor:
-        if not rows:
-            return torch.empty(0)
-        targets = Sentences([*found[row].numbers, END] for row in rows)
-        target = targets.padded(np.arange(len(rows)), self.device)
-        weights: Tensor = self.network(Padded(source.numbers[rows], source.real[rows]), target)[1]
-        return weights.float().cpu()
+        needy = [row for row, words in enumerate(spelt) if attention or None in dict(words)]
+        recovered, translations = recover_attention(self.network, source, found, needy), []
+        for row, (words, sentence) in enumerate(zip(spelt, sentences, strict=True)):
+            tokens, table = [word for word, _ in words if word], None
+            if row in recovered:
+                widths = [len(self.source.encode([word])) for word in sentence]
+                weights = between_words(recovered[row], words, widths)
+                tokens, weights = replace_unknown(words, sentence, weights, lookup)
+                table = weights.tolist() if attention else None
+            translations.append(Translation(tokens, found[row].score, table))
+        return translations
 
 
 def longest_output(source: Padded) -> Tensor:
     return source.real.sum(1) * 3 + 10
-
-
-def _by_word(weights: Tensor, heights: list[int], widths: list[int]) -> np.ndarray:
-    """Join subwords: sum over those of a source word, average over those of a target word."""
-    table = weights.numpy()[: sum(heights), : sum(widths)]
-    for axis, sizes in enumerate((heights, widths)):
-        table = np.add.reduceat(table, np.cumsum([0, *sizes[:-1]]), axis)
-    return table / table.sum(1, keepdims=True)
 
 
 def new_model(recipe: Recipe, source: Vocabulary, target: Vocabulary, *, seed: int = 0) -> Model:

@@ -10,7 +10,7 @@ from corpus.errors import InputError
 from nmt.batches import Bitext, Sentences
 from nmt.model import Model, new_model
 from nmt.presets import Amount, choose_recipe
-from nmt.settings import Settings
+from nmt.settings import MAX_WORDS, Settings
 from nmt.stream import Pair
 from nmt.vocabulary import END, learn_subwords, learn_words
 
@@ -41,8 +41,10 @@ def number_pairs(pairs: Iterable[Pair], model: Model, *, longest: int) -> Bitext
     bitext = Bitext(Sentences(), Sentences())
     for source, target in pairs:
         if 0 < len(source) <= longest and 0 < len(target) <= longest:
-            bitext.sources.append(model.source.encode(source))
-            bitext.targets.append([*model.target.encode(target), END])
+            sides = model.source.encode(source), model.target.encode(target)
+            if max(map(len, sides)) <= MAX_WORDS:  # an endless word has endless subwords
+                bitext.sources.append(sides[0])
+                bitext.targets.append([*sides[1], END])
     if not bitext.sources.numbers:
         raise InputError(
             f"No pair has 1 to {longest} words on both sides. "

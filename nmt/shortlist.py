@@ -39,7 +39,7 @@ def learn_shortlist(bitext: Bitext, source_size: int, target_size: int) -> Short
     for word, found in enumerate(np.split(rows[sources.argsort(kind="stable")], ends[:-1])):
         if len(found):
             sample = found[:: -(-len(found) // _SENTENCES_CONSULTED)]
-            beside = bitext.targets.table(sample)[0]
+            beside = bitext.targets.table(sample.astype(np.int64))[0]
             words, together = np.unique(beside[uncommon[beside]], return_counts=True)
             dice = together / (len(found) + counts[words])
             best = words[np.argsort(-dice, kind="stable")[:SUGGESTIONS]]

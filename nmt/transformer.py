@@ -72,6 +72,9 @@ class Transformer(Network):
     def __init__(self, recipe: Recipe, source_size: int, target_size: int) -> None:
         width, depth = recipe.hidden_size, range(recipe.layers)
         super().__init__(recipe, source_size, target_size, width)
+        # The previous word is still in the output: large tied embeddings would make it repeat.
+        self.source_embeddings.data *= 0.3
+        self.target_embeddings.data *= 0.3
         self.encoder = [Layer(width, self.dropout, decoder=False) for _ in depth]
         self.decoder = [Layer(width, self.dropout, decoder=True) for _ in depth]
         self.layers = nn.ModuleList(self.encoder + self.decoder)

@@ -24,7 +24,7 @@ class DevSet:
         usable = [
             (source, target)
             for source, target in pairs
-            if 0 < len(model.source.encode(source)) <= MAX_WORDS and 0 < len(target) <= MAX_WORDS
+            if 0 < len(model.source.encode(source)) <= MAX_WORDS and target
         ]
         if not usable:
             raise InputError(

@@ -6,6 +6,7 @@ import torch
 
 from nmt.batches import Sentences
 from nmt.beam import BeamSearch
+from nmt.shortlist import Shortlist
 from nmt.vocabulary import END
 
 
@@ -13,19 +14,21 @@ def padded(*sentences):
     return Sentences(sentences).padded(np.arange(len(sentences)), torch.device("cpu"))
 
 
-def next_words(network, source, prefix):
+def next_words(network, source, prefix, allowed=range(200)):
     """By the training path, from scratch: no state, no padding, no other sentence."""
     output = network(padded(source), padded([*prefix, END]))[0][0, len(prefix)]
-    return (network.target_embeddings @ output + network.output_bias).log_softmax(0).tolist()
+    logits = network.target_embeddings @ output + network.output_bias
+    logits[[word not in allowed for word in range(200)]] = -torch.inf
+    return logits.log_softmax(0).tolist()
 
 
-def plain_search(network, source, limit, beam):
+def plain_search(network, source, limit, beam, allowed=range(200)):
     live, best = [(0.0, [])], (-np.inf, [])
     for length in range(1, limit + 1):
         candidates = [
             (score + gain, [*prefix, word])
             for score, prefix in live
-            for word, gain in enumerate(next_words(network, source, prefix))
+            for word, gain in enumerate(next_words(network, source, prefix, allowed))
             if word != END or length > 1
         ]
         kept = sorted(candidates, reverse=True)[:beam]
@@ -63,3 +66,15 @@ def test_batched_search_equals_a_plain_one_sentence_search(untrained, beam):
 def test_a_beam_wider_than_the_blocks_of_the_vocabulary(untrained):
     [found] = BeamSearch(untrained.network, 30)(padded([4, 5]), torch.tensor([2]))
     assert found.numbers == plain_search(untrained.network, [4, 5], 2, 30)[1]
+
+
+@torch.inference_mode()
+def test_each_sentence_searches_its_own_shortlist_only(untrained):
+    suggestions = torch.arange(200)[:, None] * torch.tensor([1, 3, 7]) % 200
+    search = BeamSearch(untrained.network, 5, Shortlist(torch.arange(9), suggestions))
+    sources = [[20, 31, 42], [53], [64, 75]]
+    found = search(padded(*sources), torch.tensor([4, 4, 4]))
+    for source, hypothesis in zip(sources, found, strict=True):
+        allowed = {*range(9), *suggestions[source].flatten().tolist()}
+        score, words = plain_search(untrained.network, source, 4, 5, allowed)
+        assert (hypothesis.numbers, hypothesis.score) == (words, pytest.approx(score, abs=1e-4))

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
+from nmt import shortlist
 from nmt.batches import Bitext, Sentences
 from nmt.stream import Source, fixed, mix
-from nmt.vocabulary import UNKNOWN, learn_subwords, learn_words, restore_vocabulary
+from nmt.vocabulary import END, UNKNOWN, learn_subwords, learn_words, restore_vocabulary
 
 
 def test_weights_repeat_and_resample_and_tags_lead():
@@ -63,3 +64,13 @@ def test_subwords_spell_unseen_words_and_survive_storage():
     assert list(words) == sentence
     assert sum(widths) == len(numbers) > len(sentence)
     assert [word for word, _ in subwords.decode(subwords.encode(["ev雪", "ev"]))] == [None, "ev"]
+
+
+def test_a_source_word_suggests_its_translation_first(monkeypatch):
+    monkeypatch.setattr(shortlist, "COMMON", 2)
+    sources = np.random.default_rng(0).integers(2, 50, (500, 4))
+    bitext = Bitext(Sentences(sources), Sentences([5, *(row + 100), END] for row in sources))
+    common, suggestions = shortlist.learn_shortlist(bitext, 51, 150)
+    assert common.tolist() == [END, 5]
+    assert suggestions[2:, 0].tolist() == [*range(102, 150), END]
+    assert UNKNOWN in suggestions[UNKNOWN]

@@ -51,9 +51,9 @@ def run(mirror):
         {
             "architecture": "transformer",
             "embedding_size": None,
-            "epochs": 12,
+            "epochs": 20,
             "layers": 1,
-            "learning_rate": 0.01,
+            "learning_rate": 0.006,
         },
     ],
     ids=["default", "subwords in fp32", "paper", "transformer"],
