@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from reorder.engine.labels import folded
 from reorder.engine.sentence import Sentence
 from reorder.language.lexer import spell
 from reorder.language.syntax import ANY, ATTRIBUTES, KEYWORDS, SELF, THIS
@@ -55,7 +56,7 @@ def joined(*tests: str) -> str:
 
 @lru_cache(100_000)
 def lemma_test(lemma: str) -> str:
-    return f"lemma={spell(lemma.casefold())}"
+    return f"lemma={spell(folded(lemma))}"
 
 
 @lru_cache(1_000)

@@ -6,6 +6,7 @@ from fnmatch import translate
 from functools import cache, lru_cache, partial
 from operator import or_
 
+from corpus.unicode import normalise
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import LABEL, SELF, Pattern, Test
 from reorder.tree import Word
@@ -17,6 +18,11 @@ WORDS_REMEMBERED = 100_000
 
 _READS = {LABEL: ("rel", "cat", "pos")}
 _CASELESS = ("word", "lemma")
+
+
+def folded(word: str) -> str:
+    """A word as rules compare it."""
+    return normalise(word).casefold()
 
 
 def wildcard(value: str) -> Callable[[str], object]:
@@ -64,7 +70,7 @@ class Labels:
 
     def _register(self, attribute: str, value: str, bit: int) -> None:
         if attribute in _CASELESS:
-            value, self._tests_words = value.casefold(), True
+            value, self._tests_words = folded(value), True
         if "*" in value and (value != "*" or attribute not in _CASELESS):
             self._wildcards.setdefault(attribute, []).append((wildcard(value), bit))
         else:
@@ -83,8 +89,8 @@ class Labels:
         form, lemma, tag, pos, features = word
         bits = self._of_grammar(tag, pos, features)
         if self._tests_words:
-            bits |= self._passed("word", form.casefold())
-            bits |= self._passed("lemma", (lemma or form).casefold())
+            bits |= self._passed("word", folded(form))
+            bits |= self._passed("lemma", folded(lemma or form))
         return bits
 
     def _grammar_bits(self, tag: str, pos: str, features: str) -> int:

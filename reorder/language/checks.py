@@ -71,7 +71,7 @@ def check_on_trees(rule_set: RuleSet, trees: Iterable[Tree]) -> list[Remark]:
 def idle_rules(rule_set: RuleSet, matches: Iterable[int]) -> list[Remark]:
     """The file's own rules that never fired, given each rule's number of matches."""
     return [
-        Remark(f"the rule '{rule.name}' never fires on these sentences.", rule.file, rule.line)
+        Remark(f'the rule "{rule.name}" never fires on these sentences.', rule.file, rule.line)
         for rule, count in zip(rule_set.rules, matches, strict=True)
         if not count and rule.file == rule_set.file
     ]

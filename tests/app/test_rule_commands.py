@@ -75,7 +75,7 @@ def test_check_and_test_fail_on_what_they_find(reorderlab, write):
         reorderlab("rules", "check", rules).status == reorderlab("rules", "test", rules).status == 0
     )
     idle = reorderlab("rules", "check", rules, write("a.txt", "Good morning.\n"))
-    assert (idle.status, "line 1: the rule 'Verb last' never fires" in idle.out) == (1, True)
+    assert (idle.status, 'line 1: the rule "Verb last" never fires' in idle.out) == (1, True)
     failed = reorderlab("rules", "test", write("b.rules", 'expect "We row." -> "row We ."'))
     assert (failed.status, "actual:   We row ." in failed.out) == (1, True)
 

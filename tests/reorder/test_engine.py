@@ -119,6 +119,10 @@ def test_the_trace_tells_which_rule_moved_what(tree):
     assert movers(steps) in ({7: 0, 1: 2}, {7: 0, 2: 2})
 
 
+def test_a_word_matches_however_it_is_encoded(tree_of):
+    assert rules("word=café drop").apply(tree_of("CAFE\u0301/NN/0/root")).text == ""
+
+
 def test_unparsed_lines_pass_through():
     for forms in ([], ["a", "b"]):
         assert rules("any drop").apply(unparsed_tree(forms)).text == " ".join(forms)

@@ -112,7 +112,7 @@ def test_likely_slips_are_pointed_out(pattern, remark):
 def test_trees_bring_their_own_labels_and_show_idle_rules(tree_of):
     rules = parse_rules('rule "Used" at k1 drop\nrule "Idle" at VM with k1 before k1 drop')
     [remark] = check_on_trees(rules, [tree_of("Raam/NNP/2/k1 soyaa/VM/0/main")])
-    assert (remark.line, "'Idle' never fires" in remark.message) == (2, True)
+    assert (remark.line, '"Idle" never fires' in remark.message) == (2, True)
 
 
 def test_tables_read_as_xu_prints_them_and_write_back():
