@@ -33,7 +33,7 @@ from nmt.vocabulary import learn_words
 
 OURS = "reorderlab"
 PAIRS = {"tanaka": 50_000, "kyoto": 30_000}
-DECODED = {"tanaka": 500, "kyoto": 256}
+DECODED = {"tanaka": 2_048, "kyoto": 768}
 PRECISIONS = {
     OURS: ["bf16", "fp32"],
     "eole": ["bf16", "fp32"],
@@ -41,9 +41,9 @@ PRECISIONS = {
     "joeynmt": ["fp32"],
 }
 BATCHES = {"tanaka": [64, 128, 256], "kyoto": [32, 64, 128]}
-"""In sentences. A peer counts at its best; we use what the preset chooses."""
-TOKENS = {OURS: 90_000, "eole": 24_000, "opennmt": 14_000, "joeynmt": 8_000}
-"""Timed after a third as many for warming up: a few seconds each."""
+"""Sentences in training; twice as many in decoding. A peer counts at its best; we use what the preset chooses."""
+TOKENS = {OURS: 200_000, "eole": 40_000, "opennmt": 14_000, "joeynmt": 7_000}
+"""Timed after half as many for warming up: a few seconds each. A third for the side rows."""
 PEER_EPOCHS = 10
 
 
@@ -86,8 +86,8 @@ def known_pairs(corpus: str, part: str, count: int | None = None) -> list:
 def measure_speed(work: Path, options: argparse.Namespace) -> dict:
     figures = {}
     for corpus in options.corpora:
-        pairs = known_pairs(corpus, "train", PAIRS[corpus])
-        models = write_corpus(work / corpus, pairs, known_pairs(corpus, "dev"))
+        pairs, unseen = known_pairs(corpus, "train", PAIRS[corpus]), DECODED[corpus]
+        models = write_corpus(work / corpus, pairs[:-unseen], pairs[-unseen:])
         results = []
         for toolkit in [OURS, *options.peers]:
             jobs = list(speed_jobs(toolkit, corpus, models, work, options.threads))
@@ -101,19 +101,20 @@ def measure_speed(work: Path, options: argparse.Namespace) -> dict:
 
 def speed_jobs(toolkit: str, corpus: str, models: dict, work: Path, threads: int):
     tasks = [("throughput", "default"), ("throughput", "paper"), ("decoding", "default")]
+    fastest = PRECISIONS[toolkit][0]
     batches = [None] if toolkit == OURS else BATCHES[corpus]
     for (task, preset), precision, batch in product(tasks, PRECISIONS[toolkit], batches):
-        if preset == "paper" and precision != PRECISIONS[toolkit][0]:
+        if preset == "paper" and precision != fastest:
             continue
-        tokens = TOKENS[toolkit] // (2 if preset == "paper" else 1)
+        tokens = TOKENS[toolkit] // (1 if (preset, precision) == ("default", fastest) else 3)
         job = models[preset] | {
             "task": task,
             "precision": precision,
-            "batch": batch,
+            "batch": batch and batch * (2 if task == "decoding" else 1),
             "threads": threads,
-            "warm_up": tokens // 3,
+            "warm_up": tokens // 2,
             "tokens": tokens,
-            "sentences": DECODED[corpus],
+            "sentences": DECODED[corpus] // (1 if fastest == "bf16" else 3),
             "folder": work / "-".join([toolkit, corpus, task, preset, precision]),
         }
         yield job

@@ -85,13 +85,11 @@ def round_up(sizes: Indices) -> Indices:
 
 
 def cut(order: Indices, lengths: Indices, room: int) -> list[Indices]:
-    """Split `order` so that each part, padded to its longest row, fills at most `room` places."""
-    parts, counts = [], np.unique(round_up(np.arange(1, min(room, len(order)) + 2)))
+    """Split `order` so that each part, padded to its longest row, fills about `room` places."""
+    parts = []
     while len(order):
         longest = np.maximum.accumulate(lengths[order[: max(1, room // lengths[order[0]])]])
-        fitting = max(1, int((longest * np.arange(1, len(longest) + 1) <= room).sum()))
-        if fitting < len(order):
-            fitting = counts[counts <= fitting][-1]
-        parts.append(order[:fitting])
-        order = order[fitting:]
+        fitting = (longest * np.arange(1, len(longest) + 1) <= room).sum()
+        part, order = np.split(order, [round_up(fitting.clip(min=1))])
+        parts.append(part)
     return parts

@@ -1,24 +1,12 @@
-"""Where a network runs, in which precision and on how many threads."""
+"""Where a network runs, in which precision, and what to say if memory runs out there."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol, TypeVar
 
 import torch
 
 from corpus.errors import InputError
 from nmt.settings import DeviceName, Precision
-
-T = TypeVar("T")
-R = TypeVar("R")
-
-
-class Share(Protocol):
-    """Like `map`, but the calls may run side by side."""
-
-    def __call__(self, function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]: ...
 
 
 def choose_device(name: DeviceName) -> torch.device:
@@ -40,26 +28,6 @@ def choose_dtype(precision: Precision, device: torch.device) -> torch.dtype:
     if precision == "bf16" and not built_in:
         raise InputError("This device has no bf16 arithmetic. Set the precision to auto or fp32.")
     return torch.bfloat16 if built_in and precision != "fp32" else torch.float32
-
-
-@contextmanager
-def workers(device: torch.device, threads: int | None) -> Iterator[Share]:
-    """Threads for whole tasks. No single operation is split, so sums keep their order."""
-    available = torch.get_num_threads()
-    count = (threads or available) if device.type == "cpu" else 1
-    switch = device.type == "cuda" and not torch.are_deterministic_algorithms_enabled()
-    if switch:
-        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-        torch.use_deterministic_algorithms(True, warn_only=True)
-    torch.set_num_threads(1)
-    pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
-    try:
-        yield pool.map if count > 1 else map
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(available)
-        if switch:
-            torch.use_deterministic_algorithms(False)
 
 
 @contextmanager

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 
 from nmt.batches import Bitext, Indices, Padded
-from nmt.device import Share
 from nmt.dropout import seed_dropout
 from nmt.loss import draw_candidates, gradients
 from nmt.model import Model
 from nmt.optimiser import Optimiser
+from nmt.threads import Share
 from nmt.vocabulary import UNKNOWN
 
 _LARGEST_SHARD = 1_000
@@ -51,7 +51,7 @@ class Learner:
         """Learn from one batch. Returns its loss and its target tokens."""
         model, recipe = self.model, self.model.recipe
 
-        def study(shard: int) -> tuple[float, tuple[Tensor, ...], int]:
+        def study(shard: int) -> tuple[float, list[Tensor], int]:
             random = np.random.default_rng([*seed, shard])
             seed_dropout(random)
             source, target = self._hide_rare(bitext.padded(batch[shard], model.device), random)

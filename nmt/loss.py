@@ -51,19 +51,18 @@ def gradients(
     *,
     smoothing: float,
     candidates: Candidates | None = None,
-) -> tuple[float, tuple[Tensor, ...]]:
+) -> tuple[float, list[Tensor]]:
     """The summed loss without smoothing, and for each parameter the gradient of that with it.
 
     The gradient at the logits is the softmax less the wanted distribution. So one table of
     tokens x words, changed in place, does what takes autograd five.
     """
     outputs, wanted = _real_outputs(network, source, target)
-    weight: Tensor = network.target_embeddings
-    bias: Tensor = network.output_bias
+    weight, bias = network.target_embeddings.detach(), network.output_bias.detach()
     if candidates is not None:
         wanted = torch.searchsorted(candidates.words, wanted)
-        weight = nn.functional.embedding(candidates.words, weight, sparse=True)
-        bias = bias.index_select(0, candidates.words) + candidates.boosts.to(bias.dtype)
+        weight = weight.index_select(0, candidates.words)
+        bias = bias[candidates.words] + candidates.boosts.to(bias.dtype)
     outputs = nn.functional.pad(outputs, (0, 0, 0, -len(wanted) % _ROWS_AT_A_TIME))
     with torch.no_grad():
         whole = linear(outputs, weight, bias)
@@ -75,9 +74,21 @@ def gradients(
         if smoothing:
             shares = torch.ones_like(bias) if candidates is None else candidates.boosts.exp()
             table -= (shares * (smoothing / shares.double().sum())).to(table.dtype)
-        backward = [linear(whole, weight.T), linear(whole.T, outputs.T), table.sum(0)]
-    found = torch.autograd.grad([outputs, weight, bias], list(network.parameters()), backward)
-    return -right.clamp(min=1e-30).log().sum().item(), found
+        to_outputs, to_weight = linear(whole, weight.T), linear(whole.T, outputs.T)
+        to_bias = table.sum(0)
+    words = torch.arange(len(bias), device=bias.device) if candidates is None else candidates.words
+    to_source, to_target, _, *to_layers = torch.autograd.grad(
+        outputs, [*network.parameters()], to_outputs, allow_unused=True
+    )
+    # Joining rows is much cheaper than autograd's sum of sparse tensors.
+    to_target = torch.sparse_coo_tensor(
+        torch.cat([to_target._indices(), words[None]], 1),
+        torch.cat([to_target._values(), to_weight]),
+        to_target.shape,
+        check_invariants=False,
+    )
+    to_bias = torch.zeros_like(network.output_bias).index_copy_(0, words, to_bias)
+    return -right.clamp(min=1e-30).log().sum().item(), [to_source, to_target, to_bias, *to_layers]
 
 
 def measure_loss(network: Network, source: Padded, target: Padded) -> float:

@@ -12,7 +12,7 @@ from corpus.errors import InputError
 from corpus.progress import Progress, Step, silent
 from nmt.batches import Indices, Padded, Sentences, cut
 from nmt.beam import BeamSearch, Hypothesis
-from nmt.device import Share, choose_device, choose_dtype, memory_guard, workers
+from nmt.device import choose_device, choose_dtype, memory_guard
 from nmt.lstm import Lstm
 from nmt.network import Network
 from nmt.presets import Recipe
@@ -20,6 +20,7 @@ from nmt.settings import MAX_WORDS, DeviceName, Precision, Settings
 from nmt.shortlist import Shortlist
 from nmt.spelling import Lookup, Translation, between_words, recover_attention, replace_unknown
 from nmt.storage import reading_tensors, write_tensors
+from nmt.threads import Share, workers
 from nmt.transformer import Transformer
 from nmt.vocabulary import Vocabulary, restore_vocabulary
 

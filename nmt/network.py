@@ -17,7 +17,7 @@ State = tuple[Tensor, ...]
 
 
 class Network(nn.Module, ABC):
-    """The target embeddings are also the weights of the softmax."""
+    """Its parameters begin with these three. The target embeddings also weight the softmax."""
 
     def __init__(self, recipe: Recipe, source_size: int, target_size: int, width: int) -> None:
         super().__init__()

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from nmt.device import Share
 from nmt.network import Network
 from nmt.presets import Recipe
+from nmt.threads import Share
 
 _UPDATES_BETWEEN_AVERAGES = 4
 

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, Step, silent
-from nmt.device import choose_device, choose_dtype, memory_guard, workers
+from nmt.device import choose_device, choose_dtype, memory_guard
 from nmt.learner import Learner
 from nmt.loop import Loop, Phase
 from nmt.preparation import design_model, number_pairs
 from nmt.settings import Settings
 from nmt.shortlist import learn_shortlist
 from nmt.stream import Examples, Pair
+from nmt.threads import workers
 from nmt.validation import DevSet
 
 _FINISHING_EPOCHS = 5

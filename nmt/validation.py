@@ -6,12 +6,12 @@ import numpy as np
 
 from corpus.errors import InputError
 from eval.metrics import corpus_score
-from nmt.device import Share
 from nmt.loss import measure_loss
 from nmt.model import Model
 from nmt.preparation import number_pairs
 from nmt.settings import MAX_WORDS
 from nmt.stream import Pair
+from nmt.threads import Share
 
 _MOST_PAIRS = 2_000
 _BATCH_TOKENS = 1_000
