@@ -40,10 +40,13 @@ PRECISIONS = {
     "opennmt": ["fp32"],
     "joeynmt": ["fp32"],
 }
-BATCHES = {"tanaka": [64, 128, 256], "kyoto": [32, 64, 128]}
-"""Sentences in training; twice as many in decoding. A peer counts at its best; we use what the preset chooses."""
+BATCHES = {
+    "throughput": {"tanaka": [64, 128, 256], "kyoto": [24, 48, 96]},
+    "decoding": {"tanaka": [128, 256, 512], "kyoto": [64, 128, 256]},
+}
+"""In sentences. A peer counts at its best; we use what the preset chooses."""
 TOKENS = {OURS: 200_000, "eole": 40_000, "opennmt": 14_000, "joeynmt": 7_000}
-"""Timed after half as many for warming up: a few seconds each. A third for the side rows."""
+"""Timed after half as many for warming up. A third for `paper`, or a slower precision."""
 PEER_EPOCHS = 10
 
 
@@ -102,24 +105,23 @@ def measure_speed(work: Path, options: argparse.Namespace) -> dict:
 def speed_jobs(toolkit: str, corpus: str, models: dict, work: Path, threads: int):
     tasks = [("throughput", "default"), ("throughput", "paper"), ("decoding", "default")]
     fastest = PRECISIONS[toolkit][0]
-    batches = [None] if toolkit == OURS else BATCHES[corpus]
-    for (task, preset), precision, batch in product(tasks, PRECISIONS[toolkit], batches):
+    for (task, preset), precision in product(tasks, PRECISIONS[toolkit]):
         if preset == "paper" and precision != fastest:
             continue
         tokens = TOKENS[toolkit] // (1 if (preset, precision) == ("default", fastest) else 3)
         job = models[preset] | {
             "task": task,
             "precision": precision,
-            "batch": batch and batch * (2 if task == "decoding" else 1),
             "threads": threads,
             "warm_up": tokens // 2,
             "tokens": tokens,
             "sentences": DECODED[corpus] // (1 if fastest == "bf16" else 3),
             "folder": work / "-".join([toolkit, corpus, task, preset, precision]),
         }
-        yield job
+        for batch in [None] if toolkit == OURS else BATCHES[task][corpus]:
+            yield job | {"batch": batch}
         if (toolkit, task, precision) == (OURS, "decoding", "bf16"):
-            yield job | {"shortlist": False}
+            yield job | {"batch": None, "shortlist": False}
 
 
 def report_speed(corpus: str, results: list[dict]) -> dict:

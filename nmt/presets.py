@@ -53,9 +53,8 @@ def choose_recipe(settings: Settings, amount: Amount) -> Recipe:
     if settings.subwords:
         recipe = replace(recipe, vocabulary_size=_within(amount.tokens / 50, 1_000, 8_000))
     if settings.architecture == "transformer":
-        recipe = replace(
-            recipe, layers=2, feed_context=False, learning_rate=0.0015, dropout=recipe.dropout * 0.6
-        )
+        rate, dropout = recipe.learning_rate * 0.75, recipe.dropout * 0.6
+        recipe = replace(recipe, layers=2, feed_context=False, learning_rate=rate, dropout=dropout)
     given = asdict(settings)
     departures = {f.name: given[f.name] for f in fields(Recipe) if given.get(f.name) is not None}
     return replace(recipe, **departures)

@@ -73,7 +73,6 @@ class Transformer(Network):
         width, depth = recipe.hidden_size, range(recipe.layers)
         super().__init__(recipe, source_size, target_size, width)
         # The previous word is still in the output: large tied embeddings would make it repeat.
-        self.source_embeddings.data *= 0.3
         self.target_embeddings.data *= 0.3
         self.encoder = [Layer(width, self.dropout, decoder=False) for _ in depth]
         self.decoder = [Layer(width, self.dropout, decoder=True) for _ in depth]
@@ -82,18 +81,20 @@ class Transformer(Network):
         self.decoder_norm = nn.LayerNorm(width)
 
     def encode(self, source: Padded) -> tuple[Memory, State]:
-        states = self._place(self.embed(source.numbers, self.source_embeddings), 0)
+        embedded = self.embed(source.numbers, self.source_embeddings)
+        states = self._place(embedded, 0)
         barred = barrier(source.real[:, None, None], states.dtype)
         for layer in self.encoder:
             states = layer.transform(layer.look_around(states, barred)[0])
         states = self.encoder_norm(states)
         sources = [layer.source_attention.remember(states) for layer in self.decoder]
-        return (barred, *sources), tuple(source[:, :, :0] for source in sources)
+        shortcut = self.dropout(embedded) * embedded.shape[-1] ** 0.5
+        return (barred, shortcut, *sources), tuple(source[:, :, :0] for source in sources)
 
     def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
         embedded = self.embed(previous, self.target_embeddings)
         outputs, attention, _ = self._advance(embedded, memory, state)
-        return outputs, attention.mean(1)
+        return outputs, attention
 
     def step_inputs(self) -> Tensor:
         return self.target_embeddings
@@ -109,11 +110,14 @@ class Transformer(Network):
         states = self._place(embedded, done)
         future = barrier(states.new_ones(new, done + new).tril(done).bool(), states.dtype)
         carried = []
-        for layer, source, past in zip(self.decoder, memory[1:], state, strict=True):
+        for layer, source, past in zip(self.decoder, memory[2:], state, strict=True):
             states, seen = layer.look_around(states, future, past)
             states, attention = layer.look_at_source(states, source, memory[0])
             states = layer.transform(states)
             carried.append(seen)
+        # As in the LSTM, the words attended to reach the softmax directly: little data needs that.
+        attention = attention.mean(1)
+        states = states + (attention @ memory[1]).view_as(states)
         return self.decoder_norm(states), attention, tuple(carried)
 
     def _place(self, embedded: Tensor, start: int) -> Tensor:
