@@ -18,7 +18,7 @@ from nmt.phrase_based.table import UNKNOWN_ENTRY, PhraseTable
 Sentences = Sequence[Sequence[str]]
 Lookup = Callable[[str], str | None]
 
-BEAM, FAST_BEAM, MAX_BEAM = 50, 8, 1_000
+BEAM, FAST_BEAM, MAX_BEAM = 200, 16, 1_000
 _WORDS_TIMES_BEAM = 40_000  # of one batch
 
 
