@@ -106,7 +106,7 @@ class Loop:
 
     def _validate(self) -> None:
         at, state = self.at, self.optimiser.state
-        self.optimiser.load(state["average"])
+        self.optimiser.load(self.optimiser.result)
         dev_loss, dev_bleu = self.dev.measure()
         self.optimiser.load(state["weights"])
         seconds, loss = time.monotonic() - self.started, at.recent_loss / at.recent_tokens
@@ -114,7 +114,7 @@ class Loop:
         at.curve.append(Point(epoch, at.updates, at.tokens, seconds, loss, dev_loss, dev_bleu))
         at.recent_loss, at.recent_tokens = 0.0, 0
         if best_point(at.curve) is at.curve[-1]:
-            self.best.copy_(state["average"])
+            self.best.copy_(self.optimiser.result)
         write_curve(self.folder, at.curve)
 
     def _save(self) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import torch
 from torch import Tensor
@@ -21,23 +22,27 @@ class Optimiser:
         weights = torch.nn.utils.parameters_to_vector(network.parameters()).detach()
         self.state = {
             "weights": weights,
-            "average": weights.clone() if recipe.average else weights,
             "momentum": torch.zeros_like(weights),
             "variance": torch.zeros_like(weights),
             "steps": weights.new_zeros(()),
         }
+        if recipe.average:
+            self.state["average"] = weights.clone()
+        self.result = self.state.get("average", weights)
+        """The weights to validate and keep."""
         self._parameters = [parameter.detach() for parameter in network.to(dtype).parameters()]
         self._gradient = torch.zeros_like(weights)
         self._gradient_parts = self._parts(self._gradient)
         self._weight_parts = self._parts(weights)
-        # Work for threads: each table of embeddings, then all the rest.
-        self._groups = [range(1), range(1, 2), range(2, len(self._parameters))]
-        sizes = [sum(self._parameters[index].numel() for index in group) for group in self._groups]
-        self._stretches = [slice(sum(sizes[:end]), sum(sizes[: end + 1])) for end in range(3)]
+        # Work for threads: each table of embeddings, then the layers in two parts.
+        cuts = [0, 1, 2, len(self._parameters) * 2 // 3, len(self._parameters)]
+        self._groups = [range(start, end) for start, end in pairwise(cuts)]
+        offsets = [0, *accumulate(parameter.numel() for parameter in self._parameters)]
+        self._stretches = [slice(offsets[start], offsets[end]) for start, end in pairwise(cuts)]
 
     def step(self, shards: Sequence[Sequence[Tensor]], rate: float, share: Share) -> None:
         """Follow the sum of the shards' gradients. One that is not finite changes nothing."""
-        squares = share(lambda group: self._gather(group, shards), range(3))
+        squares = share(lambda group: self._gather(group, shards), range(len(self._groups)))
         norm = math.sqrt(sum(squares))
         if not math.isfinite(norm):
             raise FloatingPointError
@@ -45,7 +50,7 @@ class Optimiser:
         divisor = self._gradient.new_tensor(
             max(self._recipe.batch_tokens, norm / self._recipe.clip)
         )
-        list(share(lambda group: self._descend(group, rate, divisor), range(3)))
+        list(share(lambda group: self._descend(group, rate, divisor), range(len(self._groups))))
 
     def load(self, weights: Tensor) -> None:
         """Let the network compute with `weights`."""
@@ -95,7 +100,7 @@ class Optimiser:
         if self._recipe.average and (count < 50 or count % _UPDATES_BETWEEN_AVERAGES == 0):
             # The average reaches back over about the last tenth of the updates.
             pull = min(1, 10 * _UPDATES_BETWEEN_AVERAGES / count)
-            self.state["average"][stretch].lerp_(weights, pull)
+            self.result[stretch].lerp_(weights, pull)
 
     def _parts(self, vector: Tensor) -> list[Tensor]:
         parts = vector.split_with_sizes([parameter.numel() for parameter in self._parameters])

@@ -17,9 +17,9 @@ FORMAT = 3
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], facts: Mapping[str, object]) -> None:
-    copies = {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
+    on_cpu = {name: tensor.cpu() for name, tensor in tensors.items()}
     with replacing(path) as scratch:
-        scratch.write_bytes(save(copies, {"reorderlab": json.dumps({"format": FORMAT, **facts})}))
+        scratch.write_bytes(save(on_cpu, {"reorderlab": json.dumps({"format": FORMAT, **facts})}))
 
 
 @contextmanager
