@@ -63,7 +63,9 @@ class Tokeniser:
         if code not in ("de", "fr"):
             text = _SPACE_BESIDE_GUILLEMET.sub("", text)
         closer = _SPACE_BEFORE_CLOSER if self.language.dotless_i else _SPACE_BEFORE_STOP
-        return _SPACE_IN_UNSPACED.sub("", closer.sub("", text))
+        text = closer.sub("", text)
+        # In spaced text, a word copied from an unspaced language keeps its spaces.
+        return text if self.language.script == "Latin" else _SPACE_IN_UNSPACED.sub("", text)
 
     def _fold(self, token: str) -> str:
         word = ascii_digits(normalise(token)).replace("’", "'")

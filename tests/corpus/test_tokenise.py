@@ -92,3 +92,7 @@ def test_tokens_survive_being_stored_with_spaces_between(language, tokenized, li
 @given(st.text("ab1.,'-( ş山"))
 def test_splitting_loses_no_character(line):
     assert "".join(tokeniser("en").split(line)) == line.replace(" ", "")
+
+
+def test_a_copied_japanese_word_keeps_its_spaces_in_english():
+    assert tokeniser("en").join(["it", "is", "つらい", "here"]) == "it is つらい here"
