@@ -21,10 +21,10 @@ from playwright.sync_api import Page, sync_playwright
 from app.pages import navigation
 from app.server.launch import serve
 from experiment.cache import Cache
-from experiment.corpora import load_corpus
 from experiment.studio.bench import CorpusSentences
 from experiment.studio.rulebook import create
-from experiment.workspace import Workspace
+from experiment.text.corpora import load_corpus
+from experiment.workspace.folder import Workspace
 from reorder.language.loader import load_rules, parse_rules
 from reorder.scoring.scorer import rescore
 

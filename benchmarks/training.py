@@ -24,8 +24,10 @@ from corpus.workers import available_cores
 from eval.metrics import corpus_score
 from experiment.cache import Cache
 from experiment.config import load_experiment
-from experiment.data import read_tokens, write_tokens
 from experiment.grid import plan_grid
+from experiment.stages.models import Bitext
+from experiment.systems import word_by_word
+from experiment.text.data import read_tokens, write_tokens
 from nmt.presets import Amount, choose_recipe
 from nmt.settings import Settings
 from nmt.stream import mix
@@ -157,8 +159,10 @@ def measure_learning(work: Path, options: argparse.Namespace) -> dict:
     """CPU seconds on one thread until beam search reaches the fastest peer's best dev BLEU."""
     experiment = load_experiment("tanaka-3k").model_copy(update={"systems": ("reorder",)})
     [plan] = plan_grid(Cache(cores=options.threads), experiment)
-    train = list(mix(*(bitext.as_source() for bitext in plan.diet.bitexts))(1, 0))
-    model = write_corpus(work / "reorder", train, list(plan.held_out["dev"].pairs()))["default"]
+    given = plan.given
+    bitexts = given.beside_real(Bitext(word_by_word(given)[1] / "source", given.monolingual))
+    train = list(mix(*(bitext.as_source() for bitext in bitexts))(1, 0))
+    model = write_corpus(work / "reorder", train, list(given.dev.pairs()))["default"]
     references = list(read_tokens(work / "reorder" / "dev.trg"))
     job = model | {"task": "learning", "precision": "bf16", "threads": 1}
     curves = {}

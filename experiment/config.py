@@ -6,11 +6,11 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, ValidationInfo
 
 from corpus.errors import InputError, suggest
-from experiment.corpora import load_corpus
-from experiment.data import Data
-from experiment.lexicons import LexiconSettings
 from experiment.settings import File, OneOrMore, Section, read_settings, resolve
+from experiment.stages.lexicons import LexiconSettings
 from experiment.systems import SYSTEMS
+from experiment.text.corpora import load_corpus
+from experiment.text.data import Data
 from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
 
@@ -46,21 +46,30 @@ class Experiment(Section):
     description: str = ""
     data: Annotated[Data, BeforeValidator(_corpus)]
     systems: OneOrMore[Annotated[str, AfterValidator(_system)]] = Field(
-        ("sup", "no-reorder", "reorder"), min_length=1
+        default=("sup", "no-reorder", "reorder"), min_length=1
     )
     pairs: OneOrMore[PositiveInt] = ()
-    rules: OneOrMore[RuleSource] = Field(("head-final",), min_length=1)
-    seeds: OneOrMore[Annotated[int, Field(ge=0, lt=2**31)]] = Field((1,), min_length=1)
+    rules: OneOrMore[RuleSource] = Field(default=("head-final",), min_length=1)
+    seeds: OneOrMore[Annotated[int, Field(ge=0, lt=2**31)]] = Field(default=(1,), min_length=1)
     monolingual_lines: PositiveInt | None = None
-    real_weight: float = Field(5, gt=0, le=MAX_WEIGHT)
+    real_weight: float | None = Field(default=None, gt=0, le=MAX_WEIGHT)
+    reverse: bool = False
+    """Translate from the corpus's target language into its source language."""
     parser: str | None = None
     corrections: File | None = None
     lexicon: LexiconSettings = LexiconSettings()
     model: Settings = Settings()
 
+    @property
+    def directed(self) -> Data:
+        """The corpus, with its languages in the direction of translation."""
+        data = self.data
+        turned = {"source_language": data.target_language, "target_language": data.source_language}
+        return data.model_copy(update=turned) if self.reverse else data
+
 
 def shipped_experiments() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
+    return dict(sorted((path.stem, path) for path in SHIPPED.glob("*.toml")))
 
 
 def load_experiment(name_or_file: str | Path) -> Experiment:

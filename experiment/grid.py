@@ -1,4 +1,4 @@
-"""The cells of an experiment's grid, each with its training data made."""
+"""The cells of an experiment's grid."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,12 +10,11 @@ from corpus.languages import find_language
 from corpus.text import read_lines
 from experiment.cache import Cache
 from experiment.config import Experiment
-from experiment.corrections import read_corrections
-from experiment.data import HELD_OUT, prepared
-from experiment.models import Bitext
-from experiment.systems import SYSTEMS, Diet, Ingredients
-from experiment.training_text import training_text
-from nmt.settings import Settings
+from experiment.ingredients import Built, Ingredients
+from experiment.systems import SYSTEMS
+from experiment.text.data import prepared
+from experiment.text.training_text import divide, training_text, turn_round
+from experiment.workspace.corrections import read_corrections
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
 from reorder.parsers.parse import find_parser
@@ -27,91 +26,101 @@ class Plan:
     pairs: int
     rules: str | None
     rule_files: dict[str, str]
-    """The name and text of each file of the rule set."""
-    seed: int
+    """The name and text of each file of the rule set, its own first."""
     label: str
     """Tells this cell from the others of its grid."""
-    text: Path
-    diet: Diet
-    held_out: dict[str, Bitext]
-    settings: Settings
+    given: Ingredients
 
     @property
-    def training(self) -> tuple[list[Bitext], Bitext, Settings, int]:
-        """The arguments of its `train` stage."""
-        return self.diet.bitexts, self.held_out["dev"], self.settings, self.seed
-
-    @property
-    def work(self) -> float:
-        return sum(each.weight * each.target.stat().st_size for each in self.diet.bitexts)
+    def preorders(self) -> bool:
+        return SYSTEMS[self.system].reorders == "source"
 
 
 @dataclass(frozen=True)
 class Trained:
     plan: Plan
-    model: Path
+    built: Built
     translations: Path
 
 
 def rule_sets(experiment: Experiment) -> dict[str, RuleSet]:
     """The experiment's rule sets by name. This finds their mistakes before any work is done."""
-    language = find_language(experiment.data.target_language)
     schemes = find_parser(experiment.parser).schemes if experiment.parser else ()
     found: dict[str, RuleSet] = {}
     for source in dict.fromkeys(experiment.rules):
         rules, name = load_rules(source, schemes=schemes), Path(source).stem
         if name in found:
             raise InputError(f"Two rule sets are called '{name}'. Rename one.")
-        reorders = any(SYSTEMS[system].uses_rules for system in experiment.systems)
-        if reorders and rules.language and find_language(rules.language) != language:
-            cause = f"these rules are for '{rules.language}', but the target is {language.name}."
-            raise InputError(f"{cause} Choose other rules.", rules.file)
+        for system in experiment.systems:
+            _check_language(rules, system, experiment)
         found[name] = rules
     return found
 
 
 def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
     """The cells in order: by amount of data, then by system, rule set and seed."""
-    named_rules, seeds = rule_sets(experiment), list(dict.fromkeys(experiment.seeds))
-    sizes = list(dict.fromkeys(experiment.pairs))
-    settings = experiment.model
+    named_rules = rule_sets(experiment)
+    sizes: list[int | None] = list(dict.fromkeys(experiment.pairs)) or [None]
+    for size in sizes:
+        by_rules = {n: ingredients(cache, experiment, size, r) for n, r in named_rules.items()}
+        for system in dict.fromkeys(experiment.systems):
+            used = list(by_rules) if SYSTEMS[system].reorders else list(by_rules)[:1]
+            for rules, seed in product(used, dict.fromkeys(experiment.seeds)):
+                yield _plan(experiment, system, rules, replace(by_rules[rules], seed=seed))
+
+
+def _plan(experiment: Experiment, system: str, rules: str, given: Ingredients) -> Plan:
+    if SYSTEMS[system].cost and given.monolingual.stat().st_size == 0:
+        raise InputError(
+            f"There is no monolingual text for {system}. Name some under `monolingual`, or set "
+            "`pairs` lower, so that the rest of the training text serves as such."
+        )
+    pairs, uses_rules = sum(1 for _ in read_lines(given.real.target)), SYSTEMS[system].reorders
+    axes = [
+        (f"{pairs} pairs", experiment.pairs),
+        (rules, experiment.rules if uses_rules else ()),
+        (f"seed {given.seed}", experiment.seeds),
+    ]
+    label = ", ".join([system, *(part for part, values in axes if len(set(values)) > 1)])
+    files = _files(given.rules) if uses_rules else {}
+    return Plan(system, pairs, rules if uses_rules else None, files, label, given)
+
+
+def ingredients(
+    cache: Cache, experiment: Experiment, pairs: int | None, rules: RuleSet
+) -> Ingredients:
+    data, lines, settings = experiment.data, experiment.monolingual_lines, experiment.model
+    everything = prepared(cache, data)
+    if experiment.reverse:
+        everything = turn_round(cache, everything)
+        text = divide(cache, everything, pairs, lines)
+    else:
+        text = training_text(cache, data, pairs, lines)
     if settings.subwords is None:
-        suffixing = find_language(experiment.data.source_language).suffixing
-        settings = replace(settings, subwords=suffixing)
-    everything = prepared(cache, experiment.data)
-    held_out = {s: Bitext(everything / f"{s}.source", everything / f"{s}.target") for s in HELD_OUT}
-    amounts: list[int | None] = [*sizes] or [None]
-    lines = experiment.monolingual_lines
-    texts = [training_text(cache, experiment.data, pairs, lines) for pairs in amounts]
-
-    for text, name in product(texts, dict.fromkeys(experiment.systems)):
-        system = SYSTEMS[name]
-        pairs = sum(1 for _ in read_lines(text / "real.target"))
-        for rules_name, rules in list(named_rules.items())[: None if system.uses_rules else 1]:
-            given = ingredients(cache, experiment, text, rules)
-            diet = system.recipe(given)
-            used = (rules_name, _files(rules)) if system.uses_rules else (None, {})
-            for seed in seeds:
-                varying = {
-                    f"{pairs} pairs": len(sizes) > 1,
-                    rules_name: system.uses_rules and len(named_rules) > 1,
-                    f"seed {seed}": len(seeds) > 1,
-                }
-                label = ", ".join([name, *(part for part, varies in varying.items() if varies)])
-                yield Plan(name, pairs, *used, seed, label, text, diet, held_out, settings)
-
-
-def ingredients(cache: Cache, experiment: Experiment, text: Path, rules: RuleSet) -> Ingredients:
+        settings = replace(settings, subwords=any(t.language.suffixing for t in data.tokenisers))
     return Ingredients(
         cache,
-        experiment.data,
+        experiment.directed,
         text,
+        everything,
         rules,
         experiment.parser,
         read_corrections(experiment.corrections, rules.scheme),
         experiment.lexicon,
         experiment.real_weight,
+        settings,
+        experiment.seeds[0],
     )
+
+
+def _check_language(rules: RuleSet, system: str, experiment: Experiment) -> None:
+    side = SYSTEMS[system].reorders or ("target" if SYSTEMS[system].parses else None)
+    if side is None:
+        return
+    language = find_language(getattr(experiment.directed, f"{side}_language"))
+    if rules.language and find_language(rules.language) != language:
+        cause = f"these rules are for '{rules.language}', but {system} works on the {side}"
+        raise InputError(f"{cause}, {language.name}. Choose other rules.", rules.file)
 
 
 def _files(rules: RuleSet) -> dict[str, str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpus.errors import InputError
 from corpus.files import write_lines, write_text
@@ -17,10 +18,20 @@ from eval.duplicates import near_duplicates
 from eval.metrics import METRICS, sentence_counts, signature
 from experiment.cache import MANIFEST, Cache, Work, fingerprint, stage
 from experiment.config import Experiment
-from experiment.data import HELD_OUT, SIDES, read_tokens
 from experiment.grid import Plan, Trained
-from experiment.results import RESULTS, SETTINGS, Cell, HeldOut, Output, Results, Scores, Training
+from experiment.results import (
+    RESULTS,
+    SETTINGS,
+    Cell,
+    HeldOut,
+    Output,
+    Preordering,
+    Results,
+    Scores,
+    Training,
+)
 from experiment.settings import read_settings, write_settings
+from experiment.text.data import HELD_OUT, SIDES, read_tokens
 
 TEXT, SYSTEMS = "text", "systems"
 MARK = ".reorderlab-run"
@@ -51,10 +62,10 @@ def publish(
     out.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".", dir=out) as scratch:
         folder, plans = Path(scratch), {each.plan.pairs: each.plan for each in trained}
-        sets = _copy_held_out(trained[0].plan, folder)
+        sets = _copy_held_out(trained[0].plan.given.held_out, folder)
         training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
         cells = [_copy_cell(each, training[each.plan.pairs], folder) for each in trained]
-        data = experiment.data
+        data = experiment.directed
         tokenisers = {side: each.name for side, each in zip(SIDES, data.tokenisers, strict=True)}
         results = Results(
             name=name,
@@ -106,62 +117,69 @@ def _copy(file: Path, folder: Path, name: str) -> str:
     return name
 
 
-def _copy_held_out(plan: Plan, folder: Path) -> dict[str, HeldOut]:
+def _copy_held_out(text: Path, folder: Path) -> dict[str, HeldOut]:
     return {
         split: HeldOut(
-            source=_copy(bitext.source, folder, f"{TEXT}/{split}.source"),
-            references=_copy(bitext.target, folder, f"{TEXT}/{split}.reference"),
+            source=_copy(text / f"{split}.source", folder, f"{TEXT}/{split}.source"),
+            references=_copy(text / f"{split}.target", folder, f"{TEXT}/{split}.reference"),
         )
-        for split, bitext in plan.held_out.items()
+        for split in HELD_OUT
     }
 
 
 def _copy_training(cache: Cache, plan: Plan, folder: Path) -> Training:
-    stem, monolingual = f"{TEXT}/train-{plan.pairs}", plan.text / "monolingual.target"
-    references = {split: bitext.target for split, bitext in plan.held_out.items()}
-    flags = flag_near_duplicates(cache, plan.text, references)
+    given = plan.given
+    stem, monolingual = f"{TEXT}/train-{plan.pairs}", given.monolingual
+    references = {split: given.held_out / f"{split}.target" for split in HELD_OUT}
+    flags = flag_near_duplicates(cache, given.text, references)
     return Training(
         pairs=plan.pairs,
         monolingual=sum(1 for _ in read_lines(monolingual)),
         monolingual_digest=fingerprint(monolingual),
-        source=_copy(plan.text / "real.source", folder, f"{stem}.source"),
-        target=_copy(plan.text / "real.target", folder, f"{stem}.target"),
+        source=_copy(given.real.source, folder, f"{stem}.source"),
+        target=_copy(given.real.target, folder, f"{stem}.target"),
         near_duplicates={s: _copy(flags / s, folder, f"{stem}.near-{s}") for s in HELD_OUT},
     )
 
 
 def _copy_cell(trained: Trained, training: Training, folder: Path) -> Cell:
-    plan, diet = trained.plan, trained.plan.diet
+    plan, built = trained.plan, trained.built
     own = f"{SYSTEMS}/{plan.label.replace(', ', '_').replace(' ', '-')}"
-    shutil.copytree(trained.model, folder / own / "model", ignore=_WITHOUT_MANIFEST)
-    if diet.lexicon:
-        shutil.copytree(diet.lexicon, folder / own, ignore=_WITHOUT_MANIFEST, dirs_exist_ok=True)
-    if diet.augmented:
-        _copy(diet.augmented / "examples.tsv", folder, f"{own}/examples.tsv")
+    shutil.copytree(built.model, folder / own / "model", ignore=_WITHOUT_MANIFEST)
+    shutil.copytree(built.lexicon, folder / own, ignore=_WITHOUT_MANIFEST, dirs_exist_ok=True)
+    if built.examples:
+        _copy(built.examples / "examples.tsv", folder, f"{own}/examples.tsv")
     for name, text in plan.rule_files.items():
         write_text(folder / own / "rules" / name, text)
 
     def output(split: str) -> Output:
         hypotheses = _copy(trained.translations / split, folder, f"{own}/{split}.txt")
-        sentences = [
-            list(read_tokens(p)) for p in (folder / hypotheses, plan.held_out[split].target)
-        ]
-        counts = {metric: sentence_counts(metric, *sentences) for metric in Scores.model_fields}
-        novel = np.array([f == "0" for f in read_lines(folder / training.near_duplicates[split])])
-        return Output(
-            **{m: float(METRICS[m].score(rows.sum(0))) for m, rows in counts.items()},
-            hypotheses=hypotheses,
-            novel=Scores(**{m: METRICS[m].score(rows[novel].sum(0)) for m, rows in counts.items()})
-            if novel.any()
-            else None,
-        )
+        references = plan.given.held_out / f"{split}.target"
+        return _scored(folder, hypotheses, references, training.near_duplicates[split])
 
+    preordering = None
+    if plan.preorders:
+        rules = f"{own}/rules/{next(iter(plan.rule_files))}"
+        preordering = Preordering(rules=rules, parser=plan.given.parser)
     return Cell(
         **dict(output("test")),
         system=plan.system,
         pairs=plan.pairs,
-        seed=plan.seed,
+        seed=plan.given.seed,
         rules=plan.rules,
         dev=output("dev"),
         folder=own,
+        preordering=preordering,
     )
+
+
+def _scored(folder: Path, hypotheses: str, references: Path, near_duplicates: str) -> Output:
+    sentences = [list(read_tokens(path)) for path in (folder / hypotheses, references)]
+    counts = {metric: sentence_counts(metric, *sentences) for metric in Scores.model_fields}
+    novel = np.array([flag == "0" for flag in read_lines(folder / near_duplicates)])
+
+    def scores(lines: NDArray[np.bool_]) -> Scores:
+        return Scores(**{m: float(METRICS[m].score(n[lines].sum(0))) for m, n in counts.items()})
+
+    overall = dict(scores(np.ones_like(novel)))
+    return Output(**overall, hypotheses=hypotheses, novel=scores(novel) if novel.any() else None)

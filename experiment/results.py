@@ -26,6 +26,13 @@ class Output(Scores):
     """Scores on the lines with no near-duplicate in training, if there are any."""
 
 
+class Preordering(BaseModel):
+    """What a source sentence goes through before the model sees it."""
+
+    rules: str
+    parser: str | None
+
+
 class Cell(Output):
     """One trained system. The scores at its top level are those on the test set."""
 
@@ -35,7 +42,8 @@ class Cell(Output):
     rules: str | None
     dev: Output
     folder: str
-    """Holds `model/` and, if the system uses them, `lexicon.tsv`, `rules/` and `examples.tsv`."""
+    """Holds `model/`, `lexicon.tsv` and, if the system uses them, `rules/` and `examples.tsv`."""
+    preordering: Preordering | None = None
 
 
 class HeldOut(BaseModel):

@@ -11,14 +11,14 @@ from corpus.token import INSERTED, Token
 from corpus.tokenise import tokeniser
 from experiment.cache import Cache
 from experiment.config import Experiment
-from experiment.corrections import Corrections
-from experiment.data import prepared
 from experiment.grid import ingredients, rule_sets
-from experiment.lexicons import lexicon_for, linked_pairs, links_for
-from experiment.systems import Ingredients
-from experiment.training_text import first_lines, training_text
-from experiment.treebanks import trees_for
-from experiment.trees import read_shards
+from experiment.ingredients import Ingredients
+from experiment.stages.lexicons import lexicon_for, linked_pairs, links_for
+from experiment.stages.treebanks import trees_for
+from experiment.stages.trees import read_shards
+from experiment.text.data import prepared
+from experiment.text.training_text import first_lines
+from experiment.workspace.corrections import Corrections
 from lexicon.alignment import Pair
 from lexicon.coverage import Coverage, measure_coverage
 from lexicon.entries import Entry
@@ -126,8 +126,12 @@ def survey_lexicon(cache: Cache, experiment: Experiment) -> Survey:
 
 
 def _first_ingredients(cache: Cache, experiment: Experiment) -> Ingredients:
-    text = training_text(cache, experiment.data, next(iter(experiment.pairs), None))
-    return ingredients(cache, experiment, text, next(iter(rule_sets(experiment).values())))
+    return ingredients(
+        cache,
+        experiment,
+        next(iter(experiment.pairs), None),
+        next(iter(rule_sets(experiment).values())),
+    )
 
 
 def _positions(english: str, words: Sequence[str]) -> Sequence[int]:

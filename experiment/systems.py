@@ -1,88 +1,119 @@
-"""The systems. Each is a short recipe that says what a model is trained on."""
+"""The systems. Each is a short recipe over stages."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
-from corpus.errors import InputError
-from experiment.augmentation import augment
-from experiment.cache import Cache
-from experiment.corrections import Corrections
-from experiment.data import Data
-from experiment.lexicons import LexiconSettings, Real, lexicon_for
-from experiment.models import Bitext, plain_lexicon
-from experiment.treebanks import trees_for
-from reorder.language.loader import load_rules
+from experiment.ingredients import Built, Ingredients
+from experiment.stages.augmentation import augment
+from experiment.stages.lexicons import lexicon_for
+from experiment.stages.models import SYNTHETIC_TAG, Bitext, plain_lexicon, translate
+from experiment.stages.phrase_models import phrase_model
+from experiment.stages.resampling import resampled
 from reorder.language.syntax import RuleSet
-
-
-@dataclass(frozen=True)
-class Ingredients:
-    cache: Cache
-    data: Data
-    text: Path
-    """The folder of real pairs and monolingual text."""
-    rules: RuleSet
-    parser: str | None
-    """By default, the one that the rules are written for."""
-    corrections: Corrections
-    lexicon: LexiconSettings
-    real_weight: float
-
-    def real(self, weight: float = 1) -> Bitext:
-        return Bitext(self.text / "real.source", self.text / "real.target", weight)
-
-    def trees(self, part: str) -> list[Path]:
-        return trees_for(self.cache, self.text, part, self.rules, self.parser)
-
-    def parsed_real(self) -> Real:
-        return Real(self.data, self.text, self.trees("real"), self.corrections)
-
-
-@dataclass(frozen=True)
-class Diet:
-    """What a model is trained on, and where its synthetic part came from."""
-
-    bitexts: list[Bitext]
-    lexicon: Path | None = None
-    augmented: Path | None = None
 
 
 @dataclass(frozen=True)
 class System:
     description: str
-    recipe: Callable[[Ingredients], Diet]
-    uses_rules: bool = False
+    recipe: Callable[[Ingredients], Built]
+    cost: float
+    """How many models of all the text it trains, roughly. With 0, it needs no monolingual text."""
+    reorders: Literal["source", "target"] | None = None
+    """The side that the rules work on. A source is reordered before the recipe sees it."""
+    parses: bool = False
 
 
-def supervised(given: Ingredients) -> Diet:
-    return Diet([given.real()], plain_lexicon(given.cache, given.real()))
+def supervised(given: Ingredients) -> Built:
+    return Built(given.train([given.real]), plain_lexicon(given.cache, given.real))
 
 
-def no_reorder(given: Ingredients) -> Diet:
-    return _augmented(given, load_rules("identity"))
+def supervised_smt(given: Ingredients) -> Built:
+    model = phrase_model(given.cache, given.real, given.dev, given.seed)
+    return Built(model, plain_lexicon(given.cache, given.real))
 
 
-def reorder(given: Ingredients) -> Diet:
-    return _augmented(given, given.rules)
+def back(given: Ingredients) -> Built:
+    translated = _back_translated(given, given.train_backwards())
+    model = given.train(given.beside_real(translated), finish=given.real)
+    return Built(model, plain_lexicon(given.cache, given.real))
 
 
-def _augmented(given: Ingredients, rules: RuleSet) -> Diet:
-    cache, english = given.cache, given.text / "monolingual.target"
-    if english.stat().st_size == 0:
-        raise InputError(
-            "There is no monolingual text to augment with. Name some under `monolingual`, or set "
-            "`pairs` lower, so that the rest of the training text serves as such."
-        )
-    lexicon = lexicon_for(cache, given.parsed_real(), rules, given.lexicon)
-    pseudo = augment(cache, given.trees("monolingual"), rules, lexicon, given.corrections)
-    return Diet(
-        [given.real(given.real_weight), Bitext(pseudo / "source", english)], lexicon, pseudo
+def back_smt(given: Ingredients) -> Built:
+    cache, real, dev = given.cache, given.real, given.dev
+    translated = _back_translated(
+        given, phrase_model(cache, real.turned(), dev.turned(), given.seed)
     )
+    return Built(phrase_model(cache, real, dev, given.seed, translated), plain_lexicon(cache, real))
+
+
+def reorder(given: Ingredients, *, move: bool = True) -> Built:
+    lexicon, pseudo = word_by_word(given, move=move)
+    bitexts = given.beside_real(Bitext(pseudo / "source", given.monolingual))
+    return Built(given.train(bitexts), lexicon, pseudo)
+
+
+def reorder_plus(given: Ingredients) -> Built:
+    lexicon, draws = resampled(given)
+    pseudo = Bitext(draws / "source", given.monolingual, tag=SYNTHETIC_TAG)
+    return Built(given.train(given.beside_real(pseudo, 2), finish=given.real), lexicon, draws)
+
+
+def word_by_word(given: Ingredients, *, move: bool = True) -> tuple[Path, Path]:
+    """The folders of the lexicon, and of the pseudo-source that it gives."""
+    cache, rules, trees = given.cache, given.rules, given.trees("monolingual")
+    lexicon = lexicon_for(cache, given.parsed_real(), rules, given.lexicon)
+    return lexicon, augment(cache, trees, rules, lexicon, given.corrections, move)
+
+
+def _without_rules(recipe: Callable[[Ingredients], Built]) -> Callable[[Ingredients], Built]:
+    def unordered(given: Ingredients) -> Built:
+        own = given.rules  # its header still says which trees to use
+        header = RuleSet(language=own.language, kind=own.kind, scheme=own.scheme)
+        return recipe(replace(given, rules=header))
+
+    return unordered
+
+
+def _back_translated(given: Ingredients, backward_model: Path) -> Bitext:
+    lexicon = plain_lexicon(given.cache, given.real.turned())
+    sources = {"source": given.monolingual}
+    folder = translate(given.cache, backward_model, lexicon, sources, given.settings, True)
+    return Bitext(folder / "source", given.monolingual, tag=SYNTHETIC_TAG)
 
 
 SYSTEMS = {
-    "sup": System("The real pairs alone", supervised),
-    "no-reorder": System("Adds English translated word by word, in English order", no_reorder),
-    "reorder": System("Adds English reordered by the rules, then translated", reorder, True),
+    "sup": System("The real pairs alone", supervised, 0),
+    "sup-smt": System("The real pairs alone, with the phrase-based engine", supervised_smt, 0),
+    "back": System("Adds English translated back by a model of the real pairs", back, 1.3),
+    "back-smt": System("The same, with the phrase-based engine", back_smt, 1),
+    "no-reorder": System(
+        "Adds English translated word by word, in English order",
+        _without_rules(reorder),
+        1,
+        parses=True,
+    ),
+    "markers": System(
+        "A control: the rules insert and drop words, but move none",
+        lambda given: reorder(given, move=False),
+        1,
+        "target",
+        parses=True,
+    ),
+    "reorder": System(
+        "Adds English reordered by the rules, then translated", reorder, 1, "target", parses=True
+    ),
+    "no-reorder-plus": System(
+        "A control: reorder-plus in English order", _without_rules(reorder_plus), 1.2, parses=True
+    ),
+    "reorder-plus": System(
+        "Reorder with particles and endings, drawn afresh each epoch",
+        reorder_plus,
+        1.2,
+        "target",
+        parses=True,
+    ),
+    "preorder": System("The real pairs, with their source reordered", supervised, 0, "source"),
+    "preorder-smt": System("The same, with the phrase-based engine", supervised_smt, 0, "source"),
 }

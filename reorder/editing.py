@@ -65,7 +65,8 @@ def reordered_tree(sentence: Sentence) -> Tree:
     """The sentence's new shape, with inserted words as leaves and without dropped ones."""
     tree = sentence.tree
     children = [list(row) for row in sentence.children]
-    categories, relations = ([role[part] for role in sentence.roles] for part in (0, 1))
+    categories = [category for category, _, _ in sentence.roles]
+    relations = [relation for _, relation, _ in sentence.roles]
     words = {n: word for n, word in enumerate(tree.words) if n not in sentence.dropped}
 
     def with_inserted(node: int) -> list[int]:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from corpus.errors import InputError
 
 if TYPE_CHECKING:
-    from experiment.data import Data
+    from experiment.text.data import Data
 
 Corpus = Annotated[
     list[Path],
@@ -36,11 +36,11 @@ def corpus_from(
     workspace: Path | None,
 ) -> "Data":
     """Files given here all go to train. A named corpus keeps its own split and settings."""
-    from experiment.corpora import load_corpus
-    from experiment.data import Data
-    from experiment.sources import Pairs
-    from experiment.splits import NO_DRAW
-    from experiment.workspace import DEFAULT_WORKSPACE, Workspace
+    from experiment.text.corpora import load_corpus
+    from experiment.text.data import Data
+    from experiment.text.sources import Pairs
+    from experiment.text.splits import NO_DRAW
+    from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
     first, *others = files
     if not others and (first.suffix == ".toml" or not (first.suffix or first.is_file())):

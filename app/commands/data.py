@@ -20,8 +20,8 @@ commands.add_typer(data, name="data")
 def list_corpora(context: Context) -> None:
     """The corpora that can be named, with their credit and licence, and other known files."""
     from corpus.datasets import CREDITS, downloads
-    from experiment.corpora import corpus_files, load_corpus
-    from experiment.workspace import DEFAULT_WORKSPACE, Workspace
+    from experiment.text.corpora import corpus_files, load_corpus
+    from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
     workspace = Workspace(context.obj or DEFAULT_WORKSPACE)
     for name in corpus_files(workspace):
@@ -39,8 +39,8 @@ def fetch(
     """Download a known corpus or file unless it is here already, and print where it is."""
     from corpus.datasets import credit_for, fetch
     from experiment.cache import Cache
-    from experiment.corpora import load_corpus
-    from experiment.sources import locate
+    from experiment.text.corpora import load_corpus
+    from experiment.text.sources import locate
 
     with progress_display() as progress:
         if "/" in name:
@@ -66,7 +66,7 @@ def check(
     """Report on the health of sentence pairs."""
     from corpus.cleaning import name_lines
     from experiment.cache import Cache
-    from experiment.inspection import health_of
+    from experiment.text.inspection import health_of
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
     with progress_display() as progress:
@@ -107,8 +107,8 @@ def split(
     """Split sentence pairs so that no sentence is in two parts."""
     from corpus.files import new_folder, write_text
     from experiment.cache import Cache
-    from experiment.corpora import split_files
-    from experiment.splits import NO_DRAW, Draw
+    from experiment.text.corpora import split_files
+    from experiment.text.splits import NO_DRAW, Draw
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
     if corpus.split == NO_DRAW or (dev, test, seed) != (None, None, 1):

@@ -47,7 +47,7 @@ def align(
     """Link the words of each pair, as `i-j` with the English word second."""
     from corpus.links import format_links, swap_links
     from experiment.cache import Cache
-    from experiment.sources import located, read_pairs
+    from experiment.text.sources import located, read_pairs
     from lexicon.alignment import align
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
@@ -90,8 +90,8 @@ def build(
     from corpus.workers import available_cores
     from experiment.cache import Cache
     from experiment.config import Experiment
-    from experiment.lexicons import Dictionary, LexiconSettings
     from experiment.settings import read_settings, validated
+    from experiment.stages.lexicons import Dictionary, LexiconSettings
     from experiment.survey import built_lexicon
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)

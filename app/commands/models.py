@@ -7,8 +7,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from app.commands.corpus_options import Columns, Corpus, Language, Sheet, corpus_from
-from app.commands.options import Encoding, OutFile, Tokenized
-from app.commands.run import Cores
+from app.commands.options import Cores, Encoding, OutFile, Tokenized
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
 from nmt.settings import MAX_BEAM, DeviceName, Preset
@@ -49,7 +48,7 @@ def train(
     """Train a translation model. If it is stopped, the same command resumes."""
     from corpus.workers import available_cores
     from experiment.cache import Cache
-    from experiment.single_model import settings_from, train_single_model
+    from experiment.translating.single_model import settings_from, train_single_model
     from nmt.curve import best_point
 
     wishes = {
@@ -97,7 +96,7 @@ def translate(
     from corpus.text import read_lines
 
     lines = list(read_lines(file, encoding=encoding))
-    from experiment.translator import open_translator
+    from experiment.translating.translator import open_translator
 
     translator = open_translator(model, system, device=device)
     try:

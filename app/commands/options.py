@@ -11,3 +11,4 @@ Tokenized = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 OutFile = Annotated[Path | None, Option("--out", help="Write to this file instead of stdout.")]
+Cores = Annotated[int | None, Option(min=1, help="How many cores to use. [default: all]")]

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from app.commands.options import Cores
 from app.console import note, print_table, progress_display
 
 commands = Typer()
 
 Out = Annotated[Path, Option(help="The folder for results.json, translations and models.")]
-Cores = Annotated[int | None, Option(min=1, help="How many cores to use. [default: all]")]
 
 
 @commands.command()

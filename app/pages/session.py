@@ -1,7 +1,9 @@
 """What every page needs: the workspace, the chosen corpus, progress bars and errors."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -9,10 +11,11 @@ import streamlit as st
 from app.pages.text import alert, literal
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, Step
-from experiment.workspace import Workspace
+from experiment.workspace import uploads
+from experiment.workspace.folder import Workspace
 
 if TYPE_CHECKING:
-    from experiment.data import Data
+    from experiment.text.data import Data
 
 _workspace: Workspace
 
@@ -26,10 +29,16 @@ def workspace() -> Workspace:
     return _workspace
 
 
+def without_folders(message: str) -> str:
+    """Name uploads as their owner knows them."""
+    folder = re.escape(str(workspace().root / uploads.FOLDER))
+    return re.sub(rf"{folder}.[0-9a-f]+.", "", message)
+
+
 def explain(error: Exception) -> bool:
     """Show a user's mistake as one message. Any other error keeps its traceback."""
     if isinstance(error, InputError):
-        alert(str(error))
+        alert(without_folders(str(error)))
     return isinstance(error, InputError)
 
 
@@ -75,7 +84,17 @@ def choose(label: str, options: Sequence[str], key: str, **settings: Any) -> str
 
 
 def choose_corpus(**settings: Any) -> tuple[str, "Data"]:
-    from experiment.corpora import corpus_files, load_corpus
+    from experiment.text.corpora import corpus_files, load_corpus
 
     name = choose("Corpus", list(corpus_files(workspace())), "corpus", **settings)
     return name, load_corpus(name, workspace())
+
+
+def choose_rules(**settings: Any) -> tuple[str, Path | str]:
+    """A saved or shipped rule set: its name, and what `load_rules` takes for it."""
+    from experiment.studio.rulebook import rule_sources
+
+    sources = rule_sources(workspace())
+    names = sorted(sources, key=lambda name: (isinstance(sources[name], str), name != "head-final"))
+    name = choose("Rules", names, "rules", **settings)
+    return name, sources[name]

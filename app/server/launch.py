@@ -18,7 +18,7 @@ from app.console import note
 from app.pages import navigation, session
 from app.server.guard import local_only
 from corpus.errors import InputError
-from experiment.workspace import DEFAULT_WORKSPACE, Workspace
+from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
 ADDRESS = "127.0.0.1"
 USUAL_PORTS = range(8501, 8601)

@@ -18,7 +18,7 @@ from eval.comparison import Sample
 from eval.selection import differing
 from eval.systems import System
 from experiment.cache import fingerprint
-from experiment.workspace import Workspace, checked_name
+from experiment.workspace.folder import Workspace, checked_name
 
 STUDY = "study.json"
 Choice = Literal["first", "equal", "second"]

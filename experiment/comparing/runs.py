@@ -16,11 +16,11 @@ from eval.comparison import Sample
 from eval.systems import Output, System
 from eval.texts import Scoring, Text
 from experiment.results import RESULTS, SETTINGS, Cell, Training, read_results
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 from nmt.curve import Point, read_curve
 
 if TYPE_CHECKING:
-    from experiment.translator import Translator
+    from experiment.translating.translator import Translator
 
 
 class Run:
@@ -63,7 +63,7 @@ class Run:
     def studio_choices(self, workspace: Workspace) -> dict[str, str]:
         """The names that the workspace has for this run's corpus and rules, as far as it does."""
         from experiment.config import load_experiment  # slow, and only pages ask
-        from experiment.corpora import corpus_name
+        from experiment.text.corpora import corpus_name
 
         names = {"rules": next((cell.rules for cell in self.results.runs if cell.rules), None)}
         with suppress(InputError):
@@ -116,7 +116,7 @@ def _open_run(folder: Path, _finished: int) -> Run:
 
 @lru_cache(maxsize=12)
 def _translator(run: Run, cell: int) -> "Translator":
-    from experiment.translator import load_translator  # it imports torch
+    from experiment.translating.translator import load_translator  # it imports torch
 
     return load_translator(run.folder, run.results.runs[cell])
 

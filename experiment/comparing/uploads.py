@@ -23,7 +23,7 @@ from eval.systems import Output, System
 from eval.texts import Text
 from experiment.comparing.files import read_sample, unused_name
 from experiment.settings import Section, read_settings, write_settings
-from experiment.workspace import MAX_NAME_LENGTH, Workspace
+from experiment.workspace.folder import MAX_NAME_LENGTH, Workspace
 
 SETTINGS = "comparison.toml"
 OUTPUTS = "outputs"

@@ -14,10 +14,10 @@ from corpus.links import Links, format_links, read_links, swap_links
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.corrections import Corrections
-from experiment.data import SIDES, Data, prepared, read_tokens
-from experiment.treebanks import serves, trees_for
-from experiment.trees import parse_in_shards, read_shards
+from experiment.stages.treebanks import serves, trees_for
+from experiment.stages.trees import parse_in_shards, read_shards
+from experiment.text.data import SIDES, Data, prepared, read_tokens
+from experiment.workspace.corrections import Corrections
 from lexicon.order_links import order_links
 from reorder.formats.files import read_trees, tree_format
 from reorder.formats.stored import read_stored

@@ -14,7 +14,7 @@ from corpus.files import write_text
 from corpus.text import read_lines
 from experiment.cache import fingerprint
 from experiment.settings import Section, read_settings, write_settings
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 from reorder.language.lexer import MAX_CHARACTERS
 from reorder.language.shipped import SUFFIX, shipped_rule_sets
 

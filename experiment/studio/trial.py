@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from corpus.links import Links
 from eval.order import mean_score
-from experiment.corrections import correct_links, correct_tree, read_corrections
 from experiment.studio.bench import Bench
+from experiment.workspace.corrections import correct_links, correct_tree, read_corrections
 from reorder.examples import Verdict, example_trees, run_examples
 from reorder.language.checks import Remark, check_rules, idle_rules
 from reorder.language.syntax import Example, RuleSet

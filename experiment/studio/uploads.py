@@ -5,7 +5,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.files import replacing
 from corpus.text import read_lines
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 from reorder.formats.files import read_trees, tree_format
 
 FOLDER = "sentences"

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from app.pages.rules.keywords import KEYWORDS
 from experiment.studio.rulebook import create
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 from reorder.language import syntax
 
 pytestmark = pytest.mark.browser

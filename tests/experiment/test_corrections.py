@@ -2,9 +2,9 @@ import pytest
 
 from corpus.errors import InputError
 from experiment.cache import fingerprint
-from experiment.corrections import correct_links, correct_tree, read_corrections
 from experiment.studio.bench import Bench
 from experiment.studio.trial import Trial
+from experiment.workspace.corrections import correct_links, correct_tree, read_corrections
 from reorder.editing import relabel
 from reorder.language.loader import parse_rules
 from reorder.tree import Word, dependency_tree

@@ -5,15 +5,15 @@ from corpus.errors import InputError
 from corpus.progress import Note
 from corpus.text import read_lines
 from experiment.cache import Cache
-from experiment.corpora import corpus_files, forget_corpus, load_corpus, save_corpus
-from experiment.data import Data, prepared
 from experiment.settings import validated
-from experiment.splits import Draw, split_lines
-from experiment.training_text import read_selection, training_text
-from experiment.treebanks import trees_for
-from experiment.trees import TREES
-from experiment.uploads import keep_upload
-from experiment.workspace import Workspace
+from experiment.stages.treebanks import trees_for
+from experiment.stages.trees import TREES
+from experiment.text.corpora import corpus_files, forget_corpus, load_corpus, save_corpus
+from experiment.text.data import Data, prepared
+from experiment.text.splits import Draw, split_lines
+from experiment.text.training_text import read_selection, training_text
+from experiment.workspace.folder import Workspace
+from experiment.workspace.uploads import keep_upload
 from reorder.formats.stored import read_stored
 from reorder.language.loader import load_rules
 

@@ -6,11 +6,11 @@ from filelock import FileLock
 
 from corpus.errors import InputError
 from experiment.config import Experiment, load_experiment
-from experiment.jobs import Job
-from experiment.launch import delete_run, launch
+from experiment.jobs.job import Job
+from experiment.jobs.launch import delete_run, launch
 from experiment.settings import validated
 from experiment.studio.rulebook import create
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ from corpus.sample.pairs import extended_pairs
 from corpus.token import Token
 from experiment.cache import Cache
 from experiment.config import Experiment
-from experiment.corpora import load_corpus
-from experiment.corrections import correct_links
 from experiment.settings import validated
 from experiment.survey import built_lexicon, survey_lexicon
-from experiment.user_lexicon import edit, lexicon_settings
-from experiment.workspace import Workspace
+from experiment.text.corpora import load_corpus
+from experiment.workspace.corrections import correct_links
+from experiment.workspace.folder import Workspace
+from experiment.workspace.user_lexicon import edit, lexicon_settings
 from lexicon.coverage import measure_coverage
 from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from corpus.errors import InputError
 from experiment.studio.rulebook import SavedElsewhereError, Sheet, create, rule_set_names
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 
 
 @pytest.fixture

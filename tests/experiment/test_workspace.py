@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
-from experiment.workspace import Workspace, checked_name
+from experiment.workspace.folder import Workspace, checked_name
 
 
 @pytest.mark.parametrize("name", ["", "..", "../x", "a/b", "a\\b", "/a", ".a", "a.", "NUL", "a\0"])

@@ -13,7 +13,7 @@ from app.report.formats import named
 from app.report.sentences import paragraph, row
 
 if TYPE_CHECKING:
-    from experiment.translator import Translated
+    from experiment.translating.translator import Translated
 
 MAX_LENGTH = 2_000
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from app.pages.data.inputs import ask_encoding, explaining
-from app.pages.session import workspace
+from app.pages.inputs import ask_encoding
+from app.pages.session import explaining, workspace
 from app.pages.text import literal, plain
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
@@ -15,7 +15,7 @@ from eval.comparison import Sample
 from eval.texts import TOKENISERS
 from experiment.comparing import uploads
 from experiment.comparing.files import compare_files, unused_name
-from experiment.uploads import keep_upload
+from experiment.workspace.uploads import keep_upload
 
 
 @dataclass(frozen=True)

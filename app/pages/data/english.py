@@ -5,19 +5,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from app.pages import session
-from app.pages.data import inputs
-from app.pages.data.display import html_table
+from app.pages import inputs, session
 from app.pages.data.health import BLUE, plot
-from app.pages.data.waiting import about, finished
+from app.pages.display import html_table
 from app.pages.text import alert, plain
+from app.pages.waiting import about, finished
 from corpus.selection import BIN_WIDTH, Scored
 from corpus.selection import Selection as Selected
 from experiment.cache import Cache
-from experiment.corpora import save_corpus
-from experiment.data import Data, Selection
-from experiment.previews import selection_preview
-from experiment.training_text import read_selection
+from experiment.jobs.previews import selection_preview
+from experiment.text.corpora import save_corpus
+from experiment.text.data import Data, Selection
+from experiment.text.training_text import read_selection
 
 SHOWN = 6
 
@@ -25,9 +24,9 @@ SHOWN = 6
 def show_english(name: str, data: Data, pairs: int | None, lines: int) -> None:
     """`lines` counts the monolingual lines, with those that the subsample leaves over."""
     files, selection = st.columns([2, 3], gap="large")
-    with files, inputs.explaining():
+    with files, session.explaining():
         _files(name, data)
-    with selection, inputs.explaining():
+    with selection, session.explaining():
         st.subheader("Choose what suits your domain", anchor=False)
         if not lines:
             st.caption("Add English text first.")
@@ -67,7 +66,7 @@ def _ask_selection(name: str, data: Data, lines: int) -> None:
             "Lines to keep", 1, None, now.keep if now else max(1, lines // 2), 1000, width=170
         )
         sample = None
-        with st.popover("Domain sample"), inputs.explaining():
+        with st.popover("Domain sample"), session.explaining():
             sample = next(iter(inputs.ask_english("English of the domain", "domain")), None)
         if st.button("Select", type="primary"):
             in_domain = sample or (now.in_domain if now else None)

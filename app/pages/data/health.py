@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from app.pages.data.display import show_lines
-from app.pages.data.inputs import without_folders
+from app.pages.display import show_lines
+from app.pages.session import without_folders
 from app.pages.text import alert, literal
 from corpus.cleaning import name_lines
 from corpus.health import Health

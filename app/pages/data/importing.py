@@ -4,9 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from app.pages import session
-from app.pages.data import inputs
-from app.pages.data.display import show_lines
+from app.pages import inputs, session
+from app.pages.display import show_lines
 from app.pages.text import alert, literal
 from corpus.cleaning import Line
 from corpus.errors import InputError
@@ -18,11 +17,11 @@ from corpus.splitting import default_held_out
 from corpus.tables.table import Table, read_table
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import fingerprint
-from experiment.corpora import corpus_files, save_corpus
-from experiment.data import HELD_OUT, Data
-from experiment.sources import Pairs, read_pairs, read_text
-from experiment.splits import Draw, split_lines
-from experiment.workspace import checked_name
+from experiment.text.corpora import corpus_files, save_corpus
+from experiment.text.data import HELD_OUT, Data
+from experiment.text.sources import Pairs, read_pairs, read_text
+from experiment.text.splits import Draw, split_lines
+from experiment.workspace.folder import checked_name
 from reorder.formats.files import tree_format
 
 PREVIEW_ROWS = 6

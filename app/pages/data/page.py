@@ -8,20 +8,19 @@ from pathlib import Path
 import streamlit as st
 
 from app.pages import session
-from app.pages.data import inputs
-from app.pages.data.display import STYLE, show_lines
 from app.pages.data.english import show_english
 from app.pages.data.health import show_health
 from app.pages.data.importing import new_corpus
-from app.pages.data.waiting import choose_pairs, examined, open_tab
+from app.pages.display import STYLE, show_lines
 from app.pages.navigation import page
 from app.pages.text import alert, literal
+from app.pages.waiting import choose_pairs, examined, open_tab
 from corpus.cleaning import Line
 from corpus.text import read_parallel
 from experiment.cache import Cache
-from experiment.corpora import forget_corpus, is_own, save_corpus, split_files
-from experiment.data import SIDES, Data, prepared, sizes_in
-from experiment.inspection import health_of
+from experiment.text.corpora import forget_corpus, is_own, save_corpus, split_files
+from experiment.text.data import SIDES, Data, prepared, sizes_in
+from experiment.text.inspection import health_of
 
 ROWS = 25
 
@@ -29,13 +28,13 @@ ROWS = 25
 def render() -> None:
     st.html(STYLE)
     if "new" in st.query_params:
-        with st.container(width=1000), inputs.explaining():
+        with st.container(width=1000), session.explaining():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.header("Add a corpus", anchor=False)
                 st.button("Cancel", on_click=st.query_params.clear)
             new_corpus()
         return
-    with inputs.explaining():
+    with session.explaining():
         _corpus()
 
 

@@ -40,13 +40,15 @@ def render() -> None:
         "Model-written and generated Japanese-English sentences. Nothing to bring, and three "
         "systems train in about two minutes. Its scores are only a demonstration."
     )
-    sample.page_link(page("rules"), label="Write a first rule", query_params={"corpus": "sample"})
-    sample.page_link(page("runs"), label="Run the demonstration", query_params={"corpus": "sample"})
+    sample.page_link(page("rules"), label="Write a first rule →", query_params={"corpus": "sample"})
+    sample.page_link(
+        page("runs"), label="Run the demonstration →", query_params={"corpus": "sample"}
+    )
     real.subheader("Use real data", anchor=False)
     real.write(
         "The Tanaka corpus has 50,000 real Japanese-English pairs, a download of 5 MB. "
         "Or bring a spreadsheet in your own language."
     )
-    real.page_link(page("runs"), label="Run on Tanaka", query_params={"corpus": "tanaka"})
-    real.page_link(page("data"), label="Add your own corpus")
+    real.page_link(page("runs"), label="Run on Tanaka →", query_params={"corpus": "tanaka"})
+    real.page_link(page("data"), label="Add your own corpus →")
     st.caption(f"Your work is kept as plain files in {literal(str(session.workspace().root))}")

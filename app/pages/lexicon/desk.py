@@ -7,9 +7,9 @@ import streamlit as st
 
 from app.pages import session
 from app.pages.text import literal
-from experiment.lexicons import LexiconSettings
+from experiment.stages.lexicons import LexiconSettings
 from experiment.survey import Survey
-from experiment.user_lexicon import edit
+from experiment.workspace.user_lexicon import edit
 from lexicon.coverage import MISSING, NAMES_AND_NUMBERS, Coverage
 from lexicon.dictionaries import edit_key
 from lexicon.lexicon import Lexicon

@@ -7,17 +7,16 @@ from typing import get_args
 
 import streamlit as st
 
-from app.pages import session
-from app.pages.data import inputs
-from app.pages.data.display import html_table
+from app.pages import inputs, session
+from app.pages.display import html_table
 from app.pages.text import alert, literal, plain
 from corpus.datasets import credit_for, dictionaries_for
 from corpus.languages import Language
 from experiment.cache import fingerprint
-from experiment.embeddings import EmbeddingSettings
-from experiment.lexicons import Dictionary, LexiconSettings
-from experiment.sources import KNOWN
-from experiment.user_lexicon import change_lexicon
+from experiment.stages.embeddings import EmbeddingSettings
+from experiment.stages.lexicons import Dictionary, LexiconSettings
+from experiment.text.sources import KNOWN
+from experiment.workspace.user_lexicon import change_lexicon
 from lexicon import alignment
 from lexicon.dictionaries import dictionary_table
 from lexicon.embeddings.dictionary import Method
@@ -48,7 +47,7 @@ def show_dictionaries(language: Language, settings: LexiconSettings, entries: li
                 if st.button(literal(f"Add {Path(name).name}"), icon=":material/download:"):
                     _set_dictionary(language, known, wanted=True)
                 st.caption(literal(credit_for(name)))
-    with add, inputs.explaining():
+    with add, session.explaining():
         _new_dictionary(language)
 
 
@@ -65,7 +64,7 @@ def show_embeddings(language: Language, settings: LexiconSettings, notes: list[s
         st.columns(2, gap="large"), ("target", "source"), ("English", language.name), strict=True
     )
     for column, side, name in sides:
-        with column, inputs.explaining():
+        with column, session.explaining():
             label = literal(f"{name}: vectors (.vec, .bin), or more text to train them on")
             if files := inputs.ask_files(label, f"{side} vectors", several=True):
                 vectors = [file for file in files if {".vec", ".bin"} & set(file.suffixes)]

@@ -3,24 +3,22 @@
 import streamlit as st
 
 from app.pages import session
-from app.pages.data import inputs
-from app.pages.data.display import STYLE
-from app.pages.data.waiting import choose_pairs, examined, finished, open_tab
+from app.pages.display import STYLE
 from app.pages.lexicon import layers, words
 from app.pages.lexicon.desk import Desk
 from app.pages.lexicon.overview import show_coverage, show_preview
 from app.pages.navigation import page
+from app.pages.waiting import choose_pairs, examined, finished, open_tab
 from app.report.formats import as_csv
 from corpus.languages import Language
 from corpus.tables.workbook import workbook_bytes
 from experiment.cache import Cache
 from experiment.config import Experiment
-from experiment.data import prepared, sizes_in
-from experiment.lexicons import LexiconSettings
 from experiment.settings import validated
-from experiment.studio.rulebook import rule_sources
+from experiment.stages.lexicons import LexiconSettings
 from experiment.survey import Survey, survey_lexicon
-from experiment.user_lexicon import lexicon_settings
+from experiment.text.data import prepared, sizes_in
+from experiment.workspace.user_lexicon import lexicon_settings
 from lexicon.coverage import Coverage
 from lexicon.dictionaries import edit_entries
 from lexicon.lexicon import Lexicon
@@ -35,21 +33,19 @@ def render() -> None:
         corpus, data = session.choose_corpus(width=220)
     if not examined(data):
         return
-    sources = rule_sources(workspace)
-    names = sorted(sources, key=lambda name: (isinstance(sources[name], str), name != "head-final"))
     with bar:
         pairs = choose_pairs(corpus, sizes_in(prepared(Cache(), data)))
-        rules = session.choose("Rules", names, "rules", width=200)
+        rules, source = session.choose_rules(width=200)
     settings = lexicon_settings(workspace, data.source_language)
     table = {
         "data": data,
         "pairs": pairs or (),
-        "rules": sources[rules],
+        "rules": source,
         "corrections": workspace.root / "corrections",
         "lexicon": settings.model_copy(update={"edits": {}}),  # they are laid on here, at once
     }
     desk, notes = None, []
-    with st.container(), inputs.explaining():
+    with st.container(), session.explaining():
         experiment = validated(table, Experiment)
         if job := finished("lexicon", experiment):
             desk, notes = _desk(job.run.parent.name, experiment, settings), job.history().notes

@@ -5,7 +5,7 @@ from itertools import islice
 
 import streamlit as st
 
-from app.pages.data.display import html_table, marked
+from app.pages.display import html_table, marked
 from app.pages.lexicon.desk import LAYER_NAMES, NOTHING, Desk, chip
 from app.pages.text import alert, plain
 from corpus.tokenise import tokeniser

@@ -10,8 +10,9 @@ from app.pages import session
 from app.pages.rules import choosers, tools
 from app.pages.rules.actions import Studio
 from app.pages.rules.view import studio_view
+from app.pages.waiting import is_here
 from experiment.cache import Cache, fingerprint
-from experiment.studio.bench import Bench, Sentences
+from experiment.studio.bench import Bench, CorpusSentences, Sentences
 from experiment.studio.desk import Desk
 from experiment.studio.rulebook import Sheet
 from reorder.language.syntax import RuleSet
@@ -31,6 +32,8 @@ def render() -> None:
     with bar:
         sheet = choosers.choose_rules()
         label, sentences = choosers.choose_sentences()
+    if isinstance(sentences, CorpusSentences) and not is_here(sentences.data):
+        return
     with st.container():  # holds any progress bar, so that the component keeps its place
         studio = _studio(sheet, label, sentences)
         if sentence := st.query_params.pop("sentence", None):

@@ -11,9 +11,9 @@ from app.pages.rules.actions import Studio
 from app.pages.text import alert, literal
 from corpus.progress import track
 from experiment.cache import Cache
-from experiment.corrections import LINKS_FILE
 from experiment.studio.bench import Sentences
 from experiment.studio.rulebook import Version, difference
+from experiment.workspace.corrections import LINKS_FILE
 from reorder.engine.reorderer import Reorderer
 
 VERSIONS_SHOWN = 200
@@ -49,10 +49,7 @@ def _versions(studio: Studio) -> None:
         number = st.radio(
             "Version",
             range(len(versions)),
-            format_func=lambda n: (
-                f"**{len(versions) - n}** · {versions[n].saved.astimezone():%d %b %Y, %H:%M}"
-            ),
-            captions=list(map(_about, versions)),
+            format_func=lambda n: f"**{len(versions) - n}** · {_about(versions[n])}",
             label_visibility="collapsed",
         )
     version = versions[number]
@@ -68,7 +65,8 @@ def _versions(studio: Studio) -> None:
 
 def _about(version: Version) -> str:
     score = "" if version.tau is None else f"tau {version.tau:.3f} on {version.scored_on}"
-    return literal(version.note or score or "Saved with no score")
+    when = f"{version.saved.astimezone():%d %b %Y, %H:%M}"
+    return f"{when}  \n{literal(version.note or score or 'Saved with no score')}"
 
 
 @st.dialog("Export")

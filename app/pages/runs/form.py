@@ -11,12 +11,11 @@ from app.pages.text import alert, literal
 from corpus.errors import InputError
 from corpus.sample.pairs import LABEL
 from experiment.config import Experiment, load_experiment, shipped_experiments
-from experiment.data import Data
-from experiment.launch import free_name, launch
+from experiment.jobs.launch import free_name, launch
 from experiment.settings import format_settings, validated
-from experiment.studio.rulebook import rule_sources
 from experiment.systems import SYSTEMS
-from experiment.user_lexicon import lexicon_settings
+from experiment.text.data import Data
+from experiment.workspace.user_lexicon import lexicon_settings
 
 PRESETS = {
     "quick": "A first answer in minutes",
@@ -31,15 +30,15 @@ def new_run() -> None:
     st.caption(literal(data.description))
     if data.is_sample:
         alert(LABEL, "info")
-        st.page_link(page("runs"), label="Use real data: Tanaka", query_params={"corpus": "tanaka"})
+        st.page_link(
+            page("runs"), label="Use real data: Tanaka →", query_params={"corpus": "tanaka"}
+        )
     usual = _usual_experiment(data)
-    sources = rule_sources(workspace)
-    names = sorted(sources, key=lambda name: (isinstance(sources[name], str), name != "head-final"))
-    rules = session.choose("Rules", names, "rules", help="Your saved rule sets, then shipped ones.")
+    rules, source = session.choose_rules(help="Your saved rule sets, then shipped ones.")
     table = {
         **usual.model_dump(exclude={"description"}),
         **_choices(corpus, usual),
-        "rules": sources[rules],
+        "rules": source,
         "lexicon": lexicon_settings(workspace, data.source_language),
         "corrections": workspace.root / "corrections",
     }
@@ -75,6 +74,7 @@ def _choices(corpus: str, usual: Experiment) -> dict[str, Any]:
         selection_mode="multi",
         default=usual.systems,
         help=about,
+        wrap=True,
         **kept("systems"),
     )
     if not systems:
@@ -115,7 +115,11 @@ def _choices(corpus: str, usual: Experiment) -> dict[str, Any]:
         epochs = st.number_input(
             "Epochs", 1, 10_000, None, placeholder="automatic", **kept("epochs")
         )
+        reverse = st.checkbox(
+            "Translate from English", help="As pre-ordering English needs.", **kept("reverse")
+        )
     return {
+        "reverse": reverse,
         "systems": [name for name in SYSTEMS if name in systems],
         "pairs": re.sub(r",(?=\d{3}\b)", "", pairs).replace(",", " ").split(),
         "seeds": list(range(1, seeds + 1)),

@@ -5,8 +5,8 @@ import streamlit as st
 from app.pages import session
 from app.pages.navigation import page
 from app.pages.text import alert, literal, plain
-from experiment.jobs import History, Job, State, Task
-from experiment.launch import delete_run
+from experiment.jobs.job import History, Job, State, Task
+from experiment.jobs.launch import delete_run
 from experiment.results import read_results, score_table
 
 RUNS_A_PAGE = 8
@@ -41,7 +41,7 @@ def _card(job: Job, state: State) -> None:
             st.button("Cancel", key=f"cancel {name}", on_click=job.cancel)
         else:
             if state == "finished":
-                st.page_link(page("compare"), label="Compare systems", query_params={"run": name})
+                st.page_link(page("compare"), label="Compare systems →", query_params={"run": name})
             else:
                 st.button("Resume", key=f"resume {name}", on_click=job.start)
             with st.popover("Delete", key=f"ask {name}"):

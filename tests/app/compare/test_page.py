@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from corpus.sample.pairs import LABEL
 from experiment.comparing.judgments import studies
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 
 pytestmark = pytest.mark.browser
 

@@ -11,7 +11,7 @@ from experiment.comparing.judgments import start_study, studies
 from experiment.comparing.lineup import trained_systems
 from experiment.comparing.runs import mismatch, open_run
 from experiment.results import read_results
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 
 
 def test_a_grid_gives_the_papers_table_and_opens_on_dev(reorderlab, make_run, tmp_path):
@@ -71,7 +71,6 @@ def test_what_changed_between_two_runs(make_run, tmp_path):
         "+pairs = 102",
         "+real_weight = 2.0",
         "-pairs = 100",
-        "-real_weight = 5.0",
     ]
     assert [change.summary for change in changes(old[2], old[2])] == ["the same"] * 4
 

@@ -6,9 +6,9 @@ from corpus.cleaning import HeldOut
 from corpus.health import Health, check_health
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.data import Data, located_parts
-from experiment.sources import Pairs
-from experiment.splits import given_lines, held_out_text
+from experiment.text.data import Data, located_parts
+from experiment.text.sources import Pairs
+from experiment.text.splits import given_lines, held_out_text
 
 HEALTH_FILE = "health.json"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.data import HELD_OUT_FILE, Data, held_out_in, read_tokens
 from experiment.settings import OneOrMore, Section
-from experiment.sources import Location, locate
+from experiment.text.data import HELD_OUT_FILE, Data, held_out_in, read_tokens
+from experiment.text.sources import Location, locate
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
 from lexicon.embeddings.vectors import read_vectors, write_vectors
 from lexicon.entries import SUFFIX, read_entries, write_entries

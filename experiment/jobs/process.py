@@ -1,4 +1,4 @@
-"""The process of one job: `python -P -m experiment.job FOLDER TASK`."""
+"""The process of one job: `python -P -m experiment.jobs.process FOLDER TASK`."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from corpus.errors import InputError
 from corpus.progress import Note, Step
-from experiment.jobs import Job
+from experiment.jobs.job import Job
 from experiment.results import SETTINGS
 
 QUEUE = "Waiting for other runs"
@@ -36,7 +36,7 @@ def main(job: Job) -> None:
             progress(Step(QUEUE, 1, 1))
             # Imported late: whoever started the job is waiting for its first event.
             from experiment.config import load_experiment
-            from experiment.previews import make_preview
+            from experiment.jobs.previews import make_preview
             from experiment.run import run_experiment
 
             try:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from corpus.cleaning import Line
 
-STYLE = Path(__file__).with_name("style.css")
+STYLE = Path(__file__).with_name("display.css")
 
 
 def marked(words: Sequence[str], at: Container[int]) -> str:

@@ -42,7 +42,15 @@ class Job:
             events.write_bytes(b"")
             with self.file("log.txt").open("wb") as log:
                 process = _detach(
-                    [sys.executable, "-P", "-m", "experiment.job", str(self.run), self.task], log
+                    [
+                        sys.executable,
+                        "-P",
+                        "-m",
+                        "experiment.jobs.process",
+                        str(self.run),
+                        self.task,
+                    ],
+                    log,
                 )
             # Its first event says that it holds the lock.
             while events.stat().st_size == 0 and process.poll() is None:

@@ -7,8 +7,8 @@ from shutil import copyfile
 from corpus.progress import Note
 from corpus.text import read_lines
 from experiment.cache import Cache, Work, stage
-from experiment.data import read_tokens
-from experiment.trees import TREES, parse_in_shards
+from experiment.stages.trees import TREES, parse_in_shards
+from experiment.text.data import read_tokens
 from reorder.formats.stored import read_stored
 from reorder.language.syntax import RuleSet
 from reorder.parsers.parse import find_parser, parser_name_for

@@ -1,32 +1,45 @@
 """The stages that train a translation model, and translate with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corpus.links import read_links, swap_links
 from experiment.cache import Cache, Work, stage
-from experiment.data import read_tokens, write_tokens
-from experiment.lexicons import align
+from experiment.stages.lexicons import align
+from experiment.text.data import read_tokens, write_tokens
 from lexicon.lexicon import Lexicon
 from lexicon.linked import linked_entries
 from nmt.settings import Settings
 from nmt.stream import Source, mix
 
+SYNTHETIC_TAG = "<synthetic>"
+
 
 @dataclass(frozen=True)
 class Bitext:
-    """Two files of folded tokens, and how often an epoch holds each of their pairs."""
+    """Two files of folded tokens, and how often an epoch holds each of their pairs.
+
+    A side may be a folder of several draws of its text, which the epochs take in turn.
+    """
 
     source: Path
     target: Path
     weight: float = 1
     tag: str | None = None
 
-    def pairs(self) -> "zip[tuple[list[str], list[str]]]":
-        return zip(read_tokens(self.source), read_tokens(self.target), strict=True)
+    def pairs(self, epoch: int = 0) -> "zip[tuple[list[str], list[str]]]":
+        draws = [
+            sorted(side.iterdir()) if side.is_dir() else [side]
+            for side in (self.source, self.target)
+        ]
+        source, target = (read_tokens(files[epoch % len(files)]) for files in draws)
+        return zip(source, target, strict=True)
+
+    def turned(self) -> "Bitext":
+        return replace(self, source=self.target, target=self.source)
 
     def as_source(self) -> Source:
-        return Source(lambda seed, epoch: self.pairs(), self.weight, self.tag)
+        return Source(lambda seed, epoch: self.pairs(epoch), self.weight, self.tag)
 
 
 @stage(version=4, resumable=True)
@@ -55,17 +68,21 @@ def train(
 
 @stage(version=3)
 def translate(
-    work: Work, model: Path, lexicon: Path | None, sources: dict[str, Path], settings: Settings
+    work: Work,
+    model: Path,
+    lexicon: Path,
+    sources: dict[str, Path],
+    settings: Settings,
+    fast: bool = False,
 ) -> None:
     """Writes one file for each name in `sources`."""
-    from nmt.model import load_model
+    from experiment.translating.engine import load_engine
 
-    loaded = load_model(model, device=settings.device, precision=settings.precision)
-    lookup = Lexicon.load(lexicon).to_english if lexicon else None
+    engine = load_engine(model, lexicon, device=settings.device, precision=settings.precision)
     for name, source in sources.items():
-        found = loaded.translate(
+        found = engine.translate(
             list(read_tokens(source)),
-            lookup=lookup,
+            beam=engine.fast_beam if fast else None,
             threads=work.cache.cores,
             progress=work.progress,
         )

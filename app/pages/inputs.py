@@ -1,22 +1,19 @@
 """Asking for files, and for the columns of a table."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from app.pages import session
-from app.pages.text import alert, literal
+from app.pages.text import literal
 from corpus.errors import InputError
 from corpus.tables.columns import choose_columns
 from corpus.tables.table import Table
 from corpus.text import read_lines
 from experiment.cache import fingerprint
-from experiment.sources import read_text
-from experiment.uploads import FOLDER, keep_upload
+from experiment.text.sources import read_text
+from experiment.workspace.uploads import keep_upload
 
 ENCODINGS = (
     "utf-8", "utf-16", "shift_jis", "euc-jp", "euc-kr", "gb18030",
@@ -114,20 +111,6 @@ def ask_columns(table: Table, language: str, name: str, key: str) -> tuple[int, 
     st.button("Swap sides", key=f"{key} swap", icon=":material/swap_horiz:", on_click=swap)
     english, foreign = chosen
     return None if english is None or foreign is None else (english + 1, foreign + 1)
-
-
-def without_folders(message: str) -> str:
-    """Name uploads as their owner knows them."""
-    folder = re.escape(str(session.workspace().root / FOLDER))
-    return re.sub(rf"{folder}.[0-9a-f]+.", "", message)
-
-
-@contextmanager
-def explaining() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        alert(without_folders(str(error)))
 
 
 @st.cache_data(max_entries=20, show_spinner="Reading the text")

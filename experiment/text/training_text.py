@@ -9,13 +9,14 @@ from shutil import copyfile
 
 from corpus.errors import InputError
 from corpus.files import write_lines, write_text
+from corpus.links import format_links, read_links, swap_links
 from corpus.progress import Note
 from corpus.selection import Scored, Selection, select
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.data import HELD_OUT_FILE, Data, prepared
-from experiment.sources import locate
+from experiment.text.data import HELD_OUT_FILE, Data, prepared
+from experiment.text.sources import locate
 
 MONOLINGUAL_FILES = ("target", "target.cased", "trees")
 SELECTION_FILE = "selection.json"
@@ -84,3 +85,19 @@ def read_selection(text: Path) -> Selection:
     stored = json.loads((text / SELECTION_FILE).read_bytes())
     kept, missed = (list(map(Scored._make, stored[name])) for name in ("kept", "just_missed"))
     return Selection(kept, missed, {int(key): n for key, n in stored["histogram"].items()})
+
+
+@stage(version=1)
+def turn_round(work: Work, text: Path) -> None:
+    """What `prepare` made, for translating the other way. Its English-only parts are emptied."""
+    for path in text.glob("*.source*"):
+        other = path.with_name(path.name.replace(".source", ".target"))
+        copyfile(path, work.out / other.name)
+        copyfile(other, work.out / path.name)
+    for path in text.glob("*.links"):
+        write_lines(work.out / path.name, (format_links(swap_links(n)) for n in read_links(path)))
+    for path in text.glob("*.trees"):
+        write_lines(work.out / path.name, ("" for _ in read_lines(path)))
+    for name in MONOLINGUAL_FILES:
+        write_lines(work.out / f"monolingual.{name}", ())
+    copyfile(text / HELD_OUT_FILE, work.out / HELD_OUT_FILE)

@@ -13,10 +13,10 @@ from corpus.files import write_text
 from experiment.cache import fingerprint
 from experiment.config import Experiment
 from experiment.grid import rule_sets
-from experiment.jobs import Job
+from experiment.jobs.job import Job
 from experiment.results import SETTINGS
 from experiment.settings import format_settings, validated, write_settings
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 
 EDITABLE = ("rules", "corrections", "lexicons")
 """The folders that a user goes on editing while a run waits, works or lies stopped."""

@@ -5,7 +5,7 @@ from pydantic import PositiveInt
 from corpus.cleaning import Line
 from corpus.splitting import default_held_out, split_pairs
 from experiment.settings import Section
-from experiment.sources import Pairs, read_pairs
+from experiment.text.sources import Pairs, read_pairs
 
 
 class Draw(Section):

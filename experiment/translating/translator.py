@@ -1,7 +1,7 @@
 """Raw text to raw text with a trained system: tokeniser, model and lexicon put together."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +11,12 @@ from corpus.errors import InputError, suggest
 from corpus.progress import Progress, silent
 from corpus.tokenise import tokeniser
 from experiment.results import RESULTS, Cell, read_results
-from lexicon.lexicon import ENTRIES_FILE, Lexicon
-from nmt.model import Model, load_model
+from experiment.stages.preordering import in_new_order
+from experiment.translating.engine import Engine, load_engine
 from nmt.settings import DeviceName
+from reorder.language.loader import load_rules
+from reorder.language.syntax import RuleSet
+from reorder.parsers.parse import Parser, find_parser, parse, parser_name_for
 
 LANGUAGES_FILE = "languages.json"
 MODEL_FOLDER = "model"
@@ -37,10 +40,10 @@ class Translated(NamedTuple):
 
 @dataclass(frozen=True)
 class Translator:
-    model: Model
+    engine: Engine
     source_language: str
     target_language: str
-    lexicon: Lexicon | None = None
+    preordering: tuple[RuleSet, Parser] | None = None
 
     def translate(
         self,
@@ -53,12 +56,16 @@ class Translator:
         progress: Progress = silent,
     ) -> list[Translated]:
         """One translation for each line, in order."""
-        sources = list(map(tokeniser(self.source_language, tokenized=tokenized).words, lines))
-        lookup = self.lexicon.to_english if self.lexicon else None
-        found = self.model.translate(
+        reader = tokeniser(self.source_language, tokenized=tokenized)
+        if self.preordering:
+            rules, parser = self.preordering
+            trees = parse(map(reader.split, lines), parser, progress=progress)
+            sources = list(in_new_order(trees, rules, reader))
+        else:
+            sources = list(map(reader.words, lines))
+        found = self.engine.translate(
             sources,
             beam=beam,
-            lookup=lookup,
             attention=attention,
             threads=threads,
             progress=progress,
@@ -73,7 +80,12 @@ class Translator:
 def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Translator:
     results = read_results(run)
     languages = Languages(source=results.source_language, target=results.target_language)
-    return _assembled(run / cell.folder, languages, device)
+    translator = _assembled(run / cell.folder, languages, device)
+    if not cell.preordering:
+        return translator
+    rules = load_rules(run / cell.preordering.rules)
+    parser = find_parser(cell.preordering.parser or parser_name_for(rules))
+    return replace(translator, preordering=(rules, parser))
 
 
 def open_translator(
@@ -107,6 +119,5 @@ def _find_cell(run: Path, system: str | None) -> Cell:
 
 
 def _assembled(folder: Path, languages: Languages, device: DeviceName) -> Translator:
-    lexicon = Lexicon.load(folder) if (folder / ENTRIES_FILE).exists() else None
-    model = load_model(folder / MODEL_FOLDER, device=device)
-    return Translator(model, languages.source, languages.target, lexicon)
+    engine = load_engine(folder / MODEL_FOLDER, folder, device=device)
+    return Translator(engine, languages.source, languages.target)

@@ -11,17 +11,15 @@ from corpus.errors import InputError
 from corpus.files import new_folder, write_text
 from corpus.languages import find_language
 from experiment.cache import MANIFEST, Cache
-from experiment.data import HELD_OUT, Data, prepared
-from experiment.models import Bitext, plain_lexicon, train
 from experiment.settings import Section, validated
-from experiment.sources import Pairs
-from experiment.splits import Draw
-from experiment.translator import LANGUAGES_FILE, MODEL_FOLDER, Languages
+from experiment.stages.models import SYNTHETIC_TAG, Bitext, plain_lexicon, train
+from experiment.text.data import HELD_OUT, Data, prepared
+from experiment.text.sources import Pairs
+from experiment.text.splits import Draw
+from experiment.translating.translator import LANGUAGES_FILE, MODEL_FOLDER, Languages
 from nmt.curve import Point, read_curve
 from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
-
-SYNTHETIC_TAG = "<synthetic>"
 
 
 class SingleModel(Section):

@@ -11,14 +11,14 @@ from corpus.progress import Progress
 from corpus.workers import available_cores
 from experiment.cache import Cache, fingerprint
 from experiment.config import Experiment
-from experiment.data import prepared
 from experiment.grid import rule_sets
-from experiment.inspection import health_of
-from experiment.jobs import Job
+from experiment.jobs.job import Job
 from experiment.results import RESULTS, SETTINGS
 from experiment.settings import write_settings
 from experiment.survey import survey_lexicon
-from experiment.training_text import training_text
+from experiment.text.data import prepared
+from experiment.text.inspection import health_of
+from experiment.text.training_text import training_text
 
 
 def corpus_preview(cache: Cache, experiment: Experiment) -> Path:

@@ -17,8 +17,8 @@ from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import OneOrMore, Section
-from experiment.sources import SAMPLE, Location, Pairs, locate, located, read_text
-from experiment.splits import Draw, given_lines, held_out_text, split_lines
+from experiment.text.sources import SAMPLE, Location, Pairs, locate, located, read_text
+from experiment.text.splits import Draw, given_lines, held_out_text, split_lines
 from reorder.formats.files import tree_format
 
 SIDES = ("source", "target")

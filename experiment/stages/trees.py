@@ -7,7 +7,7 @@ from pathlib import Path
 from corpus.progress import track
 from corpus.workers import batched, map_in_workers
 from experiment.cache import Cache, Work, stage
-from experiment.corrections import Corrections
+from experiment.workspace.corrections import Corrections
 from reorder.formats.stored import read_stored, write_stored
 from reorder.parsers.parse import Parser, parse
 from reorder.tree import Tree

@@ -13,12 +13,12 @@ from corpus.links import Links, format_links, read_links, swap_links
 from corpus.progress import Progress, silent
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.corrections import Corrections
-from experiment.data import Data, read_tokens, write_tokens
-from experiment.embeddings import EmbeddingSettings, embedding_entries
 from experiment.settings import OneOrMore, Section
-from experiment.sources import Location, TableSettings, locate
-from experiment.trees import read_shards
+from experiment.stages.embeddings import EmbeddingSettings, embedding_entries
+from experiment.stages.trees import read_shards
+from experiment.text.data import Data, read_tokens, write_tokens
+from experiment.text.sources import Location, TableSettings, locate
+from experiment.workspace.corrections import Corrections
 from lexicon import alignment
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
 from lexicon.entries import Entry, read_entries, write_entries

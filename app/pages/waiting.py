@@ -6,21 +6,21 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from app.pages import session
-from app.pages.data.inputs import without_folders
 from app.pages.runs.watch import live
+from app.pages.session import without_folders
 from app.pages.text import alert, plain
 from corpus.datasets import DATA_VARIABLE, credit_for, downloads, fetch
 from experiment.config import Experiment
-from experiment.data import Data
-from experiment.jobs import Job
-from experiment.previews import preview_job
+from experiment.jobs.job import Job
+from experiment.jobs.previews import preview_job
 from experiment.settings import validated
-from experiment.sources import absent
+from experiment.text.data import Data
+from experiment.text.sources import absent
 
 SUBSAMPLES = (3_000, 6_000, 10_000, 20_000)
 
 
-def _is_here(data: Data) -> bool:
+def is_here(data: Data) -> bool:
     """Whether a corpus is on this machine. If not, offer it, with its credit and licence."""
     if not (names := absent(data.locations)):
         return True
@@ -46,7 +46,7 @@ def about(data: Data, pairs: int | None = None) -> Experiment:
 def examined(data: Data) -> Job | None:
     """The finished job that read and examined a corpus."""
     text_only = data.model_copy(update={"description": "", "selection": None})
-    return finished("corpus", about(text_only)) if _is_here(data) else None
+    return finished("corpus", about(text_only)) if is_here(data) else None
 
 
 def open_tab(labels: Sequence[str], key: str) -> tuple[int, DeltaGenerator]:

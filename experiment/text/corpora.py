@@ -9,12 +9,12 @@ import tomli_w
 from corpus.cleaning import HeldOut, clean
 from corpus.errors import InputError, suggest
 from experiment.cache import Cache
-from experiment.data import SIDES, Data, located_parts
 from experiment.settings import read_settings, write_settings
-from experiment.splits import given_lines, held_out_text, split_lines
-from experiment.workspace import Workspace
+from experiment.text.data import SIDES, Data, located_parts
+from experiment.text.splits import given_lines, held_out_text, split_lines
+from experiment.workspace.folder import Workspace
 
-SHIPPED = Path(__file__).parent / "shipped" / "corpora"
+SHIPPED = Path(__file__).parents[1] / "shipped" / "corpora"
 CORPUS_FILE = "corpus.toml"
 
 

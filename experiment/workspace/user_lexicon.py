@@ -10,9 +10,9 @@ from typing import Any
 from filelock import FileLock
 
 from corpus.languages import find_language
-from experiment.lexicons import LexiconSettings
 from experiment.settings import read_settings, validated, write_settings
-from experiment.workspace import Workspace
+from experiment.stages.lexicons import LexiconSettings
+from experiment.workspace.folder import Workspace
 from lexicon.dictionaries import edit_key
 
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from corpus.files import replacing
-from experiment.workspace import Workspace
+from experiment.workspace.folder import Workspace
 
 FOLDER = "files"
 

@@ -1,0 +1,1 @@
+"""Long work as detached processes, which pages start and watch."""

@@ -1,0 +1,1 @@
+"""The cached stages from sentences to models."""

@@ -1,0 +1,63 @@
+"""The stage that makes pseudo-source text: English, reordered, then translated word by word."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from corpus.files import write_lines
+from corpus.progress import track
+from corpus.text import read_lines
+from corpus.workers import batched, map_in_workers
+from experiment.cache import Work, stage
+from experiment.stages.trees import read_shards
+from experiment.workspace.corrections import Corrections
+from lexicon.lexicon import Lexicon
+from reorder.engine.reorderer import Reorderer
+from reorder.engine.sentence import Sentence
+from reorder.language.syntax import RuleSet
+
+EXAMPLES = 200
+SHARDS_PER_TASK = 20  # enough work to be worth starting a process for
+
+
+@stage(version=2)
+def augment(
+    work: Work,
+    trees: list[Path],
+    rules: RuleSet,
+    lexicon: Path,
+    corrections: Corrections,
+    move: bool = True,
+) -> None:
+    """Writes `source`, and the steps of its first lines in `examples.tsv`."""
+    reordered = partial(_reordered, rules, corrections, move)
+    tasks = list(batched(trees, SHARDS_PER_TASK))
+    parts = map_in_workers(
+        partial(_pseudo_source, reordered, lexicon), tasks, workers=work.cache.cores
+    )
+    tracked = track(parts, "Reordering and translating word by word", work.progress, len(tasks))
+    write_lines(work.out / "source", (line for part in tracked for line in part))
+    write_examples(work.out, reordered(trees), work.out / "source")
+
+
+def write_examples(folder: Path, sentences: Iterable[Sentence], source: Path) -> None:
+    first = zip(islice(sentences, EXAMPLES), read_lines(source), strict=False)
+    rows = (f"{' '.join(each.tree.forms)}\t{each.text}\t{line}" for each, line in first)
+    write_lines(folder / "examples.tsv", ["english\treordered\tpseudo-source", *rows])
+
+
+def _reordered(
+    rules: RuleSet, corrections: Corrections, move: bool, shards: list[Path]
+) -> Iterator[Sentence]:
+    """Without `move`, words keep their order, and only what is inserted and dropped remains."""
+    for sentence in map(Reorderer(rules).apply, read_shards(shards, corrections)):
+        yield sentence if move else replace(sentence, children=list(sentence.tree.children))
+
+
+def _pseudo_source(
+    reordered: Callable[[list[Path]], Iterator[Sentence]], folder: Path, shards: list[Path]
+) -> list[str]:
+    lexicon = Lexicon.load(folder)
+    return [" ".join(lexicon.translate(sentence.tokens)) for sentence in reordered(shards)]

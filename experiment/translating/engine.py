@@ -1,0 +1,57 @@
+"""One face for the two kinds of trained model, neural and phrase-based."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus.progress import Progress, silent
+from lexicon.lexicon import ENTRIES_FILE, Lexicon
+from nmt import model as neural
+from nmt.phrase_based import model as phrase_based
+from nmt.phrase_based import storage
+from nmt.settings import DeviceName, Precision
+from nmt.spelling import Translation
+
+
+@dataclass(frozen=True)
+class Engine:
+    model: neural.Model | phrase_based.Model
+    lexicon: Lexicon | None
+    """Translates the words that the model does not know."""
+
+    def translate(
+        self,
+        sentences: Sequence[Sequence[str]],
+        *,
+        beam: int | None = None,
+        attention: bool = False,
+        threads: int | None = None,
+        progress: Progress = silent,
+    ) -> list[Translation]:
+        lookup = self.lexicon.to_english if self.lexicon else None
+        if isinstance(self.model, neural.Model):
+            return self.model.translate(
+                sentences,
+                beam=beam,
+                lookup=lookup,
+                attention=attention,
+                threads=threads,
+                progress=progress,
+            )
+        beam = beam or phrase_based.BEAM
+        found = self.model.translate(sentences, beam=beam, lookup=lookup, progress=progress)
+        return [Translation(tokens, 0.0, None) for tokens in found]
+
+    @property
+    def fast_beam(self) -> int | None:
+        """For large amounts of text, where it loses little."""
+        return None if isinstance(self.model, neural.Model) else phrase_based.FAST_BEAM
+
+
+def load_engine(
+    model: Path, lexicon: Path, *, device: DeviceName = "auto", precision: Precision = "auto"
+) -> Engine:
+    words = Lexicon.load(lexicon) if (lexicon / ENTRIES_FILE).exists() else None
+    if (model / storage.FILE).exists():
+        return Engine(storage.load(model), words)
+    return Engine(neural.load_model(model, device=device, precision=precision), words)
