@@ -4,6 +4,7 @@ import dataclasses
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
@@ -63,6 +64,9 @@ def read_settings(path: Path, section: type[S]) -> S:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         line, column = [*map(int, re.findall(r"\d+", place)), len(lines), 1][:2]
+        found = "".join(lines[line - 1 : line])[column - 1 : column]
+        if not found.isascii():  # a word processor's quotes and spaces look like the right ones
+            cause += f" ({unicodedata.name(found, 'an odd character').lower()})"
         advice = "Put text in straight quotes, and a path with backslashes in 'single' ones."
         raise InputError(f"not valid TOML: {cause}. {advice}", path, line, column) from None
     except RecursionError:

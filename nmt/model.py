@@ -26,7 +26,7 @@ from nmt.vocabulary import Vocabulary, restore_vocabulary
 
 MODEL_FILE = "model.safetensors"
 
-_HYPOTHESES_AT_ONCE = 640
+_HYPOTHESES_AT_ONCE = 480
 _LEAST_COST = 40
 """A batch counts shorter sentences as this long, so that it holds fewer only of long ones."""
 

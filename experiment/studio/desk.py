@@ -89,7 +89,8 @@ class Desk:
 
     def apply(self, text: str) -> None:
         """Keep `text` as the draft and try it. After an error the last good rules stay in use."""
-        self.sheet.edit(text)
+        if text != self.sheet.text:
+            self.sheet.edit(text)
         self._try(text)
 
     def append(self, addition: str, *, apply: bool = True) -> None:

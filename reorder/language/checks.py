@@ -44,7 +44,7 @@ class Remark(NamedTuple):
 
 def check_rules(rule_set: RuleSet, trees: Iterable[Tree] = ()) -> list[Remark]:
     """Labels that neither the scheme nor the trees have, and names that nothing uses."""
-    known = _known_labels(rule_set, trees)
+    known, labels = _known_labels(rule_set, trees), Labels()
     remarks: list[Remark] = []
     for rule in rule_set.rules:
         parts = [
@@ -52,7 +52,9 @@ def check_rules(rule_set: RuleSet, trees: Iterable[Tree] = ()) -> list[Remark]:
         ]
         for pattern in (part for part in parts if isinstance(part, Pattern)):
             remarks += _unknown_labels(pattern, known, rule)
-            remarks += _slips(pattern, {part for part in parts if isinstance(part, str)}, rule)
+            remarks += _slips(
+                pattern, {part for part in parts if isinstance(part, str)}, rule, labels
+            )
     return remarks
 
 
@@ -111,9 +113,10 @@ def _advice(test: Test, value: str, labels: set[str]) -> str:
     return f"For a word, write word={value}."
 
 
-def _slips(pattern: Pattern, used: set[str], rule: Rule) -> Iterator[Remark]:
-    if pattern.name not in used and (near := get_close_matches(pattern.name, ATTRIBUTES, n=1)):
+def _slips(pattern: Pattern, used: set[str], rule: Rule, labels: Labels) -> Iterator[Remark]:
+    unused = pattern.name and pattern.name not in used
+    if unused and (near := get_close_matches(pattern.name, ATTRIBUTES, n=1)):
         cause = f"'{pattern.name}=' names a node, and is never used. Did you mean '{near[0]}='?"
         yield Remark(cause, rule.file, rule.line)
-    if Labels().mask(pattern)[1] < 0:
+    if labels.mask(pattern)[1] < 0:
         yield Remark(f"no node can pass these tests: {pattern.text}", rule.file, rule.line)

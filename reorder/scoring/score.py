@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from eval.order import fuzzy_reordering_score, mean_score
+from eval.order import mean_score
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import Rule, RuleSet
 from reorder.scoring.target import Target
@@ -55,7 +55,7 @@ class Score:
     @cached_property
     def fuzzy(self) -> float | None:
         pairs = zip(self.targets, self.sentences, strict=True)
-        return mean_score(fuzzy_reordering_score(s.order, target.places) for target, s in pairs)
+        return mean_score(target.fuzzy(sentence) for target, sentence in pairs)
 
     @cached_property
     def effects(self) -> list[Effect]:

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from corpus.errors import InputError
 from corpus.links import Links
-from eval.order import agreement, comparable_pairs, word_places
+from eval.order import agreement, comparable_pairs, fuzzy_reordering_score, word_places
 from reorder.engine.sentence import Sentence
 from reorder.tree import Tree
 
@@ -28,9 +28,18 @@ class Target:
         self.agreement = agreement(range(len(tree.words)), self.places)
         self._spans = tree.spans()
         self._of_row: dict[Sequence[int], int] = {}
+        self._last_fuzzy: tuple[Sentence | None, float | None] = None, None
 
     def tau(self, agreement: int) -> float | None:
         return agreement / self.pairs if self.pairs else None
+
+    def fuzzy(self, sentence: Sentence) -> float | None:
+        """The last one is kept, since an edit leaves most sentences as they were."""
+        scored, score = self._last_fuzzy
+        if scored is not sentence:
+            score = fuzzy_reordering_score(sentence.order, self.places)
+            self._last_fuzzy = sentence, score
+        return score
 
     def agreement_after(self, sentence: Sentence, before: int) -> int:
         """The agreement of `sentence`, given what it was before the latest rule."""

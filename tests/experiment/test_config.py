@@ -35,6 +35,7 @@ def test_one_value_stands_for_a_list_and_paths_count_from_the_file(tmp_path):
         ('data = "sample"\n[model]\npreset = "fast"', 3, "'quick'"),
         ('data = "sample"\n[model]\ndropout = 7', 3, "between 0 and 0.9"),
         ("\n\ndata = “sample”", 3, "straight quotes"),
+        ('data =\u00a0"sample"', 1, "no-break space"),
         ("pairs = 5", None, "'data' is missing"),
     ],
 )
