@@ -38,7 +38,7 @@ def render() -> None:
     sample.subheader("Try it on the built-in sample", anchor=False)
     sample.write(
         "Model-written and generated Japanese-English sentences. Nothing to bring, and three "
-        "systems train in about two minutes. Its scores are only a demonstration."
+        "systems train in a minute or two. Its scores are only a demonstration."
     )
     sample.page_link(page("rules"), label="Write a first rule →", query_params={"corpus": "sample"})
     sample.page_link(
