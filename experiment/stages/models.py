@@ -1,6 +1,7 @@
 """The stages that train a translation model, and translate with it."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from corpus.links import read_links, swap_links
@@ -13,6 +14,7 @@ from nmt.settings import Settings
 from nmt.stream import Source, mix
 
 SYNTHETIC_TAG = "<synthetic>"
+MAX_PAIRS_ALIGNED = 30_000  # aligning a large corpus takes more time and memory than training
 
 
 @dataclass(frozen=True)
@@ -91,8 +93,16 @@ def translate(
 
 def plain_lexicon(cache: Cache, bitext: Bitext) -> Path:
     """A lexicon from word links alone, in either direction, to replace a model's unknown words."""
-    links = align(cache, bitext.source, bitext.target, "eflomal", "intersection") / "links"
-    return count_links(cache, bitext, links)
+    folder = first_pairs(cache, bitext, MAX_PAIRS_ALIGNED)
+    sample = Bitext(folder / "source", folder / "target")
+    links = align(cache, sample.source, sample.target, "eflomal", "intersection") / "links"
+    return count_links(cache, sample, links)
+
+
+@stage(version=1)
+def first_pairs(work: Work, bitext: Bitext, count: int) -> None:
+    for name, path in (("source", bitext.source), ("target", bitext.target)):
+        write_tokens(work.out / name, islice(read_tokens(path), count))
 
 
 @stage(version=1)

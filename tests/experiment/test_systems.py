@@ -2,10 +2,13 @@
 
 import pytest
 
+from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.run import run_experiment
 from experiment.settings import validated
+from experiment.stages import models
 from experiment.translating.translator import open_translator
+from lexicon.lexicon import Lexicon
 
 SMALL = {"data": "sample", "model": {"preset": "quick", "epochs": 3, "beam": 2}}
 
@@ -56,3 +59,12 @@ def test_preordering_runs_in_reverse_and_reorders_new_sentences_too(tmp_path):
     [translated] = open_translator(tmp_path, "preorder-smt").translate(["The doctor read a book."])
     assert translated.source == ["the", "doctor", "a", "book", "read", "."]
     assert not translated.text.isascii()
+
+
+def test_the_lexicon_for_unknown_words_aligns_only_the_first_pairs(tmp_path, monkeypatch):
+    monkeypatch.setattr(models, "MAX_PAIRS_ALIGNED", 40)
+    (tmp_path / "source").write_text("inu\nneko\n" * 20 + "tori\n" * 20)
+    (tmp_path / "target").write_text("dog\ncat\n" * 20 + "bird\n" * 20)
+    bitext = models.Bitext(tmp_path / "source", tmp_path / "target")
+    lexicon = Lexicon.load(models.plain_lexicon(Cache(), bitext))
+    assert [lexicon.to_english(word) for word in ("neko", "tori")] == ["cat", None]
