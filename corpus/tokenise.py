@@ -1,6 +1,6 @@
 """Lines to tokens and back: Moses-style for spaced scripts, MeCab for Japanese."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -20,6 +20,7 @@ _WIDE = rf"[{UNSPACED}ー\u3001-\u303f\uff01-\uff60・]"
 _WIDE_SPACE_TOKEN = regex.compile(r"(?<= )\u3000+(?= )")
 _SPACE_BESIDE_GUILLEMET = regex.compile(r"(?<=«) | (?=»)")
 _SPACE_IN_UNSPACED = regex.compile(rf"(?<={_WIDE}) | (?={_WIDE})")
+_SHORT_UNSPACED = regex.compile(rf"{_WIDE}{{2,20}}")
 _SPACE_BEFORE_CLOSER = regex.compile(r" (?=[،؛؟۔।॥።፣]|'\p{L})")
 _SPACE_BEFORE_STOP = regex.compile(r" (?=[،؛؟۔।॥።፣])")
 _MECAB_PART = 1000  # characters; its time grows with their square, and a very long line crashes it
@@ -72,6 +73,20 @@ class Tokeniser:
         if self.language.dotless_i:
             word = word.replace("I", "ı")
         return word.replace("İ", "i").lower() or token
+
+
+def recut(tokens: Iterable[str], known: Container[str]) -> list[str]:
+    """Cut unknown words of unspaced scripts into known ones, as another segmenter may have."""
+
+    def pieces(token: str) -> list[str] | None:
+        if token in known:
+            return [token]
+        ends = range(len(token) - 1, 0, -1)
+        end = next((end for end in ends if token[:end] in known), None)
+        return [token[:end], *rest] if end and (rest := pieces(token[end:])) else None
+
+    cut = ((_SHORT_UNSPACED.fullmatch(token) and pieces(token)) or [token] for token in tokens)
+    return [piece for each in cut for piece in each]
 
 
 def tokeniser(language: str, *, tokenized: bool = False) -> Tokeniser:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from corpus.progress import Progress, silent
@@ -11,6 +12,7 @@ from nmt.phrase_based import model as phrase_based
 from nmt.phrase_based import storage
 from nmt.settings import DeviceName, Precision
 from nmt.spelling import Translation
+from nmt.vocabulary import Words
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,13 @@ class Engine:
         beam = beam or phrase_based.BEAM
         found = self.model.translate(sentences, beam=beam, lookup=lookup, progress=progress)
         return [Translation(tokens, 0.0, None) for tokens in found]
+
+    @cached_property
+    def source_words(self) -> frozenset[str]:
+        """Empty for a model of subwords, which can spell any word."""
+        if isinstance(self.model, phrase_based.Model):
+            return frozenset(self.model.source_words)
+        return frozenset(self.model.source.stored if isinstance(self.model.source, Words) else ())
 
     @property
     def fast_beam(self) -> int | None:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from corpus.errors import InputError, suggest
 from corpus.progress import Progress, silent
-from corpus.tokenise import tokeniser
+from corpus.tokenise import recut, tokeniser
 from experiment.results import RESULTS, Cell, read_results
 from experiment.stages.preordering import in_new_order
 from experiment.translating.engine import Engine, load_engine
@@ -44,6 +44,8 @@ class Translator:
     source_language: str
     target_language: str
     preordering: tuple[RuleSet, Parser] | None = None
+    own_segmentation: bool = False
+    """Its corpus came tokenised, perhaps more finely than we cut raw text."""
 
     def translate(
         self,
@@ -63,6 +65,8 @@ class Translator:
             sources = list(in_new_order(trees, rules, reader))
         else:
             sources = list(map(reader.words, lines))
+        if self.own_segmentation and not tokenized:
+            sources = [recut(source, self.engine.source_words) for source in sources]
         found = self.engine.translate(
             sources,
             beam=beam,
@@ -81,6 +85,7 @@ def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Tr
     results = read_results(run)
     languages = Languages(source=results.source_language, target=results.target_language)
     translator = _assembled(run / cell.folder, languages, device)
+    translator = replace(translator, own_segmentation=results.tokenisers["source"] == "spaces")
     if not cell.preordering:
         return translator
     rules = load_rules(run / cell.preordering.rules)

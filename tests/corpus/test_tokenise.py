@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.languages import find_language
-from corpus.tokenise import tokeniser
+from corpus.tokenise import recut, tokeniser
 from corpus.unicode import normalise
 
 
@@ -96,3 +96,8 @@ def test_splitting_loses_no_character(line):
 
 def test_a_copied_japanese_word_keeps_its_spaces_in_english():
     assert tokeniser("en").join(["it", "is", "つらい", "here"]) == "it is つらい here"
+
+
+def test_an_unknown_unspaced_word_is_recut_only_if_all_its_pieces_are_known():
+    known = {"読", "ん", "本", "本屋", "a", "n"}
+    assert recut(["読ん", "本屋", "本棚", "an"], known) == ["読", "ん", "本屋", "本棚", "an"]
