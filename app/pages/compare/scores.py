@@ -99,7 +99,8 @@ def _by_bucket(view: View, grouping: str, metrics: Sequence[str], controls: Delt
     difference = len(comparison.systems) > 1 and controls.toggle(
         "Difference from the baseline", key="difference", persist_state="session"
     )
-    bands = controls.toggle("95% bands", True, key="bands", persist_state="session")
+    few = len(view.comparison.systems) <= 4  # more bands than that hide the lines
+    bands = controls.toggle("95% bands", few, key="bands", persist_state="session")
     buckets = _buckets(view, grouping)
 
     def bucket(place: int) -> Bucket:
