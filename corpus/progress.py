@@ -19,6 +19,11 @@ class Step:
     total: int | None = None
     figures: Mapping[str, float] = field(default_factory=dict)
 
+    @property
+    def share(self) -> float:
+        """From 0 to 1. It stays 0 while the total is unknown."""
+        return min(1.0, self.done / self.total) if self.total else 0.0
+
 
 @dataclass(frozen=True)
 class Note:

@@ -46,6 +46,11 @@ def read_lines(path: Path, *, encoding: str = "utf-8") -> Iterator[str]:
         yield _checked(rest, path, count + 1)
 
 
+def read_whole(path: Path, *, encoding: str = "utf-8") -> str:
+    """A file's text, with a line feed after every line."""
+    return "".join(f"{line}\n" for line in read_lines(path, encoding=encoding))
+
+
 def read_parallel(*paths: Path, encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
     """Yield the lines of several files in step. Files of unequal length are refused.
 

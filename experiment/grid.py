@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.languages import find_language
-from corpus.text import read_lines
+from corpus.text import read_lines, read_whole
 from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.ingredients import Built, Ingredients
@@ -125,4 +125,4 @@ def _check_language(rules: RuleSet, system: str, experiment: Experiment) -> None
 
 def _files(rules: RuleSet) -> dict[str, str]:
     files = filter(None, [rules.file, *rules.included])
-    return {file.name: "".join(f"{line}\n" for line in read_lines(file)) for file in files}
+    return {file.name: read_whole(file) for file in files}

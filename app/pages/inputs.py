@@ -10,7 +10,7 @@ from app.pages.text import literal
 from corpus.errors import InputError
 from corpus.tables.columns import choose_columns
 from corpus.tables.table import Table
-from corpus.text import read_lines
+from corpus.text import read_whole
 from experiment.cache import fingerprint
 from experiment.text.sources import read_text
 from experiment.workspace.uploads import keep_upload
@@ -117,7 +117,7 @@ def ask_columns(table: Table, language: str, name: str, key: str) -> tuple[int, 
 def _checked(file: Path, encoding: str, content: str) -> tuple[Path, int]:
     count = sum(1 for _ in read_text(file, encoding))
     if encoding != "utf-8" and file.suffix.lower() != ".xml":
-        text = "".join(f"{line}\n" for line in read_lines(file, encoding=encoding))
+        text = read_whole(file, encoding=encoding)
         file = keep_upload(session.workspace(), file.name.removesuffix(".gz"), text.encode())
     return file, count
 

@@ -58,7 +58,7 @@ def progress_bar() -> Iterator[Progress]:
 
     def show(event: Step | Note) -> None:
         if isinstance(event, Step):
-            place.progress(min(1, event.done / (event.total or 1e99)), literal(event.task))
+            place.progress(event.share, literal(event.task))
 
     try:
         yield show

@@ -35,4 +35,4 @@ class Background(Generic[T]):
         if self._abandoned:
             raise CancelledError
         if isinstance(event, Step) and event.total:
-            self.share_done = event.done / event.total
+            self.share_done = event.share

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from corpus.errors import InputError
 from corpus.files import write_text
-from corpus.text import read_lines
+from corpus.text import read_whole
 from experiment.cache import fingerprint
 from experiment.settings import Section, read_settings, write_settings
 from experiment.workspace.folder import Workspace
@@ -150,4 +150,4 @@ class Sheet:
 def read_rule_text(file: Path) -> str:
     if file.stat().st_size > 4 * MAX_CHARACTERS:
         raise InputError(f"a rule file has at most {MAX_CHARACTERS:,} characters.", file)
-    return "".join(f"{line}\n" for line in read_lines(file))
+    return read_whole(file)

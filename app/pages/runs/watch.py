@@ -66,7 +66,7 @@ def live(job: Job) -> None:
     history = job.history()
     for task in history.tasks.values():
         if not task.finished:
-            st.progress(min(1, task.step.done / (task.step.total or 1e99)), _describe(task))
+            st.progress(task.step.share, _describe(task))
     _done_so_far(history)
 
 
