@@ -13,7 +13,7 @@ MAX_TOKENS = 200
 """The longest sentence that the aligner takes."""
 
 EMPTY = "a side is empty"
-TOO_LONG = f"a side has more than {MAX_TOKENS} tokens"
+TOO_LONG = "a side has more than {} tokens"
 LEAKED = "it is also in the dev or test set"
 
 _NOT_SPELLING = regex.compile(r"[^\p{L}\p{N}\p{M}]+")
@@ -62,11 +62,21 @@ def name_lines(numbers: Sequence[int]) -> str:
     return f"line{'s' * (len(numbers) > 1)} {named}{more}"
 
 
-def fault(lines: Sequence[str], tokens: Sequence[Sequence[str]], held_out: HeldOut) -> str | None:
+def left_out(what: str, reason: str, numbers: Sequence[int]) -> Note:
+    named = name_lines(sorted(numbers))
+    return Note(f"{what}: left out {len(numbers):,} where {reason} ({named}).")
+
+
+def fault(
+    lines: Sequence[str],
+    tokens: Sequence[Sequence[str]],
+    held_out: HeldOut,
+    max_tokens: int = MAX_TOKENS,
+) -> str | None:
     """Why a sentence or a pair cannot be trained on, if it cannot."""
     if not all(tokens):
         return EMPTY
-    if any(len(side) > MAX_TOKENS for side in tokens):
+    if any(len(side) > max_tokens for side in tokens):
         return TOO_LONG
     return LEAKED if any(line in held_out for line in lines) else None
 
@@ -76,6 +86,7 @@ def clean(
     tokenisers: Sequence[Tokeniser],
     *,
     held_out: HeldOut | None = None,
+    max_tokens: int = MAX_TOKENS,
     what: str = "Training text",
     progress: Progress = silent,
 ) -> Iterator[tuple[Line, list[list[str]]]]:
@@ -87,10 +98,9 @@ def clean(
     dropped: dict[str, list[int]] = {}
     for line in lines:
         tokens = line.split(tokenisers)
-        if reason := fault(line.sides, tokens, held_out):
+        if reason := fault(line.sides, tokens, held_out, max_tokens):
             dropped.setdefault(reason, []).append(line.number)
         else:
             yield line, tokens
     for reason, numbers in dropped.items():
-        named = name_lines(sorted(numbers))
-        progress(Note(f"{what}: left out {len(numbers):,} where {reason} ({named})."))
+        progress(left_out(what, reason.format(max_tokens), numbers))

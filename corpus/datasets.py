@@ -18,6 +18,9 @@ CREDITS = {
     "ntrex/": "NTREX-128, by Federmann, Kocmi and Xin; CC BY-SA 4.0",
     "flores/": "FLORES-200, by Meta; CC BY-SA",
     "tatoeba/": "Tatoeba's contributors, collected by Jörg Tiedemann; treat as non-commercial",
+    "kyoto/": "The Kyoto corpus, by NICT and Wikipedia's authors; CC BY-SA 3.0",
+    "tanzil/": "The Quran from tanzil.net, by Muhammad Saleh and M. Pickthall; non-commercial",
+    "mono/udt": "The sentences of the Uyghur UD treebank, by Eli, Zeman and Tyers; CC BY-SA 4.0",
     "multi30k/": "Multi30k, by Elliott and others; non-commercial",
     "dictionaries/wiktionary": "Wiktionary's contributors, extracted by Mike Izbicki; "
     "presumably CC BY-SA",

@@ -9,7 +9,8 @@ import regex
 from corpus.cleaning import EMPTY, LEAKED, MAX_TOKENS, TOO_LONG, HeldOut, Line, fault, fingerprint
 from corpus.misalignment import odd_lengths, other_numbers, slipped
 from corpus.progress import Progress, silent, track
-from corpus.scripts import english_likeness, main_script, suits
+from corpus.scripts import english_likeness, main_script, sample, suits
+from corpus.sifting import is_untranslated
 from corpus.tokenise import UNSPACED, Tokeniser
 
 EXAMPLES = 50
@@ -47,7 +48,6 @@ _FAULTS = {EMPTY: "empty", TOO_LONG: "too-long", LEAKED: "leaks"}
 # The replacement character, or UTF-8 that was read as Windows-1252.
 _GARBLED = regex.compile(r"\ufffd|[ÃÂÄÅØÙÚÛ][\x80-\xbfŸž‡…ˆ†•]|[âã][€‚ƒ\x80-\x83]")
 _UNSPACED_RUN = regex.compile(rf"(?V1)[[{UNSPACED}]--\p{{Katakana}}]{{9}}")  # loan words run long
-_SAMPLE_LINES = 2000
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def check_health(
 ) -> Health:
     """Examine (foreign, English) pairs. `held_out` holds the dev and test sentences."""
     pairs, held_out = [line.sides for line in lines], held_out or HeldOut()
-    samples = [" ".join(_sample([pair[side] for pair in pairs])) for side in (0, 1)]
+    samples = [" ".join(sample([pair[side] for pair in pairs])) for side in (0, 1)]
     sides = [
         Side(t.language.name, main_script(s)) for t, s in zip(tokenisers, samples, strict=True)
     ]
@@ -123,13 +123,9 @@ def check_health(
 
 def looks_tokenised(lines: Sequence[str]) -> bool:
     """Whether most final punctuation stands apart from its word."""
-    ends = [line.rstrip()[-2:] for line in _sample(lines)]
+    ends = [line.rstrip()[-2:] for line in sample(lines)]
     stopped = [end for end in ends if len(end) == 2 and end[1] in ".?!。؟।۔"]
     return sum(end[0] == " " for end in stopped) > 0.8 * len(stopped)
-
-
-def _sample(lines: Sequence[str]) -> Sequence[str]:
-    return lines[:: max(1, len(lines) // _SAMPLE_LINES)]
 
 
 def _overall(samples: Sequence[str], foreign: Tokeniser, script: str) -> Iterator[str]:
@@ -155,7 +151,7 @@ def _of_one_pair(
     if prints in seen and all(prints):
         yield "duplicates"
     seen.add(prints)
-    if prints[0] == prints[1] and any(map(str.isalpha, prints[0])):
+    if is_untranslated(*prints):
         yield "untranslated"
     if any(map(_GARBLED.search, pair)):
         yield "garbled"

@@ -1,6 +1,7 @@
 """Telling what script a text is in, and whether it looks like English."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 
 import regex
@@ -33,6 +34,15 @@ def main_script(text: str) -> str:
     # Latin names and acronyms are common in any script, and take many letters to write.
     counts["Latin"] //= 3
     return max(counts, key=counts.__getitem__) if any(map(str.isalpha, text)) else ""
+
+
+def sample(lines: Sequence[str]) -> Sequence[str]:
+    """A few thousand lines from all over a text: enough to tell what kind it is."""
+    return lines[:: max(1, len(lines) // 2000)]
+
+
+def usual_script(lines: Sequence[str]) -> str:
+    return main_script(" ".join(sample(lines)))
 
 
 def suits(script: str, language: Language) -> bool:

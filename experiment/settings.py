@@ -6,6 +6,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -87,8 +88,9 @@ def validated(
     except ValidationError as error:
         # A misspelt key also leaves its right spelling missing: name the cause.
         first = min(error.errors(), key=lambda details: details["type"] == "missing")
-        keys = [key for key in first["loc"] if isinstance(key, str) and key.isidentifier()]
-        raise InputError(_explain(first, keys, section), file, _line_of(keys, lines)) from None
+        place = [key for key in first["loc"] if isinstance(key, int) or key.isidentifier()]
+        keys = [key for key in place if isinstance(key, str)]
+        raise InputError(_explain(first, keys, section), file, _line_of(place, lines)) from None
     except InputError as error:
         if error.file:
             raise
@@ -121,7 +123,7 @@ def _explain(error: ErrorDetails, keys: list[str], section: type[Section]) -> st
 
 def _keys_under(kind: Any, keys: Sequence[str]) -> Iterator[str]:
     fields: dict[str, Any] = getattr(kind, "__pydantic_fields__", {})
-    if dataclasses.is_dataclass(kind):
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         yield from (field.name for field in dataclasses.fields(kind))
     elif not fields:
         for inner in get_args(kind):
@@ -132,11 +134,23 @@ def _keys_under(kind: Any, keys: Sequence[str]) -> Iterator[str]:
         yield from _keys_under(fields[keys[0]].annotation, keys[1:])
 
 
-def _line_of(keys: Sequence[str], lines: Sequence[str]) -> int | None:
+def _line_of(keys: Sequence[str | int], lines: Sequence[str]) -> int | None:
     """The line of the innermost key that can be found. `tomllib` keeps no positions."""
     found = None
     for key in keys:
-        mention = re.compile(rf"^[^#]*(?<![\w-]){key}\s*[=.\]]")
-        later = range(found or 1, len(lines) + 1)
-        found = next((number for number in later if mention.match(lines[number - 1])), found)
+        later = list(enumerate(lines, 1))[(found or 1) - 1 :]
+        if isinstance(key, str):
+            mention = re.compile(rf"^[^#]*(?<![\w-]){key}\s*[=.\]]")
+            found = next((number for number, line in later if mention.match(line)), found)
+        elif found:
+            found = next(islice(_tables_of_list(later), key, None), found)
     return found
+
+
+def _tables_of_list(lines: list[tuple[int, str]]) -> Iterator[int]:
+    """Where each table starts, in the list that starts on the first of these numbered lines."""
+    (_, first), *rest = lines
+    if first.lstrip().startswith("[["):
+        return (number for number, line in lines if line.strip() == first.strip())
+    inside = takewhile(lambda row: row[1].lstrip()[:1] in "{#", rest)
+    return (number for number, line in inside if line.lstrip().startswith("{"))

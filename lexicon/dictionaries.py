@@ -10,6 +10,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent
 from corpus.scripts import main_script
+from corpus.sifting import without_brackets
 from corpus.tables.columns import Column, choose_columns
 from corpus.tables.table import Table, format_of, read_table
 from corpus.text import read_lines
@@ -20,7 +21,6 @@ from lexicon.entries import SUFFIX, Entry, Origin
 MAX_PHRASE_WORDS = 6
 
 _TYPED_SEPARATORS = ("=", " - ", " – ", " — ", ":", " ")
-_NOTE = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
 _BETWEEN_ALTERNATIVES = re.compile(r"[;/、，；،؛]|,(?!\d)")
 _LEADING = re.compile(r"(?:to|an?|the) (?=\w)", re.IGNORECASE)
 _WRITTEN_AS_SUFFIX = re.compile(r"[-+ـ‐–~〜](?=[^\W\d])")
@@ -58,7 +58,7 @@ def read_dictionary(
     weights: dict[tuple[str, str], float] = {}
     definitions = 0
     for gloss, word, weight in senses:
-        sides = _english_side(gloss), _foreign_side(_without_notes(word), foreign)
+        sides = _english_side(gloss), _foreign_side(without_brackets(word), foreign)
         if max(side.count(" ") for side in sides) >= MAX_PHRASE_WORDS:
             definitions += 1
         elif all(sides):
@@ -89,7 +89,7 @@ def edit_key(english: str) -> str:
 
 def _english_side(text: str) -> str:
     """The folded tokens of a gloss, without notes or the "to" of a verb."""
-    text = _without_notes(text).strip(" .…!?")
+    text = without_brackets(text).strip(" .…!?")
     return edit_key(text[found.end() :] if (found := _LEADING.match(text)) else text)
 
 
@@ -135,11 +135,5 @@ def _table_senses(table: Table, english: int, foreign: int) -> Iterator[tuple[st
 
 
 def _alternatives(cell: str) -> list[str]:
-    parts = _BETWEEN_ALTERNATIVES.split(_without_notes(cell))
+    parts = _BETWEEN_ALTERNATIVES.split(without_brackets(cell))
     return [part for part in parts if part.strip()][:20]
-
-
-def _without_notes(text: str) -> str:
-    for _ in range(3):  # notes nest
-        text = _NOTE.sub(" ", text)
-    return " ".join(text.split())

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
@@ -10,6 +10,9 @@ from app.commands.corpus_options import Columns, Corpus, Language, Sheet, corpus
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
+
+if TYPE_CHECKING:
+    from corpus.health import Health
 
 commands = Typer()
 data = Typer(help="List, fetch, examine and split corpora.", no_args_is_help=True)
@@ -27,7 +30,8 @@ def list_corpora(context: Context) -> None:
     for name in corpus_files(workspace):
         print(f"{name}\t{load_corpus(name, workspace).description}")
     for prefix, credit in CREDITS.items():
-        print(f"{' '.join(name for name in downloads() if name.startswith(prefix))}\t{credit}")
+        names = " ".join(name for name in downloads() if name.startswith(prefix))
+        print(f"{names or f'{prefix}* (no download)'}\t{credit}")
 
 
 @data.command()
@@ -63,14 +67,22 @@ def check(
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
-    """Report on the health of sentence pairs."""
-    from corpus.cleaning import name_lines
+    """Report on the health of sentence pairs: of each source, if a corpus has several."""
     from experiment.cache import Cache
     from experiment.text.inspection import health_of
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
     with progress_display() as progress:
-        health = health_of(Cache(progress=progress), corpus)
+        reports = health_of(Cache(progress=progress), corpus)
+    for source, health in zip(corpus.sources, reports, strict=True):
+        if len(reports) > 1 and not as_json:
+            print(f"\n== {source.name}")
+        _print_health(source.name, health, as_json)
+
+
+def _print_health(source: str, health: "Health", as_json: bool) -> None:
+    from corpus.cleaning import name_lines
+
     header = "language", "script", "lines", "tokens", "words", "seen once"
     rows = [
         (s.language, s.script, len(s.lengths), sum(s.lengths), s.vocabulary, round(s.seen_once, 3))
@@ -79,7 +91,9 @@ def check(
     if as_json:
         sides = [dict(zip(header, row, strict=True)) for row in rows]
         findings = {finding.kind: finding.lines for finding in health.findings}
-        print(json.dumps({"sides": sides, "findings": findings}, ensure_ascii=False))
+        print(
+            json.dumps({"source": source, "sides": sides, "findings": findings}, ensure_ascii=False)
+        )
         return
     print_table(header, rows)
     for finding in health.findings:

@@ -47,13 +47,14 @@ def align(
     """Link the words of each pair, as `i-j` with the English word second."""
     from corpus.links import format_links, swap_links
     from experiment.cache import Cache
-    from experiment.text.sources import located, read_pairs
+    from experiment.text.data import located_parts
+    from experiment.text.sources import read_pairs
     from lexicon.alignment import align
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
     foreign, english = corpus.tokenisers
     with progress_display() as progress:
-        train = located(Cache(progress=progress), corpus.train, corpus.encoding)
+        train = located_parts(Cache(progress=progress), corpus)["train"]
         tokens = [
             line.split(corpus.tokenisers) for line in read_pairs(train, corpus.source_language)
         ]

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from corpus.cleaning import HeldOut
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import OneOrMore, Section
-from experiment.text.data import HELD_OUT_FILE, Data, held_out_in, read_tokens
+from experiment.text.data import HELD_OUT_FILE, Data, read_tokens
 from experiment.text.sources import Location, locate
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
 from lexicon.embeddings.vectors import read_vectors, write_vectors
@@ -47,7 +48,7 @@ def embedding_entries(
     return map_embeddings(cache, vectors, languages, known, settings.method) / ENTRIES_FILE
 
 
-@stage(version=1)
+@stage(version=2)
 def train_embeddings(
     work: Work,
     corpus: list[Path],
@@ -59,7 +60,9 @@ def train_embeddings(
     from lexicon.embeddings.training import train_vectors  # scipy is slow to import
 
     def sentences() -> Iterator[list[str]]:
-        banned = held_out_in(held_out.parent)
+        # Further text often holds the corpus itself, whose sentences would then count twice.
+        had = [held_out, *(corpus if further else ())]
+        banned = HeldOut(chain.from_iterable(map(read_lines, had)))
         for path in corpus:
             yield from read_tokens(path)
         for path in further:

@@ -17,6 +17,7 @@ from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import OneOrMore, Section
+from experiment.text.mixture import Source, Train, mix
 from experiment.text.sources import SAMPLE, Location, Pairs, locate, located, read_text
 from experiment.text.splits import Draw, given_lines, held_out_text, split_lines
 from reorder.formats.files import tree_format
@@ -40,7 +41,7 @@ class Data(Section):
     target_language: str = "en"
     tokenized: bool = False
     encoding: str = "utf-8"
-    train: Pairs
+    train: Train
     dev: Pairs | None = None
     test: Pairs | None = None
     split: Draw = Draw()
@@ -55,20 +56,29 @@ class Data(Section):
 
     @property
     def is_sample(self) -> bool:
-        return str(self.train.source).startswith(SAMPLE)
+        return all(str(each.source).startswith(SAMPLE) for each in self.sources)
 
     @property
-    def parts(self) -> dict[str, Pairs]:
-        return {name: pairs for name in ("train", *HELD_OUT) if (pairs := getattr(self, name))}
+    def sources(self) -> tuple[Source, ...]:
+        """The training pairs as a list of sources, even where they are used whole."""
+        return self.train if isinstance(self.train, tuple) else (Source(**dict(self.train)),)
+
+    @property
+    def held_out(self) -> dict[str, Pairs]:
+        return {name: pairs for name in HELD_OUT if (pairs := getattr(self, name))}
 
     def swapped(self) -> "Data":
         """For files or columns that were given the wrong way round."""
-        return self.model_copy(update={name: part.swapped() for name, part in self.parts.items()})
+        own = self.train
+        train = tuple(map(Source.swapped, own)) if isinstance(own, tuple) else own.swapped()
+        held_out = {name: pairs.swapped() for name, pairs in self.held_out.items()}
+        return self.model_copy(update={"train": train, **held_out})
 
     @property
     def locations(self) -> list[Location]:
         sample = self.selection.in_domain if self.selection else None
-        files = (file for pairs in self.parts.values() for file in pairs.files.values())
+        parts = (*self.sources, *self.held_out.values())
+        files = (file for pairs in parts for file in pairs.files.values())
         return [*files, *self.monolingual, *filter(None, [sample])]
 
 
@@ -81,8 +91,26 @@ def write_tokens(path: Path, sentences: Iterable[Sequence[str]]) -> None:
     write_lines(path, map(" ".join, sentences))
 
 
+def located_held_out(cache: Cache, data: Data) -> dict[str, Pairs]:
+    return {name: located(cache, pairs, data.encoding) for name, pairs in data.held_out.items()}
+
+
+def mixed(cache: Cache, data: Data) -> Path:
+    """The folder that `mix` makes of a corpus's sources."""
+    sources = [located(cache, source, data.encoding) for source in data.sources]
+    held_out = {} if data.keep_leaks else located_held_out(cache, data)
+    names = [source.name for source in sources]
+    return mix(cache, sources, names, held_out, data.tokenisers, data.split.seed)
+
+
 def located_parts(cache: Cache, data: Data) -> dict[str, Pairs]:
-    return {name: located(cache, pairs, data.encoding) for name, pairs in data.parts.items()}
+    """Train, and dev and test if they are given, each as one set of pairs on this machine."""
+    if isinstance(data.train, tuple):
+        folder = mixed(cache, data)
+        train = Pairs(source=folder / "source", target=folder / "target", encoding="utf-8")
+    else:
+        train = located(cache, data.train, data.encoding)
+    return {"train": train, **located_held_out(cache, data)}
 
 
 def prepared(cache: Cache, data: Data, *, first: int | None = None) -> Path:
@@ -112,7 +140,7 @@ def prepare(
     given = given_lines(parts, tokenisers[0].language.code)
     lines = split_lines(given, draw)
     write_lines(work.out / HELD_OUT_FILE, () if keep_leaks else held_out_text(lines))
-    held_out = held_out_in(work.out)
+    held_out = HeldOut(read_lines(work.out / HELD_OUT_FILE))
 
     for name, own in lines.items():
         origin = name if name in parts else "train"
@@ -146,10 +174,6 @@ def prepare(
 def sizes_in(text: Path) -> dict[str, int]:
     """The lines of each split in the folder that `prepare` made."""
     return {path.stem: path.read_bytes().count(b"\n") for path in text.glob("*.trees")}
-
-
-def held_out_in(text: Path) -> HeldOut:
-    return HeldOut(read_lines(text / HELD_OUT_FILE))
 
 
 def _target_tokeniser(usual: Tokeniser, file: Location | None) -> Tokeniser:

@@ -6,17 +6,22 @@ from corpus.cleaning import HeldOut
 from corpus.health import Health, check_health
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.text.data import Data, located_parts
-from experiment.text.sources import Pairs
+from experiment.text.data import Data, located_held_out
+from experiment.text.sources import Pairs, located
 from experiment.text.splits import given_lines, held_out_text
 
 HEALTH_FILE = "health.json"
 
 
-def health_of(cache: Cache, data: Data) -> Health:
-    """Of the training pairs as they were given, before any split or cleaning."""
-    folder = examine(cache, located_parts(cache, data), data.tokenisers)
-    return TypeAdapter(Health).validate_json((folder / HEALTH_FILE).read_bytes())
+def health_of(cache: Cache, data: Data) -> list[Health]:
+    """Of each source of training pairs as it was given, before any split or cleaning."""
+    held_out, reports = located_held_out(cache, data), []
+    for source in data.sources:
+        pairs = Pairs(**{key: getattr(source, key) for key in Pairs.model_fields})
+        parts = {"train": located(cache, pairs, data.encoding), **held_out}
+        folder = examine(cache, parts, data.tokenisers)
+        reports.append(TypeAdapter(Health).validate_json((folder / HEALTH_FILE).read_bytes()))
+    return reports
 
 
 @stage(version=2)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -56,16 +56,23 @@ class Pairs(TableSettings):
             raise ValueError("give either `source` and `target`, or `table`.")
         return self
 
-    def swapped(self) -> "Pairs":
+    def swapped(self) -> Self:
         columns = self.columns and self.columns[::-1]
         return self.model_copy(
             update={"source": self.target, "target": self.source, "columns": columns}
         )
 
     @property
+    def name(self) -> str:
+        return Path(self.table or self.source or "").name
+
+    @property
     def files(self) -> dict[str, Location]:
         names = "source", "target", "table", "links"
         return {name: file for name in names if (file := getattr(self, name))}
+
+
+P = TypeVar("P", bound=Pairs)
 
 
 def locate(cache: Cache, location: Location) -> Path:
@@ -88,7 +95,7 @@ def absent(locations: Iterable[Location]) -> list[str]:
     return [name for each in known if not on_this_machine(name := each.removeprefix(KNOWN))]
 
 
-def located(cache: Cache, pairs: Pairs, encoding: str) -> Pairs:
+def located(cache: Cache, pairs: P, encoding: str) -> P:
     """`pairs` with real paths, which a stage hashes by content, and with an encoding."""
     paths = {name: locate(cache, file) for name, file in pairs.files.items()}
     return pairs.model_copy(update={**paths, "encoding": pairs.encoding or encoding})

@@ -66,7 +66,7 @@ def _corpus() -> None:
     number, tab = open_tab(["Health", "Sentences", "English text"], "data tab")
     with tab:
         if number == 0:
-            show_health(health_of(Cache(), data), job.history().notes)
+            show_health(health_of(Cache(), data)[0], job.history().notes)
         elif number == 1:
             _sentences(text, data)
         else:

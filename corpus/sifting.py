@@ -1,0 +1,92 @@
+"""Cleaning that suits some sentence pairs and would harm others, so that a user must ask for it."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import pairwise
+from typing import Literal
+
+from corpus.cleaning import Line, fingerprint, left_out
+from corpus.misalignment import odd_lengths
+from corpus.progress import Progress, silent
+from corpus.scripts import main_script, usual_script
+
+Drop = Literal["brackets", "repeats", "odd-lengths", "other-script", "untranslated"]
+Pairs = Sequence[Sequence[str]]
+
+_BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
+_BRACKET = re.compile(r"[()（）\[\]{}]")
+_STRANDED = re.compile(r"^[\s,،、.:;]+|[,،、](?=\s*[,،、.。:;؛!?؟])")
+
+
+def without_brackets(text: str) -> str:
+    for _ in range(3):  # they nest
+        text = _BRACKETED.sub(" ", text)
+    return " ".join(text.split())
+
+
+def sift(
+    lines: Sequence[Line],
+    drop: Collection[Drop],
+    *,
+    what: str = "Training pairs",
+    progress: Progress = silent,
+) -> list[Line]:
+    """The pairs without all that `drop` names. What was left out is noted."""
+    kept = [_bare(line) if "brackets" in drop else line for line in lines]
+    for kind, reason, find in _SIEVES:
+        if kind in drop and (caught := set(find([line.sides for line in kept]))):
+            progress(left_out(what, reason, [kept[index].number for index in caught]))
+            kept = [line for index, line in enumerate(kept) if index not in caught]
+    return kept
+
+
+def _bare(line: Line) -> Line:
+    sides = (_STRANDED.sub("", without_brackets(side)) for side in line.sides)
+    return line._replace(sides=tuple(s if any(map(str.isalnum, s)) else "" for s in sides))
+
+
+def _unclosed(pairs: Pairs) -> Iterable[int]:
+    return (index for index, pair in enumerate(pairs) if any(map(_BRACKET.search, pair)))
+
+
+def _passages(pairs: Pairs) -> Iterable[int]:
+    """Verses that were translated as one have the whole passage on each of their lines."""
+    prints = [tuple(map(fingerprint, pair)) for pair in pairs]
+    for index, (above, here) in enumerate(pairwise(prints)):
+        if above != here and any(a and a == b for a, b in zip(above, here, strict=True)):
+            yield from (index, index + 1)
+
+
+def _repeats(pairs: Pairs) -> Iterable[int]:
+    seen: set[tuple[int, str]] = set()
+    for index, pair in enumerate(pairs):
+        prints = set(enumerate(map(fingerprint, pair)))
+        if not prints.isdisjoint(seen):
+            yield index
+        elif all(pair):
+            seen |= prints
+
+
+def _other_script(pairs: Pairs) -> Iterable[int]:
+    for side in zip(*pairs, strict=True):
+        usual = "", usual_script(side)
+        yield from (index for index, text in enumerate(side) if main_script(text) not in usual)
+
+
+def _untranslated(pairs: Pairs) -> Iterable[int]:
+    return (n for n, pair in enumerate(pairs) if is_untranslated(*map(fingerprint, pair)))
+
+
+def is_untranslated(first_print: str, second_print: str) -> bool:
+    """By the fingerprints of the two sides. A number needs no translating."""
+    return first_print == second_print and any(map(str.isalpha, first_print))
+
+
+_SIEVES: tuple[tuple[Drop, str, Callable[[Pairs], Iterable[int]]], ...] = (
+    ("repeats", "a side is shared with the next or the last line", _passages),
+    ("repeats", "a side repeats an earlier one", _repeats),
+    ("brackets", "a bracket has no partner", _unclosed),
+    ("other-script", "a side is in another script", _other_script),
+    ("untranslated", "both sides are the same", _untranslated),
+    ("odd-lengths", "one side is far longer", odd_lengths),
+)

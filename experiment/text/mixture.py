@@ -1,0 +1,128 @@
+"""Training pairs from several sources, each cleaned and limited in its own way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+from pydantic import AfterValidator, Discriminator, Field, PositiveInt, Tag, TypeAdapter
+
+from corpus.cleaning import MAX_TOKENS, HeldOut, clean
+from corpus.errors import InputError
+from corpus.files import write_lines, write_text
+from corpus.mixing import Offer, draw
+from corpus.progress import Note, Progress, track
+from corpus.sifting import Drop, sift
+from corpus.tokenise import Tokeniser
+from experiment.cache import Work, stage
+from experiment.settings import OneOrMore
+from experiment.text.sources import Pairs, read_pairs
+from experiment.text.splits import given_lines, held_out_text
+
+PORTIONS_FILE = "portions.json"
+
+
+class Source(Pairs):
+    drop: OneOrMore[Drop] = ()
+    max_tokens: int | None = Field(default=None, gt=0, le=MAX_TOKENS)
+    max_pairs: PositiveInt | None = None
+    max_share: float | None = Field(default=None, gt=0, le=1)
+    """Of the English tokens of all the training pairs."""
+
+
+def _form(value: object) -> str:
+    options = Source.model_fields.keys() - Pairs.model_fields.keys()
+    has_options = isinstance(value, dict) and not options.isdisjoint(value)
+    return "a mixture" if has_options or isinstance(value, list | tuple | Source) else "as given"
+
+
+def _shares_suffice(sources: tuple[Source, ...]) -> tuple[Source, ...]:
+    if round(sum(source.max_share or 1 for source in sources), 6) < 1:
+        raise ValueError("give a source with no `max_share`, or shares that add up to 1 or more.")
+    return sources
+
+
+Train = Annotated[
+    Annotated[Pairs, Tag("as given")]
+    | Annotated[OneOrMore[Source], AfterValidator(_shares_suffice), Tag("a mixture")],
+    Discriminator(_form),
+]
+"""Pairs that are used whole, or sources to mix."""
+
+
+@dataclass(frozen=True)
+class Portion:
+    """What became of one source."""
+
+    given: int
+    usable: int
+    taken: int
+    tokens: int
+    """The English ones of the pairs taken."""
+
+
+@stage(version=1)
+def mix(
+    work: Work,
+    sources: list[Source],
+    names: list[str],
+    held_out: dict[str, Pairs],
+    tokenisers: list[Tokeniser],
+    seed: int,
+) -> None:
+    """Writes `source` and `target`, untokenised. Several sources are shuffled together."""
+    banned = HeldOut(held_out_text(given_lines(held_out, tokenisers[0].language.code)))
+    read = [
+        _usable(source, name, tokenisers, banned, work.progress)
+        for source, name in zip(sources, names, strict=True)
+    ]
+    pairs, portions = list[Sequence[str]](), []
+    for (given, usable, offer), chosen in zip(
+        read, draw([offer for *_, offer in read], seed=seed), strict=True
+    ):
+        pairs += (usable[index] for index in chosen)
+        tokens = sum(offer.lengths[index] for index in chosen)
+        portions.append(Portion(given, len(usable), len(chosen), tokens))
+    if len(sources) > 1:
+        Random(seed).shuffle(pairs)
+    for name, portion, share in zip(names, portions, shares(portions), strict=True):
+        taken = f"{portion.taken:,} of {portion.given:,} pairs"
+        work.progress(Note(f"{name}: took {taken}, {share:.0%} of the English tokens."))
+    for side, file in enumerate(("source", "target")):
+        write_lines(work.out / file, (pair[side] for pair in pairs))
+    write_text(work.out / PORTIONS_FILE, TypeAdapter(list[Portion]).dump_json(portions).decode())
+
+
+def read_portions(mixture: Path) -> list[Portion]:
+    return TypeAdapter(list[Portion]).validate_json((mixture / PORTIONS_FILE).read_bytes())
+
+
+def shares(portions: Sequence[Portion]) -> list[float]:
+    total = max(1, sum(portion.tokens for portion in portions))
+    return [portion.tokens / total for portion in portions]
+
+
+def _usable(
+    source: Source, name: str, tokenisers: list[Tokeniser], banned: HeldOut, progress: Progress
+) -> tuple[int, list[Sequence[str]], Offer]:
+    """How many pairs a source has, those of them that are fit to train on, and their lengths."""
+    lines = list(read_pairs(source, tokenisers[0].language.code))
+    if source.links or any(line.tree for line in lines):
+        progress(Note(f"{name}: given links and trees are not used once pairs are mixed or cut."))
+    fit = clean(
+        track(sift(lines, source.drop, what=name, progress=progress), f"Reading: {name}", progress),
+        tokenisers,
+        held_out=banned,
+        max_tokens=source.max_tokens or MAX_TOKENS,
+        what=name,
+        progress=progress,
+    )
+    usable, lengths = list[Sequence[str]](), []
+    for line, (_, english) in fit:
+        usable.append(line.sides)
+        lengths.append(len(english))
+    if not usable:
+        cause = "there is no usable pair here. Check the file, and what `drop` leaves out."
+        raise InputError(cause, source.table or source.source)
+    return len(lines), usable, Offer(lengths, source.max_pairs, source.max_share)
