@@ -1,7 +1,7 @@
 """How the library tells its caller what it is doing. It never prints."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -18,6 +18,8 @@ class Step:
     done: int
     total: int | None = None
     figures: Mapping[str, float] = field(default_factory=dict)
+    samples: Sequence[Sequence[str]] = ()
+    """New examples of the work, if there are any: each a source, a translation and a reference."""
 
     @property
     def share(self) -> float:
@@ -30,6 +32,8 @@ class Note:
     """Something that the user should know, such as lines that were left out."""
 
     text: str
+    passing: bool = False
+    """It is about this attempt, not about the result, so it is not kept with that."""
 
 
 Progress = Callable[[Step | Note], None]

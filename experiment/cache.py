@@ -4,7 +4,6 @@ import dataclasses
 import hashlib
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,17 +11,20 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec
 
-from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 from pydantic import BaseModel
 
 from corpus.errors import InputError
-from corpus.files import write_text
+from corpus.files import SCRATCH, discard, flush_folder, write_text
 from corpus.progress import Note, Progress, Step, silent
+from corpus.workers import Cluster
+from experiment import claims
+from experiment.locks import held
 
 P = ParamSpec("P")
 
 MANIFEST = "stage.json"
+PARTIAL = ".partial"
 
 
 def default_root() -> Path:
@@ -31,11 +33,30 @@ def default_root() -> Path:
 
 @dataclass(frozen=True)
 class Cache:
-    """Where stages keep their output, who hears of their progress, and the cores they may use."""
+    """Where stages keep their output, who hears of their progress, and the cores they may use.
+
+    Make one from another with `dataclasses.replace`, so that the other fields carry over.
+    """
 
     root: Path = field(default_factory=default_root)
     progress: Progress = silent
     cores: int = 1
+    cluster: Cluster | None = None
+    claim: Path | None = None
+    """Where a run lists the entries that it uses. See `claimed`."""
+    builds: bool = True
+    """If not, asking for a stage that is not done raises `NotCachedError`."""
+
+
+class NotCachedError(Exception):
+    """A stage is not done, and the cache was only to be looked into."""
+
+
+@contextmanager
+def claimed(cache: Cache, run: Path) -> Iterator[Cache]:
+    """The cache for the run in a folder. Clean-up keeps whatever is used through it."""
+    with claims.run_claim(cache.root, run, cache.progress, finishes=cache.builds) as listing:
+        yield dataclasses.replace(cache, claim=listing)
 
 
 @dataclass(frozen=True)
@@ -57,20 +78,30 @@ class Stage(Generic[P]):
     resumable: bool
 
     def __call__(self, cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> Path:
-        done = self._folder(cache, args, kwargs)
-        with _locked(done, cache.progress):
+        done = self._claimed_folder(cache, args, kwargs)
+        if not cache.builds:
+            if _notes_if_whole(done) is None:
+                raise NotCachedError(self.name)
+            return done
+        waiting = f"Waiting for another process to {self.name.replace('_', ' ')}"
+        with held(done.with_suffix(".lock"), waiting, cache.progress):
             if (notes := _notes_if_whole(done)) is None:
-                with _building(done, cache, resumable=self.resumable) as work:
-                    self.fill(work, *args, **kwargs)
+                _build(done, cache, lambda work: self.fill(work, *args, **kwargs), self.resumable)
         for text in notes or ():
             cache.progress(Note(text))
         return done
 
-    def is_done(self, cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> bool:
-        return _notes_if_whole(self._folder(cache, args, kwargs)) is not None
+    @property
+    def name(self) -> str:
+        return self.fill.__name__
 
-    def _folder(self, cache: Cache, *arguments: object) -> Path:
-        return cache.root / self.fill.__name__ / fingerprint([self.version, arguments])
+    def is_done(self, cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> bool:
+        return _notes_if_whole(self._claimed_folder(cache, args, kwargs)) is not None
+
+    def _claimed_folder(self, cache: Cache, *arguments: object) -> Path:
+        entry = f"{self.name}/{fingerprint([self.version, arguments])}"
+        claims.record(cache.root, cache.claim, entry)
+        return cache.root / entry
 
 
 def stage(
@@ -80,7 +111,8 @@ def stage(
 
     Its arguments must hold all that decides the output; a `Path` stands for its content. Raise
     `version` when the same arguments would now give another output. A resumable stage finds
-    in `work.out` whatever a killed attempt left there.
+    in `work.out` whatever a killed attempt left there. If it blames one of those files in an
+    `InputError`, it starts again from nothing.
     """
     return lambda fill: Stage(fill, version, resumable)
 
@@ -113,39 +145,33 @@ def _digest(path: Path, *_changes_with_content: int) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@contextmanager
-def _locked(done: Path, progress: Progress) -> Iterator[None]:
-    lock = FileLock(done.with_suffix(".lock"))
-    try:
-        lock.acquire(timeout=2)
-    except Timeout:
-        waiting = f"Waiting for another process to {done.parent.name.replace('_', ' ')}"
-        progress(Step(waiting, 0, 1))
-        lock.acquire()
-        progress(Step(waiting, 1, 1))
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
-def _building(done: Path, cache: Cache, *, resumable: bool) -> Iterator[Work]:
-    out = done.with_suffix(".partial")
-    shutil.rmtree(done, ignore_errors=True)
-    if not resumable:
-        shutil.rmtree(out, ignore_errors=True)
-    out.mkdir(exist_ok=True)
-    notes: list[str] = []
+def _build(done: Path, cache: Cache, fill: Callable[[Work], None], resumable: bool) -> None:
+    out, notes = done.with_suffix(PARTIAL), list[str]()
 
     def listen(event: Step | Note) -> None:
-        if isinstance(event, Note):
+        if isinstance(event, Note) and not event.passing:
             notes.append(event.text)
         cache.progress(event)
 
-    yield Work(out, dataclasses.replace(cache, progress=listen))
-    write_text(out / MANIFEST, json.dumps({"notes": notes, "sizes": _sizes(out)}))
-    out.rename(done)
+    for stale in (done, *(out.glob(SCRATCH) if resumable else [out])):
+        discard(stale)
+    out.mkdir(exist_ok=True)
+    left = set(out.iterdir())
+    try:
+        fill(Work(out, dataclasses.replace(cache, progress=listen)))
+        flush_folder(out)
+        write_text(out / MANIFEST, json.dumps({"notes": notes, "sizes": _sizes(out)}))
+        out.rename(done)
+    except InputError as error:
+        if error.file is None or Path(error.file) not in left:
+            raise
+        damaged = f"The saved {Path(error.file).name} was damaged, so its step starts again."
+        cache.progress(Note(damaged, passing=True))
+        discard(out)
+        _build(done, cache, fill, resumable)
+    finally:
+        if not resumable:
+            discard(out)  # it may be what filled the disk
 
 
 def _notes_if_whole(done: Path) -> list[str] | None:
