@@ -15,6 +15,7 @@ from nmt.threads import Share
 
 _MOST_PAIRS = 2_000
 _BATCH_TOKENS = 1_000
+_SAMPLES = 3
 
 
 class DevSet:
@@ -35,6 +36,8 @@ class DevSet:
         self._pairs = usable[:: -(-len(usable) // _MOST_PAIRS)]
         self.bitext = number_pairs(self._pairs, model, longest=MAX_WORDS)
         self.tokens = len(self.bitext.targets.numbers)
+        self.samples: list[list[str]] = []
+        """A few sentences as last measured: source, translation and reference."""
 
     def measure(self) -> tuple[float, float]:
         """The loss for each token, and BLEU of greedy search."""
@@ -47,4 +50,6 @@ class DevSet:
         bleu = corpus_score(
             "bleu", [translation.tokens for translation in translations], references
         )
+        rows = list(zip(sources, (each.tokens for each in translations), references, strict=True))
+        self.samples = [list(map(" ".join, row)) for row in rows[:: -(-len(rows) // _SAMPLES)]]
         return sum(losses) / self.tokens, bleu
