@@ -19,7 +19,7 @@ class Step:
     total: int | None = None
     figures: Mapping[str, float] = field(default_factory=dict)
     samples: Sequence[Sequence[str]] = ()
-    """New examples of the work, if there are any: each a source, a translation and a reference."""
+    """The latest examples of the work: each a source, a translation and a reference."""
 
     @property
     def share(self) -> float:

@@ -94,7 +94,6 @@ class Loop:
         every = math.ceil(min(10 * self.dev.tokens / phase.tokens, 0.2) * phase.epochs)
         if (phase.epochs - at.epoch) % every == 0:
             self._validate()
-            self._report(at.epoch / phase.epochs, self.dev.samples)
 
     def _update(self, bitext: Bitext, batch: Batch, rate: float) -> None:
         at = self.at
@@ -129,14 +128,14 @@ class Loop:
             self.optimiser.load(self.optimiser.state["weights"])
         self.saved = time.monotonic()
 
-    def _report(self, share: float, samples: Sequence[Sequence[str]] = ()) -> None:
+    def _report(self, share: float) -> None:
         at, sizes = self.at, [phase.tokens for phase in self.phases]
         figures = {
-            "epoch": at.earlier_epochs + at.epoch + (at.batch > 0),
-            "loss": at.recent_loss / at.recent_tokens if at.recent_tokens else at.curve[-1].loss,
+            "epoch": at.earlier_epochs + at.epoch + 1,
+            "loss": at.recent_loss / at.recent_tokens,
         }
         if at.curve:
             figures["dev BLEU"] = at.curve[-1].dev_bleu
         done = sum(sizes[: at.phase]) + int(share * sizes[at.phase])
-        self.progress(Step("Training", done, sum(sizes), figures, samples))
+        self.progress(Step("Training", done, sum(sizes), figures, self.dev.samples))
         self.reported = time.monotonic()
