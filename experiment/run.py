@@ -1,17 +1,20 @@
 """Running an experiment: plan its grid, build what is not cached, and publish the results."""
 
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from corpus.progress import Note, Progress, Step, silent
-from corpus.workers import available_cores, map_in_workers, worker_progress
-from experiment.cache import Cache
+from corpus.workers import available_cores
+from experiment.cache import Cache, claimed, default_root
+from experiment.cluster.connection import connect
 from experiment.config import Experiment
 from experiment.grid import Plan, Trained, plan_grid
 from experiment.ingredients import Built
 from experiment.publish import check_destination, publish
 from experiment.results import Results
+from experiment.spread import spread
 from experiment.stages.models import translate
 from experiment.stages.preordering import preordered
 from experiment.systems import SYSTEMS
@@ -24,60 +27,71 @@ def run_experiment(
     *,
     name: str | None = None,
     cores: int | None = None,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> Results:
-    """Train and score every cell, and write the run to `out`. A stopped run resumes."""
+    """Train and score every cell, and write the run to `out`. A stopped run resumes.
+
+    `cluster` is a Dask scheduler's address, or a TOML file of Slurm jobs.
+    """
     started, notes = time.monotonic(), list[str]()
 
     def listen(event: Step | Note) -> None:
-        if isinstance(event, Note):
+        if isinstance(event, Note) and not event.passing:
             if event.text in notes:  # each cell that shares a stage hears its notes
                 return
             notes.append(event.text)
         progress(event)
 
     check_destination(out, experiment)
-    cache = Cache(progress=listen, cores=cores or available_cores())
-    trained = _build_all(cache, list(plan_grid(cache, experiment)))
-    seconds = time.monotonic() - started
-    return publish(cache, experiment, trained, out, name or out.resolve().name, notes, seconds)
+    if experiment.model.device == "cuda" and not cluster:
+        from nmt.device import choose_device
+
+        choose_device("cuda")  # if there is none, say so before any work is done
+    with claimed(
+        Cache(default_root().absolute(), listen, cores or available_cores()), out
+    ) as cache:
+        plans = list(plan_grid(cache, experiment))
+        with connect(cluster, cache.root) if cluster else nullcontext() as workers:
+            trained = _build_all(replace(cache, cluster=workers), plans)
+        seconds = time.monotonic() - started
+        return publish(cache, experiment, trained, out, name or out.resolve().name, notes, seconds)
 
 
 def _build_all(cache: Cache, plans: list[Plan]) -> list[Trained]:
     """Cells are built side by side, since one core each gets more done than sharing cores."""
-    from nmt.device import choose_device
-
-    on_gpu = choose_device(plans[0].given.settings.device).type == "cuda"
-    workers = 1 if on_gpu else min(cache.cores, len(plans))
-    share = Cache(cache.root, worker_progress, cache.cores // workers)
     longest_first = sorted(plans, key=lambda plan: -SYSTEMS[plan.system].cost)
-    tasks = [_parsed(plan, share) for plan in longest_first]
-    built = map_in_workers(_build, tasks, workers=workers, progress=cache.progress)
+    tasks = [_prepared(cache, plan) for plan in longest_first]
+    built = spread(cache, _build, tasks, wants_gpu=_wants_gpu)
     by_label = {
         plan.label: Trained(plan, *each) for plan, each in zip(longest_first, built, strict=True)
     }
     return [by_label[plan.label] for plan in plans]
 
 
-def _parsed(plan: Plan, share: Cache) -> Plan:
-    """Parse on all cores before the cells part ways, and hand the plan its share of them."""
-    given = plan.given
-    for part in ("real", "monolingual") if SYSTEMS[plan.system].parses else ():
+def _prepared(cache: Cache, plan: Plan) -> Plan:
+    """Do the work that comes in shards on all workers, before the cells part ways."""
+    given, system = replace(plan.given, cache=cache), SYSTEMS[plan.system]
+    for part in ("real", "monolingual") if system.parses else ():
         given.trees(part)
     if plan.preorders:
         given = preordered(given)
-    return replace(plan, given=replace(given, cache=share))
+    return replace(plan, given=replace(given, cache=Cache(cache.root)))  # ours does not pickle
 
 
-def _build(plan: Plan) -> tuple[Built, Path]:
+def _wants_gpu(plan: Plan) -> bool:
+    return not plan.system.endswith("-smt") and plan.given.settings.device != "cpu"
+
+
+def _build(cache: Cache, plan: Plan) -> tuple[Built, Path]:
     """The system, and the folder of its dev and test translations."""
 
     def labelled(event: Step | Note) -> None:
         if isinstance(event, Step):
             event = replace(event, task=f"{plan.label}: {event.task}")
-        worker_progress(event)
+        cache.progress(event)
 
-    given = replace(plan.given, cache=replace(plan.given.cache, progress=labelled))
+    given = replace(plan.given, cache=replace(cache, progress=labelled))
     built = SYSTEMS[plan.system].recipe(given)
     sources = {split: given.held_out / f"{split}.source" for split in HELD_OUT}
     return built, translate(given.cache, built.model, built.lexicon, sources, given.settings)

@@ -9,8 +9,9 @@ from pathlib import Path
 from corpus.files import write_lines
 from corpus.progress import track
 from corpus.text import read_lines
-from corpus.workers import batched, map_in_workers
-from experiment.cache import Work, stage
+from corpus.workers import batched
+from experiment.cache import Cache, Work, stage
+from experiment.spread import spread
 from experiment.stages.trees import read_shards
 from experiment.workspace.corrections import Corrections
 from lexicon.lexicon import Lexicon
@@ -34,9 +35,7 @@ def augment(
     """Writes `source`, and the steps of its first lines in `examples.tsv`."""
     reordered = partial(_reordered, rules, corrections, move)
     tasks = list(batched(trees, SHARDS_PER_TASK))
-    parts = map_in_workers(
-        partial(_pseudo_source, reordered, lexicon), tasks, workers=work.cache.cores
-    )
+    parts = spread(work.cache, partial(_pseudo_source, reordered, lexicon), tasks)
     tracked = track(parts, "Reordering and translating word by word", work.progress, len(tasks))
     write_lines(work.out / "source", (line for part in tracked for line in part))
     write_examples(work.out, reordered(trees), work.out / "source")
@@ -57,7 +56,10 @@ def _reordered(
 
 
 def _pseudo_source(
-    reordered: Callable[[list[Path]], Iterator[Sentence]], folder: Path, shards: list[Path]
+    reordered: Callable[[list[Path]], Iterator[Sentence]],
+    folder: Path,
+    _cache: Cache,
+    shards: list[Path],
 ) -> list[str]:
     lexicon = Lexicon.load(folder)
     return [" ".join(lexicon.translate(sentence.tokens)) for sentence in reordered(shards)]

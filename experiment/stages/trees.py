@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from corpus.progress import track
-from corpus.workers import batched, map_in_workers
+from corpus.workers import batched
 from experiment.cache import Cache, Work, stage
+from experiment.spread import spread
 from experiment.workspace.corrections import Corrections
 from reorder.formats.stored import read_stored, write_stored
 from reorder.parsers.parse import Parser, parse
@@ -24,17 +25,17 @@ def parse_shard(work: Work, parser: Parser, lines: list[str]) -> None:
 def parse_in_shards(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> list[Path]:
     """The shards' folders in order, parsing those that are not cached."""
     shards = list(batched(map(" ".join, sentences), SHARD_SIZE))
-    one_shard = partial(_parse, Cache(cache.root), parser)
+    one_shard = partial(_parse, parser)
     if missing := [lines for lines in shards if not parse_shard.is_done(cache, parser, lines)]:
-        parsed = map_in_workers(one_shard, missing, workers=cache.cores)
+        parsed = spread(cache, one_shard, missing)
         for _ in track(parsed, "Parsing, in thousands of lines", cache.progress, len(missing)):
             pass
-    return list(map(one_shard, shards))
+    return [one_shard(cache, lines) for lines in shards]
 
 
 def read_shards(shards: Iterable[Path], corrections: Corrections) -> Iterator[Tree]:
     return (corrections.tree_for(tree) for shard in shards for tree in read_stored(shard / TREES))
 
 
-def _parse(cache: Cache, parser: Parser, lines: list[str]) -> Path:
+def _parse(parser: Parser, cache: Cache, lines: list[str]) -> Path:
     return parse_shard(cache, parser, lines)

@@ -1,0 +1,67 @@
+"""From the name of a cluster to workers that take tasks."""
+
+import re
+import secrets
+import shutil
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.workers import Cluster
+from experiment.cluster.slurm_settings import Slurm
+from experiment.settings import read_settings
+
+ADDRESS = re.compile(r"((tcp|tls)://)?([\w-]+(\.[\w-]+)*|\[[\da-fA-F:]+\]):(?P<port>\d{1,5})")
+SECONDS_TO_CONNECT = 10
+
+
+def check_cluster(name: str) -> str | Slurm:
+    """A scheduler's address, or the jobs that a file asks of Slurm. This needs no network."""
+    name = name.strip()
+    if not all(map(find_spec, ("distributed", "dask_jobqueue", "cryptography"))):
+        install = 'In Reorderlab\'s folder, run: pip install ".[cluster]"'
+        raise InputError(f"A cluster needs Dask, which is not installed. {install}")
+    if (address := ADDRESS.fullmatch(name)) and 0 < int(address["port"]) < 2**16:
+        return name
+    if not name.lower().endswith(".toml"):
+        raise InputError(
+            f"'{name}' names no cluster. Give a Dask scheduler's address, such as "
+            "tcp://10.0.0.5:8786, or a TOML file of Slurm jobs."
+        )
+    slurm = read_settings(Path(name).expanduser(), Slurm)
+    if not shutil.which("sbatch"):
+        raise InputError("Slurm's sbatch is not found. Start the run on the cluster's login node.")
+    return slurm
+
+
+@contextmanager
+def connect(name: str, cache_root: Path) -> Iterator[Cluster]:
+    """On leaving, unfinished tasks stop, and so do the Slurm jobs that were submitted."""
+    wanted = check_cluster(name)
+    from distributed import Client
+    from distributed.versions import VersionMismatchWarning
+
+    from experiment.cluster.dispatch import Dispatcher
+    from experiment.cluster.slurm import slurm_jobs
+
+    # Workers prove that they share the cache by finding this folder.
+    scratch = cache_root / ".cluster" / f"reorderlab-{secrets.token_hex(8)}"
+    with ExitStack() as stack:
+        scratch.mkdir(mode=0o755, parents=True)
+        stack.callback(shutil.rmtree, scratch, ignore_errors=True)
+        if isinstance(wanted, Slurm):
+            jobs = stack.enter_context(slurm_jobs(wanted, scratch))
+            yield Dispatcher(jobs.client, scratch, jobs.tend, expects_gpus=bool(wanted.gpu))
+            return
+        try:
+            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+                client = Client(wanted, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ImportError, TypeError, RuntimeError) as error:
+            raise InputError(
+                f"The Dask scheduler at {wanted} cannot be reached ({error}). Check the address, "
+                "and that `dask scheduler` is running there."
+            ) from None
+        yield Dispatcher(stack.enter_context(client), scratch)
