@@ -79,8 +79,8 @@ def run_task(code: str, scratch: str, *rest: Any) -> bytes:
     except WorkerDiedError:
         raise  # so that Dask tries again
     except (InputError, OSError) as error:
-        cause = explained(error) if isinstance(error, OSError) else error
-        return pickle.dumps(InputError(f"{here} reports: {cause}"))
+        fault = explained(error) if isinstance(error, OSError) else error
+        return pickle.dumps(InputError(f"{here} reports: {fault}"))
 
 
 def _supervise(task: Task, worker: Worker) -> bytes:
