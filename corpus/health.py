@@ -121,13 +121,6 @@ def check_health(
     return Health(sides, findings)
 
 
-def looks_tokenised(lines: Sequence[str]) -> bool:
-    """Whether most final punctuation stands apart from its word."""
-    ends = [line.rstrip()[-2:] for line in sample(lines)]
-    stopped = [end for end in ends if len(end) == 2 and end[1] in ".?!。؟।۔"]
-    return sum(end[0] == " " for end in stopped) > 0.8 * len(stopped)
-
-
 def _overall(samples: Sequence[str], foreign: Tokeniser, script: str) -> Iterator[str]:
     language = foreign.language
     if language.code != "en" and english_likeness(samples[0]) > english_likeness(samples[1]) + 0.1:

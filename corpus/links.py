@@ -34,7 +34,7 @@ def swap_links(links: Iterable[tuple[int, int]]) -> Links:
 
 
 def read_links(path: Path, *, encoding: str = "utf-8") -> Iterator[Links]:
-    for number, line in enumerate(read_lines(path, encoding=encoding), 1):
+    for number, line in enumerate(read_lines(path, encoding=encoding, held=True), 1):
         try:
             yield parse_links(line)
         except InputError as error:

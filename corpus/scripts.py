@@ -1,14 +1,14 @@
-"""Telling what script a text is in, and whether it looks like English."""
+"""Telling a text's script and direction, and whether it looks tokenised or like English."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from statistics import fmean
 
 import regex
 
 from corpus.languages import Language
-
-RIGHT_TO_LEFT = ("Arabic", "Hebrew", "Thaana", "Syriac", "Nko")
 
 _SCRIPTS = (
     "Latin", "Han", "Hiragana", "Katakana", "Hangul", "Arabic", "Cyrillic", "Devanagari",
@@ -36,13 +36,27 @@ def main_script(text: str) -> str:
     return max(counts, key=counts.__getitem__) if any(map(str.isalpha, text)) else ""
 
 
-def sample(lines: Sequence[str]) -> Sequence[str]:
-    """A few thousand lines from all over a text: enough to tell what kind it is."""
-    return lines[:: max(1, len(lines) // 2000)]
+def sample(lines: Sequence[str], size: int = 2000) -> Sequence[str]:
+    """Lines from all over a text: enough to tell what kind it is."""
+    return lines[:: len(lines) // size + 1]
 
 
 def usual_script(lines: Sequence[str]) -> str:
     return main_script(" ".join(sample(lines)))
+
+
+def is_right_to_left(lines: Sequence[str]) -> bool:
+    directions = Counter(map(unicodedata.bidirectional, "".join(sample(lines, 200))))
+    return directions["R"] + directions["AL"] > directions["L"]
+
+
+def looks_tokenised(lines: Sequence[str]) -> bool | None:
+    """Whether sentences' last marks stand alone. None where too few have one, or it is mixed."""
+    ends = [line.rstrip()[-2:] for line in sample(lines)]
+    apart = [end[0].isspace() for end in ends if len(end) == 2 and end[1] in ".?!。؟।۔"]
+    if len(apart) * 4 < len(ends) or not apart or 0.5 < fmean(apart) <= 0.8:
+        return None
+    return fmean(apart) > 0.8
 
 
 def suits(script: str, language: Language) -> bool:

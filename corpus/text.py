@@ -7,33 +7,39 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain, zip_longest
 from pathlib import Path
+from typing import BinaryIO
 
 import webencodings
 
 from corpus.errors import InputError
+from corpus.limits import check_held, check_length, check_packing, is_overpacked
 
-MAX_LINE_LENGTH = 1_000_000
 STANDARD_INPUT = Path("-")
 
+_BLOCK = 1 << 20
+_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".tgz", ".bz2", ".xz")
 _NAME_THE_ENCODING = (
     "Save the file as UTF-8, or name its encoding (such as shift_jis, windows-1252 or utf-16) "
     "with --encoding or the `encoding` setting."
 )
 
 
-def read_lines(path: Path, *, encoding: str = "utf-8") -> Iterator[str]:
+def read_lines(path: Path, *, encoding: str = "utf-8", held: bool = False) -> Iterator[str]:
     """Yield the lines of a file without their ends. A byte-order mark overrides `encoding`.
 
     Only a line feed ends a line, so that parallel files stay in step. A carriage return does so
-    only in a file that has no line feeds, as some spreadsheets on macOS save it.
+    only in a file that has no line feeds, as some spreadsheets on macOS save it. A caller that
+    keeps all the lines says `held`, which limits their size.
     """
-    count, rest, end = 0, "", ""
+    count, size, rest, end = 0, 0, "", ""
     try:
         pieces, _ = webencodings.iter_decode(read_blocks(path), _lookup(encoding), "strict")
         for piece in pieces:
             rest += piece
             end = end or ("\r" if "\n" not in piece and "\r" in piece else "\n")
             *lines, rest = rest.split(end)
+            if held:
+                check_held(count + len(lines), size := size + len(piece), path)
             for line in lines:
                 count += 1
                 yield _checked(line, path, count)
@@ -48,7 +54,7 @@ def read_lines(path: Path, *, encoding: str = "utf-8") -> Iterator[str]:
 
 def read_whole(path: Path, *, encoding: str = "utf-8") -> str:
     """A file's text, with a line feed after every line."""
-    return "".join(f"{line}\n" for line in read_lines(path, encoding=encoding))
+    return "".join(f"{line}\n" for line in read_lines(path, encoding=encoding, held=True))
 
 
 def read_parallel(*paths: Path, encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
@@ -56,7 +62,7 @@ def read_parallel(*paths: Path, encoding: str = "utf-8") -> Iterator[tuple[str, 
 
     Blank lines at the end of a longer file, which editors add, do not count.
     """
-    rows = zip_longest(*(read_lines(path, encoding=encoding) for path in paths))
+    rows = zip_longest(*(read_lines(path, encoding=encoding, held=True) for path in paths))
     for shared, row in enumerate(rows):
         if None in row:
             counts, blank = [shared] * len(paths), True
@@ -78,24 +84,39 @@ def _lookup(label: str) -> webencodings.Encoding:
 
 def read_blocks(path: Path) -> Iterator[bytes]:
     """The bytes of a file, unpacked. For formats that name their own encoding, as XML does."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    if format_of(path) in _ARCHIVES:
+        raise InputError("this is an archive. Unpack it, and give the files that it holds.", path)
     try:
-        with (
-            nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else opener(path, "rb") as file
-        ):
-            while block := file.read(MAX_LINE_LENGTH):
-                yield block
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+            is_packed = path.suffix.lower() == ".gz"
+            yield from _unpacked(file, path) if is_packed else iter(lambda: file.read(_BLOCK), b"")
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError("this gzip file is damaged. Fetch or pack it again.", path) from None
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}). Check the path.", path) from None
 
 
+def format_of(path: Path) -> str:
+    """The suffix that tells a file's format, seen through `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _unpacked(file: BinaryIO, path: Path) -> Iterator[bytes]:
+    """Suspect blocks wait, so that a refusal comes before any slow work on them."""
+    waiting = []
+    with gzip.open(file) as unpacking:
+        while block := unpacking.read(_BLOCK):
+            waiting.append(block)
+            check_packing(file.tell(), unpacking.tell(), path)
+            if not is_overpacked(file.tell(), unpacking.tell()):
+                yield from waiting
+                waiting.clear()
+    yield from waiting
+
+
 def _checked(line: str, path: Path, number: int) -> str:
     if "\0" in line:
         raise InputError(f"a NUL byte, so this is not text. {_NAME_THE_ENCODING}", path, number)
-    if len(line) > MAX_LINE_LENGTH:
-        cause = f"longer than {MAX_LINE_LENGTH:,} characters. Put one sentence on each line."
-        raise InputError(cause, path, number)
+    check_length(len(line), path, number)
     # Files that were joined end to end keep a byte-order mark at each seam.
     return line.rstrip("\r").removeprefix("\ufeff")

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from corpus.errors import InputError, suggest
+from corpus.scripts import is_right_to_left, sample
 from eval.ngrams import Integers, Sentences, lengths_of
 
 MAX_WORDS = 5_000
-SAMPLE_LINES = 200
 JAPANESE = "mecab-ipadic"
 TOKENISERS = ("13a", "intl", "zh", "char", JAPANESE, "none")
 """sacreBLEU's, so that scores can stand beside published ones, and MeCab."""
@@ -86,7 +86,7 @@ def digest_of(sentences: Sentences) -> str:
 def suitable_tokeniser(lines: Sequence[str]) -> str:
     """13a, unless the script puts no spaces between words."""
     scripts: Counter[str] = Counter()
-    for letter, count in Counter(filter(str.isalpha, "".join(_sample(lines)))).items():
+    for letter, count in Counter(filter(str.isalpha, "".join(sample(lines, 200)))).items():
         scripts[unicodedata.name(letter, "").partition(" ")[0]] += count
     unspaced = sum(scripts[script] for script in _UNSPACED)
     if unspaced * 4 <= scripts.total():  # a Latin word has some four letters for each of theirs
@@ -96,27 +96,9 @@ def suitable_tokeniser(lines: Sequence[str]) -> str:
     return "zh" if scripts["CJK"] * 2 > unspaced else "char"
 
 
-def is_right_to_left(lines: Sequence[str]) -> bool:
-    directions = Counter(map(unicodedata.bidirectional, "".join(_sample(lines))))
-    return directions["R"] + directions["AL"] > directions["L"]
-
-
-def looks_tokenised(lines: Sequence[str]) -> bool | None:
-    """Whether sentences' last marks mostly stand alone. None where too few lines have one."""
-    sample = [line.rstrip() for line in _sample(lines)]
-    ends = [line[-2:] for line in sample if line.endswith(tuple(".。۔।"))]
-    if len(ends) * 4 < len(sample) or not ends:
-        return None
-    return sum(end[0].isspace() for end in ends) * 2 > len(ends)
-
-
 def _composed(line: str) -> str:
     """Some editors save é as two characters. It is the same word all the same."""
     return unicodedata.normalize("NFC", line)
-
-
-def _sample(lines: Sequence[str]) -> Sequence[str]:
-    return lines[:: len(lines) // SAMPLE_LINES + 1]
 
 
 @cache

@@ -59,7 +59,7 @@ OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 
 
 def read_settings(path: Path, section: type[S]) -> S:
-    lines = list(read_lines(path))
+    lines = list(read_lines(path, held=True))
     try:
         table = tomllib.loads("\n".join(lines) + "\n")
     except tomllib.TOMLDecodeError as error:

@@ -12,8 +12,8 @@ from corpus.progress import Note, Progress, silent
 from corpus.scripts import main_script
 from corpus.sifting import without_brackets
 from corpus.tables.columns import Column, choose_columns
-from corpus.tables.table import Table, format_of, read_table
-from corpus.text import read_lines
+from corpus.tables.table import Table, read_table
+from corpus.text import format_of, read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from lexicon.edict import edict_senses, is_edict
 from lexicon.entries import SUFFIX, Entry, Origin
@@ -53,7 +53,7 @@ def read_dictionary(
     if table := dictionary_table(path, encoding=encoding, sheet=sheet, header=header):
         senses = _table_senses(table, *choose_columns(table, language, columns))
     else:
-        senses = edict_senses(list(read_lines(path, encoding=encoding)), path)
+        senses = edict_senses(list(read_lines(path, encoding=encoding, held=True)), path)
     foreign = tokeniser(language)
     weights: dict[tuple[str, str], float] = {}
     definitions = 0

@@ -121,7 +121,7 @@ def split(
     """Split sentence pairs so that no sentence is in two parts."""
     from corpus.files import new_folder, write_text
     from experiment.cache import Cache
-    from experiment.text.corpora import split_files
+    from experiment.text.export import split_files
     from experiment.text.splits import NO_DRAW, Draw
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)

@@ -10,6 +10,7 @@ import streamlit as st
 
 from app.pages.text import alert, literal
 from corpus.errors import InputError
+from corpus.files import explained
 from corpus.progress import Note, Progress, Step
 from experiment.workspace import uploads
 from experiment.workspace.folder import Workspace
@@ -36,10 +37,11 @@ def without_folders(message: str) -> str:
 
 
 def explain(error: Exception) -> bool:
-    """Show a user's mistake as one message. Any other error keeps its traceback."""
-    if isinstance(error, InputError):
-        alert(without_folders(str(error)))
-    return isinstance(error, InputError)
+    """Show a user's mistake, or a full disk, as one message. Other errors keep their traceback."""
+    shown = explained(error) if isinstance(error, OSError) else error
+    if isinstance(shown, InputError):
+        alert(without_folders(str(shown)))
+    return isinstance(shown, InputError)
 
 
 @contextmanager
@@ -47,7 +49,7 @@ def explaining() -> Iterator[None]:
     """Show a mistake where it happens, and go on with the rest of the page."""
     try:
         yield
-    except InputError as error:
+    except (InputError, OSError) as error:
         explain(error)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from app.report.plots import Figure, Series, banded, figure, line, text, with_counts
+from corpus.scripts import is_right_to_left
 from eval.buckets import Buckets
 from eval.comparison import Comparison
 from eval.metrics import METRICS
-from eval.texts import is_right_to_left
 from eval.vocabulary import by_frequency
 from nmt.curve import Point
 

@@ -16,14 +16,14 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
 _QUOTED_AS_BY_EXCEL = re.compile(r'(?:(?:"(?:[^"\t]++|"")*+"|[^"\t\n]*+)[\t\n])*+')
 
 
-def delimited_rows(lines: Sequence[str], path: Path, *, also: Sequence[str] = ()) -> list[Row]:
+def delimited_rows(lines: Sequence[str], path: Path, *, also: Sequence[str] = ()) -> Iterator[Row]:
     """Cut lines at the separator that they share, which may be one of `also`."""
     if hint := _EXCEL_HINT.fullmatch(lines[0] if lines else ""):
-        return list(_rows(["", *lines[1:]], hint[1], path))
+        return _rows(["", *lines[1:]], hint[1], path)
     sample = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
     if separator := _separator(sample, path, (*_ALSO_PUNCTUATION, *also)):
-        return list(_rows(lines, separator, path))
-    return [Row(number, [line]) for number, line in enumerate(lines, 1)]
+        return _rows(lines, separator, path)
+    return (Row(number, [line]) for number, line in enumerate(lines, 1))
 
 
 def _separator(sample: Sequence[str], path: Path, candidates: Sequence[str]) -> str | None:

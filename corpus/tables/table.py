@@ -2,21 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from corpus.errors import InputError, suggest
 from corpus.languages import LANGUAGES, find_language
+from corpus.limits import MAX_COLUMNS, check_columns
 from corpus.tables.delimited import delimited_rows
 from corpus.tables.row import Row
 from corpus.tables.tmx import tmx_rows
 from corpus.tables.workbook import workbook_sheets
-from corpus.text import read_lines
-
-MAX_ROWS = 5_000_000
-MAX_COLUMNS = 300
+from corpus.text import format_of, read_lines
 
 TEXT_HEADINGS = {
     "source", "target", "src", "tgt", "trg", "sentence", "sentences", "text", "translation",
@@ -28,7 +25,7 @@ OTHER_HEADINGS = {
     "speaker", "author", "split", "domain", "origin", "weight", "relation", "reading",
 }  # fmt: skip
 _TITLE_ROWS = 12
-_SAVE_AS_XLSX = (".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip")
+_SAVE_AS_XLSX = (".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -49,11 +46,6 @@ class Table:
         return (self.header[column] if self.header else "") or f"column {column + 1}"
 
 
-def format_of(path: Path) -> str:
-    """The suffix that tells a file's format, seen through `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 def read_table(
     path: Path,
     *,
@@ -71,15 +63,14 @@ def read_table(
         raise InputError(f"{suffix} files cannot be read. Save it as .xlsx, CSV or text.", path)
     if suffix in (".tmx", ".xml"):
         codes, rows = tmx_rows(path)
-        return _table(path, codes, _tidy(rows))
+        return _table(path, codes, _tidy(rows, path))
     if suffix in (".xlsx", ".xlsm"):
         sheets = workbook_sheets(path)
         name = _chosen_sheet(sheets, sheet, path)
-        return _table(path, *_below_header(_tidy(sheets[name]), header), name, list(sheets))
-    lines = list(islice(read_lines(path, encoding=encoding), MAX_ROWS + 1))
-    if len(lines) > MAX_ROWS:
-        raise InputError(f"has more than {MAX_ROWS:,} rows. Give a part of it.", path)
-    headings, rows = _below_header(_tidy(delimited_rows(lines, path, also=separators)), header)
+        return _table(path, *_below_header(_tidy(sheets[name], path), header), name, list(sheets))
+    lines = list(read_lines(path, encoding=encoding, held=True))
+    rows = _tidy(delimited_rows(lines, path, also=separators), path)
+    headings, rows = _below_header(rows, header)
     _refuse_overflow(headings, rows, path)
     return _table(path, headings, rows)
 
@@ -99,9 +90,14 @@ def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, path: Path) 
     raise InputError(f"has no sheet '{wanted}'. {suggest(wanted, sheets)}", path)
 
 
-def _tidy(rows: Sequence[Row]) -> list[Row]:
-    tidied = (Row(line, [" ".join(cell.split()) for cell in cells]) for line, cells in rows)
-    return [row for row in tidied if any(row.cells)]
+def _tidy(rows: Iterable[Row], path: Path) -> list[Row]:
+    tidied = []
+    for line, cells in rows:
+        if len(cells) > MAX_COLUMNS and "".join(cells[MAX_COLUMNS:]).strip():
+            check_columns(len(cells), path, line)
+        if any(shown := [" ".join(cell.split()) for cell in cells[:MAX_COLUMNS]]):
+            tidied.append(Row(line, shown))
+    return tidied
 
 
 def _below_header(rows: list[Row], header: bool | None) -> tuple[list[str], list[Row]]:
@@ -152,9 +148,6 @@ def _table(
     if not rows:
         raise InputError("holds no rows of text. Check that it is the right file.", path)
     width = max(_filled_width(cells) for _, cells in rows)
-    if width > MAX_COLUMNS:
-        line = next(row.line for row in rows if any(row.cells[MAX_COLUMNS:]))
-        raise InputError(f"has more than {MAX_COLUMNS} columns. Delete the others.", path, line)
 
     def fitted(cells: Sequence[str]) -> list[str]:
         return [*cells[:width], *[""] * (width - len(cells))]

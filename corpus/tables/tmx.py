@@ -4,6 +4,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from corpus.errors import InputError
+from corpus.limits import check_columns, check_held, check_length
 from corpus.tables.row import Row
 from corpus.text import read_blocks
 
@@ -12,10 +13,11 @@ _NOT_TEXT = {"bpt", "ept", "it", "ph", "ut"}  # they hold the formatting codes o
 
 def tmx_rows(path: Path) -> tuple[list[str], list[Row]]:
     """The language codes, and the units."""
-    reader = _Reader(path)
+    reader, size = _Reader(path), 0
     try:
         for block in read_blocks(path):
             reader.parser.Parse(block)
+            check_held(len(reader.units), size := size + len(block), path)
         reader.parser.Parse(b"", True)
     except expat.ExpatError as error:
         cause = f"this is not well-formed XML ({expat.ErrorString(error.code)})."
@@ -23,7 +25,7 @@ def tmx_rows(path: Path) -> tuple[list[str], list[Row]]:
     except (ValueError, LookupError):
         cause = "the encoding that it declares cannot be read."
         raise InputError(f"{cause} Export the TMX file as UTF-8.", path, 1) from None
-    codes = list(dict.fromkeys(code for _, unit in reader.units for code in unit))
+    codes = list(reader.codes)
     return codes, [Row(line, [unit.get(code, "") for code in codes]) for line, unit in reader.units]
 
 
@@ -31,6 +33,7 @@ class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.units: list[tuple[int, dict[str, str]]] = []
+        self.codes: dict[str, None] = {}
         self.code = ""
         self.segment: list[str] | None = None
         self.codes_open = 0
@@ -56,7 +59,11 @@ class _Reader:
         name = _local(name)
         self.codes_open -= name in _NOT_TEXT
         if name == "seg" and self.segment is not None and self.units:
-            self.units[-1][1].setdefault(self.code, "".join(self.segment))
+            (line, unit), text = self.units[-1], "".join(self.segment)
+            unit.setdefault(self.code, text)
+            self.codes.setdefault(self.code)
+            check_length(len(text), self.path, line)
+            check_columns(len(self.codes), self.path, line)
             self.segment = None
 
     def text(self, text: str) -> None:

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from corpus.errors import InputError
+from corpus.limits import MAX_COLUMNS, check_held, check_length, check_packing
 from corpus.tables.row import Row
 
 MAX_UNPACKED_BYTES = 1_000_000_000
+_LAST_ROW = 1 << 20  # Excel's
 
 
 def workbook_sheets(path: Path) -> dict[str, list[Row]]:
@@ -22,15 +24,17 @@ def workbook_sheets(path: Path) -> dict[str, list[Row]]:
 
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError("it unpacks to more than 1 GB. Save it as TSV instead.", path)
+            unpacked = sum(part.file_size for part in archive.infolist())  # zipfile reads no more
+        check_packing(path.stat().st_size, unpacked, path)
+        if unpacked > MAX_UNPACKED_BYTES:
+            raise InputError("it unpacks to more than 1 GB. Save it as TSV instead.", path)
         with (
             path.open("rb") as file,
             warnings.catch_warnings(action="ignore"),  # about styles and other parts we do not read
             closing(load_workbook(file, read_only=True, data_only=True)) as book,
         ):
             visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
-            return {sheet.title: list(_rows(sheet)) for sheet in visible}
+            return {sheet.title: list(_rows(sheet, path)) for sheet in visible}
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"cannot be read ({error.strerror}). Check the path.", path) from None
     except (zipfile.BadZipFile, zlib.error, OSError, KeyError, ValueError, SyntaxError, TypeError):
@@ -57,11 +61,21 @@ def workbook_bytes(rows: Iterable[Sequence[str | float | None]]) -> bytes:
     return file.getvalue()
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any, path: Path) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state a size that cuts the data short
+    size = 0
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if any(value is not None for value in values):
-            yield Row(number, [_shown(value) for value in values])
+        if number > _LAST_ROW:
+            raise ValueError("no such row")
+        if values.count(None) == len(values):
+            continue
+        cells = [_shown(value) for value in values[:MAX_COLUMNS]]
+        check_length(length := sum(map(len, cells)), path, number)
+        check_held(number, size := size + length, path)  # many cells can share one long string
+        if any(values[MAX_COLUMNS:]):
+            cause = f"the sheet '{sheet.title}' has more than {MAX_COLUMNS} columns."
+            raise InputError(f"{cause} Delete the others, or hide that sheet.", path, number)
+        yield Row(number, cells)
 
 
 def _shown(value: object) -> str:

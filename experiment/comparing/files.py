@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TypedDict, Unpack
 
 from corpus.errors import InputError
+from corpus.scripts import looks_tokenised
 from corpus.text import read_lines, read_parallel
 from eval.comparison import Comparison, Sample
 from eval.duplicates import near_duplicates
 from eval.metrics import corpus_score
 from eval.systems import Output, System
-from eval.texts import Scoring, Text, looks_tokenised, suitable_tokeniser
+from eval.texts import Scoring, Text, suitable_tokeniser
 
 
 class Options(TypedDict, total=False):

@@ -9,7 +9,8 @@ from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import OneOrMore, Section
-from experiment.text.data import HELD_OUT_FILE, Data, read_tokens
+from experiment.text.data import Data, read_tokens
+from experiment.text.preparation import HELD_OUT_FILE
 from experiment.text.sources import Location, locate
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
 from lexicon.embeddings.vectors import read_vectors, write_vectors

@@ -1,5 +1,7 @@
 """The stage that examines a corpus: what is wrong with its training pairs."""
 
+from dataclasses import replace
+
 from pydantic import TypeAdapter
 
 from corpus.cleaning import HeldOut
@@ -17,9 +19,9 @@ def health_of(cache: Cache, data: Data) -> list[Health]:
     """Of each source of training pairs as it was given, before any split or cleaning."""
     held_out, reports = located_held_out(cache, data), []
     for source in data.sources:
-        pairs = Pairs(**{key: getattr(source, key) for key in Pairs.model_fields})
-        parts = {"train": located(cache, pairs, data.encoding), **held_out}
-        folder = examine(cache, parts, data.tokenisers)
+        parts = {"train": located(cache, source.as_given(), data.encoding), **held_out}
+        readers = [replace(t, tokenized=False) if source.tokenize else t for t in data.tokenisers]
+        folder = examine(cache, parts, readers)
         reports.append(TypeAdapter(Health).validate_json((folder / HEALTH_FILE).read_bytes()))
     return reports
 

@@ -1,7 +1,7 @@
 """Training pairs from several sources, each cleaned and limited in its own way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import Annotated
@@ -29,6 +29,11 @@ class Source(Pairs):
     max_pairs: PositiveInt | None = None
     max_share: float | None = Field(default=None, gt=0, le=1)
     """Of the English tokens of all the training pairs."""
+    tokenize: bool = False
+    """This source is raw text, though the corpus is tokenised."""
+
+    def as_given(self) -> Pairs:
+        return Pairs(**{key: getattr(self, key) for key in Pairs.model_fields})
 
 
 def _form(value: object) -> str:
@@ -71,7 +76,7 @@ def mix(
     tokenisers: list[Tokeniser],
     seed: int,
 ) -> None:
-    """Writes `source` and `target`, untokenised. Several sources are shuffled together."""
+    """Writes `source` and `target`, as text. Several sources are shuffled together."""
     banned = HeldOut(held_out_text(given_lines(held_out, tokenisers[0].language.code)))
     read = [
         _usable(source, name, tokenisers, banned, work.progress)
@@ -110,8 +115,12 @@ def _usable(
     lines = list(read_pairs(source, tokenisers[0].language.code))
     if source.links or any(line.tree for line in lines):
         progress(Note(f"{name}: given links and trees are not used once pairs are mixed or cut."))
+    sifted = sift(lines, source.drop, what=name, progress=progress)
+    if source.tokenize:
+        raw = [replace(each, tokenized=False) for each in tokenisers]
+        sifted = [line._replace(sides=tuple(map(" ".join, line.split(raw)))) for line in sifted]
     fit = clean(
-        track(sift(lines, source.drop, what=name, progress=progress), f"Reading: {name}", progress),
+        track(sifted, f"Reading: {name}", progress),
         tokenisers,
         held_out=banned,
         max_tokens=source.max_tokens or MAX_TOKENS,

@@ -113,10 +113,8 @@ def read_pairs(pairs: Pairs, language: str) -> Iterator[Line]:
     if not tree_format(files[1]):
         rows = read_parallel(*files, encoding=encoding)
         return (Line(number, sides) for number, sides in enumerate(rows, 1))
-    sources, trees = (
-        list(read_lines(files[0], encoding=encoding)),
-        list(read_text(files[1], encoding)),
-    )
+    sources = list(read_lines(files[0], encoding=encoding, held=True))
+    trees = list(read_text(files[1], encoding))
     while len(sources) > len(trees) and not sources[-1].strip():
         sources.pop()
     if len(sources) != len(trees):

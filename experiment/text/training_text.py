@@ -15,7 +15,8 @@ from corpus.selection import Scored, Selection, select
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.text.data import HELD_OUT_FILE, Data, prepared
+from experiment.text.data import Data, prepared
+from experiment.text.preparation import HELD_OUT_FILE
 from experiment.text.sources import locate
 
 MONOLINGUAL_FILES = ("target", "target.cased", "trees")

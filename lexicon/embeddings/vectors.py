@@ -11,7 +11,7 @@ import numpy as np
 from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.progress import Progress, silent, track
-from corpus.text import read_lines
+from corpus.text import format_of, read_lines
 from corpus.tokenise import tokeniser
 from lexicon.embeddings.csls import Matrix
 
@@ -39,7 +39,7 @@ def read_vectors(
     progress: Progress = silent,
 ) -> Vectors:
     """The first `limit` vectors of a file. Of words that fold alike, the first is kept."""
-    if path.name.lower().removesuffix(".gz").endswith(".bin"):
+    if format_of(path) == ".bin":
         words, matrix = _read_binary(path, limit)
     else:
         words, matrix = _read_text(path, limit, encoding, progress)

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from corpus.cleaning import HeldOut, Line
-from corpus.health import check_health, looks_tokenised
+from corpus.health import check_health
+from corpus.scripts import looks_tokenised
 from corpus.tokenise import tokeniser
 
 SIZES = Random(1).choices(range(2, 20), k=200)

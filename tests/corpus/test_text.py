@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from corpus.errors import InputError, suggest
 from corpus.files import new_folder, write_lines
+from corpus.limits import MAX_LINE_LENGTH
 from corpus.progress import Step, track
-from corpus.text import MAX_LINE_LENGTH, read_lines, read_parallel
+from corpus.text import read_lines, read_parallel
 
 LINES = ["ヤギが来た。", "", "the goat came"]
 CLEAN = "\n".join(LINES) + "\n"

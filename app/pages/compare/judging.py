@@ -11,7 +11,7 @@ from app.pages.text import alert, literal
 from app.report import judged
 from app.report.formats import as_csv
 from app.report.sentences import paragraph, row
-from eval.texts import is_right_to_left
+from corpus.scripts import is_right_to_left
 from experiment.comparing.judgments import Choice, Item, Study, start_study, studies
 
 ANSWERS: dict[Choice, tuple[str, str]] = {

@@ -1,6 +1,7 @@
 """Bringing in translations from elsewhere."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -61,7 +62,8 @@ def _more_outputs(to: Destination) -> None:
         encoding = ask_encoding("outputs-encoding")
         tokenized = bool(to.language) and st.checkbox("Tokenised like the references already")
     if st.button("Add to the comparison", type="primary", disabled=not files):
-        outputs = [(file.name, list(read_lines(_kept(file), encoding=encoding))) for file in files]
+        read = partial(read_lines, encoding=encoding, held=True)
+        outputs = [(file.name, list(read(_kept(file)))) for file in files]
         if to.language:
             words = tokeniser(to.language, tokenized=tokenized).words
             outputs = [(name, [" ".join(words(line)) for line in own]) for name, own in outputs]

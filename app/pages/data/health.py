@@ -8,6 +8,7 @@ import streamlit as st
 from app.pages.display import show_lines
 from app.pages.session import without_folders
 from app.pages.text import alert, literal
+from app.report.plots import text
 from corpus.cleaning import name_lines
 from corpus.health import Health
 
@@ -15,7 +16,13 @@ HANDLED = ("empty", "too-long", "leaks", "duplicates")
 BLUE, ORANGE = "#0f7fc4", "#e69f00"
 
 
-def show_health(health: Health, notes: list[str]) -> None:
+def show_health(sources: list[str], reports: list[Health], notes: list[str]) -> None:
+    """There is a report for each source."""
+    health = reports[0]
+    if len(reports) > 1:
+        health = reports[
+            st.selectbox("Source", range(len(sources)), 0, sources.__getitem__, width=320)
+        ]
     findings, plots = st.columns([3, 2], gap="large")
     with findings:
         _findings(health)
@@ -68,7 +75,7 @@ def _lengths(health: Health) -> None:
     for side, colour in zip(health.sides, (BLUE, ORANGE), strict=True):
         lengths, counts = zip(*sorted(Counter(side.lengths).items()), strict=True)
         bars = {"x": lengths, "y": counts, "marker": {"color": colour}, "opacity": 0.65}
-        traces.append({"type": "bar", "name": _as_text(side.language), **bars})
+        traces.append({"type": "bar", "name": text(side.language), **bars})
     plot(traces, "Sentence length", "tokens", "sentences", barmode="overlay", bargap=0.05)
 
 
@@ -91,9 +98,4 @@ def _ratios(health: Health) -> None:
         },
     }
     title = "Length against length: true pairs lie along a line"
-    plot([cloud], title, "English tokens", f"{_as_text(foreign.language)} tokens")
-
-
-def _as_text(name: str) -> str:
-    """Plotly reads tags in its labels."""
-    return name.replace("&", "&amp;").replace("<", "&lt;").replace("$", "&#36;")
+    plot([cloud], title, "English tokens", f"{text(foreign.language)} tokens")

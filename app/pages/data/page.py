@@ -11,6 +11,7 @@ from app.pages import session
 from app.pages.data.english import show_english
 from app.pages.data.health import show_health
 from app.pages.data.importing import new_corpus
+from app.pages.data.sources import show_sources
 from app.pages.display import STYLE, show_lines
 from app.pages.navigation import page
 from app.pages.text import alert, literal
@@ -18,11 +19,14 @@ from app.pages.waiting import choose_pairs, examined, open_tab
 from corpus.cleaning import Line
 from corpus.text import read_parallel
 from experiment.cache import Cache
-from experiment.text.corpora import forget_corpus, is_own, save_corpus, split_files
-from experiment.text.data import SIDES, Data, prepared, sizes_in
+from experiment.text.corpora import forget_corpus, is_own, save_corpus
+from experiment.text.data import SIDES, Data, mixed, prepared, sizes_in
+from experiment.text.export import split_files
 from experiment.text.inspection import health_of
+from experiment.text.mixture import read_portions
 
 ROWS = 25
+TABS = ("Health", "Sources", "Sentences", "English text")
 
 
 def render() -> None:
@@ -48,6 +52,9 @@ def _corpus() -> None:
         _manage(name, data)
     st.caption(literal(data.description))
     if not (job := examined(data)):
+        if isinstance(data.train, tuple):  # what is asked of a source may be the trouble
+            with st.expander("Sources"):
+                show_sources(name, data, [])
         return
     text = prepared(Cache(), data)
     sizes = sizes_in(text)
@@ -63,14 +70,19 @@ def _corpus() -> None:
             st.metric(label, f"{size:,}", width="content")
     if not english:
         alert("Reordering needs plain English to work on. Add some under “English text”.", "info")
-    number, tab = open_tab(["Health", "Sentences", "English text"], "data tab")
+    number, tab = open_tab(TABS, "data tab")
     with tab:
-        if number == 0:
-            show_health(health_of(Cache(), data)[0], job.history().notes)
-        elif number == 1:
-            _sentences(text, data)
-        else:
-            show_english(name, data, pairs, english)
+        match TABS[number]:
+            case "Health":
+                sources = [source.name for source in data.sources]
+                show_health(sources, health_of(Cache(), data), job.history().notes)
+            case "Sources":
+                is_mixed = isinstance(data.train, tuple)
+                show_sources(name, data, read_portions(mixed(Cache(), data)) if is_mixed else [])
+            case "Sentences":
+                _sentences(text, data)
+            case "English text":
+                show_english(name, data, pairs, english)
 
 
 def _actions(name: str, data: Data, pairs: int | None) -> None:

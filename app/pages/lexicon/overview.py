@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from app.pages.lexicon.desk import LAYER_NAMES, NOTHING, Desk, chip, layer_class
-from corpus.scripts import RIGHT_TO_LEFT, main_script
+from corpus.scripts import is_right_to_left
 from corpus.token import Token
 from lexicon.coverage import MISSING, layer_of
 from lexicon.entries import Entry
@@ -49,8 +49,7 @@ def show_preview(desk: Desk) -> None:
     glosses = "".join(_column(*gloss) for gloss in desk.lexicon.gloss(sentence.tokens))
     # Copied English words must not turn a right-to-left line round.
     pseudo = " ".join(f"<bdi>{escape(w)}</bdi>" for w in desk.lexicon.translate(sentence.tokens))
-    script = main_script("".join(word for _, words in survey.pairs[:20] for word in words))
-    way = "rtl" if script in RIGHT_TO_LEFT else "ltr"
+    way = "rtl" if is_right_to_left(["".join(words) for _, words in survey.pairs[:20]]) else "ltr"
     st.html(
         f'<div class="steps"><small>English</small><div>{escape(" ".join(sentence.english))}</div>'
         f'<small>Reordered</small><div class="gloss">{glosses}</div>'

@@ -1,5 +1,7 @@
 """From a spreadsheet and a word list to a finished run, in the browser alone."""
 
+import re
+
 import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
@@ -93,6 +95,29 @@ def test_from_a_spreadsheet_and_a_word_list_to_a_finished_run(page, workbench):
     [examples] = (workbench.workspace / "runs").glob("*/**/reorder*/examples.tsv")
     pseudo_source = examples.read_text("utf-8")
     assert ("マルメロ" in pseudo_source, "ヤク" in pseudo_source) == (True, True)
+
+
+def test_a_second_source_is_added_cleaned_and_limited(page, workbench):
+    page.goto("/data?corpus=sample")
+    click(page, "Sources", "tab")
+    page.get_by_text("Add more pairs").click()
+    rows = (f"Lo, {n} lambs (of the flock) came.\t子羊が{n}匹（群れ）来た。\n" for n in range(900))
+    upload(page, "More sentence pairs", "<i>verses.tsv", "".join(rows).encode())
+    expect(page.get_by_role("checkbox", name="Tokenise these pairs")).to_be_checked()
+    click(page, "Add these pairs")
+    expect(page.get_by_text("900 of 900 pairs")).to_be_visible()
+    page.get_by_role("spinbutton", name="Most pairs").last.fill("40")
+    page.keyboard.press("Enter")
+    page.get_by_role("combobox", name="Leave out").last.click()
+    click(page, "Text in brackets", "option")
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("Text in brackets").first).to_be_visible()
+    click(page, "Apply")
+    expect(page.get_by_text("40 of 900 pairs")).to_be_visible()
+    click(page, "Sentences", "tab")
+    fill(page, "Containing", "lambs")
+    expect(page.locator("tbody td").nth(2)).to_have_text(re.compile(r"^Lo , \d+ lambs came \.$"))
+    (workbench.workspace / "corpora" / "sample" / "corpus.toml").unlink()
 
 
 def test_a_file_in_another_encoding_is_explained_and_then_read(page):
