@@ -107,6 +107,15 @@ class Comparison:
         """The numbers of real pairs that the systems were trained with."""
         return sorted({score.pairs for score in self.grid if score.pairs is not None})
 
+    @property
+    def ceiling(self) -> str | None:
+        """The one system, among several, that was also trained on a larger amount than the rest."""
+        trained = [score for score in self.grid if score.pairs is not None]
+        most = max(self.amounts, default=0)
+        at_most = {score.system for score in trained if score.pairs == most}
+        below = {score.system for score in trained if score.pairs != most}
+        return at_most.pop() if len(at_most) == 1 and at_most < below else None
+
     def by_amount(self, metric: str) -> dict[int, list[Estimate]]:
         def over_seeds(name: str, pairs: int) -> Estimate:
             wanted = ((name, pairs, metric), (name, None, metric))

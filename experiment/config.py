@@ -1,9 +1,16 @@
 """An experiment: which systems to train on which data, as a TOML file says it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    ValidationInfo,
+    model_validator,
+)
 
 from corpus.errors import InputError, suggest
 from experiment.settings import File, OneOrMore, Section, read_settings, resolve
@@ -15,6 +22,7 @@ from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
 
 SHIPPED = Path(__file__).parent / "shipped" / "experiments"
+CEILING = "sup"
 
 
 def _corpus(value: object, info: ValidationInfo) -> object:
@@ -49,6 +57,8 @@ class Experiment(Section):
         default=("sup", "no-reorder", "reorder"), min_length=1
     )
     pairs: OneOrMore[PositiveInt] = ()
+    ceiling: bool = False
+    """Also train `sup` on all the pairs, to show how far real data alone would go."""
     rules: OneOrMore[RuleSource] = Field(default=("head-final",), min_length=1)
     seeds: OneOrMore[Annotated[int, Field(ge=0, lt=2**31)]] = Field(default=(1,), min_length=1)
     monolingual_lines: PositiveInt | None = None
@@ -59,6 +69,17 @@ class Experiment(Section):
     corrections: File | None = None
     lexicon: LexiconSettings = LexiconSettings()
     model: Settings = Settings()
+
+    @model_validator(mode="after")
+    def _ceiling_has_its_system(self) -> Self:
+        if self.ceiling and CEILING not in self.systems:
+            raise ValueError(f"`ceiling` is {CEILING} on all the pairs. Add it to `systems`.")
+        return self
+
+    @property
+    def sizes(self) -> list[int | None]:
+        """Each amount of real pairs, the ceiling's last. None is all of them."""
+        return [*dict.fromkeys(self.pairs), *[None] * (self.ceiling or not self.pairs)]
 
     @property
     def directed(self) -> Data:

@@ -1,6 +1,6 @@
 """The cells of an experiment's grid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -9,10 +9,10 @@ from corpus.errors import InputError
 from corpus.languages import find_language
 from corpus.text import read_lines, read_whole
 from experiment.cache import Cache
-from experiment.config import Experiment
+from experiment.config import CEILING, Experiment
 from experiment.ingredients import Built, Ingredients
 from experiment.systems import SYSTEMS
-from experiment.text.data import prepared
+from experiment.text.data import prepared, sizes_in
 from experiment.text.training_text import divide, training_text, turn_round
 from experiment.workspace.corrections import read_corrections
 from reorder.language.loader import load_rules
@@ -60,13 +60,19 @@ def rule_sets(experiment: Experiment) -> dict[str, RuleSet]:
 def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
     """The cells in order: by amount of data, then by system, rule set and seed."""
     named_rules = rule_sets(experiment)
-    sizes: list[int | None] = list(dict.fromkeys(experiment.pairs)) or [None]
-    for size in sizes:
+    for size in experiment.sizes:
         by_rules = {n: ingredients(cache, experiment, size, r) for n, r in named_rules.items()}
-        for system in dict.fromkeys(experiment.systems):
+        for system in dict.fromkeys(_systems(cache, experiment, size)):
             used = list(by_rules) if SYSTEMS[system].reorders else list(by_rules)[:1]
             for rules, seed in product(used, dict.fromkeys(experiment.seeds)):
                 yield _plan(experiment, system, rules, replace(by_rules[rules], seed=seed))
+
+
+def _systems(cache: Cache, experiment: Experiment, size: int | None) -> Sequence[str]:
+    if size or not experiment.pairs:
+        return experiment.systems
+    is_listed = sizes_in(prepared(cache, experiment.data))["train"] in experiment.pairs
+    return [] if is_listed else [CEILING]
 
 
 def _plan(experiment: Experiment, system: str, rules: str, given: Ingredients) -> Plan:
@@ -77,7 +83,7 @@ def _plan(experiment: Experiment, system: str, rules: str, given: Ingredients) -
         )
     pairs, uses_rules = sum(1 for _ in read_lines(given.real.target)), SYSTEMS[system].reorders
     axes = [
-        (f"{pairs} pairs", experiment.pairs),
+        (f"{pairs} pairs", experiment.sizes),
         (rules, experiment.rules if uses_rules else ()),
         (f"seed {given.seed}", experiment.seeds),
     ]

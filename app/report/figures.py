@@ -47,11 +47,17 @@ def by_bucket(
 
 
 def by_amount(comparison: Comparison, metric: str, colours: Colours) -> Figure:
-    """The band is one standard deviation over seeds. Outputs from elsewhere are level lines."""
-    amounts, label = comparison.amounts, METRICS[metric].label
-    columns = zip(*comparison.by_amount(metric).values(), strict=True)
-    outside = {score.system for score in comparison.grid if score.pairs is None}
+    """The band is one standard deviation over seeds. Uploads and a ceiling are level lines."""
+    scores, label = comparison.by_amount(metric), METRICS[metric].label
     traces: list[Figure] = []
+    if name := comparison.ceiling:
+        most, row = scores.popitem()
+        level = [row[comparison.names.index(name)].value] * len(scores)
+        series = Series(f"{name} on {most:,} pairs", colours[name], level, dash="dot")
+        trace = line(list(scores), series, METRICS[metric].decimals)
+        traces.append(trace | {"mode": "lines"} if len(scores) > 1 else trace)
+    amounts, columns = list(scores), zip(*scores.values(), strict=True)
+    outside = {score.system for score in comparison.grid if score.pairs is None}
     for name, own in zip(comparison.names, columns, strict=True):
         bounds = [(each.value - each.spread, each.value + each.spread) for each in own]
         dash = "dash" if name in outside else "solid"

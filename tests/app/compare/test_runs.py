@@ -3,14 +3,16 @@ from statistics import fmean, stdev
 
 import pytest
 
+from app.report import figures
+from app.report.colours import colours_for
 from corpus.errors import InputError
 from experiment.comparing import uploads
 from experiment.comparing.changes import changes, counterpart
 from experiment.comparing.files import compare_files
 from experiment.comparing.judgments import start_study, studies
-from experiment.comparing.lineup import trained_systems
+from experiment.comparing.lineup import compare_runs, trained_systems
 from experiment.comparing.runs import mismatch, open_run
-from experiment.results import read_results
+from experiment.results import RESULTS, read_results
 from experiment.workspace.folder import Workspace
 
 
@@ -24,6 +26,17 @@ def test_a_grid_gives_the_papers_table_and_opens_on_dev(reorderlab, make_run, tm
     result = json.loads(reorderlab("compare", run, "--pairs", 200, "--set", "test", "--json").out)
     assert result["systems"][2]["seeds"]["bleu"] == pytest.approx([cell.bleu for cell in cells])
     assert "It has 100, 200" in reorderlab("compare", run, "--pairs", 5).err
+
+
+def test_an_amount_that_one_system_alone_has_is_drawn_as_a_ceiling(make_run, tmp_path):
+    results = read_results(folder := make_run(tmp_path / "grid", pairs=(100, 200, 900)))
+    results.runs = [cell for cell in results.runs if cell.pairs < 900 or cell.system == "sup"]
+    (folder / RESULTS).write_text(results.model_dump_json())
+    comparison = compare_runs(runs := [open_run(folder)], trained_systems(runs), "test")
+    plot = figures.by_amount(comparison, "bleu", colours_for(comparison.names))
+    lines = {trace["name"]: (trace["x"], trace["y"]) for trace in plot["data"]}
+    assert lines.pop("sup on 900 pairs") == ([100, 200], [results.runs[-1].bleu] * 2)
+    assert [x for x, _ in lines.values()] == [[100, 200]] * 3
 
 
 def test_mirrored_sources_need_most_reordering(reorderlab, make_run, tmp_path):

@@ -1,0 +1,19 @@
+import pytest
+
+from experiment.cache import Cache
+from experiment.config import Experiment
+from experiment.grid import plan_grid
+from experiment.settings import validated
+
+
+@pytest.mark.parametrize(
+    ("pairs", "labels"),
+    [
+        (50, ["sup, 50 pairs", "sup-smt, 50 pairs", "sup, 6000 pairs"]),
+        (6000, ["sup, 6000 pairs", "sup-smt, 6000 pairs"]),
+        ((), ["sup", "sup-smt"]),
+    ],
+)
+def test_the_ceiling_is_one_more_cell_unless_the_grid_has_it(pairs, labels):
+    table = {"data": "sample", "systems": ["sup", "sup-smt"], "pairs": pairs, "ceiling": True}
+    assert [plan.label for plan in plan_grid(Cache(), validated(table, Experiment))] == labels
