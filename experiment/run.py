@@ -74,13 +74,15 @@ def _prepared(cache: Cache, plan: Plan) -> Plan:
     given, system = replace(plan.given, cache=cache), SYSTEMS[plan.system]
     for part in ("real", "monolingual") if system.parses else ():
         given.trees(part)
+    if cache.cluster and system.augment:  # a cell's own shards would stay on its worker
+        system.augment(given)
     if plan.preorders:
         given = preordered(given)
     return replace(plan, given=replace(given, cache=Cache(cache.root)))  # ours does not pickle
 
 
 def _wants_gpu(plan: Plan) -> bool:
-    return not plan.system.endswith("-smt") and plan.given.settings.device != "cpu"
+    return SYSTEMS[plan.system].neural and plan.given.settings.device != "cpu"
 
 
 def _build(cache: Cache, plan: Plan) -> tuple[Built, Path]:

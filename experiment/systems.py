@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from experiment.ingredients import Built, Ingredients
 from experiment.stages.augmentation import augment
@@ -12,6 +13,8 @@ from experiment.stages.models import SYNTHETIC_TAG, Bitext, plain_lexicon, trans
 from experiment.stages.phrase_models import phrase_model
 from experiment.stages.resampling import resampled
 from reorder.language.syntax import RuleSet
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,13 @@ class System:
     """How many models of all the text it trains, roughly. With 0, it needs no monolingual text."""
     reorders: Literal["source", "target"] | None = None
     """The side that the rules work on. A source is reordered before the recipe sees it."""
-    parses: bool = False
+    augment: Callable[[Ingredients], object] | None = None
+    """The part of the recipe that makes text from trees. A cluster shares out its shards."""
+    neural: bool = True
+
+    @property
+    def parses(self) -> bool:
+        return self.augment is not None
 
 
 def supervised(given: Ingredients) -> Built:
@@ -67,8 +76,8 @@ def word_by_word(given: Ingredients, *, move: bool = True) -> tuple[Path, Path]:
     return lexicon, augment(cache, trees, rules, lexicon, given.corrections, move)
 
 
-def _without_rules(recipe: Callable[[Ingredients], Built]) -> Callable[[Ingredients], Built]:
-    def unordered(given: Ingredients) -> Built:
+def _without_rules(recipe: Callable[[Ingredients], T]) -> Callable[[Ingredients], T]:
+    def unordered(given: Ingredients) -> T:
         own = given.rules  # its header still says which trees to use
         header = RuleSet(language=own.language, kind=own.kind, scheme=own.scheme)
         return recipe(replace(given, rules=header))
@@ -85,35 +94,46 @@ def _back_translated(given: Ingredients, backward_model: Path) -> Bitext:
 
 SYSTEMS = {
     "sup": System("The real pairs alone", supervised, 0),
-    "sup-smt": System("The real pairs alone, with the phrase-based engine", supervised_smt, 0),
+    "sup-smt": System(
+        "The real pairs alone, with the phrase-based engine", supervised_smt, 0, neural=False
+    ),
     "back": System("Adds English translated back by a model of the real pairs", back, 1.3),
-    "back-smt": System("The same, with the phrase-based engine", back_smt, 1),
+    "back-smt": System("The same, with the phrase-based engine", back_smt, 1, neural=False),
     "no-reorder": System(
         "Adds English translated word by word, in English order",
         _without_rules(reorder),
         1,
-        parses=True,
+        augment=_without_rules(word_by_word),
     ),
     "markers": System(
         "A control: the rules insert and drop words, but move none",
-        lambda given: reorder(given, move=False),
+        partial(reorder, move=False),
         1,
         "target",
-        parses=True,
+        augment=partial(word_by_word, move=False),
     ),
     "reorder": System(
-        "Adds English reordered by the rules, then translated", reorder, 1, "target", parses=True
+        "Adds English reordered by the rules, then translated",
+        reorder,
+        1,
+        "target",
+        augment=word_by_word,
     ),
     "no-reorder-plus": System(
-        "A control: reorder-plus in English order", _without_rules(reorder_plus), 1.2, parses=True
+        "A control: reorder-plus in English order",
+        _without_rules(reorder_plus),
+        1.2,
+        augment=_without_rules(resampled),
     ),
     "reorder-plus": System(
         "Reorder with particles and endings, drawn afresh each epoch",
         reorder_plus,
         1.2,
         "target",
-        parses=True,
+        augment=resampled,
     ),
     "preorder": System("The real pairs, with their source reordered", supervised, 0, "source"),
-    "preorder-smt": System("The same, with the phrase-based engine", supervised_smt, 0, "source"),
+    "preorder-smt": System(
+        "The same, with the phrase-based engine", supervised_smt, 0, "source", neural=False
+    ),
 }
