@@ -11,7 +11,7 @@ from reorder.engine.reorderer import Reorderer
 from reorder.formats.bracketed import parse_bracketed
 from reorder.language.lexer import quote
 from reorder.language.syntax import Example, RuleSet
-from reorder.parsers.parse import Parser, find_parser, parse, parser_name_for
+from reorder.parsers.parse import Parser, parse, parser_for
 from reorder.tree import Tree, dependency_tree
 
 _BRACKETED = re.compile(r"\(\s*[A-Z]\S*\s*\(.*\)|\(\s*\(.*\)")
@@ -35,7 +35,7 @@ def example_trees(
     texts = [example for example in rule_set.examples if not _is_bracketed(example)]
     parsed = {}
     if texts:
-        parser = parser or find_parser(parser_name_for(rule_set), progress=progress)
+        parser = parser or parser_for(rule_set, progress=progress)
         sentences = [_tokens(example, rule_set.language or parser.language) for example in texts]
         parsed = dict(zip(texts, parse(sentences, parser), strict=True))
     return [parsed.get(example) or _read(example, rule_set) for example in rule_set.examples]

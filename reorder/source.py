@@ -11,7 +11,7 @@ from corpus.tokenise import tokeniser
 from reorder.formats.files import read_trees, tree_format
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import DEFAULT_PARSER, Parser, find_parser, parse, parser_name_for
+from reorder.parsers.parse import DEFAULT_PARSER, Parser, find_parser, parse, parser_for
 from reorder.tree import Tree
 
 TREES_SAMPLED = 200  # enough to tell a file's label scheme
@@ -36,7 +36,7 @@ def rules_and_trees(
         trees = read_trees(file, encoding=reading.encoding)
         sample = list(islice(trees, TREES_SAMPLED))
         return load_rules(rules, trees=sample), chain(sample, trees)
-    parser = find_parser(reading.parser or parser_name_for(load_rules(rules)), progress=progress)
+    parser = parser_for(load_rules(rules), reading.parser, progress=progress)
     rule_set = load_rules(rules, schemes=parser.schemes)
     return rule_set, _parsed(file, parser, rule_set.language, reading, progress)
 

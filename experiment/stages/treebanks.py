@@ -11,7 +11,7 @@ from experiment.stages.trees import TREES, parse_in_shards
 from experiment.text.data import read_tokens
 from reorder.formats.stored import read_stored
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import find_parser, parser_name_for
+from reorder.parsers.parse import parser_for
 from reorder.scheme import fitting_schemes
 from reorder.source import TREES_SAMPLED
 
@@ -27,8 +27,7 @@ def trees_for(
         cause = "do not cover the text or are not the kind that the rules are for"
         cache.progress(Note(f"The {part} text is parsed, since its own trees {cause}."))
     sentences = read_tokens(text / f"{part}.target.cased")
-    found = find_parser(parser or parser_name_for(rules), progress=cache.progress)
-    return parse_in_shards(cache, sentences, found)
+    return parse_in_shards(cache, sentences, parser_for(rules, parser, progress=cache.progress))
 
 
 def serves(trees: Path, rules: RuleSet) -> bool:

@@ -22,7 +22,7 @@ from lexicon.order_links import order_links
 from reorder.formats.files import read_trees, tree_format
 from reorder.formats.stored import read_stored
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import Parser, find_parser, parser_name_for
+from reorder.parsers.parse import Parser, parser_for
 from reorder.scheme import fitting_schemes
 from reorder.scoring.scorer import Scorer
 from reorder.tree import Tree
@@ -149,7 +149,7 @@ def align_together(work: Work, train: list[Path], dev: list[Path]) -> None:
 
 
 def _parser(cache: Cache, rules: RuleSet) -> Parser:
-    return find_parser(parser_name_for(rules), progress=cache.progress)
+    return parser_for(rules, progress=cache.progress)
 
 
 def _parsed(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> list[Tree]:

@@ -12,6 +12,7 @@ from reorder.collector import uncollected
 from reorder.language.syntax import RuleSet
 from reorder.parsers.benepar_models import benepar_language, find_benepar_model
 from reorder.parsers.models import find_model, model_language, model_stamp
+from reorder.parsers.quick_import import spacy_without_torch
 from reorder.parsers.spelling import respell
 from reorder.scheme import known_schemes
 from reorder.tree import Tree, unparsed_tree
@@ -52,6 +53,11 @@ def find_parser(name: str = DEFAULT_PARSER, *, progress: Progress = silent) -> P
         return Parser(name, "phrase", language, f"{VERSION} {model_stamp(folder)}")
     folder = find_model(name, progress=progress)
     return Parser(name, "dependency", model_language(folder), f"{VERSION} {model_stamp(folder)}")
+
+
+def parser_for(rules: RuleSet, name: str | None = None, *, progress: Progress = silent) -> Parser:
+    """The named parser, or else the one that the rules are written for."""
+    return find_parser(name or parser_name_for(rules), progress=progress)
 
 
 def parser_name_for(rules: RuleSet) -> str:
@@ -123,6 +129,7 @@ def _load(parser: Parser) -> Callable[[list[list[str]]], list[Tree]]:
         from reorder.parsers.benepar import load_benepar
 
         return load_benepar(parser.name)
-    from reorder.parsers.spacy import SpacyParser
+    with spacy_without_torch():
+        from reorder.parsers.spacy import SpacyParser
 
     return SpacyParser(find_model(parser.name))

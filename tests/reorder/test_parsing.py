@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -122,3 +124,13 @@ def test_a_model_is_fetched_once_and_a_failure_says_what_to_do(monkeypatch, tmp_
     assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == ["yy_core_news_sm-3.8.0"]
     with pytest.raises(InputError, match="is no parser"):
         find_model("english")
+
+
+def test_parsing_loads_no_torch_and_leaves_it_importable():
+    script = (
+        "import importlib.util, sys; from reorder.parsers.parse import parse\n"
+        "[tree] = parse([['Boats', 'sink']])\n"
+        "print(tree.kind, 'torch' in sys.modules, bool(importlib.util.find_spec('torch')))"
+    )
+    said = subprocess.check_output([sys.executable, "-P", "-c", script], text=True)
+    assert said.split() == ["dependency", "False", "True"]
