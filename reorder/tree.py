@@ -11,6 +11,7 @@ Kind = Literal["dependency", "phrase", "unparsed"]
 
 NO_NODE = -1
 MAX_WORDS = 2_000
+MAX_PARTS = 10 * MAX_WORDS  # what a treebank may list for one tree: brackets, or nodes and edges
 
 
 class Word(NamedTuple):

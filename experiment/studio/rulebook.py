@@ -11,11 +11,11 @@ from filelock import FileLock
 
 from corpus.errors import InputError
 from corpus.files import write_text
-from corpus.text import read_whole
 from experiment.cache import fingerprint
 from experiment.settings import Section, read_settings, write_settings
 from experiment.workspace.folder import Workspace
-from reorder.language.lexer import MAX_CHARACTERS
+from reorder.language.lexer import MAX_CHARACTERS, TOO_LONG
+from reorder.language.loader import read_rule_text
 from reorder.language.shipped import SUFFIX, shipped_rule_sets
 
 
@@ -87,6 +87,8 @@ class Sheet:
 
     def edit(self, text: str) -> None:
         """Keep `text` as the draft."""
+        if len(text) > max(MAX_CHARACTERS, len(self.text)):  # it might not open again
+            raise InputError(f"The draft is not kept: {TOO_LONG}")
         with self._lock:
             self._keep_other_draft(text)
             self.text, self._draft = text, Draft(base=self._base, text=text)
@@ -145,9 +147,3 @@ class Sheet:
         stamp = f"{version.saved:%Y%m%d-%H%M%S-%f}"
         paths = (self._history / f"{stamp}-{number}.toml" for number in count())
         write_settings(next(path for path in paths if not path.exists()), version)
-
-
-def read_rule_text(file: Path) -> str:
-    if file.stat().st_size > 4 * MAX_CHARACTERS:
-        raise InputError(f"a rule file has at most {MAX_CHARACTERS:,} characters.", file)
-    return read_whole(file)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corpus.links import Links
-from eval.order import mean_score
 from experiment.studio.bench import Bench
 from experiment.workspace.corrections import correct_links, correct_tree, read_corrections
 from reorder.examples import Verdict, example_trees, run_examples
@@ -16,7 +15,7 @@ from reorder.scoring.score import Score
 from reorder.scoring.scorer import Scorer, rescore
 from reorder.tree import Tree
 
-TREES_SAMPLED = 50  # for the labels that a treebank has beyond its scheme
+TREES_CHECKED = 50  # for the labels that a treebank has beyond its scheme
 
 
 class Specimen(NamedTuple):
@@ -45,7 +44,7 @@ class Trial:
         if rules.rules != self.score.rule_set.rules and self.score.rule_set.file:
             self.previous = self.score
         self.score, self.verdicts = score, verdicts
-        self.remarks = check_rules(rules, self.bench.trees[:TREES_SAMPLED])
+        self.remarks = check_rules(rules, self.bench.trees[:TREES_CHECKED])
         if self.bench.trees:
             self.remarks += idle_rules(rules, [effect.matches for effect in score.effects])
 
@@ -102,7 +101,7 @@ class Trial:
 
         self.unchanged, self.score = spliced(self.unchanged), spliced(self.score)
         self.previous = self.previous and spliced(self.previous)
-        self.ceiling = mean_score(target.ceiling for target in self.unchanged.targets)
+        self.ceiling = self.unchanged.ceiling
 
     def _test(self, rules: RuleSet) -> list[Verdict]:
         trees = [self._tree_of(example, rules) for example in rules.examples]

@@ -9,7 +9,7 @@ from corpus.errors import InputError
 from corpus.text import read_lines
 from reorder.formats.nested import WRAPPERS, Node, as_tree
 from reorder.heads import HEAD, find_head
-from reorder.tree import MAX_WORDS, Tree, Word
+from reorder.tree import MAX_PARTS, MAX_WORDS, Tree, Word
 
 MAX_DEPTH = 2 * MAX_WORDS
 
@@ -37,7 +37,7 @@ def read_bracketed(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
 def parse_bracketed(lines: Iterable[str], *, file: Path | None = None) -> Iterator[Tree]:
     words: list[Word] = []
     opened: list[Node] = []
-    start = 0
+    start = brackets = 0
     for number, line in enumerate(lines, 1):
         if not opened and line.lstrip().startswith(_COMMENTS):
             continue
@@ -45,7 +45,10 @@ def parse_bracketed(lines: Iterable[str], *, file: Path | None = None) -> Iterat
             if not opened:
                 if not token[0].startswith("("):
                     raise InputError(_outside(token[0]), file, number, token.start() + 1)
-                words, start = [], number
+                words, start, brackets = [], number, 0
+            if (brackets := brackets + (not token["close"])) > MAX_PARTS:
+                cause = f"this tree has over {MAX_PARTS:,} brackets. Check that they are closed."
+                raise InputError(cause, file, start)
             try:
                 root = _take(token, opened, words)
             except InputError as error:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.text import format_of
 from reorder.formats.bracketed import bracketed, read_bracketed
 from reorder.formats.conllu import format_conllu, read_conllu
 from reorder.formats.stored import format_stored, read_stored
@@ -23,7 +24,7 @@ FORMATS = {
 
 def tree_format(path: Path) -> str | None:
     """None for a file of text."""
-    return FORMATS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+    return FORMATS.get(format_of(path))
 
 
 def read_trees(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:

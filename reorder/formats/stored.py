@@ -8,7 +8,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.text import read_lines
-from reorder.tree import Tree, Word
+from reorder.tree import Tree, Word, check_size
 
 
 def format_stored(tree: Tree) -> str:
@@ -31,6 +31,8 @@ def read_stored(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
         except (ValueError, TypeError, RecursionError):
             cause = "this is not a tree as `reorderlab parse` stores it. Parse the text again."
             raise InputError(cause, path, number) from None
+        if tree.kind != "unparsed":
+            check_size(len(tree.words), path, number)
         yield tree
 
 

@@ -10,7 +10,7 @@ from xml.parsers import expat
 from corpus.errors import InputError
 from corpus.text import read_lines
 from reorder.formats.nested import WRAPPERS, Node, as_tree
-from reorder.tree import MAX_WORDS, Tree, Word
+from reorder.tree import MAX_PARTS, Tree, Word
 
 _DECLARED = re.compile(r"""\s*<\?xml[^>]*encoding=["']([\w-]+)""")
 
@@ -84,7 +84,7 @@ def _add(graph: _Graph, element: str, attributes: dict[str, str]) -> None:
     def optional(name: str) -> str:
         return attributes.get(name, "").replace("--", "")
 
-    if len(graph.nodes) + len(graph.edges) > 10 * MAX_WORDS:
+    if len(graph.nodes) + len(graph.edges) > MAX_PARTS:
         raise InputError("this graph is too large for a sentence. Give each sentence its own.")
     if element == "edge":
         parent = next(reversed(graph.nodes.values()), None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ from reorder.language.syntax import (
 )
 from reorder.scheme import known_schemes
 from reorder.tree import Tree
+
+MAX_REMARKS = 200
 
 _KINDS = {
     LABEL: ("relation", "category", "tag", "pos"),
@@ -45,17 +48,8 @@ class Remark(NamedTuple):
 def check_rules(rule_set: RuleSet, trees: Iterable[Tree] = ()) -> list[Remark]:
     """Labels that neither the scheme nor the trees have, and names that nothing uses."""
     known, labels = _known_labels(rule_set, trees), Labels()
-    remarks: list[Remark] = []
-    for rule in rule_set.rules:
-        parts = [
-            p for part in (rule.pattern, *rule.actions, *rule.barriers) for p in patterns_in(part)
-        ]
-        for pattern in (part for part in parts if isinstance(part, Pattern)):
-            remarks += _unknown_labels(pattern, known, rule)
-            remarks += _slips(
-                pattern, {part for part in parts if isinstance(part, str)}, rule, labels
-            )
-    return remarks
+    remarks = (remark for rule in rule_set.rules for remark in _remarks(rule, known, labels))
+    return list(islice(remarks, MAX_REMARKS))
 
 
 def check_on_trees(rule_set: RuleSet, trees: Iterable[Tree]) -> list[Remark]:
@@ -96,11 +90,19 @@ def _known_labels(rule_set: RuleSet, trees: Iterable[Tree]) -> dict[str, set[str
     return {name: set().union(*map(seen.__getitem__, kinds)) for name, kinds in _KINDS.items()}
 
 
+def _remarks(rule: Rule, known: dict[str, set[str]], labels: Labels) -> Iterator[Remark]:
+    parts = [p for part in (rule.pattern, *rule.actions, *rule.barriers) for p in patterns_in(part)]
+    names_used = {part for part in parts if isinstance(part, str)}
+    for pattern in (part for part in parts if isinstance(part, Pattern)):
+        yield from _unknown_labels(pattern, known, rule)
+        yield from _slips(pattern, names_used, rule, labels)
+
+
 def _unknown_labels(pattern: Pattern, known: dict[str, set[str]], rule: Rule) -> Iterator[Remark]:
     for test in pattern.tests:
-        labels = known.get(test.attribute)
+        labels = known.get(test.attribute, set())
         for value in test.values if labels else ():
-            if labels and value not in labels and not any(map(wildcard(value), labels)):
+            if value not in labels and not any(map(wildcard(value), labels)):
                 cause = f"these trees have no label '{value}'. {_advice(test, value, labels)}"
                 yield Remark(cause, rule.file, test.line, test.column)
 

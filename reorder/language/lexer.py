@@ -8,6 +8,7 @@ from typing import NamedTuple
 from corpus.errors import InputError, suggest
 
 MAX_CHARACTERS = 500_000
+TOO_LONG = f"over {MAX_CHARACTERS:,} characters. Is it a rule file?"
 
 WORD, QUOTED, SIGN, END = "word", "quoted", "sign", "end"
 
@@ -51,7 +52,7 @@ class Tokens:
 
     def __init__(self, text: str, file: Path | None) -> None:
         if len(text) > MAX_CHARACTERS:
-            raise InputError(f"over {MAX_CHARACTERS:,} characters. Is it a rule file?", file)
+            raise InputError(TOO_LONG, file)
         self.text, self.file = text, file
         self._tokens: list[Token] = []
         opened: list[Token] = []

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.text import read_lines
-from reorder.language.lexer import END, MAX_CHARACTERS, Tokens
+from reorder.language.lexer import END, MAX_CHARACTERS, TOO_LONG, Tokens
 from reorder.language.patterns import PatternReader
 from reorder.language.rules import read_pattern, read_rule
 from reorder.language.shipped import SUFFIX, shipped_file
 from reorder.language.syntax import CLAUSES, HEADERS, Example, Pattern, Rule, RuleSet
+from reorder.language.values import Values
 from reorder.scheme import fitting_schemes, known_schemes
 from reorder.tree import Tree
 
@@ -31,7 +32,7 @@ def load_rules(
     file = Path(name_or_file)
     if not file.is_file() and file.suffix != SUFFIX and len(file.parts) < 2:
         file = shipped_file(str(name_or_file), schemes)
-    return parse_rules(_read(file), file, schemes=schemes)
+    return parse_rules(read_rule_text(file), file, schemes=schemes)
 
 
 def parse_rules(
@@ -44,7 +45,7 @@ def parse_rules(
         draft.header,
         rules=tuple(draft.rules),
         examples=tuple(examples),
-        definitions=draft.definitions,
+        definitions=draft.values.definitions,
         file=file,
         text=text,
         included=tuple(draft.included),
@@ -56,18 +57,19 @@ def parse_pattern(text: str) -> Pattern:
     """A pattern by itself, with or without its `at`."""
     tokens = Tokens(text.strip(), None)
     tokens.accept("at")
-    pattern = read_pattern(PatternReader(tokens, {}))
+    pattern = read_pattern(PatternReader(tokens, Values()))
     if not tokens.finished:
         raise tokens.expected("a condition such as 'with dobj'")
     return pattern
 
 
-def _read(file: Path) -> str:
+def read_rule_text(file: Path) -> str:
+    """A file somewhat past the limit is still read, so that it can be opened and cut down."""
     lines, size = [], 0
     for line in read_lines(file):
         lines.append(f"{line}\n")
-        if (size := size + len(line) + 1) > MAX_CHARACTERS:
-            break  # the lexer refuses it
+        if (size := size + len(line) + 1) > 4 * MAX_CHARACTERS:
+            raise InputError(TOO_LONG, file)
     return "".join(lines)
 
 
@@ -80,7 +82,7 @@ class _Draft:
     included: list[Path] = field(default_factory=list)
     header: RuleSet = field(default_factory=RuleSet)
     rules: list[Rule] = field(default_factory=list)
-    definitions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    values: Values = field(default_factory=Values)
     texts: list[str] = field(default_factory=list)
 
     def read(self, tokens: Tokens) -> list[Example]:
@@ -92,7 +94,7 @@ class _Draft:
                 raise tokens.error(f'{tokens.next} belongs in a rule. Start one: rule "Its name"')
             keyword = tokens.expect(HEADERS)
             if keyword == "rule":
-                self.rules.append(read_rule(tokens, self.definitions))
+                self.rules.append(read_rule(tokens, self.values))
                 if len(self.rules) > MAX_RULES:
                     raise tokens.error(f"a set has at most {MAX_RULES:,} rules.", tokens.last)
                 continue
@@ -112,7 +114,7 @@ class _Draft:
         elif keyword == "define":
             name = tokens.value("a name")
             tokens.expect(["="])
-            self.definitions[name] = PatternReader(tokens, self.definitions).values()
+            self.values.definitions[name] = self.values.read(tokens)
         elif keyword == "trees":
             self._trees(tokens)
         else:
@@ -156,7 +158,7 @@ class _Draft:
             raise tokens.error(f"a set includes at most {MAX_FILES} files.", token)
         self.included.append(real)
         self.open_files.append(real)
-        self.read(Tokens(_read(file), file))
+        self.read(Tokens(read_rule_text(file), file))
         self.open_files.pop()
 
 

@@ -1,6 +1,5 @@
 """Reading the patterns of one rule."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from corpus.errors import suggest
@@ -22,18 +21,18 @@ from reorder.language.syntax import (
     Size,
     Test,
 )
+from reorder.language.values import Values
 
 MAX_CONDITIONS = 50
-MAX_ALTERNATIVES = 5_000
 
 _RESERVED = frozenset(KEYWORDS)
 _NOT_NAMES = _RESERVED | {*ATTRIBUTES, THIS, SELF, ANY, "size"}
 
 
 class PatternReader:
-    def __init__(self, tokens: Tokens, definitions: Mapping[str, tuple[str, ...]]) -> None:
+    def __init__(self, tokens: Tokens, values: Values) -> None:
         self.tokens = tokens
-        self.definitions = definitions
+        self.values = values
         self.names = {THIS}
         self._conditions_read = 0
 
@@ -99,18 +98,6 @@ class PatternReader:
             return token.text not in _RESERVED
         return token.kind == QUOTED or token.text == "!"
 
-    def values(self) -> tuple[str, ...]:
-        """Alternatives, with definitions filled in."""
-        values: dict[str, None] = {}
-        while True:
-            value = self.tokens.value("a label or word (put punctuation in double quotes)")
-            defined = self.definitions.get(value) if self.tokens.last.kind == WORD else None
-            values.update(dict.fromkeys(defined or [value]))
-            if len(values) > MAX_ALTERNATIVES:
-                raise self.tokens.error(f"over {MAX_ALTERNATIVES:,} alternatives. Split the rule.")
-            if not self.tokens.accept("|"):
-                return tuple(values)
-
     def _sees_equals(self) -> bool:
         return self.tokens.after_next.text in ("=", "!=") and self.tokens.after_next.kind != QUOTED
 
@@ -134,7 +121,7 @@ class PatternReader:
             attribute, negated = tokens.take().text, tokens.take().text == "!="
         else:
             attribute, negated = LABEL, bool(tokens.accept("!"))
-        return [Test(attribute, self.values(), negated, first.line, first.column)]
+        return [Test(attribute, self.values.read(tokens), negated, first.line, first.column)]
 
     def _size(self) -> Size:
         self._count()

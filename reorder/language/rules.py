@@ -1,6 +1,5 @@
 """Reading one rule: its pattern, then its actions."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from reorder.language.lexer import Tokens
@@ -23,16 +22,17 @@ from reorder.language.syntax import (
     Rule,
     Selector,
 )
+from reorder.language.values import Values
 
 
-def read_rule(tokens: Tokens, definitions: Mapping[str, tuple[str, ...]]) -> Rule:
+def read_rule(tokens: Tokens, values: Values) -> Rule:
     """Read what follows the keyword `rule`."""
     start = tokens.last
     name = tokens.quoted("the rule's name")
     tokens.skip_line_ends()
     if not tokens.accept("at"):
         raise tokens.expected("'at' and the nodes that the rule works on, as in 'at VB*'")
-    reader = PatternReader(tokens, definitions)
+    reader = PatternReader(tokens, values)
     pattern = read_pattern(reader)
     actions: list[Action] = []
     barriers: tuple[Selector, ...] = ()

@@ -30,10 +30,15 @@ def rule_file(score: Score, learned: Iterable[Proposal], *, folder: Path) -> str
         parts.append(f"include {quote(base.file.stem)}\n")
     elif base.included and base.file and base.file.parent.resolve() != folder.resolve():
         # A copy in another folder would lose sight of its own includes.
-        parts.append(f"include {quote(os.path.relpath(base.file, folder))}\n")
+        parts.append(f"include {quote(_way_to(base.file, folder).as_posix())}\n")
     elif base.rules:
         parts.append(base.text)
     if not (base.rules and base.kind) and (schemes := fitting_schemes(trees)):
         kind = next(tree.kind for tree in trees if tree.kind != "unparsed")
         parts.insert(0, f"trees {kind} {schemes[0] if len(schemes) == 1 else ''}".rstrip() + "\n")
     return "\n".join([*parts, *(annotated(proposal, score) for proposal in learned)]).rstrip()
+
+
+def _way_to(file: Path, folder: Path) -> Path:
+    file, folder = file.absolute(), folder.absolute()
+    return Path(os.path.relpath(file, folder)) if file.drive == folder.drive else file

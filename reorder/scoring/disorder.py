@@ -30,9 +30,8 @@ def remaining_disorder(score: Score, *, limit: int = 20) -> list[Construction]:
     """The pairs of siblings whose order costs most."""
     losses: dict[tuple[str, str, str], dict[int, float]] = defaultdict(lambda: defaultdict(float))
     counts: Counter[tuple[tuple[str, str, str], bool]] = Counter()
-    scored = sum(1 for target in score.targets if target.pairs)
     for number, (target, sentence) in enumerate(zip(score.targets, score.sentences, strict=True)):
-        for phrase in range(len(target.tree.words), len(sentence.children)) if target.pairs else ():
+        for phrase in target.phrases if target.pairs else ():
             table = target.preferences(sentence, phrase)
             parent = describe(sentence, phrase).family or ANY
             roles = [describe(sentence, child).role or ANY for child in sentence.children[phrase]]
@@ -41,7 +40,7 @@ def remaining_disorder(score: Score, *, limit: int = 20) -> list[Construction]:
                     key = parent, roles[a], roles[b]
                     counts[key, preference > 0] += 1
                     if preference < 0:
-                        losses[key][number] -= 2 * preference / target.pairs / scored
+                        losses[key][number] -= 2 * preference / target.pairs / score.scored
     worst = sorted(losses.items(), key=lambda entry: -sum(entry[1].values()))[:limit]
     return [
         Construction(

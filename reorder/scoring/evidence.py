@@ -8,7 +8,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.links import Links, read_links_for
 from corpus.progress import Progress, silent
-from corpus.text import read_lines
+from corpus.text import format_of, read_lines
 from corpus.tokenise import tokeniser
 from reorder.scoring.scorer import Scorer
 from reorder.source import Reading
@@ -63,9 +63,9 @@ def scorer_for(
 def _translations(evidence: Evidence, reading: Reading) -> list[list[str]]:
     if (file := evidence.translations) is None:
         return []
-    language = evidence.language or Path(file.name.removesuffix(".gz")).suffix.lstrip(".")
+    language = evidence.language or format_of(file).lstrip(".")
     words = tokeniser(language, tokenized=reading.tokenized).words
-    lines = list(read_lines(file, encoding=reading.encoding))
+    lines = list(read_lines(file, encoding=reading.encoding, held=True))
     sentences = list(map(words, lines))
     if sum(map(len, lines)) > MAX_MEAN_WORD_LENGTH * max(1, sum(map(len, sentences))):
         remedy = "Name their language with --language, and leave out --tokenized and --links."

@@ -32,10 +32,10 @@ def report(score: Score, *, ablate: bool = False, progress: Progress = silent) -
     remarks += idle_rules(rule_set, (effect.matches for effect in score.effects))
     return {
         "sentences": len(targets),
-        "scored": sum(tau is not None for tau in score.taus),
+        "scored": score.scored,
         "tau_before": mean_score(target.tau(target.agreement) for target in targets),
         "tau": score.tau,
-        "ceiling": mean_score(target.ceiling for target in targets),
+        "ceiling": score.ceiling,
         "fuzzy_before": mean_score(
             fuzzy_reordering_score(target.start.order, target.places) for target in targets
         ),

@@ -53,6 +53,16 @@ class Score:
         return mean_score(self.taus)
 
     @cached_property
+    def scored(self) -> int:
+        """How many sentences have a tau."""
+        return sum(1 for target in self.targets if target.pairs)
+
+    @property
+    def ceiling(self) -> float | None:
+        """The best mean tau that sorting the children of each phrase could give."""
+        return mean_score(target.ceiling for target in self.targets)
+
+    @cached_property
     def fuzzy(self) -> float | None:
         pairs = zip(self.targets, self.sentences, strict=True)
         return mean_score(target.fuzzy(sentence) for target, sentence in pairs)
@@ -61,7 +71,6 @@ class Score:
     def effects(self) -> list[Effect]:
         """One for each rule, in the set's order."""
         effects = [Effect(rule) for rule in self.rule_set.rules]
-        scored = sum(1 for target in self.targets if target.pairs)
         for number, (target, history) in enumerate(zip(self.targets, self.histories, strict=True)):
             before = target.agreement
             for rule, matches, _, agreement in history[1:]:
@@ -70,7 +79,7 @@ class Score:
                 effect.matched.append(number)
                 if agreement != before:
                     (effect.helped if agreement > before else effect.hurt).append(number)
-                    effect.gain += (agreement - before) / target.pairs / scored
+                    effect.gain += (agreement - before) / target.pairs / self.scored
                     before = agreement
         return effects
 

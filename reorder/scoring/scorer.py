@@ -3,13 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
 
 from corpus.links import Links
 from corpus.progress import Progress, silent, track
-from eval.order import mean_score
 from reorder.collector import uncollected
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import Rule, RuleSet
@@ -31,10 +29,9 @@ class Scorer:
         starts = [[ScoredStep(-1, 0, t.start, t.agreement)] for t in self.targets]
         self.unchanged = self._latest = Score(RuleSet(), self.targets, starts)
 
-    @cached_property
+    @property
     def ceiling(self) -> float | None:
-        """The best mean tau that sorting the children of each phrase could give."""
-        return mean_score(target.ceiling for target in self.targets)
+        return self.unchanged.ceiling
 
     def score(self, rule_set: RuleSet) -> Score:
         self._latest = score = rescore(self._latest, rule_set)

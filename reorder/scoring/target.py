@@ -26,6 +26,8 @@ class Target:
         self.places = word_places(links, len(tree.words))
         self.pairs = comparable_pairs(self.places)
         self.agreement = agreement(range(len(tree.words)), self.places)
+        # Those that rules can sort. A line too long to parse has none.
+        self.phrases = range(len(tree.words), 0 if tree.kind == "unparsed" else len(tree.children))
         self._spans = tree.spans()
         self._of_row: dict[Sequence[int], int] = {}
         self._last_fuzzy: tuple[Sentence | None, float | None] = None, None
@@ -76,8 +78,8 @@ class Target:
     @cached_property
     def ceiling(self) -> float | None:
         """The best tau that can be had by sorting the children of each phrase."""
-        phrases = range(len(self.tree.words), len(self.tree.children))
-        return self.tau(sum(_best(self.preferences(self.start, phrase)) for phrase in phrases))
+        best = sum(_best(self.preferences(self.start, phrase)) for phrase in self.phrases)
+        return self.tau(best if self.phrases else self.agreement)
 
 
 def _best(table: Preferences) -> int:

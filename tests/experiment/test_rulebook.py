@@ -60,3 +60,11 @@ def test_creating_never_replaces_a_rule_set(workspace):
     assert create(workspace, "mine", "b\n", exact=False) == "mine-2"
     with pytest.raises(InputError, match="already"):
         create(workspace, "Mine", "c\n")
+
+
+def test_a_draft_too_long_to_open_again_is_refused_and_the_last_one_stays(workspace):
+    sheet = Sheet(workspace, "mine")
+    sheet.edit("a\n")
+    with pytest.raises(InputError, match="500,000 characters"):
+        sheet.edit("a" * 2_000_000)
+    assert Sheet(workspace, "mine").text == "a\n"

@@ -8,7 +8,7 @@ from eval.order import agreement, kendall_tau
 from reorder.language.loader import parse_rules
 from reorder.scoring.disorder import remaining_disorder
 from reorder.scoring.scorer import Scorer, ablation
-from reorder.tree import Word, dependency_tree
+from reorder.tree import Word, dependency_tree, unparsed_tree
 
 VERB_LAST = 'rule "Verb last" at VB head last\n'
 
@@ -66,3 +66,10 @@ def test_without_links_matches_still_count(tree_of):
 def test_a_link_outside_the_sentence_is_refused(tree_of):
     with pytest.raises(InputError, match="word 5 of a sentence of 1 words"):
         Scorer([tree_of("Go/VB/0/root")], [[(5, 0)]])
+
+
+def test_a_line_too_long_to_parse_promises_no_gain():
+    size = 5_000
+    scorer = Scorer([unparsed_tree(["a"] * size)], [[(n, size - n) for n in range(size)]])
+    assert scorer.ceiling == scorer.unchanged.tau == -1
+    assert remaining_disorder(scorer.unchanged) == []

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from app.pages.rules.lists import named_list
 from corpus.errors import InputError
 from experiment.studio import selections
 from experiment.studio.desk import Desk
@@ -61,7 +62,11 @@ class Studio:
         if "text" in details:
             text, revision = details.pop("text"), details.pop("revision")
             if revision == self.revision and text != sheet.text:
-                sheet.edit(text)
+                try:
+                    sheet.edit(text)
+                except InputError as error:
+                    self.notice = str(error)
+                    return
         if "sentence" in details:
             if shown is None or details.pop("sentence") != " ".join(shown.tree.forms):
                 return
@@ -146,8 +151,9 @@ class Studio:
         if which["name"] == "all" and self.desk.selection.entries:  # stay on the same sentence
             entry = self.desk.selection.entries[self.desk.position]
             position = entry if isinstance(entry, int) else 0
+        offered = self.offer.proposals if self.offer else ()
         try:
-            self.desk.select(self.selection(**which), position)
+            self.desk.select(named_list(self.desk, **which, offered=offered), position)
         except LookupError:
             raise InputError("That list belongs to earlier rules. Try again.") from None
 
@@ -186,39 +192,6 @@ class Studio:
     def on_forget_corrections(self, specimen: Specimen) -> None:
         self.desk.trial.correct_tree(specimen, None)
         self.desk.trial.correct_links(specimen, None)
-
-    def selection(
-        self, name: str, query: str = "", index: int = 0, effect: Any = None, rule: str = ""
-    ) -> Selection:
-        trial, advice = self.desk.trial, self.desk.advice
-
-        def of_rule() -> Selection:
-            found = trial.score.effects[index]
-            return Selection(f"{effect.capitalize()}: {found.rule.name}", getattr(found, effect))
-
-        def of_candidate() -> Selection:
-            offered = self.offer.proposals if self.offer else advice.suggestions.result() or []
-            found = {proposal.text: proposal for proposal in offered}[rule]
-            title = f"Would be {effect}: {found.candidate.name}"
-            return Selection(title, getattr(found, effect))
-
-        def of_construction() -> Selection:
-            return Selection(
-                advice.constructions[index].name, advice.constructions[index].sentences
-            )
-
-        return {
-            "all": lambda: selections.everything(trial),
-            "typed": lambda: Selection("Your sentence", [trial.typed(query)]),
-            "words": lambda: selections.with_words(trial, query),
-            "pattern": lambda: selections.with_pattern(trial, query),
-            "tests": lambda: selections.tested(trial),
-            "edit": lambda: selections.last_edit(trial, effect),
-            "worst": lambda: selections.worst(trial.score),
-            "rule": of_rule,
-            "candidate": of_candidate,
-            "construction": of_construction,
-        }[name]()
 
     def _tree(self, specimen: Specimen) -> Tree:
         return self.desk.trial.corrected(specimen).tree

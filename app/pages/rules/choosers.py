@@ -7,9 +7,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.pages import session
 from experiment.studio.bench import MAX_SIZE, USUAL_SIZE, CorpusSentences, FileSentences, Sentences
-from experiment.studio.rulebook import Sheet, create, read_rule_text, rule_set_names
+from experiment.studio.rulebook import Sheet, create, rule_set_names
 from experiment.studio.uploads import keep_sentences, sentence_files
 from experiment.workspace.uploads import keep_upload
+from reorder.language.loader import read_rule_text
 from reorder.language.shipped import shipped_rule_sets
 
 FIRST_NAME = "my-rules"

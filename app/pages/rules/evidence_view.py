@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from app.pages.rules.actions import Offer, Studio
+from app.pages.rules.lists import named_list
 from app.pages.rules.sentence_view import Json
 from experiment.studio.trial import Trial
 from reorder.engine.reorderer import Reorderer
@@ -54,10 +55,8 @@ def _suggestions(studio: Studio) -> Json:
 
 
 def _sentences(studio: Studio, **which: str) -> Json:
-    trial, selection = (
-        studio.desk.trial,
-        studio.selection(which["name"], effect=which.get("effect")),
-    )
+    trial = studio.desk.trial
+    selection = named_list(studio.desk, which["name"], effect=which.get("effect"))
     rows = []
     for number in selection.entries[:ROWS_SHOWN]:
         assert isinstance(number, int)

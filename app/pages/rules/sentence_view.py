@@ -18,9 +18,7 @@ def sentence_view(trial: Trial, specimen: Specimen) -> Json | None:
     if not corrected.tree.words:
         return None
     [history], [target], rules = score.histories, score.targets, score.rule_set
-    changed = [
-        new for old, new in pairwise(history) if new.sentence.edits or _differ(old[2], new[2])
-    ]
+    changed = [new for old, new in pairwise(history) if _differ(old.sentence, new.sentence)]
     blame: dict[object, int] = {}  # the step that last moved, inserted or dropped each thing
     stages = []
     for number, (rule, _, sentence, agreement) in enumerate([history[0], *changed], -1):
@@ -39,7 +37,8 @@ def sentence_view(trial: Trial, specimen: Specimen) -> Json | None:
 
 
 def _differ(old: Sentence, new: Sentence) -> bool:
-    return (old.before, old.after, old.dropped) != (new.before, new.after, new.dropped)
+    same_words = (old.before, old.after, old.dropped) == (new.before, new.after, new.dropped)
+    return bool(new.edits) or not same_words
 
 
 def _stage(sentence: Sentence, blame: dict[object, int], step: int) -> Json:

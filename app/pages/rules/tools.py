@@ -10,6 +10,7 @@ from app.pages.navigation import page
 from app.pages.rules.actions import Studio
 from app.pages.text import alert, literal
 from corpus.progress import track
+from corpus.text import read_whole
 from experiment.cache import Cache
 from experiment.studio.bench import Sentences
 from experiment.studio.rulebook import Version, difference
@@ -82,7 +83,7 @@ def _export(studio: Studio, sentences: Sentences) -> None:
     reordered = "".join(f"{sentence.text}\n" for sentence in trial.score.sentences)
     offer(f"These {len(trial.bench.trees):,} sentences, reordered", reordered, f"{sheet.name}.txt")
     if (links := session.workspace().root / "corrections" / LINKS_FILE).exists():
-        offer("Your corrected word links", links.read_text("utf-8"), LINKS_FILE)
+        offer("Your corrected word links", read_whole(links), LINKS_FILE)
     if st.button("Reorder the whole corpus", help="Parsing may take minutes.", width="stretch"):
         rules = trial.score.rule_set
         with session.progress_bar() as progress:

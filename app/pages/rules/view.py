@@ -54,7 +54,7 @@ def _score(trial: Trial) -> Json | None:
         "now": trial.score.tau,
         "ceiling": trial.ceiling,
         "fuzzy": trial.score.fuzzy,
-        "sentences": sum(tau is not None for tau in trial.score.taus),
+        "sentences": trial.score.scored,
     }
 
 

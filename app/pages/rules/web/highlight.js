@@ -1,4 +1,4 @@
-// Colours rule text. The keywords come from the grammar itself.
+// Colours rule text.
 
 import { html } from "./dom.js";
 

@@ -186,7 +186,7 @@ export class Trees {
       const { selected } = this.look;
       if (target.dataset.foreign && selected != null) this.send("link", { word: selected, foreign: Number(target.dataset.foreign) });
     });
-    const wordOf = (box) => (box.children.length ? wordOf(box.children.find(({ isHead }) => isHead)) : box);
+    const wordOf = (box) => (box.children.length ? wordOf(box.children.find(({ isHead }) => isHead) ?? box.children[0]) : box);
     const click = (box) => !wordOf(box).folded && this.change({ selected: wordOf(box).id });
     return { preview: () => [], drop: click, click };
   }
