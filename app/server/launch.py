@@ -1,6 +1,7 @@
 """Starts the workbench on this machine, and on no other interface."""
 
 import mimetypes
+import os
 import socket
 import sys
 import webbrowser
@@ -58,13 +59,20 @@ def serve(
         app = local_only(st.App(render, routes=[scripts], on_script_error=session.explain))
         url = f"http://{ADDRESS}:{port}"
         note(f"Reorderlab is at {url}, with its workspace in {workspace.root}. Ctrl+C stops it.")
-        if sys.stderr.isatty():
+        if sys.stderr.isatty() and _has_screen():
             webbrowser.open(url)
         config = uvicorn.Config(
             app, log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=3
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+
+
+def _has_screen() -> bool:
+    """Without one, as over SSH, Python would open a text browser and wait for it to close."""
+    return sys.platform in ("darwin", "win32") or any(
+        os.environ.get(name) for name in ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
+    )
 
 
 def _listen(port: int | None) -> socket.socket:
