@@ -45,10 +45,10 @@ def outputs(folder):
 def test_a_run_that_loses_a_worker_gives_the_outputs_of_a_local_run(
     address, worker, tmp_path, monkeypatch
 ):
-    """With REORDERLAB_WHOLE_DEMO set, it runs the demo at its true size."""
+    """With REORDERLAB_THOROUGH set, it runs the demo at its true size."""
     workers = [worker("--no-nanny"), worker("--no-nanny")]
     (tmp_path / "e.toml").write_text(SMALL_DEMO)
-    whole = os.environ.get("REORDERLAB_WHOLE_DEMO")
+    whole = os.environ.get("REORDERLAB_THOROUGH")
     experiment = load_experiment("demo" if whole else tmp_path / "e.toml")
     monkeypatch.setenv("REORDERLAB_CACHE", str(tmp_path / "local cache"))
     local = run_experiment(experiment, tmp_path / "local", name="demo", cores=1)
