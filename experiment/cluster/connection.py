@@ -1,9 +1,9 @@
 """From the name of a cluster to workers that take tasks."""
 
+import logging
 import re
 import secrets
 import shutil
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
@@ -15,7 +15,6 @@ from experiment.cluster.slurm_settings import Slurm
 from experiment.settings import read_settings
 
 ADDRESS = re.compile(r"((tcp|tls)://)?([\w-]+(\.[\w-]+)*|\[[\da-fA-F:]+\]):(?P<port>\d{1,5})")
-SECONDS_TO_CONNECT = 10
 
 
 def check_cluster(name: str) -> str | Slurm:
@@ -41,27 +40,20 @@ def check_cluster(name: str) -> str | Slurm:
 def connect(name: str, cache_root: Path) -> Iterator[Cluster]:
     """On leaving, unfinished tasks stop, and so do the Slurm jobs that were submitted."""
     wanted = check_cluster(name)
-    from distributed import Client
-    from distributed.versions import VersionMismatchWarning
+    from distributed.utils import silence_logging_cmgr
 
     from experiment.cluster.dispatch import Dispatcher
+    from experiment.cluster.scheduler import client_of
     from experiment.cluster.slurm import slurm_jobs
 
     # Workers prove that they share the cache by finding this folder.
     scratch = cache_root / ".cluster" / f"reorderlab-{secrets.token_hex(8)}"
     with ExitStack() as stack:
-        scratch.mkdir(mode=0o755, parents=True)
+        stack.enter_context(silence_logging_cmgr(logging.CRITICAL))  # we name faults ourselves
+        scratch.mkdir(parents=True)
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         if isinstance(wanted, Slurm):
             jobs = stack.enter_context(slurm_jobs(wanted, scratch))
             yield Dispatcher(jobs.client, scratch, jobs.tend, expects_gpus=bool(wanted.gpu))
-            return
-        try:
-            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-                client = Client(wanted, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-        except (OSError, ImportError, TypeError, RuntimeError) as error:
-            raise InputError(
-                f"The Dask scheduler at {wanted} cannot be reached ({error}). Check the address, "
-                "and that `dask scheduler` is running there."
-            ) from None
-        yield Dispatcher(stack.enter_context(client), scratch)
+        else:
+            yield Dispatcher(stack.enter_context(client_of(wanted)), scratch)

@@ -15,7 +15,7 @@ from corpus.errors import InputError
 from corpus.links import parse_links
 from corpus.progress import Note, Step, silent
 from corpus.workers import worker_progress
-from experiment.cluster import connection
+from experiment.cluster import connection, scheduler
 from experiment.cluster.connection import connect
 from experiment.cluster.task import PACKAGES
 from experiment.config import load_experiment
@@ -150,11 +150,14 @@ def test_a_worker_with_another_version_is_refused(address, worker, tmp_path, dif
         run(cluster, abs, [1])
 
 
-def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(connection, "SECONDS_TO_CONNECT", 0.5)
+@pytest.mark.parametrize(("protocol", "is_open"), [("tcp", False), ("tcp", True), ("tls", True)])
+def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch, protocol, is_open):
+    monkeypatch.setattr(scheduler, "SECONDS_TO_CONNECT", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        if is_open:
+            ours.listen()
+        address = f"{protocol}://127.0.0.1:{ours.getsockname()[1]}"
         with pytest.raises(InputError, match=f"{address} cannot be reached"):
             connect(address, tmp_path).__enter__()
 
