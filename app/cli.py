@@ -7,9 +7,10 @@ from typing import Annotated
 
 from typer import Context, Option, Typer
 
-from app.commands import compare, data, lexicon, models, reorder, run
+from app.commands import compare, data, jobs, lexicon, models, reorder, run
 from app.console import note
 from corpus.errors import InputError
+from corpus.files import explained
 
 cli = Typer(
     add_completion=False,
@@ -17,7 +18,7 @@ cli = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (run, reorder, data, lexicon, models, compare):
+for module in (run, jobs, reorder, data, lexicon, models, compare):
     cli.add_typer(module.commands)
 
 
@@ -50,5 +51,5 @@ def main() -> None:
         note(f"Error: {error}")
         sys.exit(2)
     except OSError as error:  # a full disk, a folder that cannot be written
-        note(f"Error: {InputError(error.strerror or str(error), error.filename)}")
+        note(f"Error: {explained(error)}")
         sys.exit(2)

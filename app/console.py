@@ -41,7 +41,16 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 @contextmanager
 def progress_display() -> Iterator[Progress]:
     """Progress bars with the time left on a terminal; one line for each task in a log."""
-    with _bars() if sys.stderr.isatty() else _log() as progress:
+    noted: set[str] = set()
+    with _bars() if sys.stderr.isatty() else _log() as show:
+
+        def progress(event: Step | Note) -> None:
+            if isinstance(event, Note):
+                if event.text in noted:  # a stage repeats its notes each time that it is asked for
+                    return
+                noted.add(event.text)
+            show(event)
+
         yield progress
 
 

@@ -1,18 +1,17 @@
 """Scoring trained cells, and writing a run's folder so that it needs no cache."""
 
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpus.errors import InputError
-from corpus.files import write_lines, write_text
+from corpus.files import flush_folder, write_lines, write_text
 from corpus.text import read_lines
 from eval.duplicates import near_duplicates
 from eval.metrics import METRICS, sentence_counts, signature
@@ -59,9 +58,8 @@ def publish(
     notes: list[str],
     seconds: float,
 ) -> Results:
-    out.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".", dir=out) as scratch:
-        folder, plans = Path(scratch), {each.plan.pairs: each.plan for each in trained}
+    with _replacing_run(out) as folder:
+        plans = {each.plan.pairs: each.plan for each in trained}
         sets = _copy_held_out(trained[0].plan.given.held_out, folder)
         training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
         cells = [_copy_cell(each, training[each.plan.pairs], folder) for each in trained]
@@ -85,16 +83,33 @@ def publish(
             sets=sets,
             training=list(training.values()),
         )
-        # A folder counts as a finished run only while it has its results, so they come last.
-        (out / RESULTS).unlink(missing_ok=True)
-        (out / MARK).touch()
         if not _says(out / SETTINGS, experiment):  # else it keeps its comments and relative paths
-            write_settings(out / SETTINGS, experiment)
-        for part in (TEXT, SYSTEMS):
-            shutil.rmtree(out / part, ignore_errors=True)
-            (folder / part).rename(out / part)
-    write_text(out / RESULTS, results.model_dump_json(indent=2) + "\n")
+            write_settings(folder / SETTINGS, experiment)
+        write_text(folder / RESULTS, results.model_dump_json(indent=2) + "\n")
     return results
+
+
+@contextmanager
+def _replacing_run(out: Path) -> Iterator[Path]:
+    """Give a folder to fill. An earlier run stays whole until only renaming is left to do."""
+    scratch = out / ".publishing"
+    shutil.rmtree(scratch, ignore_errors=True)  # a killed attempt's
+    new, old = scratch / "new", scratch / "old"
+    try:
+        new.mkdir(parents=True)
+        old.mkdir()
+        yield new
+        flush_folder(new)
+        (out / MARK).touch()
+        # A folder counts as a finished run while it has its results: they go first and come last.
+        names = [name for name in (RESULTS, SETTINGS, TEXT, SYSTEMS) if (new / name).exists()]
+        for name in names:
+            if (out / name).exists():
+                (out / name).rename(old / name)
+        for name in reversed(names):
+            (new / name).rename(out / name)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 @stage(version=1)

@@ -16,6 +16,8 @@ from reorder.language.syntax import RuleSet
 
 T = TypeVar("T")
 
+RECOMMENDED = "reorder-plus"
+
 
 @dataclass(frozen=True)
 class System:

@@ -34,5 +34,5 @@ def reading_tensors(path: Path) -> Iterator[tuple[dict[str, Tensor], dict[str, A
             raise InputError("is from another version of Reorderlab. Train it again.", path)
         yield tensors, facts
     except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError):
-        cause = "is damaged, or not from Reorderlab. Copy it again, or delete it and train anew."
+        cause = "is damaged, or not from Reorderlab. Copy it again, or train in a new folder."
         raise InputError(cause, path) from None

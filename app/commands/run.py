@@ -1,41 +1,81 @@
-"""`run` and `demo`: a whole experiment from the command line."""
+"""`run` and `demo`: a whole experiment from the command line, and what to know before it."""
 
+from dataclasses import asdict
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from app.commands.options import Cores
+from app.commands.options import AsJson, Cores
 from app.console import note, print_table, progress_display
 
 commands = Typer()
 
 Out = Annotated[Path, Option(help="The folder for results.json, translations and models.")]
+ExperimentName = Annotated[str, Argument(help="A TOML file, or a shipped name such as tanaka-3k.")]
+Cluster = Annotated[
+    str | None,
+    Option(
+        metavar="ADDRESS_OR_FILE", help="A Dask scheduler's address, or a TOML file of Slurm jobs."
+    ),
+]
 
 
 @commands.command()
-def demo(out: Out, cores: Cores = None) -> None:
+def demo(out: Out, cores: Cores = None, cluster: Cluster = None) -> None:
     """Train and compare three systems on the built-in sample."""
-    run("demo", out, cores)
+    run("demo", out, cores, cluster)
 
 
 @commands.command()
-def run(
-    experiment: Annotated[str, Argument(help="A TOML file, or a shipped name such as tanaka-3k.")],
-    out: Out,
-    cores: Cores = None,
-) -> None:
+def run(experiment: ExperimentName, out: Out, cores: Cores = None, cluster: Cluster = None) -> None:
     """Train and score the systems of an experiment. A stopped run resumes."""
     from corpus.sample.pairs import LABEL
     from experiment.config import load_experiment
+    from experiment.forecast.checks import check_settings
     from experiment.results import RESULTS, score_table
     from experiment.run import run_experiment
 
     settings = load_experiment(experiment)
+    check_settings(settings, cluster)
     with progress_display() as progress:
-        results = run_experiment(settings, out, cores=cores, progress=progress)
+        results = run_experiment(settings, out, cores=cores, cluster=cluster, progress=progress)
     print_table(*score_table(results, "test"))
     note("Test set. 'Novel' counts only lines with no near-duplicate in training.")
     if results.demonstration:
         note(f"{LABEL} For real data: reorderlab run tanaka-3k --out DIR")
     note(f"Wrote {out / RESULTS}")
+
+
+@commands.command("estimate")
+def estimate_time(experiment: ExperimentName, cores: Cores = None, json: AsJson = False) -> None:
+    """Name an experiment's problems, or else say how long it would take on this machine."""
+    from app.job_text import describe_estimate, estimate_rows
+    from corpus.workers import available_cores
+    from experiment.cache import Cache
+    from experiment.config import load_experiment
+    from experiment.forecast.checks import check_settings
+    from experiment.forecast.estimate import estimate
+
+    settings = load_experiment(experiment)
+    check_settings(settings)
+    with progress_display() as progress:
+        found = estimate(Cache(progress=progress, cores=cores or available_cores()), settings)
+    if json:
+        print(dumps(asdict(found), indent=2))
+    else:
+        print_table(["Work", "By itself"], estimate_rows(found))
+        print(describe_estimate(found))
+
+
+@commands.command()
+def experiments() -> None:
+    """The shipped experiments, and whether their data is at hand."""
+    from app.job_text import describe_needs
+    from experiment.config import load_experiment, shipped_experiments
+    from experiment.text.needs import needs
+
+    for name in shipped_experiments():
+        shipped = load_experiment(name)
+        print(f"{name}\t{describe_needs(needs(shipped))}\t{shipped.description}")

@@ -6,34 +6,34 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from app.pages import session
-from app.pages.runs.watch import live
+from app.pages.runs.live import show_bars
 from app.pages.session import without_folders
-from app.pages.text import alert, plain
-from corpus.datasets import DATA_VARIABLE, credit_for, downloads, fetch
+from app.pages.text import alert, literal, plain
+from corpus.datasets import fetch
 from experiment.config import Experiment
-from experiment.jobs.job import Job
+from experiment.jobs.job import ALIVE, Job
 from experiment.jobs.previews import preview_job
 from experiment.settings import validated
 from experiment.text.data import Data
-from experiment.text.sources import absent
+from experiment.text.needs import needs, obstacles
 
 SUBSAMPLES = (3_000, 6_000, 10_000, 20_000)
 
 
-def is_here(data: Data) -> bool:
-    """Whether a corpus is on this machine. If not, offer it, with its credit and licence."""
-    if not (names := absent(data.locations)):
-        return True
-    if lacking := [name for name in names if name not in downloads()]:
-        where = f"the folder that {DATA_VARIABLE} names, and start the workbench again"
-        alert(f"This corpus cannot be downloaded. Put {', '.join(lacking)} in {where}.", "info")
+def is_here(settings: Data | Experiment) -> bool:
+    """Whether the data is on this machine. If not, offer it, with its credit and licence."""
+    wanted = needs(settings)
+    if lacking := obstacles(wanted):
+        alert("\n".join(lacking), "info")
         return False
-    credits = "\n".join(dict.fromkeys(map(credit_for, names)))
+    if not (downloads := [need for need in wanted if need.state == "download"]):
+        return True
+    credits = "\n".join(dict.fromkeys(need.credit for need in downloads))
     alert(f"This corpus is not on this computer yet. Its makers and licence:\n{credits}", "info")
     if st.button("Download it", type="primary", icon=":material/download:"):
         with session.progress_bar() as progress:
-            for name in names:
-                fetch(name, progress=progress)
+            for need in downloads:
+                fetch(need.name, progress=progress)
         st.rerun()
     return False
 
@@ -80,24 +80,45 @@ def choose_pairs(corpus: str, sizes: dict[str, int]) -> int | None:
 
 def finished(task: str, experiment: Experiment) -> Job | None:
     """The job for this work once it is done. Until then, show how far it has come."""
-    job, before = preview_job(task, experiment), st.session_state.get(f"{task} job")
-    st.session_state[f"{task} job"] = job
-    if before != job:
-        if before and before.state() == "running":
-            before.cancel()
-        if job.state() == "cancelled":
-            job.start()
+    job = current_job(task, experiment)
     state = job.state()
     if state == "finished":
         return job
-    if state == "running":
-        live(job)
+    if state in ALIVE:
+        _progress(job)
         st.button("Stop", key=f"stop {task}", on_click=job.cancel)
-        return None
-    if error := job.history().error:
-        alert(without_folders(error))
     else:
-        alert("This work was stopped before its end.", "warning")
-        plain(job.log()[-2000:])
-    st.button("Try again", key=f"again {task}", on_click=job.start)
+        show_stopped(job)
     return None
+
+
+def current_job(task: str, experiment: Experiment, *, cores: int | None = None) -> Job:
+    """The job for this work. The one that this tab was waiting for before is cancelled."""
+    job = preview_job(task, experiment, cores=cores)
+    before, st.session_state[f"{task} job"] = st.session_state.get(f"{task} job"), job
+    if before != job:
+        if before:
+            before.cancel()
+        if job.state() == "cancelled":
+            job.start()
+    return job
+
+
+def show_stopped(job: Job) -> None:
+    if job.state() == "cancelled":
+        alert("This work was stopped before its end.", "warning")
+    else:
+        alert(without_folders(job.cause()))
+    if printed := job.output():
+        plain(printed[-2000:])
+    st.button("Try again", key=f"again {job.task}", on_click=job.start)
+
+
+@st.fragment(run_every=1)
+def _progress(job: Job) -> None:
+    if job.state() not in ALIVE:
+        st.rerun()
+    history = job.history()
+    show_bars(history)
+    done = "; ".join(task.step.task for task in history.done)
+    st.caption(literal(f"Done: {done}" if done else "Starting"))

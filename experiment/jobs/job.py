@@ -4,17 +4,35 @@ import json
 import subprocess
 import sys
 import time
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from threading import Thread
-from typing import IO, Any, Literal
+from typing import IO, Literal
 
-from filelock import FileLock, Timeout
+import psutil
+from filelock import FileLock
 
-from corpus.progress import Step
+from corpus.files import write_text
+from experiment.jobs.history import History, last_error, read_history
+from experiment.locks import is_held
 from experiment.results import RESULTS
 
-State = Literal["running", "finished", "cancelled", "failed", "dead"]
+State = Literal["queued", "running", "finished", "cancelled", "failed", "dead"]
+ALIVE = ("running", "queued")
+
+PROCESS = "experiment.jobs.process"
+PREVIEWS = "previews"
+"""The cache's folder for the jobs that are not runs."""
+LONGEST_OUTPUT = 20_000
+_LAST_WORDS = ("Fatal Python error", "Windows fatal exception", "terminate called")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a job works. By default it takes the cores of this machine that it has use for."""
+
+    cores: int | None = None
+    cluster: str | None = None
 
 
 @dataclass(frozen=True)
@@ -23,114 +41,97 @@ class Job:
 
     run: Path
     task: str = "run"
-    """Or one of `experiment.previews.TASKS`."""
+    """Or one of `experiment.jobs.previews.TASKS`."""
 
     @property
-    def lock(self) -> FileLock:
-        return FileLock(self.file("running.lock"))
+    def events(self) -> Path:
+        return self.file("events.jsonl")
+
+    @property
+    def is_finished(self) -> bool:
+        return (self.run / RESULTS).exists()
+
+    @property
+    def placement(self) -> Placement:
+        file = self.file("placement.json")
+        return Placement(**json.loads(file.read_bytes())) if file.exists() else Placement()
+
+    def place(self, placement: Placement) -> None:
+        """This holds from the next start on."""
+        if (cluster := placement.cluster) and cluster.lower().endswith(".toml"):
+            placement = replace(placement, cluster=str(Path(cluster).expanduser().resolve()))
+        write_text(self.file("placement.json"), json.dumps(asdict(placement)))
 
     def file(self, name: str) -> Path:
         return self.run / "job" / name
 
     def start(self) -> None:
-        """Start or resume the job, unless it is running or finished."""
+        """Start or resume the job, unless it is running, finished or deleted."""
+        if not self.run.exists():
+            return
         with self._turn():
-            if self._is_locked() or (self.run / RESULTS).exists():
+            if is_held(self.file("running.lock")) or self.is_finished:
                 return
             self.file("cancel").unlink(missing_ok=True)
-            events = self.file("events.jsonl")
-            events.write_bytes(b"")
+            self.events.touch()
+            before = self.events.stat().st_size
+            # After a cancel, Python would warn of the semaphores that it then clears away.
+            python = [sys.executable, "-P", "-W", "ignore:resource_tracker"]
             with self.file("log.txt").open("wb") as log:
-                process = _detach(
-                    [
-                        sys.executable,
-                        "-P",
-                        "-m",
-                        "experiment.jobs.process",
-                        str(self.run),
-                        self.task,
-                    ],
-                    log,
-                )
+                process = _detach([*python, "-m", PROCESS, str(self.run), self.task], log)
             # Its first event says that it holds the lock.
-            while events.stat().st_size == 0 and process.poll() is None:
+            while self.events.stat().st_size == before and process.poll() is None:
                 time.sleep(0.02)
 
     def cancel(self) -> None:
         # A file, not a signal: a stored process number may be another program's by now.
-        self.file("cancel").touch()
+        if self.is_alive():
+            self.file("cancel").touch()
+
+    def is_alive(self) -> bool:
+        if not (lock := self.file("running.lock")).exists() and not self.events.exists():
+            return False  # taking the turn would bring back the folder of a deleted run
+        with self._turn():
+            return is_held(lock)
 
     def state(self) -> State:
-        if (self.run / RESULTS).exists():
+        if not self.is_finished and self.is_alive():
+            return "queued" if self.history().is_queued else "running"
+        if self.is_finished:  # asked again, as it may have finished just now
             return "finished"
-        with self._turn():
-            if self._is_locked():
-                return "running"
         if self.file("cancel").exists():
             return "cancelled"
-        return "failed" if self.history().error else "dead"
+        return "failed" if last_error(self.events) else "dead"
 
-    def history(self) -> "History":
-        history = History()
-        events = self.file("events.jsonl")
-        # What follows the last line feed is still being written, or was cut off.
-        for line in events.read_bytes().split(b"\n")[:-1] if events.exists() else ():
-            history.add(**json.loads(line))
-        return history
+    def history(self) -> History:
+        return read_history(self.events)
 
-    def log(self) -> str:
-        """What the process itself printed, such as the cause of a crash."""
-        log = self.file("log.txt")
-        return log.read_text("utf-8", "replace") if log.exists() else ""
+    def output(self) -> str:
+        """The end of what the last attempt's process itself printed, such as a traceback."""
+        if not (log := self.file("log.txt")).exists():
+            return ""
+        with log.open("rb") as file:
+            file.seek(max(0, log.stat().st_size - LONGEST_OUTPUT))
+            return file.read().decode("utf-8", "replace")
+
+    def cause(self) -> str:
+        """Why a job that failed or is dead came to its end."""
+        if error := last_error(self.events):
+            return error
+        history, printed = self.history(), self.output().splitlines()
+        crash = [line for line in printed if line.startswith(_LAST_WORDS)]
+        if crash or (printed and history.updated is None):
+            return f"Its process crashed: {(crash or printed)[-1]}"
+        if history.updated is None:
+            return "It did not get started, as when the workbench is closed just then."
+        if history.warning:
+            return f"Its process was ended. {history.warning}"
+        if psutil.boot_time() > history.updated:
+            return "The computer was shut down or restarted while it ran."
+        return "Its process was killed from outside: by a person, or by the system for its memory."
 
     def _turn(self) -> FileLock:
-        """Looking at the lock takes it for a moment, so onlookers go one at a time."""
         return FileLock(self.file("turn.lock"))
-
-    def _is_locked(self) -> bool:
-        try:
-            with self.lock.acquire(timeout=0):
-                return False
-        except Timeout:
-            return True
-
-
-@dataclass
-class Task:
-    step: Step
-    first_done: int
-    started: float
-    updated: float
-
-    @property
-    def finished(self) -> bool:
-        return self.step.done == self.step.total
-
-    @property
-    def seconds_left(self) -> float | None:
-        gained = self.step.done - self.first_done
-        if gained <= 0 or self.step.total is None:
-            return None
-        return (self.updated - self.started) / gained * (self.step.total - self.step.done)
-
-
-@dataclass
-class History:
-    """A job's events so far: the last state of each task, the notes, and any error."""
-
-    tasks: dict[str, Task] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    error: str | None = None
-
-    def add(self, time: float, kind: str, **event: Any) -> None:
-        if kind == "step":
-            step = Step(**event)
-            task = self.tasks.setdefault(step.task, Task(step, step.done, time, time))
-            task.step, task.updated = step, time
-        elif kind == "note":
-            self.notes.append(event["text"])
-        elif kind == "error":
-            self.error = event["text"]
 
 
 def _detach(command: list[str], log: IO[bytes]) -> "subprocess.Popen[bytes]":

@@ -1,71 +1,74 @@
 """Starting a run in a workspace."""
 
-import shutil
-from collections.abc import Callable
 from itertools import count
-from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
 from corpus.errors import InputError
-from corpus.files import write_text
-from experiment.cache import fingerprint
+from corpus.files import new_folder, write_text
+from corpus.progress import Progress, silent
+from experiment.cache import Cache, fingerprint
 from experiment.config import Experiment
-from experiment.grid import rule_sets
-from experiment.jobs.job import Job
+from experiment.forecast.checks import check_with_text
+from experiment.jobs.inputs import copy_inputs, editable, on_copies
+from experiment.jobs.job import Job, Placement
 from experiment.results import SETTINGS
-from experiment.settings import format_settings, validated, write_settings
-from experiment.workspace.folder import Workspace
+from experiment.settings import format_settings
+from experiment.workspace.folder import Workspace, name_from
 
-EDITABLE = ("rules", "corrections", "lexicons")
-"""The folders that a user goes on editing while a run waits, works or lies stopped."""
+REQUEST = "request"
 
-
-def free_name(workspace: Workspace, stem: str) -> str:
-    names = (f"{stem[:50]}-{number}" for number in count(1))
-    return next(name for name in names if not workspace.path("runs", name).exists())
+_ANYWHERE = Placement()
 
 
-def launch(workspace: Workspace, name: str, experiment: Experiment) -> Job:
-    """Start `experiment` as a job, on copies of its editable files.
+def proposed_name(workspace: Workspace, stem: str, experiment: Experiment) -> str:
+    """A free name, or that of an unfinished run of this very experiment."""
+    asked = _request(workspace, experiment)
+    jobs = (Job(workspace.path("runs", f"{name_from(stem)[:50]}-{number}")) for number in count(1))
+    return next(
+        job.run.name
+        for job in jobs
+        if not job.run.exists() or (not job.is_finished and _is_for(job, asked))
+    )
+
+
+def launch(
+    workspace: Workspace,
+    name: str,
+    experiment: Experiment,
+    *,
+    placement: Placement = _ANYWHERE,
+    progress: Progress = silent,
+) -> Job:
+    """Check `experiment` and queue it as a job, on copies of its editable files.
 
     Asking again for the same run, as a double click or a second tab does, starts no second job.
     """
-    job, editable = Job(workspace.path("runs", name)), _editable(workspace, experiment)
-    request, asked = job.file("request"), fingerprint([format_settings(experiment), editable])
+    job = Job(workspace.path("runs", name))
+    check_with_text(Cache(progress=progress), experiment, placement.cluster)
+    asked = _request(workspace, experiment)
     with FileLock(workspace.root / "runs" / ".launch.lock"):
         if not job.run.exists():
-            copies = {p: job.run / "inputs" / p.relative_to(workspace.root) for p in editable}
-            for path, copy in copies.items():
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                (shutil.copytree if path.is_dir() else shutil.copyfile)(path, copy)
-            table = _map_paths(experiment.model_dump(), lambda path: copies.get(path, path))
-            write_settings(job.run / SETTINGS, validated(table, Experiment), root=workspace.root)
-            write_text(request, asked)
-        elif not request.exists() or request.read_text() != asked:
+            places, run = editable(workspace, experiment), job.run.resolve()
+            relative = {"root": workspace.root, "folder": run}
+            with new_folder(run) as scratch:
+                copy_inputs(places, scratch)
+                settings = format_settings(on_copies(experiment, places, run), relative)
+                write_text(scratch / SETTINGS, settings)
+                write_text(Job(scratch).file(REQUEST), asked)
+                Job(scratch).place(placement)
+        elif not _is_for(job, asked):
             raise InputError(f"There is a different run called '{name}'. Choose another name.")
+        else:
+            job.place(placement)
         job.start()
     return job
 
 
-def delete_run(workspace: Workspace, name: str) -> None:
-    job = Job(workspace.path("runs", name))
-    if job.state() == "running":
-        raise InputError(f"'{name}' is still running. Cancel it first.")
-    shutil.rmtree(job.run)
+def _request(workspace: Workspace, experiment: Experiment) -> str:
+    files = sorted(path for path in editable(workspace, experiment) if path.exists())
+    return fingerprint([format_settings(experiment), files])
 
 
-def _editable(workspace: Workspace, experiment: Experiment) -> list[Path]:
-    named = [file for rules in rule_sets(experiment).values() for file in rules.included]
-    _map_paths(experiment.model_dump(), named.append)
-    folders = [workspace.root / name for name in EDITABLE]
-    return sorted({p for p in named if p.exists() and any(map(p.is_relative_to, folders))})
-
-
-def _map_paths(value: Any, change: Callable[[Path], object]) -> Any:
-    if isinstance(value, dict):
-        return {key: _map_paths(inner, change) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_map_paths(inner, change) for inner in value]
-    return change(value) if isinstance(value, Path) else value
+def _is_for(job: Job, request: str) -> bool:
+    return job.file(REQUEST).exists() and job.file(REQUEST).read_text() == request

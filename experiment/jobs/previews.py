@@ -1,20 +1,25 @@
-"""Jobs that do the slow work behind the Data and Lexicon pages.
+"""Jobs that do the slow work behind the Data and Lexicon pages, and the estimate of a run.
 
-Such a job only fills the stage cache. A page then makes the same call itself, and it is quick.
+Such a job fills the stage cache. A page then makes the same call itself, and it is quick. Only an
+estimate is kept with its job.
 """
 
+import json
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
 from corpus.files import write_text
 from corpus.progress import Progress
 from corpus.workers import available_cores
 from experiment.cache import Cache, fingerprint
-from experiment.config import Experiment
+from experiment.config import Experiment, load_experiment
+from experiment.forecast.estimate import Estimate, estimate
 from experiment.grid import rule_sets
-from experiment.jobs.job import Job
+from experiment.jobs.job import PREVIEWS, Job, Placement
 from experiment.results import RESULTS, SETTINGS
 from experiment.settings import write_settings
+from experiment.stages.models import translate
 from experiment.survey import survey_lexicon
 from experiment.text.data import prepared
 from experiment.text.inspection import health_of
@@ -34,21 +39,31 @@ TASKS: dict[str, Callable[[Cache, Experiment], object]] = {
     "corpus": corpus_preview,
     "selection": selection_preview,
     "lexicon": survey_lexicon,
+    "estimate": estimate,
 }
 
 
-def preview_job(task: str, experiment: Experiment) -> Job:
+def preview_job(task: str, experiment: Experiment, *, cores: int | None = None) -> Job:
     """The one job for this work, started if it is new. It is named by all that it depends on."""
     if experiment.corrections and not experiment.corrections.exists():
         experiment = experiment.model_copy(update={"corrections": None})
-    key = fingerprint([task, experiment, rule_sets(experiment)])
-    job = Job(Cache().root / "previews" / key / task, task)
+    root = Cache().root
+    decided_by: list[object] = [task, experiment, rule_sets(experiment)]
+    if task == "estimate":  # it falls with each cell that is finished, by any run
+        decided_by += [cores, sorted(map(str, root.glob(f"{translate.name}/*.lock")))]
+    job = Job(root / PREVIEWS / fingerprint(decided_by) / task, task)
     if not (job.run / SETTINGS).exists():
+        job.place(Placement(cores))
         write_settings(job.run / SETTINGS, experiment)
         job.start()
     return job
 
 
-def make_preview(job: Job, experiment: Experiment, progress: Progress) -> None:
-    TASKS[job.task](Cache(progress=progress, cores=available_cores()), experiment)
-    write_text(job.run / RESULTS, "{}\n")
+def make_preview(job: Job, progress: Progress) -> None:
+    cache = Cache(progress=progress, cores=job.placement.cores or available_cores())
+    made = TASKS[job.task](cache, load_experiment(job.run / SETTINGS))
+    write_text(job.run / RESULTS, json.dumps(asdict(made) if isinstance(made, Estimate) else {}))
+
+
+def read_estimate(job: Job) -> Estimate:
+    return Estimate(**json.loads((job.run / RESULTS).read_bytes()))

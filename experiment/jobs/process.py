@@ -1,57 +1,95 @@
 """The process of one job: `python -P -m experiment.jobs.process FOLDER TASK`."""
 
-import json
+import faulthandler
 import os
+import signal
 import sys
 import time
-from dataclasses import asdict
 from pathlib import Path
 from threading import Thread
 
+import psutil
 from filelock import FileLock
 
 from corpus.errors import InputError
-from corpus.progress import Note, Step
+from corpus.files import explained
+from experiment.jobs.events import Recorder
+from experiment.jobs.history import ERROR_BYTES
 from experiment.jobs.job import Job
-from experiment.results import SETTINGS
 
-QUEUE = "Waiting for other runs"
+SECONDS_BETWEEN_LOOKS = 0.2
+LONGEST_ERROR = 1_200
+LOW_MEMORY = 0.03
+"""As a share of the machine's."""
 
 
 def main(job: Job) -> None:
-    with job.lock, job.file("events.jsonl").open("ab", buffering=0) as events:
-
-        def record(kind: str, **event: object) -> None:
-            events.write(json.dumps({"time": time.time(), "kind": kind, **event}).encode() + b"\n")
-
-        def progress(event: Step | Note) -> None:
-            record(type(event).__name__.lower(), **asdict(event))
-
-        progress(Step(QUEUE, 0, 1))
-        Thread(target=_stop_when_cancelled, args=[job], daemon=True).start()
-        if sys.platform != "win32" and job.task == "run":
-            os.nice(10)  # the workbench stays responsive
-        # A run uses every core, so the runs of a workspace take turns.
-        with FileLock(job.run.parent / ".queue.lock"):
-            progress(Step(QUEUE, 1, 1))
-            # Imported late: whoever started the job is waiting for its first event.
-            from experiment.config import load_experiment
-            from experiment.jobs.previews import make_preview
-            from experiment.run import run_experiment
-
-            try:
-                experiment = load_experiment(job.run / SETTINGS)
-                if job.task == "run":
-                    run_experiment(experiment, job.run, progress=progress)
-                else:
-                    make_preview(job, experiment, progress)
-            except (InputError, OSError) as error:
-                record("error", text=str(error))
+    faulthandler.enable()
+    # The wait is for onlookers. Of two processes started for one job, the second gives up.
+    lock = FileLock(job.file("running.lock"), timeout=10)
+    with lock, job.events.open("ab", buffering=0) as events:
+        if job.is_finished:
+            return
+        recorder, reserve = Recorder(events), job.file("reserve")
+        recorder.record("start", text="Started")
+        _note_signals(recorder)
+        Thread(target=_watch, args=[job, recorder], daemon=True).start()
+        try:
+            reserve.write_bytes(os.urandom(ERROR_BYTES))  # room to say that the disk is full
+            _work(job, recorder)
+        except Exception as error:
+            reserve.unlink(missing_ok=True)
+            recorder.record("error", text=_describe(error)[:LONGEST_ERROR])
+            if not isinstance(error, InputError | OSError):
+                raise
+        else:
+            reserve.unlink(missing_ok=True)
+            recorder.record("end", text="Finished")
 
 
-def _stop_when_cancelled(job: Job) -> None:
+def _work(job: Job, recorder: Recorder) -> None:
+    # Imported late: whoever started the job is waiting for its first event.
+    if job.task == "run":
+        from experiment.jobs.running import run_in_turn
+
+        run_in_turn(job, recorder)
+    else:
+        from experiment.jobs.previews import make_preview
+
+        recorder.record("turn")
+        make_preview(job, recorder.progress)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, InputError | OSError):
+        return str(explained(error) if isinstance(error, OSError) else error)
+    if isinstance(error, MemoryError):
+        return "Memory ran out. Close other programs, or resume with fewer cores."
+    return f"Reorderlab itself went wrong ({error!r}). The log has the details."
+
+
+def _note_signals(recorder: Recorder) -> None:
+    def stop(number: int, _frame: object) -> None:
+        name = signal.Signals(number).name
+        recorder.record("warning", text=f"It was sent {name}, as at a logout or a shutdown.")
+        os._exit(128 + number)
+
+    for name in ("SIGTERM", "SIGINT", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), stop)
+
+
+def _watch(job: Job, recorder: Recorder) -> None:
+    """End the job when it is cancelled. Say when memory runs low, as a kill leaves no word."""
+    was_low = False
     while not job.file("cancel").exists():
-        time.sleep(0.2)
+        memory = psutil.virtual_memory()
+        if was_low != (memory.available < LOW_MEMORY * memory.total):
+            was_low = not was_low
+            low = "Memory had nearly run out. Close other programs, or resume with fewer cores."
+            recorder.record("warning", text=low if was_low else "")
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    recorder.record("end", text="Cancelled")
     os._exit(1)  # stages survive a kill, and workers die with their parent
 
 

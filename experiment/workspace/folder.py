@@ -11,6 +11,7 @@ from corpus.files import write_text
 from corpus.text import read_lines
 
 FORMAT = 1
+MARKER = "workspace.toml"
 DEFAULT_WORKSPACE = Path.home() / "Reorderlab"
 MAX_NAME_LENGTH = 60
 
@@ -21,12 +22,10 @@ _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORE
 class Workspace:
     root: Path
 
-    @classmethod
-    def open(cls, root: Path) -> "Workspace":
-        """Open the workspace in `root`, making it if there is none."""
-        marker = root / "workspace.toml"
-        if not marker.exists():
-            write_text(marker, f"format = {FORMAT}\n")
+    def __post_init__(self) -> None:
+        """Refuse a newer format, even to those who only read."""
+        if not (marker := self.root / MARKER).exists():
+            return
         try:
             found = tomllib.loads("\n".join(read_lines(marker))).get("format")
         except tomllib.TOMLDecodeError:
@@ -36,6 +35,12 @@ class Workspace:
         if found > FORMAT:
             cause = f"the workspace has format {found}, and this Reorderlab reads up to {FORMAT}."
             raise InputError(f"{cause} Upgrade Reorderlab.", marker)
+
+    @classmethod
+    def open(cls, root: Path) -> "Workspace":
+        """Open the workspace in `root`, making it if there is none."""
+        if not (root / MARKER).exists():
+            write_text(root / MARKER, f"format = {FORMAT}\n")
         return cls(root.resolve())
 
     def path(self, kind: str, name: str, suffix: str = "") -> Path:
@@ -45,7 +50,7 @@ class Workspace:
     def names(self, kind: str, suffix: str = "") -> list[str]:
         """The names of all things of a kind, the last changed first."""
         paths = [path for path in (self.root / kind).glob(f"*{suffix}") if path.name[0] != "."]
-        paths.sort(key=lambda path: path.stat().st_mtime_ns, reverse=True)
+        paths.sort(key=_last_change, reverse=True)
         names = (path.name.removesuffix(suffix) for path in paths)
         return [name for name in names if _is_name(name)]
 
@@ -58,6 +63,20 @@ def checked_name(name: str) -> str:
             "spaces and - _ + . ( ), starting with a letter or digit."
         )
     return name
+
+
+def name_from(text: str) -> str:
+    """Something like `text`, such as a file's name, that can serve as a name."""
+    words = "".join(char if _is_name(f"a{char}a") else " " for char in text).replace(".", " ")
+    name = "-".join(words.split())[:MAX_NAME_LENGTH]
+    return name if _is_name(name) else "untitled"
+
+
+def _last_change(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except FileNotFoundError:  # deleted just now in another tab, or a link that leads nowhere
+        return 0
 
 
 def _is_name(name: str) -> bool:

@@ -2,12 +2,17 @@
 
 import hashlib
 import re
+import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from corpus.files import replacing
 from experiment.workspace.folder import Workspace
 
 FOLDER = "files"
+HOURS_TO_USE = 24
+
+_KEY = "[0-9a-f]" * 12
 
 
 def keep_upload(workspace: Workspace, name: str, content: bytes) -> Path:
@@ -17,4 +22,19 @@ def keep_upload(workspace: Workspace, name: str, content: bytes) -> Path:
     if not path.exists():
         with replacing(path) as scratch:
             scratch.write_bytes(content)
+    path.parent.touch()  # clean-up spares it while the form that it was given to is open
     return path
+
+
+def unused_uploads(workspace: Workspace, others: Iterable[Path] = ()) -> list[Path]:
+    """The folders of uploads that no settings or rules name, in the workspace or in `others`."""
+    files = [*workspace.root.rglob("*.toml"), *workspace.root.rglob("*.rules"), *others]
+    named = {
+        key.decode()
+        for file in files
+        if file.is_file()
+        for key in re.findall(rb"(?<=[/\\])[0-9a-f]{12}(?=[/\\])", file.read_bytes())
+    }
+    recent = time.time() - HOURS_TO_USE * 3_600
+    folders = (workspace.root / FOLDER).glob(_KEY)
+    return [each for each in folders if each.name not in named and each.stat().st_mtime < recent]

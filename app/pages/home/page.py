@@ -1,10 +1,14 @@
 """What Reorderlab does, and the way through it."""
 
+from collections import Counter
+
 import streamlit as st
 
+from app.job_text import counted
 from app.pages import session
 from app.pages.navigation import page
 from app.pages.text import literal
+from experiment.jobs.listing import job_states
 
 STEPS = {
     "data": "Bring sentence pairs and plenty of English, or fetch a public corpus.",
@@ -30,14 +34,17 @@ def render() -> None:
         border="horizontal",
         width="content",
     )
+    so_far = _so_far()
     for number, (column, name) in enumerate(zip(st.columns(5, border=True), STEPS, strict=True), 1):
-        column.page_link(page(name), label=f"**{number}. {page(name).title}**")
+        column.page_link(page(name), label=f"**{number}. {page(name).title}** →")
         column.write(STEPS[name])
+        if so_far.get(name):
+            column.caption(so_far[name])
 
     sample, real = st.columns(2, border=True)
     sample.subheader("Try it on the built-in sample", anchor=False)
     sample.write(
-        "Model-written and generated Japanese-English sentences. Nothing to bring, and three "
+        "Model-written and generated Japanese-English sentences. Nothing to bring, and the "
         "systems train in a minute or two. Its scores are only a demonstration."
     )
     sample.page_link(page("rules"), label="Write a first rule →", query_params={"corpus": "sample"})
@@ -51,4 +58,22 @@ def render() -> None:
     )
     real.page_link(page("runs"), label="Run on Tanaka →", query_params={"corpus": "tanaka"})
     real.page_link(page("data"), label="Add your own corpus →")
+    real.page_link(
+        page("runs"), label="Repeat our experiments →", query_params={"experiment": "tanaka-3k"}
+    )
     st.caption(f"Your work is kept as plain files in {literal(str(session.workspace().root))}")
+
+
+def _so_far() -> dict[str, str]:
+    """What the workspace has at each step, for those who come back."""
+    workspace = session.workspace()
+    own = {
+        "data": (len(workspace.names("corpora")), "own corpus", "own corpora"),
+        "rules": (len(workspace.names("rules", ".rules")), "own rule set", "own rule sets"),
+        "lexicon": (len(workspace.names("lexicons")), "language edited", "languages edited"),
+    }
+    found = {step: f"{n} {one if n == 1 else more}" for step, (n, one, more) in own.items() if n}
+    states = Counter(job_states(workspace).values())
+    if finished := states.pop("finished", 0):
+        found["compare"] = counted(finished, "finished run")
+    return found | {"runs": ", ".join(f"{count} {state}" for state, count in states.items())}

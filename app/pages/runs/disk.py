@@ -1,0 +1,37 @@
+"""Disk use, and clean-up."""
+
+import streamlit as st
+
+from app.job_text import disk_rows, size
+from app.pages import session
+from app.pages.text import alert, literal, plain
+from experiment.cache import default_root
+from experiment.disk.cleanup import clean_up, disk_use
+
+
+def show_disk() -> None:
+    workspace, table = session.workspace(), st.container()
+    finished = st.checkbox(
+        "Also the cache of finished runs",
+        help="They stay whole. Their clones will have to parse and train again.",
+    )
+    uploads = st.checkbox("Also uploads that are no longer used")
+    if st.button("Clean up", type="primary", icon=":material/mop:"):
+        freed = clean_up(workspace, finished=finished, uploads=uploads)
+        alert(f"Freed {size(freed)}.", "success")
+
+    use = disk_use(workspace)
+    with table:
+        columns = zip(*disk_rows(use), strict=True)
+        st.table(
+            dict(zip(["What", "Size", "By clean-up"], columns, strict=True)), border="horizontal"
+        )
+        st.caption(f"All of your workspaces share the cache in {literal(str(default_root()))}")
+    if use.uploads:
+        with st.expander("Uploads that are no longer used"):
+            files = use.uploads.items()
+            plain("\n".join(f"{path.rpartition('/')[2]}: {size(n)}" for path, n in files))
+    if use.runs:
+        with st.expander("Runs by size"):
+            largest = sorted(use.runs.items(), key=lambda run: -run[1])
+            plain("\n".join(f"{name}: {size(count)}" for name, count in largest))

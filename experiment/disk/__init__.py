@@ -1,0 +1,1 @@
+"""What Reorderlab keeps on the disk, and clearing out what nothing needs."""

@@ -1,0 +1,76 @@
+"""The files in the cache and the workspace, sorted by who needs them."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from corpus.errors import InputError
+from corpus.files import SCRATCH
+from experiment.cache import MANIFEST, PARTIAL, Cache, NotCachedError, claimed
+from experiment.claims import Claim, Standing, all_claims
+from experiment.jobs.job import PREVIEWS, Job
+from experiment.jobs.listing import all_jobs
+from experiment.locks import is_held
+from experiment.results import SETTINGS
+from experiment.workspace.folder import Workspace
+
+KEY = "[0-9a-f]" * 32
+STRONGEST_FIRST: tuple[Standing, ...] = ("in use", "stopped", "finished", "unused")
+SECONDS_TO_WRITE = 3_600
+"""A scratch file that is older was left by a killed process."""
+
+
+def cache_by_standing(root: Path) -> dict[Standing, list[Path]]:
+    """Only what has our names is listed, as the cache may share its folder. Hold `claims_lock`."""
+    found: dict[Standing, list[Path]] = {standing: [] for standing in STRONGEST_FIRST}
+    claims = [(claim.standing, claim) for claim in all_claims(root)]
+    standings: dict[str, Standing] = {}
+    for standing, claim in sorted(claims, key=lambda each: -STRONGEST_FIRST.index(each[0])):
+        standings |= dict.fromkeys(claim.entries, standing)
+        if standing == "unused":
+            found[standing].append(claim.folder)
+    for entry in sorted(_entries(root)):
+        lock, partial = entry.with_suffix(".lock"), entry.with_suffix(PARTIAL)
+        standing = standings.get(entry.relative_to(root).as_posix(), "unused")
+        if partial.exists() and is_held(lock):
+            standing = "in use"
+        found[standing] += [path for path in (entry, partial, lock) if path.exists()]
+    for folder in (root / PREVIEWS).glob(KEY):
+        alive = any(Job(each).is_alive() for each in folder.iterdir())
+        found["in use" if alive else "unused"].append(folder)
+    found["unused"] += root.glob(f"*/{SCRATCH.removesuffix('*')}{KEY}*")
+    return found
+
+
+def _entries(root: Path) -> set[Path]:
+    marks = [*root.glob(f"*/{KEY}.lock"), *root.glob(f"*/{KEY}{PARTIAL}")]
+    return {path.with_suffix("") for path in marks} | {
+        path.parent for path in root.glob(f"*/{KEY}/{MANIFEST}")
+    }
+
+
+def scratch_in(workspace: Workspace) -> Iterator[Path]:
+    for depth in (1, 2):
+        for path in workspace.root.glob("[!.]*/" * depth + SCRATCH):
+            with suppress(FileNotFoundError):
+                if time.time() - path.lstat().st_mtime > SECONDS_TO_WRITE:
+                    yield path
+
+
+def claim_for_strays(workspace: Workspace, root: Path) -> None:
+    """Unfinished runs have no claim if they were moved, or have not begun. Find their work."""
+    strays = [
+        job.run
+        for job in all_jobs(workspace)
+        if not job.is_finished and Claim.of(root, job.run).run is None
+    ]
+    if not strays:
+        return
+    from experiment.config import load_experiment  # slow, and seldom needed
+    from experiment.forecast.cached import is_trained, plans_to_look_at
+
+    for run in strays:
+        with claimed(Cache(root, builds=False), run) as cache, suppress(InputError, NotCachedError):
+            for plan in plans_to_look_at(cache, load_experiment(run / SETTINGS)):
+                is_trained(plan)

@@ -1,0 +1,67 @@
+"""The seconds that one cell takes on one core, from its amount of text and its recipe."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from experiment.cache import Cache
+from experiment.forecast.speed import slowness, training_speed
+from experiment.grid import Plan
+from experiment.systems import SYSTEMS
+from experiment.text.data import HELD_OUT, read_tokens
+from nmt.presets import Amount, choose_recipe
+
+# Seconds for each token, on the machine that `slowness` compares with.
+ALIGNING = 2e-5
+AUGMENTING = 1e-5
+COUNTING_PHRASES = 1.5e-5
+TUNING_PHRASES = 1.2e-3
+DECODING_PHRASES, QUICKLY_DECODING_PHRASES = 1e-3, 6e-5
+
+USUAL_REAL_WEIGHT = 5
+MOST_VALIDATIONS = 12
+TRANSLATING = 3
+"""Translating a token with a neural model, in tokens trained on."""
+
+
+def neural_seconds(cache: Cache, plan: Plan) -> tuple[float, int]:
+    """Also gives the number of GPUs. If there are any, the seconds are on one of them."""
+    given, cost = plan.given, SYSTEMS[plan.system].cost
+    amount = amount_in(given.real.target)
+    besides = ALIGNING * amount.tokens
+    if cost:
+        weight, english = given.real_weight or USUAL_REAL_WEIGHT, amount_in(given.monolingual)
+        pairs, tokens = round(weight * amount.pairs), round(weight * amount.tokens)
+        amount = Amount(pairs + english.pairs, tokens + english.tokens)
+        besides += AUGMENTING * english.tokens
+    recipe = choose_recipe(given.settings, amount)
+    speed = training_speed(cache, given.settings, amount.tokens / amount.pairs)
+    validating = min(recipe.epochs, MOST_VALIDATIONS) * amount_in(given.dev.target).tokens
+    work = (cost or 1) * (recipe.epochs * amount.tokens + validating)
+    work += TRANSLATING * _held_out_tokens(plan)
+    a_token = speed.per_token + speed.per_update / recipe.batch_tokens
+    return a_token * work + besides * slowness(cache), speed.gpus
+
+
+def phrase_based_seconds(cache: Cache, plan: Plan) -> float:
+    given = plan.given
+    real, dev = amount_in(given.real.target).tokens, amount_in(given.dev.target).tokens
+
+    def model(tokens: int) -> float:
+        return (ALIGNING + COUNTING_PHRASES) * tokens + TUNING_PHRASES * dev
+
+    seconds = ALIGNING * real + model(real) + DECODING_PHRASES * _held_out_tokens(plan)
+    if SYSTEMS[plan.system].cost:
+        english = amount_in(given.monolingual).tokens
+        seconds += QUICKLY_DECODING_PHRASES * english + model(real + english)
+    return seconds * slowness(cache)
+
+
+@lru_cache(maxsize=64)
+def amount_in(text: Path) -> Amount:
+    """Of a file in the cache, whose path says what it holds."""
+    lengths = [len(sentence) + 1 for sentence in read_tokens(text)]
+    return Amount(len(lengths), sum(lengths))
+
+
+def _held_out_tokens(plan: Plan) -> int:
+    return sum(amount_in(plan.given.held_out / f"{split}.target").tokens for split in HELD_OUT)

@@ -1,0 +1,65 @@
+"""What the job of a run does: wait for its share of the machine, then run the experiment."""
+
+import os
+import sys
+from contextlib import suppress
+
+from corpus.workers import gpu_names
+from experiment.cache import Cache, NotCachedError
+from experiment.config import Experiment, load_experiment
+from experiment.forecast.estimate import estimate
+from experiment.jobs import queue
+from experiment.jobs.events import Recorder
+from experiment.jobs.job import Job, Placement
+from experiment.results import SETTINGS
+from experiment.run import run_experiment
+from experiment.systems import SYSTEMS
+
+CORES_A_CELL = 2
+"""One training gains little from more."""
+
+
+def cores_for(experiment: Experiment, placement: Placement) -> int:
+    """The cores of this machine that the queue gives a run."""
+    wanted = 1 if placement.cluster else CORES_A_CELL * len(_cell_systems(experiment))
+    return min(placement.cores or wanted, queue.cores_for_jobs())
+
+
+def run_in_turn(job: Job, recorder: Recorder) -> None:
+    if sys.platform != "win32":
+        os.nice(10)  # the workbench stays responsive
+    experiment, placement = load_experiment(job.run / SETTINGS), job.placement
+    cores, cluster = cores_for(experiment, placement), placement.cluster
+    with queue.turn(cores, lambda: ([], 0) if cluster else _gpus_for(experiment)) as gpus:
+        if gpus:
+            os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(gpus)
+        share = f"cluster {cluster}" if cluster else f"cores: {cores}, GPUs: {len(gpus)}"
+        recorder.record("turn", text=f"Its turn has come ({share})")
+        if not cluster:
+            with suppress(NotCachedError):  # only if nothing need be measured for it
+                seconds = estimate(Cache(cores=cores, builds=False), experiment).seconds
+                recorder.record("estimate", seconds=seconds)
+        run_experiment(
+            experiment, job.run, cores=cores, cluster=cluster, progress=recorder.progress
+        )
+
+
+def _cell_systems(experiment: Experiment) -> list[str]:
+    """The system of each cell, as far as the settings tell."""
+    repeats = len(experiment.sizes) * len(set(experiment.seeds))
+    rule_sets = len(set(experiment.rules))
+    return [
+        name
+        for name in set(experiment.systems)
+        for _ in range(repeats * (rule_sets if SYSTEMS[name].reorders else 1))
+    ]
+
+
+def _gpus_for(experiment: Experiment) -> tuple[list[str], int]:
+    wanted = sum(SYSTEMS[name].neural for name in _cell_systems(experiment))
+    if experiment.model.device == "cpu" or not wanted:
+        return [], 0
+    import torch
+
+    # Unlike `is_available`, this does not start CUDA, which would fix the visible devices.
+    return gpu_names(torch.cuda.device_count()), wanted
