@@ -19,7 +19,7 @@ _STRANDED = re.compile(r"^[\s,،、.:;]+|[,،、](?=\s*[,،、.。:;؛!?؟])")
 
 
 def without_brackets(text: str) -> str:
-    for _ in range(3):  # they nest
+    for _ in range(3 if _BRACKET.search(text) else 0):  # they nest
         text = _BRACKETED.sub(" ", text)
     return " ".join(text.split())
 

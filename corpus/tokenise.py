@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import regex
@@ -23,6 +24,7 @@ _SPACE_IN_UNSPACED = regex.compile(rf"(?<={_WIDE}) | (?={_WIDE})")
 _SHORT_UNSPACED = regex.compile(rf"{_WIDE}{{2,20}}")
 _SPACE_BEFORE_CLOSER = regex.compile(r" (?=[،؛؟۔।॥።፣]|'\p{L})")
 _SPACE_BEFORE_STOP = regex.compile(r" (?=[،؛؟۔।॥።፣])")
+_WORDS_REMEMBERED = 1 << 16
 _MECAB_PART = 1000  # characters; its time grows with their square, and a very long line crashes it
 
 
@@ -47,11 +49,7 @@ class Tokeniser:
 
     def fold(self, tokens: Iterable[str]) -> list[str]:
         """The forms that models and lexicons see: normalised and lower-cased, one for one."""
-        return [
-            token.lower() if token.isascii() and token.isalnum() and "I" not in token
-            else self._fold(token)
-            for token in tokens
-        ]  # fmt: skip
+        return list(map(_folder(self.language.dotless_i), tokens))
 
     def words(self, line: str) -> list[str]:
         """Split, then fold."""
@@ -67,12 +65,6 @@ class Tokeniser:
         text = closer.sub("", text)
         # In spaced text, a word copied from an unspaced language keeps its spaces.
         return text if self.language.script == "Latin" else _SPACE_IN_UNSPACED.sub("", text)
-
-    def _fold(self, token: str) -> str:
-        word = ascii_digits(normalise(token)).replace("’", "'")
-        if self.language.dotless_i:
-            word = word.replace("I", "ı")
-        return word.replace("İ", "i").lower() or token
 
 
 def recut(tokens: Iterable[str], known: Container[str]) -> list[str]:
@@ -92,6 +84,18 @@ def recut(tokens: Iterable[str], known: Container[str]) -> list[str]:
 def tokeniser(language: str, *, tokenized: bool = False) -> Tokeniser:
     """The tokeniser for a language code or name. An unknown one gets the general rules."""
     return Tokeniser(find_language(language), tokenized)
+
+
+@cache
+def _folder(dotless_i: bool) -> Callable[[str], str]:
+    @lru_cache(maxsize=_WORDS_REMEMBERED)
+    def fold(token: str) -> str:
+        word = ascii_digits(normalise(token)).replace("’", "'")
+        if dotless_i:
+            word = word.replace("I", "ı")
+        return word.replace("İ", "i").lower() or token
+
+    return fold
 
 
 @cache
@@ -134,6 +138,10 @@ def _moses_style(code: str) -> Callable[[str], list[str]]:
         rf"|{clitic}\.{{2,}}|-{{2,}}|{_SIGN}"
     )
 
+    @lru_cache(maxsize=_WORDS_REMEMBERED)
+    def pieces(between_spaces: str) -> tuple[str, ...]:
+        return tuple(pattern.findall(between_spaces))
+
     def keeps_its_dot(word: str, following: str) -> bool:
         if len(word) == 1 and not following:  # "So do I." ends with no initial
             return False
@@ -144,15 +152,14 @@ def _moses_style(code: str) -> Callable[[str], list[str]]:
         )
 
     def split(line: str) -> list[str]:
-        found = pattern.findall(" ".join(line.split()))
-        tokens = []
-        for token, following in zip(found, [*found[1:], ""], strict=False):
-            word = token[:-1]
-            if token[-1] == "." and word.strip(".") and not keeps_its_dot(word, following):
-                tokens += [word, "."]
-            else:
-                tokens += token.split()
-        return tokens
+        found = list(chain.from_iterable(map(pieces, line.split())))
+        tokens, done = [], 0
+        for at in [at for at, token in enumerate(found) if token[-1] == "."]:
+            word = found[at][:-1]
+            if word.strip(".") and not keeps_its_dot(word, "".join(found[at + 1 : at + 2])):
+                tokens += [*found[done:at], word, "."]
+                done = at + 1
+        return tokens + found[done:]
 
     return split
 

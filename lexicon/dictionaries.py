@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice, product
 from pathlib import Path
 
@@ -55,10 +56,12 @@ def read_dictionary(
     else:
         senses = edict_senses(list(read_lines(path, encoding=encoding, held=True)), path)
     foreign = tokeniser(language)
+    # A word comes once for each of its glosses.
+    translation = lru_cache(lambda word: _foreign_side(without_brackets(word), foreign))
     weights: dict[tuple[str, str], float] = {}
     definitions = 0
     for gloss, word, weight in senses:
-        sides = _english_side(gloss), _foreign_side(without_brackets(word), foreign)
+        sides = _english_side(gloss), translation(word)
         if max(side.count(" ") for side in sides) >= MAX_PHRASE_WORDS:
             definitions += 1
         elif all(sides):

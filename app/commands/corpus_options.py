@@ -43,7 +43,7 @@ def corpus_from(
     from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
     first, *others = files
-    if not others and (first.suffix == ".toml" or not (first.suffix or first.is_file())):
+    if not others and (first.suffix.lower() == ".toml" or not (first.suffix or first.is_file())):
         return load_corpus(str(first), Workspace(workspace or DEFAULT_WORKSPACE))
     if len(others) > 1:
         raise InputError(f"A corpus is one table or two files, but {len(files)} were given.")

@@ -25,7 +25,7 @@ def corpus_files(workspace: Workspace | None = None) -> dict[str, Path]:
 
 def load_corpus(name: str, workspace: Workspace | None = None) -> Data:
     """A corpus by its name, or from a TOML file."""
-    if name.endswith(".toml"):
+    if name.lower().endswith(".toml"):
         return read_settings(Path(name), Data)
     files = corpus_files(workspace)
     if name not in files:
