@@ -4,6 +4,7 @@ import logging
 import re
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
@@ -14,15 +15,16 @@ from corpus.workers import Cluster
 from experiment.cluster.slurm_settings import Slurm
 from experiment.settings import read_settings
 
+EXTRA = ("distributed", "dask_jobqueue", "cryptography")
 ADDRESS = re.compile(r"((tcp|tls)://)?([\w-]+(\.[\w-]+)*|\[[\da-fA-F:]+\]):(?P<port>\d{1,5})")
 
 
 def check_cluster(name: str) -> str | Slurm:
     """A scheduler's address, or the jobs that a file asks of Slurm. This needs no network."""
     name = name.strip()
-    if not all(map(find_spec, ("distributed", "dask_jobqueue", "cryptography"))):
-        install = 'In Reorderlab\'s folder, run: pip install ".[cluster]"'
-        raise InputError(f"A cluster needs Dask, which is not installed. {install}")
+    if not all(map(find_spec, EXTRA)):
+        install = f"{sys.executable} -m pip install {' '.join(EXTRA)}"
+        raise InputError(f"A cluster needs the `cluster` extra. Install it with: {install}")
     if (address := ADDRESS.fullmatch(name)) and 0 < int(address["port"]) < 2**16:
         return name
     if not name.lower().endswith(".toml"):

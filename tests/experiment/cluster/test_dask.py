@@ -170,5 +170,5 @@ def test_what_names_no_cluster_is_refused(name):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "dask_jobqueue", None)
-    with pytest.raises(InputError, match=r"pip install \"\.\[cluster\]\""):
+    with pytest.raises(InputError, match="pip install distributed dask_jobqueue"):
         connection.check_cluster("tcp://127.0.0.1:8786")
