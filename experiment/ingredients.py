@@ -5,7 +5,7 @@ from pathlib import Path
 
 from experiment.cache import Cache
 from experiment.stages.lexicons import LexiconSettings, Real
-from experiment.stages.models import Bitext, train
+from experiment.stages.models import Bitext, rerank, train
 from experiment.stages.treebanks import trees_for
 from experiment.text.data import Data
 from experiment.workspace.corrections import Corrections
@@ -49,8 +49,8 @@ class Ingredients:
     def parsed_real(self) -> Real:
         return Real(self.data, self.text, self.trees("real"), self.corrections)
 
-    def beside_real(self, synthetic: Bitext, usual_weight: float = 5) -> list[Bitext]:
-        return [replace(self.real, weight=self.real_weight or usual_weight), synthetic]
+    def beside_real(self, *synthetic: Bitext, usual_weight: float = 5) -> list[Bitext]:
+        return [replace(self.real, weight=self.real_weight or usual_weight), *synthetic]
 
     def train(self, bitexts: list[Bitext], *, finish: Bitext | None = None) -> Path:
         return train(self.cache, bitexts, self.dev, self.settings, self.seed, finish)
@@ -58,6 +58,9 @@ class Ingredients:
     def train_backwards(self) -> Path:
         """A model of the real pairs that translates the other way."""
         return train(self.cache, [self.real.turned()], self.dev.turned(), self.settings, self.seed)
+
+    def reranked(self, model: Path, lexicon: Path) -> Path:
+        return rerank(self.cache, model, self.train_backwards(), lexicon, self.dev, self.settings)
 
 
 @dataclass(frozen=True)

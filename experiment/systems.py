@@ -8,15 +8,17 @@ from typing import Literal, TypeVar
 
 from experiment.ingredients import Built, Ingredients
 from experiment.stages.augmentation import augment
+from experiment.stages.chunk_draws import chunk_draws
 from experiment.stages.lexicons import lexicon_for
 from experiment.stages.models import SYNTHETIC_TAG, Bitext, plain_lexicon, translate
+from experiment.stages.phrase_draws import phrase_draws
 from experiment.stages.phrase_models import phrase_model
-from experiment.stages.resampling import resampled
 from reorder.language.syntax import RuleSet
 
 T = TypeVar("T")
 
 RECOMMENDED = "reorder-plus"
+WORDS_TAG, PHRASES_TAG = "<by-words>", "<by-phrases>"
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ def supervised_smt(given: Ingredients) -> Built:
 def back(given: Ingredients) -> Built:
     translated = _back_translated(given, given.train_backwards())
     model = given.train(given.beside_real(translated), finish=given.real)
-    return Built(model, plain_lexicon(given.cache, given.real))
+    lexicon = plain_lexicon(given.cache, given.real)
+    return Built(given.reranked(model, lexicon), lexicon)
 
 
 def back_smt(given: Ingredients) -> Built:
@@ -66,9 +69,17 @@ def reorder(given: Ingredients, *, move: bool = True) -> Built:
 
 
 def reorder_plus(given: Ingredients) -> Built:
-    lexicon, draws = resampled(given)
-    pseudo = Bitext(draws / "source", given.monolingual, tag=SYNTHETIC_TAG)
-    return Built(given.train(given.beside_real(pseudo, 2), finish=given.real), lexicon, draws)
+    lexicon, draws = drawn(given)
+    pseudo = [Bitext(each / "source", given.monolingual, tag=tag) for tag, each in draws.items()]
+    model = given.train(given.beside_real(*pseudo, usual_weight=4), finish=given.real)
+    return Built(given.reranked(model, lexicon), lexicon, draws[PHRASES_TAG])
+
+
+def drawn(given: Ingredients) -> tuple[Path, dict[str, Path]]:
+    """The lexicon's folder, and by its tag the folder of each kind of pseudo-source."""
+    lexicon = lexicon_for(given.cache, given.parsed_real(), given.rules, given.lexicon)
+    kinds = {WORDS_TAG: chunk_draws, PHRASES_TAG: phrase_draws}
+    return lexicon, {tag: draws(given, lexicon) for tag, draws in kinds.items()}
 
 
 def word_by_word(given: Ingredients, *, move: bool = True) -> tuple[Path, Path]:
@@ -125,14 +136,14 @@ SYSTEMS = {
         "A control: reorder-plus in English order",
         _without_rules(reorder_plus),
         1.2,
-        augment=_without_rules(resampled),
+        augment=_without_rules(drawn),
     ),
     "reorder-plus": System(
         "Reorder with particles and endings, drawn afresh each epoch",
         reorder_plus,
         1.2,
         "target",
-        augment=resampled,
+        augment=drawn,
     ),
     "preorder": System("The real pairs, with their source reordered", supervised, 0, "source"),
     "preorder-smt": System(

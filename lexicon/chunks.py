@@ -20,7 +20,6 @@ NOVELTY = 0.5
 """How much each different outcome of a context speaks for asking a wider one."""
 UNKNOWN = "<unk>"
 
-_TAIL = Token("")
 _INFLECTED = ("V", "J", "ADJ")  # beginnings of Penn and universal tags
 _fold = tokeniser("en").fold
 
@@ -94,24 +93,17 @@ class Chunks:
             core = self._core(token, place, random)
             if core.translation and sentence.fitting(token, [core]):
                 sentence.add(token, core)
-                tail = self._tails.draw(place.for_tail(core.translation), random) or ""
-                for entry in sentence.fitting(_TAIL, [Entry("", tail, Origin.LINKS)]):
-                    sentence.add(_TAIL, entry)
+                sentence.extend(self._tails.draw(place.for_tail(core.translation), random) or "")
         return sentence.words
 
     def _core(self, token: Token, place: _Place, random: Random) -> Entry:
         """The user's edits still come first, and the lower layers fill the gaps."""
-        known = self._lexicon.look_up(place.word, token.lemma)[0]
+        known = stand_in(self._lexicon, token, place.word)
         copied_always = any(map(str.isdigit, place.word))
         if known.origin is Origin.EDIT or copied_always:
             return known
-        if (drawn := self._cores.draw(place.for_core(), random)) is not None:
-            return Entry(place.word, drawn, Origin.LINKS)
-        # No real sentence holds an English word here, but many hold one that the model never saw.
-        is_word = place.word.isalpha() and not token.tag.startswith(NAME_TAGS)
-        if known.origin is Origin.COPY and is_word and not self._lexicon.morphology:
-            return known._replace(translation=UNKNOWN)
-        return known
+        drawn = self._cores.draw(place.for_core(), random)
+        return known if drawn is None else Entry(place.word, drawn, Origin.LINKS)
 
     def _places(self, tokens: Sequence[Token]) -> list[_Place]:
         words = _fold(token.word for token in tokens)
@@ -135,6 +127,16 @@ class Chunks:
                 yield place, core, rest
             elif place.word in self._english:
                 yield place, "", ""
+
+
+def stand_in(lexicon: Lexicon, token: Token, word: str) -> Entry:
+    """The lexicon's translation of a token, whose folded form is `word`."""
+    known = lexicon.look_up(word, token.lemma)[0]
+    # No real sentence holds an English word here, but many hold one that the model never saw.
+    is_word = word.isalpha() and not token.tag.startswith(NAME_TAGS)
+    if known.origin is Origin.COPY and is_word and not lexicon.morphology:
+        return known._replace(translation=UNKNOWN)
+    return known
 
 
 def _commonest(sentences: Iterable[Sequence[str]]) -> set[str]:

@@ -1,6 +1,6 @@
 """Putting translations together into words, so that suffixes join their stems."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from corpus.token import Token
 from lexicon.entries import NAME_TAGS, SUFFIX, Entry, Origin, is_suffix
@@ -10,6 +10,7 @@ from lexicon.morphology import Morphology
 _VERB = ("V",)
 _NEVER_A_SUFFIX = ("PRP", "PRON", "D", "N", "J", "ADJ", "W", "CD")
 
+_NO_WORD = Token("")
 _IN_CITATION_FORM = (Origin.EDIT, Origin.DICTIONARY, Origin.EMBEDDINGS)
 
 
@@ -43,6 +44,11 @@ class Spelling:
                 self._after_name = token.tag.startswith(NAME_TAGS) or morph[-1].isdigit()
                 self._last_suffix = ""
 
+    def extend(self, morphs: str) -> None:
+        """Add what no English word stands for, if it can join here."""
+        for entry in self.fitting(_NO_WORD, [Entry("", morphs, Origin.LINKS)]):
+            self.add(_NO_WORD, entry)
+
     def _fits(self, token: Token, entry: Entry, morphology: Morphology) -> bool:
         if not is_suffix(entry.translation):
             return True
@@ -64,3 +70,13 @@ class Spelling:
         else:
             self.words[-1] += letters
         self._after_name, self._last_suffix = False, suffix
+
+
+def join_morphs(morphs: Iterable[str], morphology: Morphology | None) -> list[str]:
+    """Words from morphs, without the suffixes that cannot join where they stand."""
+    if not morphology:
+        return list(morphs)
+    sentence = Spelling(morphology)
+    for morph in morphs:
+        sentence.extend(morph)
+    return sentence.words

@@ -25,8 +25,8 @@ class Hypothesis(NamedTuple):
 class BeamSearch:
     """Each step keeps the `beam` likeliest continuations, and sets aside those that end.
 
-    A sentence leaves the batch once no open hypothesis could beat its best ended one, given
-    two free tokens.
+    A sentence leaves the batch once no open hypothesis could beat the `keep` best ended ones,
+    given two free tokens.
     """
 
     @torch.inference_mode()
@@ -35,14 +35,14 @@ class BeamSearch:
         self._inputs = network.step_inputs()
 
     @torch.inference_mode()
-    def __call__(self, source: Padded, limits: Tensor) -> list[Hypothesis]:
-        """The best translation of each sentence, of 1 to its `limits` tokens."""
+    def __call__(self, source: Padded, limits: Tensor, keep: int = 1) -> list[list[Hypothesis]]:
+        """Up to `keep` translations of each sentence, the best first, of 1 to `limits` tokens."""
         device, count = limits.device, len(limits)
         memory, state = self._network.encode(source)
         choices, weight, biases = self._vocabulary(source)
-        found = [Hypothesis([], -torch.inf)] * count
+        found: list[list[Hypothesis]] = [[] for _ in range(count)]
         sentences = torch.arange(count, device=device)
-        best = torch.full((count,), -torch.inf, device=device)
+        best = torch.full((count, keep), -torch.inf, device=device)
         scores = torch.zeros(count, 1, device=device)
         words = torch.full((count, 1), END, device=device)
         history = words[:, :, None][:, :, :0]
@@ -63,21 +63,23 @@ class BeamSearch:
             if not ending.any():
                 state = _select(state, rows.flatten())
                 continue
-            ended, which = (scores / length).masked_fill(~ending, -torch.inf).max(1)
-            better = (ended > best).nonzero()[:, 0]
-            winners = sentences[better], history[better, which[better]], ended[better]
+            ended = (scores / length).masked_fill(~ending, -torch.inf)
+            better = (ended > best[:, -1:]).nonzero(as_tuple=True)
+            winners = sentences[better[0]], history[better], ended[better]
             for sentence, numbers, score in zip(*(part.tolist() for part in winners), strict=True):
-                found[sentence] = Hypothesis([n for n in numbers if n != END], score)
-            best, scores = torch.maximum(best, ended), scores.masked_fill(ending, -torch.inf)
+                found[sentence].append(Hypothesis([n for n in numbers if n != END], score))
+            best = torch.cat([best, ended], 1).topk(keep).values
+            scores = scores.masked_fill(ending, -torch.inf)
 
-            going = (scores.amax(1) / (length + _GRACE) > best).nonzero()[:, 0]
+            going = (scores.amax(1) / (length + _GRACE) > best[:, -1]).nonzero()[:, 0]
             if len(going) < len(sentences):
                 memory, biases = _select(memory, going), biases.index_select(0, going)
                 sentences, best, limits, scores, words, history, rows = _select(
                     (sentences, best, limits, scores, words, history, rows), going
                 )
             state = _select(state, rows.flatten())
-        return found
+        ranked = (sorted(own, key=lambda each: -each.score)[:keep] for own in found)
+        return [own or [Hypothesis([], -torch.inf)] for own in ranked]
 
     def _vocabulary(self, source: Padded) -> tuple[Tensor, Tensor, Tensor]:
         """The words that some sentence may use, their weights, and each sentence's biases.

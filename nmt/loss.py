@@ -91,12 +91,12 @@ def gradients(
     return -right.clamp(min=1e-30).log().sum().item(), [to_source, to_target, to_bias, *to_layers]
 
 
-def measure_loss(network: Network, source: Padded, target: Padded) -> float:
-    """The negative log-likelihood of `target`, summed over its tokens."""
+def token_losses(network: Network, source: Padded, target: Padded) -> Tensor:
+    """The negative log-likelihood of each real token of `target`, row after row."""
     with torch.inference_mode():
         outputs, wanted = _real_outputs(network, source, target)
         table = linear(outputs, network.target_embeddings, network.output_bias)
-        return -table.log_softmax(-1).gather(1, wanted).float().sum().item()
+        return -table.log_softmax(-1).gather(1, wanted)[:, 0].float()
 
 
 def _real_outputs(network: Network, source: Padded, target: Padded) -> tuple[Tensor, Tensor]:

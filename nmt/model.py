@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -55,36 +56,41 @@ class Model:
     ) -> list[Translation]:
         """One translation for each sentence, in order. `lookup` helps with unknown words."""
         beam = Settings(beam=beam).beam or self.recipe.beam
-        remedy = "Close other programs, or lower the beam."
-        with workers(self.device, threads) as share, memory_guard(remedy):
-            return self.translate_with(share, sentences, beam, lookup, attention, progress)
+        with workers(self.device, threads) as share:
+            found = self.candidates(share, sentences, beam, 1, lookup, attention, progress)
+        return [best for best, *_ in found]
 
-    def translate_with(
+    @memory_guard("Close other programs, or lower the beam.")
+    def candidates(
         self,
         share: Share,
         sentences: Sequence[Sequence[str]],
         beam: int,
+        keep: int = 1,
         lookup: Lookup | None = None,
         attention: bool = False,
         progress: Progress = silent,
-    ) -> list[Translation]:
-        """As `translate`, on workers that the caller holds."""
+    ) -> list[list[Translation]]:
+        """Up to `keep` translations of each sentence, on workers that the caller holds."""
         numbered = Sentences(map(self.source.encode, sentences))
         lengths = numbered.lengths()
         if (too_long := np.flatnonzero(lengths > MAX_WORDS)).size:
             cause = f"longer than {MAX_WORDS:,} tokens. Put one sentence on each line."
             raise InputError(cause, line=int(too_long[0]) + 1)
-        results = [Translation([], 0.0, [] if attention else None) for _ in sentences]
+        results = [[Translation([], 0.0, [] if attention else None)] for _ in sentences]
         done = int((lengths == 0).sum())
         order = np.argsort(lengths, kind="stable")[done:]
         room = _HYPOTHESES_AT_ONCE * _LEAST_COST // beam
         batches = cut(order, np.maximum(lengths, _LEAST_COST), room)[::-1]  # the slowest first
 
         @torch.inference_mode()
-        def search(rows: Indices) -> list[Translation]:
+        def search(rows: Indices) -> list[list[Translation]]:
             source = numbered.padded(rows, self.device)
-            found = beam_search(source, longest_output(source))
-            return self._spell([sentences[row] for row in rows], source, found, lookup, attention)
+            found = beam_search(source, longest_output(source), keep)
+            owners = rows.repeat(list(map(len, found)))
+            words, source = [sentences[row] for row in owners], numbered.padded(owners, self.device)
+            spelt = iter(self._spell(words, source, [*chain(*found)], lookup, attention))
+            return [[next(spelt) for _ in own] for own in found]
 
         beam_search = BeamSearch(self.network.eval(), beam, self.shortlist)
         progress(Step("Translating", done, len(sentences)))

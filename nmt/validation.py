@@ -6,7 +6,7 @@ import numpy as np
 
 from corpus.errors import InputError
 from eval.metrics import corpus_score
-from nmt.loss import measure_loss
+from nmt.loss import token_losses
 from nmt.model import Model
 from nmt.preparation import number_pairs
 from nmt.settings import MAX_WORDS
@@ -42,9 +42,9 @@ class DevSet:
     def measure(self) -> tuple[float, float]:
         """The loss for each token, and BLEU of greedy search."""
         model, (sources, references) = self._model, zip(*self._pairs, strict=True)
-        translations = model.translate_with(self._share, sources, beam=1)
+        translations = [best for [best] in model.candidates(self._share, sources, beam=1)]
         losses = self._share(
-            lambda rows: measure_loss(model.network, *self.bitext.padded(rows, model.device)),
+            lambda rows: token_losses(model.network, *self.bitext.padded(rows, model.device)),
             self.bitext.batches(_BATCH_TOKENS, np.random.default_rng(0)),
         )
         bleu = corpus_score(
@@ -52,4 +52,4 @@ class DevSet:
         )
         rows = list(zip(sources, (each.tokens for each in translations), references, strict=True))
         self.samples = [list(map(" ".join, row)) for row in rows[:: -(-len(rows) // _SAMPLES)]]
-        return sum(losses) / self.tokens, bleu
+        return sum(each.sum().item() for each in losses) / self.tokens, bleu

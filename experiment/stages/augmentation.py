@@ -1,7 +1,7 @@
 """The stage that makes pseudo-source text: English, reordered, then translated word by word."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -23,6 +23,20 @@ EXAMPLES = 200
 SHARDS_PER_TASK = 20  # enough work to be worth starting a process for
 
 
+@dataclass(frozen=True)
+class Reordering:
+    """Rules, applied to shards of trees as the user has corrected them."""
+
+    rules: RuleSet
+    corrections: Corrections
+    move: bool = True
+    """Without it, words keep their order, and only what is inserted and dropped remains."""
+
+    def __call__(self, shards: list[Path]) -> Iterator[Sentence]:
+        for each in map(Reorderer(self.rules).apply, read_shards(shards, self.corrections)):
+            yield each if self.move else replace(each, children=list(each.tree.children))
+
+
 @stage(version=2)
 def augment(
     work: Work,
@@ -33,7 +47,7 @@ def augment(
     move: bool = True,
 ) -> None:
     """Writes `source`, and the steps of its first lines in `examples.tsv`."""
-    reordered = partial(_reordered, rules, corrections, move)
+    reordered = Reordering(rules, corrections, move)
     tasks = list(batched(trees, SHARDS_PER_TASK))
     parts = spread(work.cache, partial(_pseudo_source, reordered, lexicon), tasks)
     tracked = track(parts, "Reordering and translating word by word", work.progress, len(tasks))
@@ -47,16 +61,8 @@ def write_examples(folder: Path, sentences: Iterable[Sentence], source: Path) ->
     write_lines(folder / "examples.tsv", ["english\treordered\tpseudo-source", *rows])
 
 
-def _reordered(
-    rules: RuleSet, corrections: Corrections, move: bool, shards: list[Path]
-) -> Iterator[Sentence]:
-    """Without `move`, words keep their order, and only what is inserted and dropped remains."""
-    for sentence in map(Reorderer(rules).apply, read_shards(shards, corrections)):
-        yield sentence if move else replace(sentence, children=list(sentence.tree.children))
-
-
 def _pseudo_source(
-    reordered: Callable[[list[Path]], Iterator[Sentence]],
+    reordered: Reordering,
     folder: Path,
     _cache: Cache,
     shards: list[Path],

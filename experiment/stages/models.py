@@ -1,11 +1,14 @@
 """The stages that train a translation model, and translate with it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from shutil import copytree, ignore_patterns
 
 from corpus.links import read_links, swap_links
-from experiment.cache import Cache, Work, stage
+from corpus.progress import Step
+from experiment.cache import MANIFEST, Cache, Work, stage
 from experiment.stages.lexicons import align
 from experiment.text.data import read_tokens, write_tokens
 from lexicon.lexicon import Lexicon
@@ -66,6 +69,24 @@ def train(
         threads=work.cache.cores,
         progress=work.progress,
     )
+
+
+@stage(version=1)
+def rerank(
+    work: Work, model: Path, channel: Path, lexicon: Path, dev: Bitext, settings: Settings
+) -> None:
+    """A copy of `model` that lets `channel` choose among its translations."""
+    from nmt.model import load_model
+    from nmt.reranking import BEAM, Reranker, save_channel
+
+    work.progress(Step("Tuning the reranker", 0, 1))
+    load = partial(load_model, device=settings.device, precision=settings.precision)
+    reranker = Reranker(load(model), load(channel), beam=settings.beam or BEAM).tuned(
+        list(dev.pairs()), lookup=Lexicon.load(lexicon).to_english, threads=work.cache.cores
+    )
+    copytree(model, work.out, ignore=ignore_patterns(MANIFEST), dirs_exist_ok=True)
+    save_channel(reranker, work.out)
+    work.progress(Step("Tuning the reranker", 1, 1))
 
 
 @stage(version=3)

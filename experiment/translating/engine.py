@@ -1,4 +1,4 @@
-"""One face for the two kinds of trained model, neural and phrase-based."""
+"""One face for the kinds of trained model: neural, reranked and phrase-based."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from lexicon.lexicon import ENTRIES_FILE, Lexicon
 from nmt import model as neural
 from nmt.phrase_based import model as phrase_based
 from nmt.phrase_based import storage
+from nmt.reranking import CHANNEL_FOLDER, Reranker, load_reranker
 from nmt.settings import DeviceName, Precision
 from nmt.spelling import Translation
 from nmt.vocabulary import Words
@@ -17,7 +18,7 @@ from nmt.vocabulary import Words
 
 @dataclass(frozen=True)
 class Engine:
-    model: neural.Model | phrase_based.Model
+    model: neural.Model | Reranker | phrase_based.Model
     lexicon: Lexicon | None
     """Translates the words that the model does not know."""
 
@@ -31,7 +32,7 @@ class Engine:
         progress: Progress = silent,
     ) -> list[Translation]:
         lookup = self.lexicon.to_english if self.lexicon else None
-        if isinstance(self.model, neural.Model):
+        if not isinstance(self.model, phrase_based.Model):
             return self.model.translate(
                 sentences,
                 beam=beam,
@@ -49,12 +50,13 @@ class Engine:
         """Empty for a model of subwords, which can spell any word."""
         if isinstance(self.model, phrase_based.Model):
             return frozenset(self.model.source_words)
-        return frozenset(self.model.source.stored if isinstance(self.model.source, Words) else ())
+        source = (self.model.model if isinstance(self.model, Reranker) else self.model).source
+        return frozenset(source.stored if isinstance(source, Words) else ())
 
     @property
     def fast_beam(self) -> int | None:
         """For large amounts of text, where it loses little."""
-        return None if isinstance(self.model, neural.Model) else phrase_based.FAST_BEAM
+        return phrase_based.FAST_BEAM if isinstance(self.model, phrase_based.Model) else None
 
 
 def load_engine(
@@ -63,4 +65,5 @@ def load_engine(
     words = Lexicon.load(lexicon) if (lexicon / ENTRIES_FILE).exists() else None
     if (model / storage.FILE).exists():
         return Engine(storage.load(model), words)
-    return Engine(neural.load_model(model, device=device, precision=precision), words)
+    load = load_reranker if (model / CHANNEL_FOLDER).exists() else neural.load_model
+    return Engine(load(model, device=device, precision=precision), words)

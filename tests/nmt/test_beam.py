@@ -54,17 +54,17 @@ def test_batched_search_equals_a_plain_one_sentence_search(untrained, beam):
 
     found = BeamSearch(network, beam)(padded(*sources), torch.tensor(limits))
 
-    for source, limit, hypothesis in zip(sources, limits, found, strict=True):
+    for source, limit, [hypothesis] in zip(sources, limits, found, strict=True):
         score, words = plain_search(network, source, limit, beam)
         assert hypothesis.numbers == words
         assert hypothesis.score == pytest.approx(score, abs=1e-4)
-    cut_off = {len(each.numbers) == limit for each, limit in zip(found, limits, strict=True)}
+    cut_off = {len(each.numbers) == limit for [each], limit in zip(found, limits, strict=True)}
     assert cut_off == {True, False}
 
 
 @torch.inference_mode()
 def test_a_beam_wider_than_the_blocks_of_the_vocabulary(untrained):
-    [found] = BeamSearch(untrained.network, 30)(padded([4, 5]), torch.tensor([2]))
+    [[found]] = BeamSearch(untrained.network, 30)(padded([4, 5]), torch.tensor([2]))
     assert found.numbers == plain_search(untrained.network, [4, 5], 2, 30)[1]
 
 
@@ -74,7 +74,7 @@ def test_each_sentence_searches_its_own_shortlist_only(untrained):
     search = BeamSearch(untrained.network, 5, Shortlist(torch.arange(9), suggestions))
     sources = [[20, 31, 42], [53], [64, 75]]
     found = search(padded(*sources), torch.tensor([4, 4, 4]))
-    for source, hypothesis in zip(sources, found, strict=True):
+    for source, [hypothesis] in zip(sources, found, strict=True):
         allowed = {*range(9), *suggestions[source].flatten().tolist()}
         score, words = plain_search(untrained.network, source, 4, 5, allowed)
         assert (hypothesis.numbers, hypothesis.score) == (words, pytest.approx(score, abs=1e-4))

@@ -7,7 +7,7 @@ from torch.testing import assert_close
 from nmt.batches import Bitext, Sentences
 from nmt.dropout import Dropout, seed_dropout
 from nmt.linear import LateWeightGradient, OneDnnLinear
-from nmt.loss import Candidates, draw_candidates, gradients, measure_loss
+from nmt.loss import Candidates, draw_candidates, gradients, token_losses
 from nmt.optimiser import Optimiser
 
 BITEXT = Bitext(Sentences([[5, 6, 7], [8], [9, 5]]), Sentences([[4, 0], [7, 7, 9, 0], [3, 2, 0]]))
@@ -32,7 +32,7 @@ def test_the_fused_loss_agrees_with_autograd(untrained, smoothing):
 
     plain = cross_entropy(logits(network), WANTED, reduction="sum").item()
     assert loss == pytest.approx(plain, rel=1e-4)
-    assert measure_loss(network, SOURCE, TARGET) == pytest.approx(plain, rel=1e-4)
+    assert token_losses(network, SOURCE, TARGET).sum().item() == pytest.approx(plain, rel=1e-4)
     smoothed = cross_entropy(logits(network), WANTED, reduction="sum", label_smoothing=smoothing)
     assert_gradients(found, smoothed, network)
 
