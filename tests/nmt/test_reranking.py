@@ -1,0 +1,72 @@
+import pytest
+import torch
+
+from corpus.errors import InputError
+from nmt.model import save_model
+from nmt.reranking import WEIGHTS_FILE, Reranker, load_reranker, log_probabilities, save_channel
+
+SENTENCES = [[f"w{n * step % 190}" for n in range(1, 2 + step % 3)] for step in range(3, 15)]
+
+
+@pytest.fixture
+def model(untrained):
+    """Its translations end by themselves, at various lengths."""
+    with torch.no_grad():
+        untrained.network.output_bias[0] += 6
+        untrained.network.output_bias[1] -= 100
+    return untrained
+
+
+def words(translations):
+    return [each.tokens for each in translations]
+
+
+def test_candidates_differ_and_come_best_first_with_their_true_scores(model):
+    found = model.candidates(map, SENTENCES, 6, 4)
+    assert max(map(len, found)) == 4
+    for sentence, own in zip(SENTENCES, found, strict=True):
+        assert len({tuple(each.tokens) for each in own}) == len(own)
+        assert [each.score for each in own] == sorted((each.score for each in own), reverse=True)
+        ended = [each for each in own if len(each.tokens) < 3 * len(sentence) + 10]
+        if ended:
+            totals = log_probabilities(model, [(sentence, each.tokens) for each in ended])
+            means = [each.score * (len(each.tokens) + 1) for each in ended]
+            assert totals == pytest.approx(means, abs=1e-3)
+
+
+def test_the_channel_chooses_the_candidate_that_best_explains_the_source(model):
+    chosen = Reranker(model, model, (0, 1, 0), beam=5).translate(SENTENCES)
+    found = model.candidates(map, SENTENCES, 5, 5)
+    for sentence, translation, own in zip(SENTENCES, chosen, found, strict=True):
+        backward = log_probabilities(model, [(each.tokens, sentence) for each in own])
+        assert translation == own[backward.argmax()]
+    assert words(chosen) != words(own[0] for own in found)
+
+
+def test_tuning_learns_to_trust_a_channel_that_picks_the_references(model):
+    references = words(Reranker(model, model, (0, 1, 0), beam=5).translate(SENTENCES))
+    reranker = Reranker(model, model, (0.1, 0, 0), beam=5)
+    tuned = reranker.tuned(list(zip(SENTENCES, references, strict=True)))
+
+    def right(chooser):
+        return sum(map(list.__eq__, words(chooser.translate(SENTENCES)), references))
+
+    assert right(tuned) > right(reranker)
+
+
+def test_an_empty_line_stays_empty_and_attention_fits_the_choice(model):
+    empty, full = Reranker(model, model, beam=3).translate([[], ["w1", "w2"]], attention=True)
+    assert empty.tokens == []
+    assert [len(row) for row in full.attention] == [2] * len(full.tokens)
+
+
+def test_a_saved_reranker_translates_alike_and_damage_is_named(model, tmp_path):
+    reranker = Reranker(model, model, (1, 0.7, 2), beam=3)
+    save_model(model, tmp_path)
+    save_channel(reranker, tmp_path)
+    loaded = load_reranker(tmp_path, precision="fp32")
+    assert words(loaded.translate(SENTENCES)) == words(reranker.translate(SENTENCES))
+
+    next(tmp_path.rglob(WEIGHTS_FILE)).write_bytes(b"cut")
+    with pytest.raises(InputError, match="damaged"):
+        load_reranker(tmp_path)
