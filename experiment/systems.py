@@ -135,13 +135,13 @@ SYSTEMS = {
     "no-reorder-plus": System(
         "A control: reorder-plus in English order",
         _without_rules(reorder_plus),
-        1.2,
+        2.6,
         augment=_without_rules(drawn),
     ),
     "reorder-plus": System(
         "Reorder with particles and endings, drawn afresh each epoch",
         reorder_plus,
-        1.2,
+        2.6,
         "target",
         augment=drawn,
     ),
