@@ -45,7 +45,9 @@ class Cache:
     claim: Path | None = None
     """Where a run lists the entries that it uses. See `claimed`."""
     builds: bool = True
-    """If not, asking for a stage that is not done raises `NotCachedError`."""
+    """If not, nothing is written, and a stage that is not done raises `NotCachedError`."""
+    looked_for: set[str] = field(default_factory=set, compare=False)
+    """The entries that were asked for while it did not build."""
 
 
 class NotCachedError(Exception):
@@ -55,7 +57,7 @@ class NotCachedError(Exception):
 @contextmanager
 def claimed(cache: Cache, run: Path) -> Iterator[Cache]:
     """The cache for the run in a folder. Clean-up keeps whatever is used through it."""
-    with claims.run_claim(cache.root, run, cache.progress, finishes=cache.builds) as listing:
+    with claims.run_claim(cache.root, run, cache.progress) as listing:
         yield dataclasses.replace(cache, claim=listing)
 
 
@@ -100,7 +102,10 @@ class Stage(Generic[P]):
 
     def _claimed_folder(self, cache: Cache, *arguments: object) -> Path:
         entry = f"{self.name}/{fingerprint([self.version, arguments])}"
-        claims.record(cache.root, cache.claim, entry)
+        if cache.builds:
+            claims.record(cache.root, cache.claim, entry)
+        else:
+            cache.looked_for.add(entry)
         return cache.root / entry
 
 

@@ -72,7 +72,7 @@ def all_claims(root: Path) -> list[Claim]:
 
 
 @contextmanager
-def run_claim(root: Path, run: Path, progress: Progress, *, finishes: bool) -> Iterator[Path]:
+def run_claim(root: Path, run: Path, progress: Progress) -> Iterator[Path]:
     """Give the list for one attempt at a run. Attempts at the same folder take turns."""
     claim = Claim.of(root, run)
     with held(claim.folder / "lock", "Waiting for another run into this folder", progress):
@@ -81,11 +81,10 @@ def run_claim(root: Path, run: Path, progress: Progress, *, finishes: bool) -> I
             write_text(claim.folder / "run", str(run.resolve()))
         own = claim.new_list()
         yield own
-        if finishes:
-            with claims_lock(root):
-                for earlier in set(claim.folder.glob("*.txt")) - {own}:
-                    earlier.unlink()
-                (claim.folder / "finished").touch()
+        with claims_lock(root):
+            for earlier in set(claim.folder.glob("*.txt")) - {own}:
+                earlier.unlink()
+            (claim.folder / "finished").touch()
 
 
 def release(root: Path, run: Path) -> None:

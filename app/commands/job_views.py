@@ -98,7 +98,7 @@ def watch(context: Context, run: Run) -> None:
             notes = len(history.notes)
             time.sleep(SECONDS_BETWEEN_LOOKS)
     if state != "finished":
-        note(f"'{run}' is {state}. {_detail(job, state)}".strip())
+        note(f"{run}: {state}. {_detail(job, state)}".strip())
         raise Exit(1)
     _print_scores(job)
 

@@ -81,11 +81,11 @@ def cancel(context: Context, run: Run) -> None:
     """Stop a run. It can be resumed."""
     job = job_from(context, run)
     if not job.is_alive():
-        raise InputError(f"'{run}' is {job.state()}, so there is nothing to cancel.")
+        raise InputError(f"'{run}' is not running ({job.state()}), so there is nothing to cancel.")
     job.cancel()
     while job.is_alive():
         time.sleep(0.1)
-    note(f"'{run}' is {job.state()}.")
+    note(f"{run}: {job.state()}.")
 
 
 @jobs.command()
@@ -102,7 +102,7 @@ def resume(context: Context, run: Run, cores: Cores = None, cluster: Cluster = N
     if cores or cluster:
         job.place(Placement(cores, cluster))
     job.start()
-    note(f"'{run}' is {job.state()}.")
+    note(f"{run}: {job.state()}.")
 
 
 @jobs.command()

@@ -11,7 +11,7 @@ from corpus.datasets import cache_folder
 from corpus.files import discard
 from experiment.cache import default_root
 from experiment.claims import all_claims, claims_lock
-from experiment.disk.contents import cache_by_standing, claim_for_strays, scratch_in
+from experiment.disk.contents import cache_by_standing, scratch_in, unclaimed_work
 from experiment.jobs.listing import all_jobs
 from experiment.results import SETTINGS
 from experiment.workspace.folder import Workspace
@@ -38,9 +38,9 @@ class DiskUse:
 
 def disk_use(workspace: Workspace) -> DiskUse:
     root = default_root()
-    claim_for_strays(workspace, root)
+    unclaimed = unclaimed_work(workspace, root)
     with claims_lock(root):
-        cache = cache_by_standing(root)
+        cache = cache_by_standing(root, unclaimed)
     uploads = (file for folder in _unused_uploads(workspace, root) for file in folder.iterdir())
     return DiskUse(
         runs={job.run.name: _size([job.run]) for job in all_jobs(workspace)},
@@ -56,11 +56,10 @@ def disk_use(workspace: Workspace) -> DiskUse:
 def clean_up(workspace: Workspace, *, finished: bool = False, uploads: bool = False) -> int:
     """Delete what `DiskUse` counts as unused, and those other parts if asked. Gives its bytes."""
     root = default_root()
-    with suppress(OSError):  # on a full disk, making room comes first
-        claim_for_strays(workspace, root)
+    unclaimed = unclaimed_work(workspace, root)
     doomed = [*scratch_in(workspace), *(_unused_uploads(workspace, root) if uploads else ())]
     with claims_lock(root):
-        cache = cache_by_standing(root)
+        cache = cache_by_standing(root, unclaimed)
         doomed += cache["unused"] + (cache["finished"] if finished else [])
         freed = _size(doomed)
         for path in doomed:

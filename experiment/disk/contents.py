@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.files import SCRATCH
-from experiment.cache import MANIFEST, PARTIAL, Cache, NotCachedError, claimed
+from experiment.cache import MANIFEST, PARTIAL, Cache, NotCachedError
 from experiment.claims import Claim, Standing, all_claims
 from experiment.jobs.job import PREVIEWS, Job
 from experiment.jobs.listing import all_jobs
@@ -21,7 +21,7 @@ SECONDS_TO_WRITE = 3_600
 """A scratch file that is older was left by a killed process."""
 
 
-def cache_by_standing(root: Path) -> dict[Standing, list[Path]]:
+def cache_by_standing(root: Path, unclaimed: set[str]) -> dict[Standing, list[Path]]:
     """Only what has our names is listed, as the cache may share its folder. Hold `claims_lock`."""
     found: dict[Standing, list[Path]] = {standing: [] for standing in STRONGEST_FIRST}
     claims = [(claim.standing, claim) for claim in all_claims(root)]
@@ -30,6 +30,7 @@ def cache_by_standing(root: Path) -> dict[Standing, list[Path]]:
         standings |= dict.fromkeys(claim.entries, standing)
         if standing == "unused":
             found[standing].append(claim.folder)
+    standings |= dict.fromkeys(unclaimed, "stopped")
     for entry in sorted(_entries(root)):
         lock, partial = entry.with_suffix(".lock"), entry.with_suffix(PARTIAL)
         standing = standings.get(entry.relative_to(root).as_posix(), "unused")
@@ -58,19 +59,19 @@ def scratch_in(workspace: Workspace) -> Iterator[Path]:
                     yield path
 
 
-def claim_for_strays(workspace: Workspace, root: Path) -> None:
-    """Unfinished runs have no claim if they were moved, or have not begun. Find their work."""
-    strays = [
-        job.run
-        for job in all_jobs(workspace)
-        if not job.is_finished and Claim.of(root, job.run).run is None
-    ]
-    if not strays:
-        return
+def unclaimed_work(workspace: Workspace, root: Path) -> set[str]:
+    """The entries of unfinished runs that have no claim, as they were moved or have not begun."""
+    cache = Cache(root, builds=False)
+    for job in all_jobs(workspace):
+        if not job.is_finished and Claim.of(root, job.run).run is None:
+            _look_for(cache, job.run)
+    return cache.looked_for
+
+
+def _look_for(cache: Cache, run: Path) -> None:
     from experiment.config import load_experiment  # slow, and seldom needed
     from experiment.forecast.cached import is_trained, plans_to_look_at
 
-    for run in strays:
-        with claimed(Cache(root, builds=False), run) as cache, suppress(InputError, NotCachedError):
-            for plan in plans_to_look_at(cache, load_experiment(run / SETTINGS)):
-                is_trained(plan)
+    with suppress(InputError, NotCachedError):
+        for plan in plans_to_look_at(cache, load_experiment(run / SETTINGS)):
+            is_trained(plan)

@@ -6,6 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from experiment.config import load_experiment
+
 pytestmark = pytest.mark.browser
 
 RULES = (
@@ -30,9 +32,12 @@ def test_edit_a_rule_start_a_run_reload_and_see_bleu_and_ribes_by_length(page, w
     page.get_by_role("textbox", name="Rules").fill(RULES)
     page.get_by_role("button", name="Train with these rules").click()
     expect(page.get_by_text("A demonstration on model-written")).to_be_visible()
+    recommended = page.get_by_role("button", name="reorder-plus (recommended)")
+    expect(recommended).to_have_attribute("aria-pressed", "true")
+    recommended.click()
     make_small(page, "500", "3")
     page.get_by_role("button", name="Start run").dblclick()
-    expect(page.get_by_text("Running")).to_be_visible()
+    expect(page.get_by_text("Running", exact=True)).to_be_visible()
 
     page.reload()
     page.get_by_role("link", name="Compare systems").click(timeout=600_000)
@@ -47,23 +52,74 @@ def test_edit_a_rule_start_a_run_reload_and_see_bleu_and_ribes_by_length(page, w
     assert (run / reorder["folder"] / "rules" / "my-rules.rules").read_text() == RULES
 
 
-def test_a_second_tab_can_cancel_a_run_which_then_resumes_or_is_deleted(page, workbench):
-    page.goto("/runs?corpus=sample")
+def card(page, name):
+    return page.locator(f".st-key-run-{name}")
+
+
+def test_a_run_is_watched_through_a_kill_of_the_workbench_cloned_cancelled_and_deleted(
+    page, workbench
+):
+    page.goto("/runs?experiment=demo")
+    for system in ("no-reorder", "reorder"):
+        page.get_by_role("button", name=system, exact=True).click()
     make_small(page, "500", "9999")
+    page.get_by_label("Any other settings", exact=True).fill("model.patience = 9999")
     fill(page, "Name", "long")
     page.get_by_role("button", name="Start run").click()
-    expect(page.get_by_text("Running")).to_be_visible()
+    expect(card(page, "long").get_by_text("Running", exact=True)).to_be_visible()
+
+    workbench.stop()
+    workbench.start()
+    page.reload()
+    expect(page.get_by_text(re.compile(r"sup: Training.*loss.*dev BLEU.*left"))).to_be_visible()
+    expect(page.locator(".js-plotly-plot .ytitle")).to_have_text(["loss", "dev BLEU"])
+    page.get_by_text("Sample translations").click()
+    expect(page.locator("table.sentences tbody tr")).to_have_count(3)
 
     other = page.context.new_page()
-    other.goto("/runs")
-    other.get_by_role("button", name="Cancel").click()
-    page.get_by_role("button", name="Resume").click()
-    page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Cancelled")).to_be_visible()
-    page.get_by_role("button", name="Delete").first.click()
-    page.get_by_role("button", name="for good").click()
-    expect(page.get_by_text("Cancelled")).to_have_count(0)
-    assert not (workbench.workspace / "runs" / "long").exists()
+    other.goto("/runs?clone=long")
+    expect(other.get_by_label("Real pairs", exact=True)).to_have_value("200")
+    card(other, "long").get_by_role("button", name="Cancel").click()
+    card(page, "long").get_by_role("button", name="Resume").click()
+    card(page, "long").get_by_role("button", name="Cancel").click()
+    expect(card(page, "long").get_by_text("Cancelled", exact=True)).to_be_visible()
+    card(page, "long").get_by_text("Log", exact=True).click()
+    expect(card(page, "long")).to_contain_text("sup: Training: epoch")
+
+    card(page, "long").get_by_role("button", name="Clone").click()
+    expect(page.get_by_text("A clone of long")).to_be_visible()
+    fill(page, "Seeds", "2")
+    fill(page, "Name", "twice")
+    page.get_by_role("button", name="Start run").click()
+    card(page, "twice").get_by_role("button", name="Cancel").click()
+    clone = load_experiment(workbench.workspace / "runs" / "twice" / "experiment.toml")
+    assert (clone.systems, clone.seeds, clone.model.patience) == (("sup",), (1, 2), 9999)
+
+    for name in ("twice", "long"):
+        card(page, name).get_by_role("button", name="Delete").click()
+        page.get_by_role("button", name="for good").filter(visible=True).click()
+        expect(card(page, name)).to_have_count(0)
+        assert not (workbench.workspace / "runs" / name).exists()
+    page.get_by_role("tab", name="Disk").click()
+    expect(page.get_by_role("row", name="Unused cache")).to_be_visible()
+
+
+def test_a_grid_gets_its_problems_named_and_its_time_estimated_before_launch(page):
+    page.goto("/runs?corpus=sample")
+    fill(page, "Real pairs", "999,999")
+    expect(page.locator(".alert.error")).to_contain_text("Lower `pairs`")
+    fill(page, "Real pairs", "100 150")
+    rules = page.get_by_role("combobox", name="Rules")
+    rules.fill("xu-2009")
+    page.get_by_role("option", name="xu-2009").click()
+    expect(
+        page.get_by_text(re.compile(r"About \d+ .* cores?: 12 systems to train"))
+    ).to_be_visible()
+    rules.fill("collins")
+    page.get_by_role("option", name="collins-2005").click()
+    page.keyboard.press("Escape")
+    expect(page.locator(".alert.error")).to_contain_text("these rules are for 'de'")
+    expect(page.get_by_role("button", name="Start run")).to_be_disabled()
 
 
 def test_a_name_cannot_reach_outside_the_workspace(page, workbench):
