@@ -44,6 +44,7 @@ def fetch(
     from corpus.datasets import credit_for, fetch
     from experiment.cache import Cache
     from experiment.text.corpora import load_corpus
+    from experiment.text.needs import files_named
     from experiment.text.sources import locate
 
     with progress_display() as progress:
@@ -53,7 +54,7 @@ def fetch(
             return
         corpus = load_corpus(name)
         note(corpus.description)
-        print_lines(str(locate(Cache(progress=progress), file)) for file in corpus.locations)
+        print_lines(str(locate(Cache(progress=progress), file)) for file in files_named(corpus))
 
 
 @data.command()

@@ -51,7 +51,7 @@ selection = {{ keep = KEEP, in_domain = "known:ntrex/ntrex.en" }}""",
     + 'train = { source = "@/pairs.ja", target = "@/pairs.jsonl", links = "@/pairs.links" }',
     "english": PARSED + FEW + 'monolingual = "@/english.jsonl"',
 }
-EXPERIMENT = """data = "workspace/corpora/english/corpus.toml"
+EXPERIMENT = """data = "@/workspace/corpora/english/corpus.toml"
 systems = "reorder"
 model = { preset = "quick", embedding_size = 32, hidden_size = 32, epochs = 1, beam = 1 }
 """
@@ -110,7 +110,8 @@ def _write_workspace(folder: Path, sizes: dict[str, int]) -> None:
     for name, text in CORPORA.items():
         text = text.replace("@", folder.as_posix()).replace("KEEP", str(sizes["lines"] // 8))
         write_text(workspace.path("corpora", name) / "corpus.toml", text + "\n")
-    write_text(folder / "experiment.toml", EXPERIMENT)
+    for place in (folder, workspace.path("runs", "planned")):  # the page clones the second
+        write_text(place / "experiment.toml", EXPERIMENT.replace("@", folder.as_posix()))
     reference, *outputs = (folder / name for name in OUTPUTS)
     comparison = compare_files([reference], outputs, tokeniser="none")
     save_comparison(workspace.path("comparisons", "ted"), comparison)

@@ -81,6 +81,14 @@ def translate(page, folder):
     page.locator(".heatmaplayer image").first.wait_for()
 
 
+def run(page, folder):
+    page.goto("/runs?clone=planned")
+    page.get_by_role("textbox", name="Name").fill("timed")
+    page.keyboard.press("Enter")
+    _click(page, "Start run")
+    page.locator(".st-key-run-timed").get_by_text("Finished", exact=True).wait_for()
+
+
 def runs(page, folder):
     _open(page, "/runs", "run-")
 

@@ -72,13 +72,6 @@ class Data(Section):
         held_out = {name: pairs.swapped() for name, pairs in self.held_out.items()}
         return self.model_copy(update={"train": train, **held_out})
 
-    @property
-    def locations(self) -> list[Location]:
-        sample = self.selection.in_domain if self.selection else None
-        parts = (*self.sources, *self.held_out.values())
-        files = (file for pairs in parts for file in pairs.files.values())
-        return [*files, *self.monolingual, *filter(None, [sample])]
-
 
 def read_tokens(path: Path) -> Iterator[list[str]]:
     """The sentences in a stage's output."""
@@ -97,7 +90,7 @@ def mixed(cache: Cache, data: Data) -> Path:
     """The folder that `mix` makes of a corpus's sources."""
     sources = [located(cache, source, data.encoding) for source in data.sources]
     held_out = {} if data.keep_leaks else located_held_out(cache, data)
-    names = [source.name for source in sources]
+    names = [source.name for source in data.sources]
     return mix(cache, sources, names, held_out, data.tokenisers, data.split.seed)
 
 

@@ -26,7 +26,7 @@ class Need:
 
 def needs(settings: BaseModel) -> list[Need]:
     """The text, dictionaries and vectors that an `Experiment`, or any part of one, names."""
-    return [_need(file) for file in dict.fromkeys(_files(settings))]
+    return [_need(file) for file in dict.fromkeys(files_named(settings))]
 
 
 def obstacles(found: Iterable[Need]) -> list[str]:
@@ -43,12 +43,12 @@ def obstacles(found: Iterable[Need]) -> list[str]:
     return said
 
 
-def _files(value: object) -> Iterator[str | Path]:
+def files_named(value: object) -> Iterator[str | Path]:
     if isinstance(value, BaseModel):
         value = tuple(inner for key, inner in value if key not in _NOT_DATA)
     if isinstance(value, tuple):
         for inner in value:
-            yield from _files(inner)
+            yield from files_named(inner)
     elif isinstance(value, Path) or (isinstance(value, str) and value.startswith(KNOWN)):
         yield value
 

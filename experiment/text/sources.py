@@ -1,6 +1,6 @@
 """Where text comes from: a user's files, a known data set, or the built-in sample."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Self, TypeVar
@@ -9,7 +9,6 @@ from pydantic import Field, model_validator
 
 from corpus.cleaning import Line
 from corpus.datasets import fetch
-from corpus.datasets import locate as on_this_machine
 from corpus.errors import InputError, suggest
 from corpus.files import write_lines
 from corpus.links import format_links, swap_links
@@ -64,7 +63,8 @@ class Pairs(TableSettings):
 
     @property
     def name(self) -> str:
-        return Path(self.table or self.source or "").name
+        file = self.table or self.source or ""
+        return file.removeprefix(KNOWN) if isinstance(file, str) else file.name
 
     @property
     def files(self) -> dict[str, Location]:
@@ -85,14 +85,6 @@ def locate(cache: Cache, location: Location) -> Path:
     if location not in files:
         raise InputError(f"the sample has no file '{location}'. {suggest(location, files)}")
     return files[location]
-
-
-def absent(locations: Iterable[Location]) -> list[str]:
-    """The files of known data sets that are not on this machine yet."""
-    known = (
-        str(each) for each in locations if isinstance(each, str) and not each.startswith(SAMPLE)
-    )
-    return [name for each in known if not on_this_machine(name := each.removeprefix(KNOWN))]
 
 
 def located(cache: Cache, pairs: P, encoding: str) -> P:
