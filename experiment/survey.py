@@ -25,7 +25,7 @@ from lexicon.entries import Entry
 from lexicon.lexicon import Lexicon
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import find_parser, parse, parser_name_for
+from reorder.parsers.parse import parse, parser_for
 
 SAMPLE_LINES = 10_000
 
@@ -71,7 +71,7 @@ class Survey:
 
     def reorder(self, line: str) -> Reordered:
         words = tokeniser(self.rules.language or "en").split(line)
-        [tree] = parse([words], find_parser(parser_name_for(self.rules)))
+        [tree] = parse([words], parser_for(self.rules))
         return Reordered(words, Reorderer(self.rules).apply(self.corrections.tree_for(tree)).tokens)
 
     def in_pairs(self, english: str) -> Iterator[Occurrence]:

@@ -11,6 +11,7 @@ from app.commands.job_views import Run, job_from, workspace_from
 from app.commands.run import Cluster, ExperimentName
 from app.console import note, progress_display
 from corpus.errors import InputError
+from corpus.progress import Note
 
 if TYPE_CHECKING:
     from experiment.config import Experiment
@@ -136,10 +137,10 @@ def _launch(
     experiment = changed(workspace, experiment, changes or ())
     check_settings(experiment, placement.cluster)
     name = proposed_name(workspace, stem, experiment) if name is None else checked_name(name)
-    if not placement.cluster:
-        with progress_display() as progress:
-            cores = cores_for(experiment, placement)
-            expected = estimate(Cache(progress=progress, cores=cores), experiment)
-        note(describe_estimate(expected))
-    launch(Workspace.open(workspace.root), name, experiment, placement=placement)
+    with progress_display() as progress:
+        if not placement.cluster:
+            cache = Cache(progress=progress, cores=cores_for(experiment, placement))
+            progress(Note(describe_estimate(estimate(cache, experiment))))
+        workspace = Workspace.open(workspace.root)
+        launch(workspace, name, experiment, placement=placement, progress=progress)
     print(name)

@@ -1,7 +1,7 @@
 """Reading a job's events into its present state."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -54,7 +54,6 @@ class History:
     updated: float | None = None
     warning: str | None = None
     """The last sign of what may have ended the process."""
-    error: str | None = None
 
     @property
     def active(self) -> list[Task]:
@@ -71,7 +70,7 @@ class History:
             return
         if kind == "start":
             self.tasks, self.notes, self.is_queued = {}, [], True
-            self.began = self.expected = self.warning = self.error = None
+            self.began = self.expected = self.warning = None
         elif kind == "turn":
             self.began, self.is_queued = time, False
         elif kind == "estimate":
@@ -80,8 +79,6 @@ class History:
             self.notes.append(event["text"])
         elif kind == "warning":
             self.warning = event["text"] or None
-        elif kind == "error":
-            self.error = event["text"]
         if event.get("text"):
             self.log.append((time, event["text"]))
 
@@ -129,20 +126,27 @@ def read_history(events: Path) -> History:
         file.seek(reader.offset)
         whole, end, _being_written = file.read().rpartition(b"\n")
         reader.offset += len(whole + end)
-        for line in whole.split(b"\n"):
-            with suppress(ValueError):  # cut short by a kill or a full disk
-                reader.history.add(**json.loads(line))
+        for event in _parsed(whole.splitlines()):
+            reader.history.add(**event)
         return reader.history.copy()
     return History()
 
 
 def last_error(events: Path) -> str | None:
     """The error that the last attempt ended with. This reads only the end of the file."""
-    with suppress(FileNotFoundError, ValueError, IndexError), events.open("rb") as file:
+    with suppress(FileNotFoundError), events.open("rb") as file:
         file.seek(max(0, events.stat().st_size - ERROR_BYTES))
-        event = json.loads(file.read().splitlines()[-1])
-        return str(event["text"]) if event["kind"] == "error" else None
+        for event in _parsed(reversed(file.read().splitlines())):
+            if event["kind"] in ("start", "error"):
+                return str(event["text"]) if event["kind"] == "error" else None
     return None
+
+
+def _parsed(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
+    for line in lines:
+        with suppress(ValueError):  # cut short by a kill or a full disk
+            if isinstance(event := json.loads(line), dict):
+                yield event
 
 
 @lru_cache(maxsize=32)

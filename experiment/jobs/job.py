@@ -120,7 +120,7 @@ class Job:
             return error
         history, printed = self.history(), self.output().splitlines()
         crash = [line for line in printed if line.startswith(_LAST_WORDS)]
-        if crash or (printed and history.updated is None):
+        if crash or any(line.startswith("Traceback") for line in printed):
             return f"Its process crashed: {(crash or printed)[-1]}"
         if history.updated is None:
             return "It did not get started, as when the workbench is closed just then."

@@ -53,6 +53,8 @@ def _forecast(experiment: Experiment, placement: Placement) -> None:
     """The time that it will take, or the problem that shows once its text has been read."""
     cores = cores_for(experiment, Placement(placement.cores))
     job = waiting.current_job("estimate", experiment, cores=cores)
+    if job.state() == "cancelled":  # by a change that was taken back at once, or by another tab
+        job.start()
     state = job.state()
     if state in ALIVE:
         _estimating(job)

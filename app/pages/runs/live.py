@@ -14,7 +14,7 @@ from experiment.jobs.history import History, Task
 from experiment.jobs.job import Job, State
 
 LOG_LINES = 300
-MOST_POINTS = 150
+MOST_CURVES, MOST_POINTS = 8, 150
 
 Curves = Mapping[str, Sequence[tuple[float, Mapping[str, float]]]]
 
@@ -26,9 +26,8 @@ def live(job: Job, state: State) -> None:
     history, name = job.history(), job.run.name
     st.caption(describe_time(history))
     show_bars(history)
-    if training := {
-        task: curve for task, curve in history.curves.items() if "loss" in curve[-1][1]
-    }:
+    training = {task: curve for task, curve in history.curves.items() if "loss" in curve[-1][1]}
+    if training := dict(list(training.items())[-max(MOST_CURVES, len(history.active)) :]):
         for column, measure in zip(st.columns(2), ("loss", "dev BLEU"), strict=True):
             with column:
                 _plot(training, measure, f"{measure} of {name}")

@@ -66,6 +66,7 @@ def test_ten_hours_of_steps_make_a_small_file_with_the_samples_once(attempt, tmp
 def test_an_error_counts_only_until_the_next_attempt(attempt, tmp_path):
     with (tmp_path / "events").open("ab", buffering=0) as file:
         Recorder(file).record("error", text="ダメ" * 600)
+        Recorder(file).record("warning", text="")
     assert last_error(tmp_path / "events") == "ダメ" * 600
     assert attempt().is_queued
     assert last_error(tmp_path / "events") is None
