@@ -95,7 +95,7 @@ def translate(
     """Translate text, line for line."""
     from corpus.text import read_lines
 
-    lines = list(read_lines(file, encoding=encoding))
+    lines = list(read_lines(file, encoding=encoding, held=True))
     from experiment.translating.translator import open_translator
 
     translator = open_translator(model, system, device=device)

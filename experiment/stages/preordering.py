@@ -13,14 +13,14 @@ from experiment.text.data import HELD_OUT, read_tokens, write_tokens
 from experiment.workspace.corrections import Corrections
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import find_parser, parser_name_for
+from reorder.parsers.parse import parser_for
 from reorder.tree import Tree
 
 
 def preordered(given: Ingredients) -> Ingredients:
     """The same ingredients, with the source of real, dev and test pairs in the rules' order."""
     cache = given.cache
-    parser = find_parser(given.parser or parser_name_for(given.rules), progress=cache.progress)
+    parser = parser_for(given.rules, given.parser, progress=cache.progress)
 
     def reordered(folder: Path, parts: Iterable[str]) -> Path:
         sentences = {part: read_tokens(folder / f"{part}.source.cased") for part in parts}

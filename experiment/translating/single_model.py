@@ -73,9 +73,9 @@ def train_single_model(cache: Cache, wishes: Mapping[str, object], out: Path) ->
             shutil.copytree(
                 made, place, ignore=shutil.ignore_patterns(MANIFEST), dirs_exist_ok=True
             )
-        write_text(
-            folder / LANGUAGES_FILE, Languages(source=source, target=target).model_dump_json()
-        )
+        spaced = data.tokenisers[::step][0].name == "spaces"
+        languages = Languages(source=source, target=target, own_segmentation=spaced)
+        write_text(folder / LANGUAGES_FILE, languages.model_dump_json())
     return read_curve(model)
 
 

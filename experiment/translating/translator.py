@@ -16,7 +16,7 @@ from experiment.translating.engine import Engine, load_engine
 from nmt.settings import DeviceName
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import Parser, find_parser, parse, parser_name_for
+from reorder.parsers.parse import Parser, parse, parser_for
 
 LANGUAGES_FILE = "languages.json"
 MODEL_FOLDER = "model"
@@ -27,6 +27,8 @@ class Languages(BaseModel):
 
     source: str
     target: str
+    own_segmentation: bool = False
+    """Its corpus came tokenised, perhaps more finely than we cut raw text."""
 
 
 class Translated(NamedTuple):
@@ -45,7 +47,6 @@ class Translator:
     target_language: str
     preordering: tuple[RuleSet, Parser] | None = None
     own_segmentation: bool = False
-    """Its corpus came tokenised, perhaps more finely than we cut raw text."""
 
     def translate(
         self,
@@ -83,14 +84,16 @@ class Translator:
 
 def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Translator:
     results = read_results(run)
-    languages = Languages(source=results.source_language, target=results.target_language)
+    languages = Languages(
+        source=results.source_language,
+        target=results.target_language,
+        own_segmentation=results.tokenisers["source"] == "spaces",
+    )
     translator = _assembled(run / cell.folder, languages, device)
-    translator = replace(translator, own_segmentation=results.tokenisers["source"] == "spaces")
     if not cell.preordering:
         return translator
     rules = load_rules(run / cell.preordering.rules)
-    parser = find_parser(cell.preordering.parser or parser_name_for(rules))
-    return replace(translator, preordering=(rules, parser))
+    return replace(translator, preordering=(rules, parser_for(rules, cell.preordering.parser)))
 
 
 def open_translator(
@@ -125,4 +128,4 @@ def _find_cell(run: Path, system: str | None) -> Cell:
 
 def _assembled(folder: Path, languages: Languages, device: DeviceName) -> Translator:
     engine = load_engine(folder / MODEL_FOLDER, folder, device=device)
-    return Translator(engine, languages.source, languages.target)
+    return Translator(engine, languages.source, languages.target, None, languages.own_segmentation)

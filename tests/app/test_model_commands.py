@@ -92,3 +92,17 @@ def test_a_mistake_leaves_no_model(train, tmp_path, options, message):
 
 def test_translating_needs_a_model(translate):
     assert "holds no model" in translate("at").err
+
+
+def test_raw_japanese_is_recut_for_a_model_of_tokenised_text(reorderlab, translate, tmp_path):
+    files = tmp_path / "text.ja", tmp_path / "text.en"
+    files[0].write_text("".join(f"{n} を 読 ん だ\n" for n in range(60)), encoding="utf-8")
+    files[1].write_text("".join(f"read {n}\n" for n in range(60)))
+    options = ["--language", "ja", "--tokenized", "--set", "epochs=1", *QUICKLY]
+    assert reorderlab("train", *files, "--out", tmp_path / "model", *options).status == 0
+    assert json.loads(translate("を読んだ", "--attention").out)["source"] == [
+        "を",
+        "読",
+        "ん",
+        "だ",
+    ]
