@@ -7,6 +7,7 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.languages import find_language
+from corpus.progress import Note
 from corpus.text import read_lines, read_whole
 from experiment.cache import Cache
 from experiment.config import CEILING, Experiment
@@ -60,6 +61,9 @@ def rule_sets(experiment: Experiment) -> dict[str, RuleSet]:
 def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
     """The cells in order: by amount of data, then by system, rule set and seed."""
     named_rules = rule_sets(experiment)
+    if any(SYSTEMS[system].reorders for system in experiment.systems):
+        for text in dict.fromkeys(text for each in named_rules.values() for text in each.notes):
+            cache.progress(Note(text))
     for size in experiment.sizes:
         by_rules = {n: ingredients(cache, experiment, size, r) for n, r in named_rules.items()}
         for system in dict.fromkeys(_systems(cache, experiment, size)):

@@ -18,6 +18,7 @@ from reorder.tree import Tree
 
 MAX_RULES = 2_000
 MAX_FILES = 50
+MAX_NOTES = 100
 
 
 def load_rules(
@@ -111,6 +112,11 @@ class _Draft:
         if keyword == "language":
             language = tokens.value("a language code such as 'en'")
             self.header = replace(self.header, language=self.header.language or language)
+        elif keyword == "note":
+            notes = (*self.header.notes, " ".join(tokens.quoted("the note").split()))
+            if len(notes) > MAX_NOTES:
+                raise tokens.error(f"a set has at most {MAX_NOTES} notes.", tokens.last)
+            self.header = replace(self.header, notes=notes)
         elif keyword == "define":
             name = tokens.value("a name")
             tokens.expect(["="])

@@ -25,7 +25,7 @@ from reorder.language.values import Values
 
 MAX_CONDITIONS = 50
 
-_RESERVED = frozenset(KEYWORDS)
+_RESERVED = frozenset(KEYWORDS) - {"note"}  # too common a word to need quotes
 _NOT_NAMES = _RESERVED | {*ATTRIBUTES, THIS, SELF, ANY, "size"}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-HEADERS = ("language", "trees", "include", "define", "rule", "expect")
+HEADERS = ("language", "trees", "note", "include", "define", "rule", "expect")
 LINKS = ("with", "without", "under", "inside", "contains", "beside")
 PLACES = ("before", "after", "between", "just", "first", "last")
 ACTIONS = ("order", "head", "move", "flatten", "insert", "drop")
@@ -148,6 +148,7 @@ class RuleSet:
     language: str = ""
     kind: str = ""  # dependency or phrase; empty for any tree
     scheme: str = ""
+    notes: tuple[str, ...] = ()  # what a run with these rules should say, its includes' too
     definitions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     file: Path | None = None
     text: str = ""

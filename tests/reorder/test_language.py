@@ -126,3 +126,12 @@ def test_tables_read_as_xu_prints_them_and_write_back():
     assert "  order [prep lemma=of] > self\n  barrier" in edited
     with pytest.raises(InputError, match="all NORMAL or all REVERSE"):
         with_table(rules.text, order, [Row("self", 0), Row("aux", 0, reverse=True)])
+
+
+def test_notes_come_through_includes_and_the_word_is_still_free_in_rules():
+    rules = parse_rules(
+        'include "en-ja"\ndefine note = memo\nrule "R" at V with note=note drop note\nnote "Mine."'
+    )
+    assert rules.notes == (*load_rules("en-ja").notes, "Mine.")
+    assert "outside data" in rules.notes[0]
+    assert rules.rules[-1].pattern.conditions[0].pattern.tests[0].values == ("memo",)

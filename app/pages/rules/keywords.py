@@ -34,6 +34,7 @@ KEYWORDS = {
     "expect": 'a test: expect "She sold it ." -> "She it sold ."',
     "define": "names some alternatives: define subject = nsubj|nsubjpass",
     "include": 'runs another rule set here: include "head-final"',
+    "note": 'what every run with these rules should say: note "Tuned on the dev set."',
     "language": "the language that is reordered: language en",
     "trees": "the kind of tree and its labels: trees dependency spacy",
 }
