@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
@@ -103,11 +103,12 @@ def _replacing_run(out: Path) -> Iterator[Path]:
         (out / MARK).touch()
         # A folder counts as a finished run while it has its results: they go first and come last.
         names = [name for name in (RESULTS, SETTINGS, TEXT, SYSTEMS) if (new / name).exists()]
-        for name in names:
-            if (out / name).exists():
-                (out / name).rename(old / name)
-        for name in reversed(names):
-            (new / name).rename(out / name)
+        moves = [(out / name, old / name) for name in names if (out / name).exists()]
+        moves += [(new / name, out / name) for name in reversed(names)]
+        with ExitStack() as undo:  # Windows refuses to rename what another program has open
+            for source, target in moves:
+                undo.callback(source.rename(target).rename, source)
+            undo.pop_all()
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

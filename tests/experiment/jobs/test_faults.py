@@ -1,8 +1,10 @@
 """A full disk, damaged files, and processes that meet. Kills are in `tests/soak`."""
 
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -107,6 +109,30 @@ def test_a_full_disk_cannot_spoil_the_results_that_a_run_would_replace(experimen
             run_experiment(experiment(seeds=2), out, cores=1)
         assert files_in(out) == before
     assert run_experiment(experiment(seeds=2), out, cores=1).runs[0].seed == 2
+
+
+def test_publishing_that_stops_at_any_renaming_leaves_the_old_run_or_resumes(
+    experiment, tmp_path, monkeypatch
+):
+    new = run_experiment(experiment(seeds=2), tmp_path / "cached", cores=1)
+    run_experiment(experiment(), out := tmp_path / "out", cores=1)
+    before, rename = files_in(out), Path.rename
+    for fatal in range(8):
+        calls, killed = count(), tmp_path / f"killed-{fatal}"
+
+        def failing(source, target, calls=calls, fatal=fatal, killed=killed):
+            if next(calls) == fatal:
+                shutil.copytree(out, killed)  # what a kill at this point would leave
+                raise PermissionError
+            return rename(source, target)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "rename", failing)
+            with pytest.raises(PermissionError):
+                run_experiment(experiment(seeds=2), out, cores=1)
+        assert files_in(out) == before
+        assert run_experiment(experiment(seeds=2), killed, cores=1).runs == new.runs
+        assert len(files_in(killed)) == len(before)
 
 
 def test_every_file_in_the_cache_may_be_cut_short(experiment, cache_root, tmp_path):
