@@ -19,6 +19,7 @@ DECODING_PHRASES, QUICKLY_DECODING_PHRASES = 1e-3, 6e-5
 
 USUAL_REAL_WEIGHT = 5
 MOST_VALIDATIONS = 12
+SUBWORDS_A_WORD = 1.25
 TRANSLATING = 3
 """Translating a token with a neural model, in tokens trained on."""
 
@@ -38,6 +39,7 @@ def neural_seconds(cache: Cache, plan: Plan) -> tuple[float, int]:
     validating = min(recipe.epochs, MOST_VALIDATIONS) * amount_in(given.dev.target).tokens
     work = (cost or 1) * (recipe.epochs * amount.tokens + validating)
     work += TRANSLATING * _held_out_tokens(plan)
+    work *= SUBWORDS_A_WORD if recipe.subwords else 1
     a_token = speed.per_token + speed.per_update / recipe.batch_tokens
     return a_token * work + besides * slowness(cache), speed.gpus
 

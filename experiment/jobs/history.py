@@ -7,12 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpus.progress import Step
 
-ERROR_BYTES = 16_000
-"""Enough for the event of any error."""
+BYTES_OF_AN_ENDING = 100_000
 
 _reading = Lock()
 
@@ -52,8 +51,6 @@ class History:
     expected: float | None = None
     """The seconds that it was then estimated to take."""
     updated: float | None = None
-    warning: str | None = None
-    """The last sign of what may have ended the process."""
 
     @property
     def active(self) -> list[Task]:
@@ -70,15 +67,13 @@ class History:
             return
         if kind == "start":
             self.tasks, self.notes, self.is_queued = {}, [], True
-            self.began = self.expected = self.warning = None
+            self.began = self.expected = None
         elif kind == "turn":
             self.began, self.is_queued = time, False
         elif kind == "estimate":
             self.expected = event["seconds"]
         elif kind == "note":
             self.notes.append(event["text"])
-        elif kind == "warning":
-            self.warning = event["text"] or None
         if event.get("text"):
             self.log.append((time, event["text"]))
 
@@ -132,14 +127,26 @@ def read_history(events: Path) -> History:
     return History()
 
 
-def last_error(events: Path) -> str | None:
-    """The error that the last attempt ended with. This reads only the end of the file."""
+class Ending(NamedTuple):
+    """How the last attempt ended, as far as its events tell."""
+
+    time: float | None = None
+    error: str | None = None
+    warning: str | None = None
+    """The last sign of what may have ended the process."""
+
+
+def read_ending(events: Path) -> Ending:
+    """This reads only the end of the file, so that a list of many runs is quick."""
+    latest: dict[str, Any] = {}
     with suppress(FileNotFoundError), events.open("rb") as file:
-        file.seek(max(0, events.stat().st_size - ERROR_BYTES))
+        file.seek(max(0, events.stat().st_size - BYTES_OF_AN_ENDING))
         for event in _parsed(reversed(file.read().splitlines())):
+            latest.setdefault("time", event["time"])
+            latest.setdefault(event["kind"], event.get("text"))
             if event["kind"] in ("start", "error"):
-                return str(event["text"]) if event["kind"] == "error" else None
-    return None
+                break
+    return Ending(*map(latest.get, Ending._fields))
 
 
 def _parsed(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:

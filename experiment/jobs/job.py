@@ -13,7 +13,7 @@ import psutil
 from filelock import FileLock
 
 from corpus.files import write_text
-from experiment.jobs.history import History, last_error, read_history
+from experiment.jobs.history import History, read_ending, read_history
 from experiment.locks import is_held
 from experiment.results import RESULTS
 
@@ -101,7 +101,7 @@ class Job:
             return "finished"
         if self.file("cancel").exists():
             return "cancelled"
-        return "failed" if last_error(self.events) else "dead"
+        return "failed" if read_ending(self.events).error else "dead"
 
     def history(self) -> History:
         return read_history(self.events)
@@ -116,19 +116,19 @@ class Job:
 
     def cause(self) -> str:
         """Why a job that failed or is dead came to its end."""
-        if error := last_error(self.events):
-            return error
-        history, printed = self.history(), self.output().splitlines()
+        ending, printed = read_ending(self.events), self.output().splitlines()
+        if ending.error:
+            return ending.error
         crash = [line for line in printed if line.startswith(_LAST_WORDS)]
         if crash or any(line.startswith("Traceback") for line in printed):
             return f"Its process crashed: {(crash or printed)[-1]}"
-        if history.updated is None:
+        if ending.time is None:
             return "It did not get started, as when the workbench is closed just then."
-        if history.warning:
-            return f"Its process was ended. {history.warning}"
-        if psutil.boot_time() > history.updated:
+        if ending.warning:
+            return f"Its process was ended. {ending.warning}"
+        if psutil.boot_time() > ending.time:
             return "The computer was shut down or restarted while it ran."
-        return "Its process was killed from outside: by a person, or by the system for its memory."
+        return "Its process was killed from outside: by a person, or by a system short of memory."
 
     def _turn(self) -> FileLock:
         return FileLock(self.file("turn.lock"))

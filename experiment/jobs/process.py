@@ -14,11 +14,11 @@ from filelock import FileLock
 from corpus.errors import InputError
 from corpus.files import explained
 from experiment.jobs.events import Recorder
-from experiment.jobs.history import ERROR_BYTES
 from experiment.jobs.job import Job
 
 SECONDS_BETWEEN_LOOKS = 0.2
 LONGEST_ERROR = 1_200
+RESERVED_BYTES = 16_000
 LOW_MEMORY = 0.03
 """As a share of the machine's."""
 
@@ -35,7 +35,7 @@ def main(job: Job) -> None:
         _note_signals(recorder)
         Thread(target=_watch, args=[job, recorder], daemon=True).start()
         try:
-            reserve.write_bytes(os.urandom(ERROR_BYTES))  # room to say that the disk is full
+            reserve.write_bytes(os.urandom(RESERVED_BYTES))  # room to say that the disk is full
             _work(job, recorder)
         except Exception as error:
             reserve.unlink(missing_ok=True)

@@ -22,7 +22,7 @@ BADGES = {
     "finished": ":green-badge[Finished]",
     "cancelled": ":gray-badge[Cancelled]",
     "failed": ":red-badge[Failed]",
-    "dead": ":red-badge[Died]",
+    "dead": ":red-badge[Dead]",
 }
 
 

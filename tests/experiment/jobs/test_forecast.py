@@ -19,6 +19,7 @@ def only_training_counts(monkeypatch):
     for module in (costs, estimating):
         monkeypatch.setattr(module, "slowness", lambda cache: 0)
     monkeypatch.setattr(costs, "TRANSLATING", 0)
+    monkeypatch.setattr(costs, "SUBWORDS_A_WORD", 1)
     monkeypatch.setattr(costs, "MOST_VALIDATIONS", 0)
     monkeypatch.setattr(estimating, "seconds_a_word", lambda cache, parser: 0.5)
     monkeypatch.setattr(costs, "training_speed", lambda *_: TrainingSpeed(1, 0, gpus=0))

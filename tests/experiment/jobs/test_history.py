@@ -3,7 +3,7 @@ import pytest
 from corpus.progress import Note, Step
 from experiment.jobs import events
 from experiment.jobs.events import Recorder
-from experiment.jobs.history import last_error, read_history
+from experiment.jobs.history import read_ending, read_history
 
 SAMPLES = [["猫", "a dog", "a cat"]]
 
@@ -67,6 +67,6 @@ def test_an_error_counts_only_until_the_next_attempt(attempt, tmp_path):
     with (tmp_path / "events").open("ab", buffering=0) as file:
         Recorder(file).record("error", text="ダメ" * 600)
         Recorder(file).record("warning", text="")
-    assert last_error(tmp_path / "events") == "ダメ" * 600
+    assert read_ending(tmp_path / "events").error == "ダメ" * 600
     assert attempt().is_queued
-    assert last_error(tmp_path / "events") is None
+    assert read_ending(tmp_path / "events").error is None

@@ -1,13 +1,16 @@
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from corpus.errors import InputError
 from experiment.config import load_experiment
+from experiment.jobs import process
 from experiment.jobs.changes import changed, with_own_work
+from experiment.jobs.events import Recorder
 from experiment.jobs.job import Job
 from experiment.jobs.launch import launch, proposed_name
 from experiment.jobs.listing import delete_runs, job_states
@@ -95,14 +98,14 @@ def test_a_mistake_that_only_the_job_finds_is_its_cause(
 )
 def test_a_dead_job_says_why(workspace, busy, experiment, final_state, name, cause):
     job = launch(workspace, "run", experiment())
-    [process] = [
+    [own] = [
         child
         for child in psutil.Process().children()
         if child.status() != psutil.STATUS_ZOMBIE and str(job.run) in child.cmdline()
     ]
-    if hasattr(process, "rlimit"):
-        process.rlimit(psutil.RLIMIT_CORE, (0, 0))
-    process.send_signal(getattr(signal, name))
+    if hasattr(own, "rlimit"):
+        own.rlimit(psutil.RLIMIT_CORE, (0, 0))
+    own.send_signal(getattr(signal, name))
     assert final_state(job) == "dead"
     assert cause in job.cause()
 
@@ -114,6 +117,19 @@ def test_a_job_of_an_earlier_version_that_died_in_mid_event_with_the_machine(tmp
     job.events.write_text(step % (0, 10) + step % (5, 20) + '{"time": 6, "ki')
     assert (job.state(), job.history().tasks["Training"].seconds_left) == ("dead", 40)
     assert "restarted" in job.cause()
+
+
+@pytest.mark.parametrize("recovered", [False, True])
+def test_a_job_that_died_while_memory_was_short_blames_that(tmp_path, monkeypatch, recovered):
+    job, free = Job(tmp_path), [1, 1, 50 if recovered else 1]
+    job.events.parent.mkdir()
+    monkeypatch.setattr(process, "SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(
+        psutil, "virtual_memory", lambda: SimpleNamespace(available=free.pop(0), total=100)
+    )
+    with job.events.open("ab", buffering=0) as file, pytest.raises(IndexError):  # the kill
+        process._watch(job, Recorder(file))
+    assert ("Memory had nearly run out" in job.cause()) == (not recovered)
 
 
 def test_folders_that_are_not_runs_are_not_listed(workspace):
