@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from corpus.workers import gpu_names
 from experiment.cache import Cache, NotCachedError
@@ -26,8 +27,7 @@ def cores_for(experiment: Experiment, placement: Placement) -> int:
 
 
 def run_in_turn(job: Job, recorder: Recorder) -> None:
-    if sys.platform != "win32":
-        os.nice(10)  # the workbench stays responsive
+    _give_way()
     experiment, placement = load_experiment(job.run / SETTINGS), job.placement
     cores, cluster = cores_for(experiment, placement), placement.cluster
     with queue.turn(cores, lambda: ([], 0) if cluster else _gpus_for(experiment)) as gpus:
@@ -42,6 +42,14 @@ def run_in_turn(job: Job, recorder: Recorder) -> None:
         run_experiment(
             experiment, job.run, cores=cores, cluster=cluster, progress=recorder.progress
         )
+
+
+def _give_way() -> None:
+    """So that the workbench stays responsive. On Windows the job was started at a low priority."""
+    if sys.platform != "win32":
+        os.nice(10)
+    with suppress(OSError):  # Linux may weigh whole sessions instead, and a job has its own
+        Path("/proc/self/autogroup").write_text("5")
 
 
 def _cell_systems(experiment: Experiment) -> list[str]:

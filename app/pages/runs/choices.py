@@ -83,7 +83,7 @@ def _grid(origin: Origin) -> dict[str, Any]:
     left, right = st.columns(2)
     pairs = left.text_input(
         "Real pairs",
-        " ".join(map(str, base.pairs)),
+        "" if asked else " ".join(map(str, base.pairs)),
         placeholder="all",
         help="The English of the other pairs serves as monolingual text. Give several amounts, "
         "such as 3000 6000, to compare them.",

@@ -26,14 +26,14 @@ def new_run() -> None:
     ready = not found and waiting.is_here(experiment)
     forecast = st.container()
     proposal = proposed_name(workspace, _stem(origin, experiment), experiment) if ready else ""
-    name = st.text_input("Name", placeholder=proposal, key="run name").strip() or proposal
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name", placeholder=proposal, key="run name").strip() or proposal
         start = st.button(
             "Start run", type="primary", icon=":material/play_arrow:", disabled=not ready
         )
         settings = format_settings(experiment)
         st.download_button(
-            "Settings as TOML", settings, "experiment.toml", help="For `reorderlab run`."
+            "TOML", settings, "experiment.toml", help="These settings, for `reorderlab run`."
         )
     if start and ready:
         with session.progress_bar() as progress:

@@ -17,7 +17,7 @@ from experiment.systems import RECOMMENDED
 from experiment.text.needs import needs
 
 USUAL_SYSTEMS = ("sup", "no-reorder", "reorder", RECOMMENDED)
-KINDS = {"corpus": "A corpus", "experiment": "A shipped experiment"}
+KINDS = {"corpus": "From a corpus", "experiment": "From a shipped experiment"}
 STATES = {"here": "at hand", "download": "to download", "bring": "to bring", "missing": "missing"}
 
 
@@ -40,6 +40,7 @@ def choose_origin() -> Origin:
         horizontal=True,
         key="origin",
         on_change=_switch,
+        label_visibility="collapsed",
     )
     return _shipped() if kind == "experiment" else _corpus()
 

@@ -13,7 +13,7 @@ from app.pages.waiting import open_tab
 def render() -> None:
     st.html(STYLE)
     form, runs = st.columns([2, 3], gap="large")
-    with form, session.explaining():
+    with form, st.container(gap=10), session.explaining():
         st.header("New run", anchor=False)
         new_run()
     with runs:
