@@ -110,7 +110,7 @@ SYSTEMS = {
     "sup-smt": System(
         "The real pairs alone, with the phrase-based engine", supervised_smt, 0, neural=False
     ),
-    "back": System("Adds English translated back by a model of the real pairs", back, 1.3),
+    "back": System("Adds English translated back by a model of the real pairs", back, 1.5),
     "back-smt": System("The same, with the phrase-based engine", back_smt, 1, neural=False),
     "no-reorder": System(
         "Adds English translated word by word, in English order",
@@ -135,13 +135,13 @@ SYSTEMS = {
     "no-reorder-plus": System(
         "A control: reorder-plus in English order",
         _without_rules(reorder_plus),
-        2.6,
+        2,
         augment=_without_rules(drawn),
     ),
     "reorder-plus": System(
         "Reorder with particles and endings, drawn afresh each epoch",
         reorder_plus,
-        2.6,
+        2,
         "target",
         augment=drawn,
     ),
