@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -23,6 +24,7 @@ R = TypeVar("R")
 
 TASKS_AHEAD_PER_WORKER = 3
 SECONDS_BETWEEN_REPORTS = 0.2
+MAX_WORKERS = 61 if sys.platform == "win32" else sys.maxsize  # Python refuses more there
 
 _listener: ContextVar[Progress] = ContextVar("listener", default=silent)
 _changing_environment = threading.Lock()
@@ -87,7 +89,7 @@ def map_in_workers(
     `function` must be importable. With one worker or one task it runs in this process.
     """
     remaining = iter(tasks)
-    first = list(islice(remaining, workers or available_cores()))
+    first = list(islice(remaining, min(workers or available_cores(), MAX_WORKERS)))
     if len(first) < 2:
         return (_run_here(function, task, progress) for task in chain(first, remaining))
     return _run_in_pool(function, chain(first, remaining), len(first), gpus, progress)

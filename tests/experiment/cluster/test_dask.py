@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from functools import partial
 from operator import call
 from pathlib import Path
@@ -63,7 +64,8 @@ def test_a_run_that_loses_a_worker_gives_the_outputs_of_a_local_run(
 
     def holds_a_training(worker):
         files = (file.path for child in worker.children() for file in child.open_files())
-        return any(Path(file).parent.name == "train" for file in files)
+        with suppress(psutil.Error):  # an idle child may end at any moment
+            return any(Path(file).parent.name == "train" for file in files)
 
     monkeypatch.setenv("REORDERLAB_CACHE", str(tmp_path / "shared cache"))
     remote = run_experiment(

@@ -1,0 +1,31 @@
+import os
+from dataclasses import replace
+
+import pytest
+import torch
+
+from corpus.workers import gpu_names, map_in_workers
+from experiment.cache import Cache
+from experiment.spread import spread
+
+
+@pytest.mark.parametrize(("gpus", "wanted", "cores"), [(2, True, 3), (2, False, 2), (1, True, 6)])
+def test_there_is_a_process_for_each_gpu_if_tasks_want_one(monkeypatch, gpus, wanted, cores):
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
+    shares = spread(Cache(cores=6), getattr, ["cores"] * 3, wants_gpu=lambda _: wanted)
+    assert list(shares) == [cores] * 3
+
+
+def test_each_process_sees_one_of_the_visible_gpus(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,7,5")
+    asked = "__import__('os').getpid(), __import__('os').environ['CUDA_VISIBLE_DEVICES']"
+    seen = dict(map_in_workers(eval, [asked] * 40, workers=2, gpus=gpu_names(2)))
+    assert os.getpid() not in seen
+    assert sorted(seen.values()) in (["4"], ["7"], ["4", "7"])
+
+
+def test_a_cache_that_is_only_looked_into_starts_no_process():
+    cache = replace(Cache(cores=2), builds=False)
+    assert list(spread(cache, lambda _, task: os.getpid(), [1, 2])) == [os.getpid()] * 2
