@@ -1,6 +1,6 @@
 """How fast this machine is, from a few seconds of the real work. The cache keeps the answers.
 
-All is timed by the processor's clock, so that other programs do not distort it.
+Training and parsing are timed by the processor's clock, so that other programs do not distort them.
 """
 
 import json
@@ -28,7 +28,7 @@ FILE = "speed.json"
 BATCH_SIZES = (400, 2_000)
 TOKENS, WORDS = 12_000, 4_000
 """Of the made-up text that is trained on."""
-REFERENCE_SECONDS = 0.077
+REFERENCE_SECONDS = 0.0013
 """What `_count_pairs` takes on the machine where the costs in `estimate` were measured."""
 
 
@@ -80,10 +80,10 @@ def time_parsing(work: Work, machine: list[str], parser: Parser) -> None:
     write_text(work.out / FILE, str((time.process_time() - started) / words))
 
 
-@stage(version=1)
+@stage(version=2)
 def time_python(work: Work, machine: list[str]) -> None:
-    pairs = _made_up_pairs(10)
-    write_text(work.out / FILE, str(min(_count_pairs(pairs) for _ in range(3))))
+    pairs = _made_up_pairs(10)[:100]  # short tries, so that some meet no other program
+    write_text(work.out / FILE, str(min(_count_pairs(pairs) for _ in range(60))))
 
 
 def _machine() -> list[str]:
@@ -126,7 +126,6 @@ def _seconds_a_token(pairs: list[Pair], settings: Settings) -> float:
 
 
 def _count_pairs(pairs: list[Pair]) -> float:
-    started = time.process_time()
-    for _ in range(4):
-        Counter(f"{a} {b}" for source, target in pairs for a in source for b in target)
-    return time.process_time() - started
+    started = time.perf_counter()  # Windows' processor clock is too coarse for this
+    Counter(f"{a} {b}" for source, target in pairs for a in source for b in target)
+    return time.perf_counter() - started
