@@ -110,8 +110,6 @@ def _write_workspace(folder: Path, sizes: dict[str, int]) -> None:
     for name, text in CORPORA.items():
         text = text.replace("@", folder.as_posix()).replace("KEEP", str(sizes["lines"] // 8))
         write_text(workspace.path("corpora", name) / "corpus.toml", text + "\n")
-    for place in (folder, workspace.path("runs", "planned")):  # the page clones the second
-        write_text(place / "experiment.toml", EXPERIMENT.replace("@", folder.as_posix()))
     reference, *outputs = (folder / name for name in OUTPUTS)
     comparison = compare_files([reference], outputs, tokeniser="none")
     save_comparison(workspace.path("comparisons", "ted"), comparison)
@@ -120,3 +118,5 @@ def _write_workspace(folder: Path, sizes: dict[str, int]) -> None:
         run_experiment(load_experiment(folder / "model.toml"), run, cores=1)
     for number in range(sizes["runs"]):
         shutil.copytree(run, workspace.path("runs", f"run-{number}"), copy_function=os.link)
+    for place in (folder, workspace.path("runs", "run-2")):  # the page clones the second
+        write_text(place / "experiment.toml", EXPERIMENT.replace("@", folder.as_posix()))

@@ -51,7 +51,7 @@ def of_page(visit: Callable, folder: Path, scratch: Path, *, from_launch: bool =
         page = browser.new_page(
             base_url=f"http://127.0.0.1:{port}", viewport={"width": 1500, "height": 950}
         )
-        page.set_default_timeout(900_000)
+        page.set_default_timeout(3_600_000)  # jobs give way to all else on a busy machine
         start, before = time.perf_counter(), 0.0
         with _started(command, folder, scratch) as server, _peak(server) as peaks:
             _wait_for(server, port)

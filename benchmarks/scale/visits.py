@@ -1,5 +1,7 @@
 """Each feature on its page, from a fresh server to the result on the screen."""
 
+import re
+
 
 def _open(page, address, text):
     page.goto(address)
@@ -82,11 +84,13 @@ def translate(page, folder):
 
 
 def run(page, folder):
-    page.goto("/runs?clone=planned")
+    page.goto("/runs?clone=run-2")
     page.get_by_role("textbox", name="Name").fill("timed")
     page.keyboard.press("Enter")
     _click(page, "Start run")
-    page.locator(".st-key-run-timed").get_by_text("Finished", exact=True).wait_for()
+    _shown(page, re.compile("^Running$"))
+    page.get_by_text("Running", exact=True).wait_for(state="detached")
+    page.locator(".st-key-run-timed").get_by_text("Finished", exact=True).wait_for(timeout=60_000)
 
 
 def runs(page, folder):

@@ -59,14 +59,14 @@ def _ask_options(source: Source, key: str) -> Source:
             st.session_state[own] = now
         return st.number_input(label, 1, most, None, key=own, placeholder="any", width=140)
 
-    percent = source.max_share and max(1, round(100 * source.max_share))
-    changes = {
-        "drop": source.drop if set(drop) == set(source.drop) else tuple(drop),
+    percent = max(1, round(100 * source.max_share)) if source.max_share else None
+    changes: dict[str, object] = {
+        "drop": tuple(drop),
         "max_tokens": limit("Longest (tokens)", source.max_tokens, MAX_TOKENS),
         "max_pairs": limit("Most pairs", source.max_pairs, None),
     }
-    if (share := limit("Largest share (%)", int(percent) if percent else None, 100)) != percent:
-        return source.model_copy(update={**changes, "max_share": share and share / 100})
+    if (share := limit("Largest share (%)", percent, 100)) != percent:  # else it stays unrounded
+        changes["max_share"] = share and share / 100
     return source.model_copy(update=changes)
 
 

@@ -124,6 +124,7 @@ def test_a_second_source_is_added_cleaned_and_limited(page, workbench):
 def test_a_file_in_another_encoding_is_explained_and_then_read(page):
     page.goto("/data?new")
     fill(page, "Language", "Uyghur", "combobox")
+    expect(page.get_by_text("1GB per file")).to_be_visible()
     text = "I read 3 books.\tمن 3 book قرأت\nIt is the goat.\tماعز\n"
     upload(page, "Sentence pairs", "old.tsv", text.encode("windows-1256"))
     expect(page.get_by_role("alert")).to_contain_text("old.tsv, line 1: this is not valid utf-8")
