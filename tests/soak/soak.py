@@ -1,6 +1,6 @@
 """Kill the workbench, a job and its workers at seeded points, and check that nothing is lost.
 
-    python tests/soak/soak.py [--kills 50] [--seed 1]
+    python tests/soak/soak.py [--kills 50] [--seed 1] [--systems NAME ...]
 
 Each run of a tiny experiment starts with an empty cache, suffers some kills, and must end as the
 unbroken run did, byte for byte. Now and then a file of the cache is cut short too. The last line
@@ -33,7 +33,6 @@ from experiment.workspace.folder import Workspace
 
 HERE = Path(__file__).parent
 EXPERIMENT = """
-systems = ["sup", "reorder", "reorder-plus"]
 pairs = 80
 [data]
 source_language = "ja"
@@ -52,12 +51,12 @@ beam = 1
 
 
 class Soak:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, systems):
         self.folder, self.random = folder, Random(seed)
         self.workspace = Workspace.open(folder / "workspace")
         self.edits, self.finished, self.tally = [], [], Counter()
         self.kills = 0
-        write_experiment(folder)
+        write_experiment(folder, systems)
         self.begin("unbroken")
         start_run(folder, "unbroken")
         self.finish()
@@ -174,23 +173,24 @@ class Soak:
                 return list(self.cache.glob(pattern))
 
 
-def write_experiment(folder):
+def write_experiment(folder, systems):
     pairs = extended_pairs(330)
     for split, part in {"dev": pairs[:15], "test": pairs[15:30], "train": pairs[30:]}.items():
         write_lines(folder / f"{split}.en", (" ".join(pair.english) for pair in part))
         write_lines(folder / f"{split}.ja", (" ".join(pair.japanese) for pair in part))
-    write_text(folder / "experiment.toml", EXPERIMENT)
+    write_text(folder / "experiment.toml", f"systems = {json.dumps(systems)}{EXPERIMENT}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--systems", nargs="+", default=["sup", "reorder", "reorder-plus"])
     options = parser.parse_args()
     paths = [str(HERE / "startup"), os.environ.get("PYTHONPATH")]
     os.environ |= {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "OMP_NUM_THREADS": "1"}
     with TemporaryDirectory() as folder:
-        soak = Soak(Path(folder).resolve(), options.seed)
+        soak = Soak(Path(folder).resolve(), options.seed, options.systems)
         try:
             while soak.kills < options.kills:
                 soak.broken_run(options.kills)

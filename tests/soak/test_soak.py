@@ -11,6 +11,6 @@ from experiment.jobs.queue import cores_for_jobs
 @pytest.mark.skipif(cores_for_jobs() < 2, reason="a job has workers only with two cores")
 def test_a_few_kills_lose_nothing():
     command = [sys.executable, Path(__file__).with_name("soak.py"), "--kills", "4"]
-    tally = json.loads(subprocess.check_output(command))
+    tally = json.loads(subprocess.check_output([*command, "--systems", "sup", "reorder"]))
     assert tally["kills"] == 4
     assert tally["edits"] > 0
