@@ -88,7 +88,8 @@ class Model:
             source = numbered.padded(rows, self.device)
             found = beam_search(source, longest_output(source), keep)
             owners = rows.repeat(list(map(len, found)))
-            words, source = [sentences[row] for row in owners], numbered.padded(owners, self.device)
+            words = [sentences[row] for row in owners.tolist()]
+            source = numbered.padded(owners, self.device)
             spelt = iter(self._spell(words, source, [*chain(*found)], lookup, attention))
             return [[next(spelt) for _ in own] for own in found]
 

@@ -56,7 +56,7 @@ def turn_pairs(
     """Writes reordered English as `source`, and as `target` its translation, in morphs if any."""
     morphology = Lexicon.load(linked).morphology
     english = [_fold(sentence.text.split()) for sentence in reordering(trees)]
-    units = list(map(morphology.segment if morphology else list, read_tokens(foreign)))
+    units = [morphology.segment(words) if morphology else words for words in read_tokens(foreign)]
     step = -(-len(english) // (most or len(english)))
     write_tokens(work.out / "source", english[::step])
     write_tokens(work.out / "target", units[::step])
