@@ -54,10 +54,6 @@ def progress_display() -> Iterator[Progress]:
         yield progress
 
 
-def _figures(step: Step) -> str:
-    return "  ".join(f"{name} {value:.4g}" for name, value in step.figures.items())
-
-
 @contextmanager
 def _log() -> Iterator[Progress]:
     from time import monotonic
@@ -71,7 +67,7 @@ def _log() -> Iterator[Progress]:
         elif monotonic() - last_shown.setdefault(event.task, monotonic()) > 15:
             last_shown[event.task] = monotonic()
             share = f"{event.done:,}" + (f"/{event.total:,}" if event.total else "")
-            note(f"{event.task}: {share}  {_figures(event)}".rstrip())
+            note(f"{event.task}: {share}  {event.figures_in_words}".rstrip())
 
     yield show
 
@@ -98,7 +94,10 @@ def _bars() -> Iterator[Progress]:
             if event.task not in tasks:
                 tasks[event.task] = bars.add_task(event.task, total=event.total, figures="")
             bars.update(
-                tasks[event.task], completed=event.done, total=event.total, figures=_figures(event)
+                tasks[event.task],
+                completed=event.done,
+                total=event.total,
+                figures=event.figures_in_words,
             )
 
         yield show

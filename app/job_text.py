@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from experiment.jobs.history import History, Task, describe_figures
+from experiment.jobs.history import History, Task
 from experiment.jobs.job import Job
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def counted(count: int, noun: str) -> str:
 
 def describe_task(task: Task) -> str:
     left = "" if task.seconds_left is None else f"{duration(task.seconds_left)} left"
-    return " · ".join(filter(None, [task.step.task, describe_figures(task.step), left]))
+    return " · ".join(filter(None, [task.step.task, task.step.figures_in_words, left]))
 
 
 def describe_time(history: History) -> str:

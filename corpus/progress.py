@@ -26,6 +26,10 @@ class Step:
         """From 0 to 1. It stays 0 while the total is unknown."""
         return min(1.0, self.done / self.total) if self.total else 0.0
 
+    @property
+    def figures_in_words(self) -> str:
+        return ", ".join(f"{name} {value:.4g}" for name, value in self.figures.items())
+
 
 @dataclass(frozen=True)
 class Note:

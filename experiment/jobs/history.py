@@ -96,16 +96,12 @@ class History:
         if before is None or before.finished != task.finished:
             self.log.append((time, f"{step.task}: {'done' if task.finished else 'begun'}"))
         elif step.samples:
-            self.log.append((time, f"{step.task}: {describe_figures(step)}"))
+            self.log.append((time, f"{step.task}: {step.figures_in_words}"))
         if step.figures:
             curve = self.curves.setdefault(step.task, [])
             while curve and curve[-1][0] >= step.share:
                 curve.pop()
             curve.append((step.share, step.figures))
-
-
-def describe_figures(step: Step) -> str:
-    return ", ".join(f"{name} {value:.4g}" for name, value in step.figures.items())
 
 
 @dataclass
