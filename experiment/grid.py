@@ -80,7 +80,7 @@ def _systems(cache: Cache, experiment: Experiment, size: int | None) -> Sequence
 
 
 def _plan(experiment: Experiment, system: str, rules: str, given: Ingredients) -> Plan:
-    if SYSTEMS[system].cost and given.monolingual.stat().st_size == 0:
+    if SYSTEMS[system].copies and given.monolingual.stat().st_size == 0:
         raise InputError(
             f"There is no monolingual text for {system}. Name some under `monolingual`, or set "
             "`pairs` lower, so that the rest of the training text serves as such."

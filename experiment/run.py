@@ -60,7 +60,7 @@ def run_experiment(
 
 def _build_all(cache: Cache, plans: list[Plan]) -> list[Trained]:
     """Cells are built side by side, since one core each gets more done than sharing cores."""
-    longest_first = sorted(plans, key=lambda plan: -SYSTEMS[plan.system].cost)
+    longest_first = sorted(plans, key=lambda plan: -SYSTEMS[plan.system].copies)
     tasks = [_prepared(cache, plan) for plan in longest_first]
     built = spread(cache, _build, tasks, wants_gpu=_wants_gpu)
     by_label = {

@@ -25,13 +25,14 @@ WORDS_TAG, PHRASES_TAG = "<by-words>", "<by-phrases>"
 class System:
     description: str
     recipe: Callable[[Ingredients], Built]
-    cost: float
-    """How many models of all the text it trains, roughly. With 0, it needs no monolingual text."""
+    copies: int
+    """How many translations of the monolingual text it trains on at a time."""
     reorders: Literal["source", "target"] | None = None
     """The side that the rules work on. A source is reordered before the recipe sees it."""
     augment: Callable[[Ingredients], object] | None = None
     """The part of the recipe that makes text from trees. A cluster shares out its shards."""
     neural: bool = True
+    reranks: bool = False
 
     @property
     def parses(self) -> bool:
@@ -110,7 +111,9 @@ SYSTEMS = {
     "sup-smt": System(
         "The real pairs alone, with the phrase-based engine", supervised_smt, 0, neural=False
     ),
-    "back": System("Adds English translated back by a model of the real pairs", back, 1.5),
+    "back": System(
+        "Adds English translated back by a model of the real pairs", back, 1, reranks=True
+    ),
     "back-smt": System("The same, with the phrase-based engine", back_smt, 1, neural=False),
     "no-reorder": System(
         "Adds English translated word by word, in English order",
@@ -137,13 +140,15 @@ SYSTEMS = {
         _without_rules(reorder_plus),
         2,
         augment=_without_rules(drawn),
+        reranks=True,
     ),
     "reorder-plus": System(
-        "Reorder with particles and endings, drawn afresh each epoch",
+        "Reorder with fluent pseudo-source, drawn afresh each epoch, and reranking",
         reorder_plus,
         2,
         "target",
         augment=drawn,
+        reranks=True,
     ),
     "preorder": System("The real pairs, with their source reordered", supervised, 0, "source"),
     "preorder-smt": System(

@@ -6,13 +6,14 @@ from pathlib import Path
 from experiment.cache import Cache
 from experiment.forecast.speed import slowness, training_speed
 from experiment.grid import Plan
+from experiment.stages.phrase_draws import DEV_PAIRS
 from experiment.systems import SYSTEMS
 from experiment.text.data import HELD_OUT, read_tokens
 from nmt.presets import Amount, choose_recipe
 
 # Seconds for each token, on the machine that `slowness` compares with.
 ALIGNING = 2e-5
-AUGMENTING = 1e-5
+AUGMENTING, DRAWING = 1e-5, 1e-4
 COUNTING_PHRASES = 1.5e-5
 TUNING_PHRASES = 1.2e-3
 DECODING_PHRASES, QUICKLY_DECODING_PHRASES = 1e-3, 6e-5
@@ -20,28 +21,37 @@ DECODING_PHRASES, QUICKLY_DECODING_PHRASES = 1e-3, 6e-5
 USUAL_REAL_WEIGHT = 5
 MOST_VALIDATIONS = 12
 SUBWORDS_A_WORD = 1.25
-TRANSLATING = 3
-"""Translating a token with a neural model, in tokens trained on."""
+# A neural model's work on one token, in tokens trained on.
+TRANSLATING, TRANSLATING_IN_BULK, RERANKING = 3, 1.5, 15
 
 
 def neural_seconds(cache: Cache, plan: Plan) -> tuple[float, int]:
     """Also gives the number of GPUs. If there are any, the seconds are on one of them."""
-    given, cost = plan.given, SYSTEMS[plan.system].cost
-    amount = amount_in(given.real.target)
-    besides = ALIGNING * amount.tokens
-    if cost:
+    given, system = plan.given, SYSTEMS[plan.system]
+    real, dev = amount_in(given.real.target), amount_in(given.dev.target).tokens
+    speed = training_speed(cache, given.settings, real.tokens / real.pairs)
+
+    def training(amount: Amount, other_work: float = 0) -> float:
+        recipe = choose_recipe(given.settings, amount)
+        work = recipe.epochs * amount.tokens + min(recipe.epochs, MOST_VALIDATIONS) * dev
+        a_token = speed.per_token + speed.per_update / recipe.batch_tokens
+        return a_token * (work + other_work) * (SUBWORDS_A_WORD if recipe.subwords else 1)
+
+    amount, besides = real, ALIGNING * real.tokens
+    translating = (RERANKING if system.reranks else TRANSLATING) * _held_out_tokens(plan)
+    if system.copies:
         weight, english = given.real_weight or USUAL_REAL_WEIGHT, amount_in(given.monolingual)
-        pairs, tokens = round(weight * amount.pairs), round(weight * amount.tokens)
-        amount = Amount(pairs + english.pairs, tokens + english.tokens)
+        amount = Amount(
+            round(weight * real.pairs) + system.copies * english.pairs,
+            round(weight * real.tokens) + system.copies * english.tokens,
+        )
+        if not system.parses:
+            translating += TRANSLATING_IN_BULK * english.tokens
         besides += AUGMENTING * english.tokens
-    recipe = choose_recipe(given.settings, amount)
-    speed = training_speed(cache, given.settings, amount.tokens / amount.pairs)
-    validating = min(recipe.epochs, MOST_VALIDATIONS) * amount_in(given.dev.target).tokens
-    work = (cost or 1) * (recipe.epochs * amount.tokens + validating)
-    work += TRANSLATING * _held_out_tokens(plan)
-    work *= SUBWORDS_A_WORD if recipe.subwords else 1
-    a_token = speed.per_token + speed.per_update / recipe.batch_tokens
-    return a_token * work + besides * slowness(cache), speed.gpus
+    if system.copies > 1:
+        besides += DRAWING * english.tokens + TUNING_PHRASES * DEV_PAIRS * real.tokens / real.pairs
+    backwards = training(amount_in(given.real.source)) if system.reranks else 0
+    return training(amount, translating) + backwards + besides * slowness(cache), speed.gpus
 
 
 def phrase_based_seconds(cache: Cache, plan: Plan) -> float:
@@ -52,7 +62,7 @@ def phrase_based_seconds(cache: Cache, plan: Plan) -> float:
         return (ALIGNING + COUNTING_PHRASES) * tokens + TUNING_PHRASES * dev
 
     seconds = ALIGNING * real + model(real) + DECODING_PHRASES * _held_out_tokens(plan)
-    if SYSTEMS[plan.system].cost:
+    if SYSTEMS[plan.system].copies:
         english = amount_in(given.monolingual).tokens
         seconds += QUICKLY_DECODING_PHRASES * english + model(real + english)
     return seconds * slowness(cache)

@@ -56,7 +56,7 @@ def estimate(cache: Cache, experiment: Experiment) -> Estimate:
 
 def _shares_cores(plan: Plan) -> bool:
     """The small batches of a few real pairs keep only one thread busy."""
-    return SYSTEMS[plan.system].neural and SYSTEMS[plan.system].cost > 0
+    return SYSTEMS[plan.system].neural and SYSTEMS[plan.system].copies > 0
 
 
 def _needs_embeddings(plan: Plan) -> bool:
