@@ -7,6 +7,7 @@ from math import isclose
 from typing import NamedTuple
 
 from corpus.progress import Progress, Step, silent
+from reorder.collector import uncollected
 from reorder.describe import lemma_test
 from reorder.language.syntax import ANY, SELF
 from reorder.learning.candidate import Candidate, Proposal, Shift, head_candidate, try_candidate
@@ -40,7 +41,7 @@ def learn_rules(
     """Rules to append to the scored set, in order, until no further rule is sure to help."""
     progress(Step("Learning rules", 0, max_rules))
     learner, learned = _Learner(score), 0
-    while learned < max_rules and (found := list(islice(learner.findings(), TRIED_EACH_ROUND))):
+    while learned < max_rules and (found := learner.likeliest()):
         best = max(found, key=lambda finding: finding.worth).proposal
         learner.accept(best)
         learned += 1
@@ -73,6 +74,10 @@ class _Learner:
     def accept(self, proposal: Proposal) -> None:
         self.score = with_rules(self.score, [proposal.candidate.rule])
         self._table.update(self.score)
+
+    @uncollected()
+    def likeliest(self) -> list[_Finding]:
+        return list(islice(self.findings(), TRIED_EACH_ROUND))
 
     def findings(
         self, dismissed: Collection[str] = (), *, varied: bool = False

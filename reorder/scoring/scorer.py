@@ -21,6 +21,7 @@ _RULE = attrgetter("rule")
 class Scorer:
     """Links are (word of the tree, word of the translation). Without any, matches still count."""
 
+    @uncollected()
     def __init__(self, trees: Iterable[Tree], links: Iterable[Links] | None = None) -> None:
         if links is None:
             self.targets = [Target(tree, []) for tree in trees]
