@@ -49,6 +49,16 @@ class Cache:
     looked_for: set[str] = field(default_factory=set, compare=False)
     """The entries that were asked for while it did not build."""
 
+    def labelled(self, label: str) -> "Cache":
+        """One whose tasks are reported as "LABEL: task"."""
+
+        def progress(event: Step | Note) -> None:
+            if isinstance(event, Step):
+                event = dataclasses.replace(event, task=f"{label}: {event.task}")
+            self.progress(event)
+
+        return dataclasses.replace(self, progress=progress)
+
 
 class NotCachedError(Exception):
     """A stage is not done, and the cache was only to be looked into."""

@@ -57,7 +57,8 @@ class Ingredients:
 
     def train_backwards(self) -> Path:
         """A model of the real pairs that translates the other way."""
-        return train(self.cache, [self.real.turned()], self.dev.turned(), self.settings, self.seed)
+        cache = self.cache.labelled("reverse model")
+        return train(cache, [self.real.turned()], self.dev.turned(), self.settings, self.seed)
 
     def reranked(self, model: Path, lexicon: Path) -> Path:
         return rerank(self.cache, model, self.train_backwards(), lexicon, self.dev, self.settings)

@@ -87,13 +87,7 @@ def _wants_gpu(plan: Plan) -> bool:
 
 def _build(cache: Cache, plan: Plan) -> tuple[Built, Path]:
     """The system, and the folder of its dev and test translations."""
-
-    def labelled(event: Step | Note) -> None:
-        if isinstance(event, Step):
-            event = replace(event, task=f"{plan.label}: {event.task}")
-        cache.progress(event)
-
-    given = replace(plan.given, cache=replace(cache, progress=labelled))
+    given = replace(plan.given, cache=cache.labelled(plan.label))
     built = SYSTEMS[plan.system].recipe(given)
     sources = {split: given.held_out / f"{split}.source" for split in HELD_OUT}
     return built, translate(given.cache, built.model, built.lexicon, sources, given.settings)

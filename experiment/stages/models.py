@@ -32,6 +32,10 @@ class Bitext:
     weight: float = 1
     tag: str | None = None
 
+    @classmethod
+    def within(cls, folder: Path) -> "Bitext":
+        return cls(folder / "source", folder / "target")
+
     def pairs(self, epoch: int = 0) -> "zip[tuple[list[str], list[str]]]":
         draws = [
             sorted(side.iterdir()) if side.is_dir() else [side]
@@ -114,8 +118,7 @@ def translate(
 
 def plain_lexicon(cache: Cache, bitext: Bitext) -> Path:
     """A lexicon from word links alone, in either direction, to replace a model's unknown words."""
-    folder = first_pairs(cache, bitext, MAX_PAIRS_ALIGNED)
-    sample = Bitext(folder / "source", folder / "target")
+    sample = Bitext.within(first_pairs(cache, bitext, MAX_PAIRS_ALIGNED))
     links = align(cache, sample.source, sample.target, "eflomal", "intersection") / "links"
     return count_links(cache, sample, links)
 

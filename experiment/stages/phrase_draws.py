@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from math import ceil
 from pathlib import Path
 
+from corpus.files import write_lines
+from corpus.text import read_lines
 from corpus.token import Token
 from corpus.tokenise import tokeniser
 from corpus.workers import batched
@@ -14,7 +17,7 @@ from experiment.stages.draws import write_draws
 from experiment.stages.lexicons import links_for
 from experiment.stages.models import Bitext
 from experiment.stages.phrase_models import phrase_model
-from experiment.stages.treebanks import trees_for
+from experiment.stages.treebanks import serves, trees_for
 from experiment.text.data import read_tokens, write_tokens
 from lexicon.chunks import stand_in
 from lexicon.entries import Origin
@@ -31,35 +34,52 @@ _fold = tokeniser("en").fold
 
 
 def phrase_draws(given: Ingredients, lexicon: Path) -> Path:
-    cache, real = given.cache, given.parsed_real()
-    reordering = Reordering(given.rules, given.corrections)
-    linked = links_for(cache, real, given.lexicon)
-    dev_trees = trees_for(cache, given.held_out, "dev", given.rules, given.parser)
-    folders = (
-        turn_pairs(cache, real.trees, reordering, given.real.source, linked, None),
-        turn_pairs(cache, dev_trees, reordering, given.dev.source, linked, DEV_PAIRS),
-    )
-    pairs, dev = (Bitext(folder / "source", folder / "target") for folder in folders)
-    model = phrase_model(cache, pairs, dev, seed=1)  # all seeds share the text
+    cache, reordering = given.cache, Reordering(given.rules, given.corrections)
+    pairs, dev = _pairs_and_dev(given, reordering)
+    model = phrase_model(cache.labelled("phrase draws"), pairs, dev, seed=1)  # seeds share the text
     return draw_phrases(cache, model, lexicon, given.trees("monolingual"), reordering)
+
+
+def _pairs_and_dev(given: Ingredients, reordering: Reordering) -> tuple[Bitext, Bitext]:
+    cache, rules, real = given.cache, given.rules, given.parsed_real()
+    linked = links_for(cache, real, given.lexicon)
+
+    def turned(trees: list[Path], foreign: Path) -> Bitext:
+        return Bitext.within(turn_pairs(cache, trees, reordering, foreign, linked))
+
+    def part(bitext: Bitext, step: int, *, rest: bool = False) -> Bitext:
+        return Bitext.within(every_nth_pair(cache, bitext, step, rest))
+
+    pairs = turned(real.trees, given.real.source)
+    if serves(given.text / "real.trees", rules) and not serves(given.held_out / "dev.trees", rules):
+        # There may be no parser for the user's kind of trees, so real pairs stand in for dev.
+        step = max(10, _step_to_dev_size(pairs))
+        return part(pairs, step, rest=True), part(pairs, step)
+    dev = turned(trees_for(cache, given.held_out, "dev", rules, given.parser), given.dev.source)
+    return pairs, part(dev, _step_to_dev_size(dev))
+
+
+def _step_to_dev_size(bitext: Bitext) -> int:
+    return ceil(sum(1 for _ in read_lines(bitext.source)) / DEV_PAIRS)
 
 
 @stage(version=1)
 def turn_pairs(
-    work: Work,
-    trees: list[Path],
-    reordering: Reordering,
-    foreign: Path,
-    linked: Path,
-    most: int | None,
+    work: Work, trees: list[Path], reordering: Reordering, foreign: Path, linked: Path
 ) -> None:
     """Writes reordered English as `source`, and as `target` its translation, in morphs if any."""
     morphology = Lexicon.load(linked).morphology
-    english = [_fold(sentence.text.split()) for sentence in reordering(trees)]
-    units = [morphology.segment(words) if morphology else words for words in read_tokens(foreign)]
-    step = -(-len(english) // (most or len(english)))
-    write_tokens(work.out / "source", english[::step])
-    write_tokens(work.out / "target", units[::step])
+    write_tokens(work.out / "source", (_fold(each.text.split()) for each in reordering(trees)))
+    units = (morphology.segment(words) if morphology else words for words in read_tokens(foreign))
+    write_tokens(work.out / "target", units)
+
+
+@stage(version=1)
+def every_nth_pair(work: Work, bitext: Bitext, step: int, rest: bool) -> None:
+    """With `rest`, all the others."""
+    for name, path in (("source", bitext.source), ("target", bitext.target)):
+        lines = enumerate(read_lines(path))
+        write_lines(work.out / name, (line for n, line in lines if bool(n % step) == rest))
 
 
 @stage(version=1)

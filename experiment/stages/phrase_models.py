@@ -14,10 +14,7 @@ from lexicon.lexicon import Lexicon
 def phrase_model(
     cache: Cache, real: Bitext, dev: Bitext, seed: int, synthetic: Bitext | None = None
 ) -> Path:
-    pairs = real
-    if synthetic:
-        folder = join_pairs(cache, [real, synthetic])
-        pairs = Bitext(folder / "source", folder / "target")
+    pairs = Bitext.within(join_pairs(cache, [real, synthetic])) if synthetic else real
     links = align(cache, pairs.source, pairs.target, "eflomal", "grow-diag-final-and") / "links"
     return train_phrases(cache, pairs, links, dev, plain_lexicon(cache, real), seed)
 
