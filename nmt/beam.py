@@ -11,6 +11,11 @@ from nmt.network import Network
 from nmt.shortlist import Shortlist
 from nmt.vocabulary import END
 
+REPEAT = 0.4
+"""What a word's chance is multiplied by, for each time that it has followed the last word before.
+
+Models of little data go round in circles on long sentences.
+"""
 _BLOCK = 64
 _GRACE = 2
 """A full stop and END cost next to nothing, so they still lift an open hypothesis's mean."""
@@ -19,7 +24,7 @@ _GRACE = 2
 class Hypothesis(NamedTuple):
     numbers: list[int]
     score: float
-    """The mean log-probability of its tokens, END included."""
+    """The mean log-probability of its tokens, END included, less any penalty for repeats."""
 
 
 class BeamSearch:
@@ -30,7 +35,10 @@ class BeamSearch:
     """
 
     @torch.inference_mode()
-    def __init__(self, network: Network, beam: int, shortlist: Shortlist | None = None) -> None:
+    def __init__(
+        self, network: Network, beam: int, shortlist: Shortlist | None = None, repeat: float = 1
+    ) -> None:
+        self._repeat = repeat
         self._network, self._beam, self._shortlist = network, beam, shortlist
         self._inputs = network.step_inputs()
 
@@ -45,7 +53,7 @@ class BeamSearch:
         best = torch.full((count, keep), -torch.inf, device=device)
         scores = torch.zeros(count, 1, device=device)
         words = torch.full((count, 1), END, device=device)
-        history = words[:, :, None][:, :, :0]
+        history = words[:, :, None][:, :, :0]  # as places among the choices
         while len(sentences):
             length = history.shape[2] + 1
             inputs = nn.functional.embedding(words, self._inputs)
@@ -54,10 +62,12 @@ class BeamSearch:
             torch.softmax(chances, -1, out=chances)
             if length == 1:
                 chances[:, :, END] = 0
+            elif self._repeat != 1:
+                _discourage_repeats(chances, history, self._repeat)
             first_rows = torch.arange(0, scores.numel(), scores.shape[1], device=device)[:, None]
-            scores, parents, words = _likeliest(chances, scores, self._beam)
-            rows, words = first_rows + parents, choices[words]
-            history = torch.cat([history.flatten(0, 1)[rows], words[:, :, None]], 2)
+            scores, parents, places = _likeliest(chances, scores, self._beam)
+            rows, words = first_rows + parents, choices[places]
+            history = torch.cat([history.flatten(0, 1)[rows], places[:, :, None]], 2)
 
             ending = (words == END) | (limits[:, None] <= length)
             if not ending.any():
@@ -65,7 +75,7 @@ class BeamSearch:
                 continue
             ended = (scores / length).masked_fill(~ending, -torch.inf)
             better = (ended > best[:, -1:]).nonzero(as_tuple=True)
-            winners = sentences[better[0]], history[better], ended[better]
+            winners = sentences[better[0]], choices[history[better]], ended[better]
             for sentence, numbers, score in zip(*(part.tolist() for part in winners), strict=True):
                 found[sentence].append(Hypothesis([n for n in numbers if n != END], score))
             best = torch.cat([best, ended], 1).topk(keep).values
@@ -102,6 +112,16 @@ class BeamSearch:
 
 def _select(tensors: tuple[Tensor, ...], rows: Tensor) -> tuple[Tensor, ...]:
     return tuple(tensor.index_select(0, rows) for tensor in tensors)
+
+
+def _discourage_repeats(chances: Tensor, history: Tensor, factor: float) -> None:
+    history = history.flatten(0, 1)
+    rows, earlier = (history[:, :-1] == history[:, -1:]).nonzero(as_tuple=True)
+    if len(rows):
+        cells, times = (rows * chances.shape[2] + history[rows, earlier + 1]).unique(
+            return_counts=True
+        )
+        chances.view(-1)[cells] *= (factor**times).to(chances.dtype)
 
 
 def _likeliest(chances: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:

@@ -12,7 +12,7 @@ from torch import Tensor
 from corpus.errors import InputError
 from corpus.progress import Progress, Step, silent
 from nmt.batches import Indices, Padded, Sentences, cut
-from nmt.beam import BeamSearch, Hypothesis
+from nmt.beam import REPEAT, BeamSearch, Hypothesis
 from nmt.device import choose_device, choose_dtype, memory_guard
 from nmt.lstm import Lstm
 from nmt.network import Network
@@ -70,6 +70,8 @@ class Model:
         lookup: Lookup | None = None,
         attention: bool = False,
         progress: Progress = silent,
+        *,
+        repeat: float = REPEAT,
     ) -> list[list[Translation]]:
         """Up to `keep` translations of each sentence, on workers that the caller holds."""
         numbered = Sentences(map(self.source.encode, sentences))
@@ -93,7 +95,7 @@ class Model:
             spelt = iter(self._spell(words, source, [*chain(*found)], lookup, attention))
             return [[next(spelt) for _ in own] for own in found]
 
-        beam_search = BeamSearch(self.network.eval(), beam, self.shortlist)
+        beam_search = BeamSearch(self.network.eval(), beam, self.shortlist, repeat)
         progress(Step("Translating", done, len(sentences)))
         for rows, translations in zip(batches, share(search, batches), strict=True):
             for row, translation in zip(rows, translations, strict=True):

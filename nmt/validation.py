@@ -40,9 +40,9 @@ class DevSet:
         """A few sentences as last measured: source, translation and reference."""
 
     def measure(self) -> tuple[float, float]:
-        """The loss for each token, and BLEU of greedy search."""
+        """The loss for each token, and BLEU of plain greedy search."""
         model, (sources, references) = self._model, zip(*self._pairs, strict=True)
-        translations = [best for [best] in model.candidates(self._share, sources, beam=1)]
+        translations = [best for [best] in model.candidates(self._share, sources, 1, repeat=1)]
         losses = self._share(
             lambda rows: token_losses(model.network, *self.bitext.padded(rows, model.device)),
             self.bitext.batches(_BATCH_TOKENS, np.random.default_rng(0)),

@@ -75,7 +75,7 @@ def train(
     )
 
 
-@stage(version=1)
+@stage(version=2)
 def rerank(
     work: Work, model: Path, channel: Path, lexicon: Path, dev: Bitext, settings: Settings
 ) -> None:
@@ -93,7 +93,7 @@ def rerank(
     work.progress(Step("Tuning the reranker", 1, 1))
 
 
-@stage(version=3)
+@stage(version=4)
 def translate(
     work: Work,
     model: Path,

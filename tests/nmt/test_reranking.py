@@ -22,7 +22,7 @@ def words(translations):
 
 
 def test_candidates_differ_and_come_best_first_with_their_true_scores(model):
-    found = model.candidates(map, SENTENCES, 6, 4)
+    found = model.candidates(map, SENTENCES, 6, 4, repeat=1)
     assert max(map(len, found)) == 4
     for sentence, own in zip(SENTENCES, found, strict=True):
         assert len({tuple(each.tokens) for each in own}) == len(own)
