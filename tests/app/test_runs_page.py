@@ -16,6 +16,7 @@ RULES = (
 
 
 def fill(page, label, value):
+    expect(page.get_by_label(label, exact=True)).to_have_count(1)  # a rerun shows the old one too
     page.get_by_label(label, exact=True).fill(value)
     page.keyboard.press("Enter")
 
@@ -88,6 +89,7 @@ def test_a_run_is_watched_through_a_kill_of_the_workbench_cloned_cancelled_and_d
 
     card(page, "long").get_by_role("button", name="Clone").click()
     expect(page.get_by_text("A clone of long")).to_be_visible()
+    expect(page.get_by_placeholder("long-clone-1")).to_be_visible()  # the form is drawn to its end
     fill(page, "Seeds", "2")
     fill(page, "Name", "twice")
     page.get_by_role("button", name="Start run").click()
