@@ -118,9 +118,8 @@ def _discourage_repeats(chances: Tensor, history: Tensor, factor: float) -> None
     history = history.flatten(0, 1)
     rows, earlier = (history[:, :-1] == history[:, -1:]).nonzero(as_tuple=True)
     if len(rows):
-        cells, times = (rows * chances.shape[2] + history[rows, earlier + 1]).unique(
-            return_counts=True
-        )
+        repeats = rows * chances.shape[2] + history[rows, earlier + 1]
+        cells, times = torch.unique(repeats, return_counts=True)
         chances.view(-1)[cells] *= (factor**times).to(chances.dtype)
 
 

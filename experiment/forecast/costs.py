@@ -38,7 +38,7 @@ def neural_seconds(cache: Cache, plan: Plan) -> tuple[float, int]:
         return a_token * (work + other_work) * (SUBWORDS_A_WORD if recipe.subwords else 1)
 
     amount, besides = real, ALIGNING * real.tokens
-    translating = (RERANKING if system.reranks else TRANSLATING) * _held_out_tokens(plan)
+    translating: float = (RERANKING if system.reranks else TRANSLATING) * _held_out_tokens(plan)
     if system.copies:
         weight, english = given.real_weight or USUAL_REAL_WEIGHT, amount_in(given.monolingual)
         amount = Amount(
