@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ from experiment.locks import held
 P = ParamSpec("P")
 
 MANIFEST = "stage.json"
+WITHOUT_MANIFEST = shutil.ignore_patterns(MANIFEST)
+"""For copying a stage's output out of its folder."""
 PARTIAL = ".partial"
 
 

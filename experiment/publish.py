@@ -15,7 +15,7 @@ from corpus.files import flush_folder, write_lines, write_text
 from corpus.text import read_lines
 from eval.duplicates import near_duplicates
 from eval.metrics import METRICS, sentence_counts, signature
-from experiment.cache import MANIFEST, Cache, Work, fingerprint, stage
+from experiment.cache import WITHOUT_MANIFEST, Cache, Work, fingerprint, stage
 from experiment.config import Experiment
 from experiment.grid import Plan, Trained
 from experiment.results import (
@@ -35,7 +35,6 @@ from experiment.text.data import HELD_OUT, SIDES, read_tokens
 TEXT, SYSTEMS = "text", "systems"
 MARK = ".reorderlab-run"
 """Says that the folder's results are ours to replace."""
-_WITHOUT_MANIFEST = shutil.ignore_patterns(MANIFEST)
 
 
 def check_destination(out: Path, experiment: Experiment) -> None:
@@ -161,8 +160,8 @@ def _copy_training(cache: Cache, plan: Plan, folder: Path) -> Training:
 def _copy_cell(trained: Trained, training: Training, folder: Path) -> Cell:
     plan, built = trained.plan, trained.built
     own = f"{SYSTEMS}/{plan.label.replace(', ', '_').replace(' ', '-')}"
-    shutil.copytree(built.model, folder / own / "model", ignore=_WITHOUT_MANIFEST)
-    shutil.copytree(built.lexicon, folder / own, ignore=_WITHOUT_MANIFEST, dirs_exist_ok=True)
+    shutil.copytree(built.model, folder / own / "model", ignore=WITHOUT_MANIFEST)
+    shutil.copytree(built.lexicon, folder / own, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
     if built.examples:
         _copy(built.examples / "examples.tsv", folder, f"{own}/examples.tsv")
     for name, text in plan.rule_files.items():

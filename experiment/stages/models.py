@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from shutil import copytree, ignore_patterns
+from shutil import copytree
 
 from corpus.links import read_links, swap_links
 from corpus.progress import Step
-from experiment.cache import MANIFEST, Cache, Work, stage
+from experiment.cache import WITHOUT_MANIFEST, Cache, Work, stage
 from experiment.stages.lexicons import align
 from experiment.text.data import read_tokens, write_tokens
 from lexicon.lexicon import Lexicon
@@ -88,7 +88,7 @@ def rerank(
     reranker = Reranker(load(model), load(channel), beam=settings.beam or BEAM).tuned(
         list(dev.pairs()), lookup=Lexicon.load(lexicon).to_english, threads=work.cache.cores
     )
-    copytree(model, work.out, ignore=ignore_patterns(MANIFEST), dirs_exist_ok=True)
+    copytree(model, work.out, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
     save_channel(reranker, work.out)
     work.progress(Step("Tuning the reranker", 1, 1))
 

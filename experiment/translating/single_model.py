@@ -10,7 +10,7 @@ from pydantic import Field
 from corpus.errors import InputError
 from corpus.files import new_folder, write_text
 from corpus.languages import find_language
-from experiment.cache import MANIFEST, Cache
+from experiment.cache import WITHOUT_MANIFEST, Cache
 from experiment.settings import Section, validated
 from experiment.stages.models import SYNTHETIC_TAG, Bitext, plain_lexicon, train
 from experiment.text.data import HELD_OUT, Data, prepared
@@ -70,9 +70,7 @@ def train_single_model(cache: Cache, wishes: Mapping[str, object], out: Path) ->
         finish = real if wanted.finish_on_real else None
         model = train(cache, bitexts, bitext(text, "dev"), settings, wanted.seed, finish)
         for made, place in ((model, folder / MODEL_FOLDER), (plain_lexicon(cache, real), folder)):
-            shutil.copytree(
-                made, place, ignore=shutil.ignore_patterns(MANIFEST), dirs_exist_ok=True
-            )
+            shutil.copytree(made, place, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
         spaced = data.tokenisers[::step][0].name == "spaces"
         languages = Languages(source=source, target=target, own_segmentation=spaced)
         write_text(folder / LANGUAGES_FILE, languages.model_dump_json())
