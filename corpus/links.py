@@ -45,6 +45,7 @@ def read_links_for(
     pairs: Sequence[tuple[Sized, Sized]],
     path: Path,
     *,
+    sides: tuple[str, str] = ("the other language", "English"),
     encoding: str = "utf-8",
     progress: Progress = silent,
 ) -> list[Links]:
@@ -63,7 +64,7 @@ def read_links_for(
     misfits = {way: _misfits(pairs, reading) for way, reading in readings.items()}
     swapped = len(misfits[True]) < len(misfits[False]) / 2
     if swapped:
-        progress(Note(f"{path}: the links fit with the two languages swapped, and are read so."))
+        progress(Note(f"{path}: read with the languages swapped, {sides[1]} first."))
     if bad := misfits[swapped]:
         if len(bad) > max(1, _TOLERATED_SHARE * len(pairs)):
             raise InputError(

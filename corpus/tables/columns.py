@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from corpus.errors import InputError, suggest
 from corpus.languages import LANGUAGES, Language, find_language
+from corpus.progress import Note, Progress, silent
 from corpus.scripts import english_likeness, main_script, suits
 from corpus.tables.table import OTHER_HEADINGS, Table, heading_words
 
@@ -17,9 +18,20 @@ _CLEAR_LEAD = 0.04
 
 
 def choose_columns(
-    table: Table, language: str, columns: Sequence[Column] | None = None
+    table: Table,
+    language: str,
+    columns: Sequence[Column] | None = None,
+    *,
+    progress: Progress = silent,
 ) -> tuple[int, int]:
     """The indices of the English and the foreign column: those named, or else the evident ones."""
+    english, foreign = _chosen(table, language, columns)
+    names = f"English from {table.heading(english)}, {language} from {table.heading(foreign)}"
+    progress(Note(f"{table.path.name}: read {names}."))
+    return english, foreign
+
+
+def _chosen(table: Table, language: str, columns: Sequence[Column] | None) -> tuple[int, int]:
     if table.width < 2:
         raise InputError(
             "has only one column. Put a tab, a comma or ||| between the two languages, "
