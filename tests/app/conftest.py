@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=60_000)
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SLOW_SOCKET = Path(__file__).with_name("slow_socket.js")
 
 
 class Workbench:
@@ -28,6 +30,7 @@ class Workbench:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
+        self.link = self.url
 
     def start(self):
         command = shutil.which("reorderlab", path=os.path.dirname(sys.executable))  # noqa: PTH120
@@ -77,3 +80,13 @@ def page(browser, workbench):
     context.close()
     assert tracebacks == []
     assert hosts <= {"127.0.0.1", None}
+
+
+@pytest.fixture
+def slow():
+    """`slow(page, seconds)`, before `goto`, delays each message to and from the server."""
+
+    def delay(page, seconds):
+        page.add_init_script(f"{SLOW_SOCKET.read_text()}\ndelaySockets({1000 * seconds});")
+
+    return delay

@@ -7,13 +7,10 @@ import nltk
 import pytest
 import torch
 from benepar import InputSentence
-from benepar.char_lstm import RetokenizerForCharLSTM
-from benepar.decode_chart import ChartDecoder
 from benepar.integrations import downloader
-from benepar.nkutil import HParams
-from benepar.parse_chart import ChartParser
 from benepar.retokenization import Retokenizer
 from nltk.downloader import ErrorMessage, ProgressMessage
+from tiny_benepar import TREES, save_checkpoint, trained
 from transformers import T5Config, T5Tokenizer
 
 from corpus.errors import InputError
@@ -24,49 +21,10 @@ from reorder.parsers.benepar_models import WEIGHTS, benepar_language, find_benep
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*arg_constraints")
 
-TREES = [
-    "(S (NP (NNP Lena)) (VP (VBD sold) (NP (DT the) (NN boat))) (. .))",
-    "(S (NP (DT the) (NN boat)) (VP (VBD sank) (PP (IN near) (NP (NNP Lena)))) (. .))",
-]
-SMALL = {
-    "d_model": 32, "d_label_hidden": 32, "d_tag_hidden": 32, "d_char_emb": 16, "d_kv": 8,
-    "d_ff": 32, "num_heads": 2, "num_layers": 1, "encoder_max_len": 40, "use_encoder": True,
-    "morpho_emb_dropout": 0, "relu_dropout": 0, "residual_dropout": 0, "attention_dropout": 0,
-    "char_lstm_input_dropout": 0, "predict_tags": True, "tag_loss_scale": 5,
-    "force_root_constituent": True,
-}  # fmt: skip
-
-
-def trained(*, pretrained=None):
-    torch.manual_seed(1)
-    trees = [nltk.Tree.fromstring(f"(TOP {text})") for text in TREES]
-    examples = [
-        SimpleNamespace(words=t.leaves(), space_after=[True] * len(t.pos()), tree=t, pos=t.pos)
-        for t in trees
-    ]
-    tags = sorted({tag for tree in trees for _, tag in tree.pos()})
-    parser = ChartParser(
-        {tag: number for number, tag in enumerate(tags)},
-        ChartDecoder.build_vocab(trees),
-        RetokenizerForCharLSTM.build_vocab([example.words for example in examples]),
-        HParams(**SMALL, use_chars_lstm=not pretrained, use_pretrained=bool(pretrained)),
-        pretrained,
-    )
-    [(_, batch)] = parser.encode_and_collate_subbatches(examples, 1000)
-    optimiser = torch.optim.Adam(parser.parameters(), lr=0.01)
-    for _ in range(80):
-        optimiser.zero_grad()
-        parser.compute_loss(batch).backward()
-        optimiser.step()
-    return parser
-
 
 @pytest.fixture(scope="module")
 def checkpoint(tmp_path_factory):
-    file = tmp_path_factory.mktemp("benepar") / "characters.pt"
-    parser = trained()
-    torch.save({"config": parser.config, "state_dict": parser.state_dict()}, file)
-    return file
+    return save_checkpoint(tmp_path_factory.mktemp("benepar") / "characters.pt")
 
 
 @pytest.fixture(scope="module")
