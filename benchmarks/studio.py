@@ -19,6 +19,7 @@ import streamlit as st
 from playwright.sync_api import Page, sync_playwright
 
 from app.pages import navigation
+from app.server.access import link_to
 from app.server.launch import serve
 from experiment.cache import Cache
 from experiment.studio.bench import CorpusSentences
@@ -58,7 +59,7 @@ def edited_texts(rules: str) -> list[str]:
 
 
 @contextmanager
-def served(workspace: Path, render: Callable[[], None]) -> Iterator[str]:
+def served(page: Page, workspace: Path, render: Callable[[], None]) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     spawn = multiprocessing.get_context("spawn")
@@ -69,6 +70,7 @@ def served(workspace: Path, render: Callable[[], None]) -> Iterator[str]:
             break
         time.sleep(0.1)
     try:
+        page.request.get(link_to(workspace, port))  # signs in
         yield f"http://127.0.0.1:{port}"
     finally:
         server.kill()
@@ -131,9 +133,9 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
         page = browser.new_page(viewport={"width": 1500, "height": 950})
         page.set_default_timeout(120_000)
-        with served(Path(folder), bare) as url:
+        with served(page, Path(folder), bare) as url:
             round_trip = time_bare(page, url)
-        with served(Path(folder), navigation.render) as url:
+        with served(page, Path(folder), navigation.render) as url:
             studio = time_studio(page, url, texts)
     overhead = median(whole - own for whole, own in zip(studio, engine, strict=True))
     figures = {

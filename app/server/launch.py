@@ -4,9 +4,8 @@ import mimetypes
 import os
 import socket
 import sys
-import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import streamlit as st
@@ -17,11 +16,11 @@ from streamlit.web.bootstrap import load_config_options
 
 from app.console import note
 from app.pages import navigation, session
-from app.server.guard import local_only
+from app.server.access import ADDRESS, link_to, opened_in_browser, token_for
+from app.server.guard import guarded
 from corpus.errors import InputError
 from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
-ADDRESS = "127.0.0.1"
 USUAL_PORTS = range(8501, 8601)
 MAX_UPLOAD_MB = 1000
 STUDIO_SCRIPTS = Path(navigation.__file__).parent / "rules" / "web"
@@ -56,23 +55,22 @@ def serve(
         port = listener.getsockname()[1]
         load_config_options({**STREAMLIT_OPTIONS, "server.port": port})
         scripts = Mount("/studio", StaticFiles(directory=STUDIO_SCRIPTS))
-        app = local_only(st.App(render, routes=[scripts], on_script_error=session.explain))
-        url = f"http://{ADDRESS}:{port}"
-        note(f"Reorderlab is at {url}, with its workspace in {workspace.root}. Ctrl+C stops it.")
-        if sys.stderr.isatty() and _has_screen():
-            webbrowser.open(url)
+        pages = st.App(render, routes=[scripts], on_script_error=session.explain)
+        app, link = guarded(pages, token_for(workspace.root, port)), link_to(workspace.root, port)
+        note(f"Reorderlab is at {link}")
+        note(f"Keep this link to yourself. Your workspace is {workspace.root}. Ctrl+C stops it.")
         config = uvicorn.Config(
             app, log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=3
         )
-        with suppress(KeyboardInterrupt):
+        browser = opened_in_browser(link) if _has_screen() else nullcontext()
+        with browser, suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
 
 def _has_screen() -> bool:
     """Without one, as over SSH, Python would open a text browser and wait for it to close."""
-    return sys.platform in ("darwin", "win32") or any(
-        os.environ.get(name) for name in ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
-    )
+    is_named = any(os.environ.get(name) for name in ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY"))
+    return sys.stderr.isatty() and (is_named or sys.platform in ("darwin", "win32"))
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -15,6 +15,8 @@ from typing import NamedTuple
 
 import psutil
 
+from app.server.access import link_to
+
 REORDERLAB = shutil.which("reorderlab", path=Path(sys.executable).parent)
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -55,6 +57,7 @@ def of_page(visit: Callable, folder: Path, scratch: Path, *, from_launch: bool =
         start, before = time.perf_counter(), 0.0
         with _started(command, folder, scratch) as server, _peak(server) as peaks:
             _wait_for(server, port)
+            page.request.get(link_to(workspace, port))  # signs in
             if not from_launch:
                 start, before = time.perf_counter(), _cpu(server)
             visit(page, folder)

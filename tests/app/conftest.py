@@ -6,12 +6,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from app.server.access import link_to
 
 expect.set_options(timeout=60_000)
 
@@ -30,7 +32,7 @@ class Workbench:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self.link = self.url
+        self.link = link_to(self.workspace, self.port)
 
     def start(self):
         command = shutil.which("reorderlab", path=os.path.dirname(sys.executable))  # noqa: PTH120
@@ -47,12 +49,24 @@ class Workbench:
         self.process.wait()
 
 
-@pytest.fixture(scope="module")
-def workbench(tmp_path_factory):
-    server = Workbench(tmp_path_factory.mktemp("workbench"))
+@contextmanager
+def running(folder):
+    server = Workbench(folder)
     server.start()
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="module")
+def workbench(tmp_path_factory):
+    with running(tmp_path_factory.mktemp("workbench")) as server:
+        yield server
+
+
+@pytest.fixture
+def second_workbench(tmp_path):
+    with running(tmp_path) as server:
+        yield server
 
 
 @pytest.fixture(scope="session")
@@ -64,7 +78,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, workbench):
-    """A fresh tab. The test fails if it shows a traceback or asks another host for anything."""
+    """A signed-in tab. The test fails if it shows a traceback or asks another host for things."""
     context = browser.new_context(base_url=workbench.url, viewport={"width": 1500, "height": 1000})
     context.set_default_timeout(60_000)
     hosts = set()
@@ -74,6 +88,7 @@ def page(browser, workbench):
     context.add_init_script(
         "addEventListener('securitypolicyviolation', (event) => reportRefusal(event.blockedURI))"
     )
+    context.request.get(workbench.link)  # signs in, as the two share their cookies
     tab = context.new_page()
     yield tab
     tracebacks = tab.get_by_test_id("stException").all_inner_texts()

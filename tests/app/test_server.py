@@ -1,12 +1,19 @@
-"""The workbench answers this machine's own pages, and nobody else's."""
+"""The workbench answers the user who started it, on its own pages, and nobody else."""
 
 import http.client
+import os
 import socket
 import subprocess
 import sys
 from pathlib import Path
+from queue import Queue
+from urllib.parse import urlsplit
 
+import psutil
 import pytest
+from playwright.sync_api import expect
+
+from app.server.access import opened_in_browser, token_for
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -16,10 +23,109 @@ UPGRADE = {
 }
 
 
-def status(workbench, path, **headers):
+def answer(workbench, path, method="GET", **headers):
     connection = http.client.HTTPConnection("127.0.0.1", workbench.port, timeout=60)
-    connection.request("GET", path, headers=headers)
-    return connection.getresponse().status
+    connection.request(method, path, headers=headers)
+    return connection.getresponse()
+
+
+def cookie_of(workbench):
+    link = urlsplit(workbench.link)
+    return answer(workbench, f"/?{link.query}").headers["set-cookie"].partition(";")[0]
+
+
+def status(workbench, path, **headers):
+    return answer(workbench, path, Cookie=cookie_of(workbench), **headers).status
+
+
+@pytest.fixture
+def secret(monkeypatch, tmp_path):
+    monkeypatch.setattr("app.server.access.user_state_path", lambda *_, **__: tmp_path / "state")
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    return tmp_path / "state" / "secret"
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "extra"),
+    [
+        ("GET", "/", {}),
+        ("GET", "/rules?corpus=sample", {}),
+        ("GET", "/?token=", {}),
+        ("GET", "/?token=%C3%BC", {}),
+        ("GET", "/_stcore/stream", UPGRADE),
+        ("GET", "/_stcore/health", {}),
+        ("GET", "/media/0.zip", {}),
+        ("GET", "/studio/main.js", {}),
+        ("PUT", "/_stcore/upload_file/session/file", {}),
+    ],
+)
+def test_nothing_is_answered_without_the_token(workbench, method, path, extra):
+    for cookie in ("", cookie_of(workbench)[:-1], f"reorderlab-{workbench.port}="):
+        refusal = answer(workbench, path, method, Cookie=cookie, **extra)
+        assert refusal.status == 403
+        assert extra or b"open the whole link" in refusal.read()
+
+
+@pytest.mark.browser
+def test_the_link_signs_in_each_workbench_for_good(workbench, second_workbench, page):
+    page.context.clear_cookies()
+    page.goto("/")
+    expect(page.get_by_text("only for the person who started it")).to_be_visible()
+    page.goto(f"{workbench.link}&corpus=sample")
+    assert page.url == f"{workbench.url}/?corpus=sample"
+    [cookie] = [each for each in page.context.cookies() if each["name"].startswith("reorderlab")]
+    assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
+
+    other = page.context.new_page()
+    assert other.goto(second_workbench.url).status == 403
+    assert other.goto(f"{second_workbench.url}/?token={cookie['value']}").status == 403
+    assert other.goto(second_workbench.link).status == 200
+
+    expect(page.get_by_role("link", name="first rule")).to_be_visible()
+    page.evaluate("window.notReloaded = true")
+    app, state = page.get_by_test_id("stApp"), "data-test-connection-state"
+    workbench.stop()
+    expect(app).not_to_have_attribute(state, "CONNECTED")
+    workbench.start()
+    expect(app).to_have_attribute(state, "CONNECTED")
+    assert page.evaluate("window.notReloaded")
+    server = psutil.Process(workbench.process.pid)
+    assert cookie["value"] not in f"{server.cmdline()} {server.environ()}"
+
+
+def test_the_link_is_printed(workbench, capfd):
+    workbench.stop()
+    workbench.start()
+    assert status(workbench, "/") == 200
+    assert workbench.link in capfd.readouterr().err.split()
+
+
+@pytest.mark.browser
+def test_the_browser_is_opened_with_no_token_on_its_command_line(
+    workbench, page, secret, monkeypatch
+):
+    addresses = Queue()
+    monkeypatch.setattr("webbrowser.open", addresses.put)
+    page.context.clear_cookies()
+    with opened_in_browser(workbench.link):
+        address = addresses.get()
+        [file] = secret.parent.glob("*.html")
+        assert address == file.as_uri()
+        assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
+        page.goto(address, wait_until="commit")
+        expect(page.get_by_role("link", name="first rule")).to_be_visible()
+    assert not file.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_secret_that_others_could_read_or_that_is_damaged_is_replaced(secret, tmp_path):
+    tokens = [token_for(tmp_path, 8501)]
+    assert token_for(tmp_path, 8501) == tokens[0]
+    for spoil in (lambda: secret.chmod(0o644), lambda: secret.write_text(""), secret.unlink):
+        assert secret.stat().st_mode & 0o777 == 0o600
+        spoil()
+        tokens.append(token_for(tmp_path, 8501))
+    assert len(set(tokens)) == 4
 
 
 @pytest.mark.parametrize(
