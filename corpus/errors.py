@@ -14,12 +14,15 @@ class InputError(Exception):
         file: str | PathLike[str] | None = None,
         line: int | None = None,
         column: int | None = None,
+        option: str | None = None,
     ) -> None:
-        super().__init__(message, file, line, column)  # so that it pickles across processes
+        """A message also shows on pages, so a command's `option` for the remedy stands apart."""
+        super().__init__(message, file, line, column, option)  # so that it pickles
         self.message = message
         self.file = file
         self.line = line
         self.column = column
+        self.option = option
 
     def __str__(self) -> str:
         place = [str(self.file)] if self.file is not None else []
@@ -28,6 +31,10 @@ class InputError(Exception):
         if self.column is not None:
             place.append(f"column {self.column}")
         return f"{', '.join(place)}: {self.message}" if place else self.message
+
+    @property
+    def for_terminal(self) -> str:
+        return f"{self} See {self.option}." if self.option else str(self)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -6,6 +6,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from app.pages.removal import show_undo
+
 STYLE = Path(__file__).with_name("style.css")
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="4" '
@@ -37,4 +39,5 @@ def render() -> None:
     current = st.navigation([page(name) for name in PAGES], position="top")
     st.set_page_config(page_title=f"{current.title} · Reorderlab", page_icon=ICON, layout="wide")
     st.html(STYLE)
+    show_undo()
     current.run()

@@ -15,6 +15,7 @@ MARKER = "workspace.toml"
 DEFAULT_WORKSPACE = Path.home() / "Reorderlab"
 MAX_NAME_LENGTH = 60
 
+_RESERVED = '<>:"/\\|?*'
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -54,13 +55,24 @@ class Workspace:
         names = (path.name.removesuffix(suffix) for path in paths)
         return [name for name in names if _is_name(name)]
 
+    def rename(self, kind: str, old: str, new: str, suffix: str = "") -> None:
+        """Names that differ only in case count as one, as they do on Windows and macOS."""
+        source, target = self.path(kind, old, suffix), self.path(kind, new, suffix)
+        if not source.exists():
+            raise InputError(f"There is no '{old}' any more. It was renamed or removed.")
+        if any(
+            name != old and name.casefold() == new.casefold() for name in self.names(kind, suffix)
+        ):
+            raise InputError(f"The name '{new}' is taken. Choose another.")
+        source.rename(target)
+
 
 def checked_name(name: str) -> str:
     """Refuse a name that could reach outside its folder, or that some system cannot store."""
     if not _is_name(name):
         raise InputError(
-            f"'{name}' cannot be used as a name. Use up to {MAX_NAME_LENGTH} letters, digits, "
-            "spaces and - _ + . ( ), starting with a letter or digit."
+            f"'{name}' cannot be used as a name. Use 1 to {MAX_NAME_LENGTH} characters, none of "
+            f"them {' '.join(_RESERVED)}, and no dot or space at either end."
         )
     return name
 
@@ -82,8 +94,7 @@ def _last_change(path: Path) -> int:
 def _is_name(name: str) -> bool:
     return (
         0 < len(name) <= MAX_NAME_LENGTH
-        and name[0].isalnum()
-        and name[-1] not in ". "
-        and all(unicodedata.category(char)[0] in "LMN" or char in " -_+.()" for char in name)
+        and name == name.strip(". ")
+        and not any(unicodedata.category(c) in ("Cc", "Cs") or c in _RESERVED for c in name)
         and not _WINDOWS_DEVICES.fullmatch(name)
     )
