@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from corpus.workers import gpu_names, map_in_workers, worker_progress
+from corpus.workers import map_in_workers, worker_progress
 from experiment.cache import Cache
+from nmt.gpus import usable_gpus
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,13 +27,7 @@ def spread(
     if cache.cluster:
         call = partial(function, replace(share, cores=1))
         return cache.cluster.map(call, tasks, wants_gpu=wants_gpu, progress=cache.progress)
-    gpus = _gpus() if any(map(wants_gpu, tasks)) else []
+    gpus = usable_gpus() if any(map(wants_gpu, tasks)) else []
     workers = max(1, min(len(gpus) or cache.cores, len(tasks)))
     call = partial(function, replace(share, cores=max(1, cache.cores // workers)))
     return map_in_workers(call, tasks, workers=workers, gpus=gpus, progress=cache.progress)
-
-
-def _gpus() -> list[str]:
-    import torch
-
-    return gpu_names(torch.cuda.device_count() if torch.cuda.is_available() else 0)

@@ -6,21 +6,25 @@ from contextlib import contextmanager
 import torch
 
 from corpus.errors import InputError
+from nmt.gpus import try_gpu
 from nmt.settings import DeviceName, Precision
 
 
 def choose_device(name: DeviceName) -> torch.device:
-    if name == "cpu":
-        return torch.device("cpu")
-    if name == "cuda" and not torch.cuda.is_available():
-        raise InputError("PyTorch finds no CUDA device here. Set the device to auto or cpu.")
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """The first GPU that works, if one may be used."""
+    for index in range(0 if name == "cpu" else torch.cuda.device_count()):
+        if not try_gpu(index):
+            return torch.device("cuda", index)
+    if name == "cuda":
+        cause = f"There is no CUDA device here that works. {try_gpu(0)}"
+        raise InputError(f"{cause} Or set the device to auto or cpu.")
+    return torch.device("cpu")
 
 
 def choose_dtype(precision: Precision, device: torch.device) -> torch.dtype:
     """Left to us, bf16 only where it is built in: emulated, it is slower than fp32."""
     if device.type == "cuda":
-        built_in = torch.cuda.is_bf16_supported(including_emulation=False)
+        built_in = torch.cuda.get_device_capability(device) >= (8, 0)
     else:
         built_in = torch.backends.mkldnn.is_available() and bool(  # type: ignore[no-untyped-call]
             torch.cpu.get_capabilities().get("avx512_bf16")

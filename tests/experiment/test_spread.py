@@ -2,7 +2,6 @@ import os
 from dataclasses import replace
 
 import pytest
-import torch
 
 from corpus.workers import gpu_names, map_in_workers
 from experiment.cache import Cache
@@ -11,9 +10,7 @@ from experiment.spread import spread
 
 @pytest.mark.parametrize(("gpus", "wanted", "cores"), [(2, True, 3), (2, False, 2), (1, True, 6)])
 def test_there_is_a_process_for_each_gpu_if_tasks_want_one(monkeypatch, gpus, wanted, cores):
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
+    monkeypatch.setattr("experiment.spread.usable_gpus", lambda: ["0", "1"][:gpus])
     shares = spread(Cache(cores=6), getattr, ["cores"] * 3, wants_gpu=lambda _: wanted)
     assert list(shares) == [cores] * 3
 
