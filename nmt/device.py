@@ -25,6 +25,8 @@ def choose_dtype(precision: Precision, device: torch.device) -> torch.dtype:
     """Left to us, bf16 only where it is built in: emulated, it is slower than fp32."""
     if device.type == "cuda":
         built_in = torch.cuda.get_device_capability(device) >= (8, 0)
+        # cuDNN takes bf16. Unless this list says so, an LSTM copies its weights at every call.
+        torch.backends.cudnn.CUDNN_TENSOR_DTYPES.add(torch.bfloat16)
     else:
         built_in = torch.backends.mkldnn.is_available() and bool(  # type: ignore[no-untyped-call]
             torch.cpu.get_capabilities().get("avx512_bf16")

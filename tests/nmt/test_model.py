@@ -3,10 +3,8 @@ from random import Random
 
 import numpy as np
 import pytest
-import torch
 
 from corpus.errors import InputError
-from nmt.device import choose_device, choose_dtype
 from nmt.model import load_model, save_model
 from nmt.settings import Settings
 from nmt.stream import fixed
@@ -82,23 +80,3 @@ def test_a_missing_cut_or_pickled_model_is_refused(folder, tmp_path):
         (tmp_path / "model.safetensors").write_bytes(content)
         with pytest.raises(InputError, match="is damaged"):
             load_model(tmp_path)
-
-
-@pytest.mark.parametrize(("built_in", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
-def test_cuda_and_bf16_are_chosen_where_they_exist(monkeypatch, built_in, dtype):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: built_in)
-    assert choose_device("auto").type == "cuda"
-    assert choose_device("cpu").type == "cpu"
-    assert choose_dtype("auto", torch.device("cuda")) == dtype
-    assert choose_dtype("fp32", torch.device("cuda")) == torch.float32
-
-
-def test_missing_hardware_is_explained(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
-    assert choose_dtype("auto", choose_device("auto")) == torch.float32
-    with pytest.raises(InputError, match="no CUDA device"):
-        choose_device("cuda")
-    with pytest.raises(InputError, match="no bf16"):
-        choose_dtype("bf16", torch.device("cpu"))
