@@ -56,7 +56,7 @@ class Sample:
     def by_length(self, edges: Sequence[int] = TENS, *, source: bool = False) -> Buckets:
         text = self.source if source else self.references[0]
         if text is None:
-            raise InputError("Buckets by source length need the source. Give it with --source.")
+            raise InputError("Buckets by source length need the source text.", option="--source")
         side = "Source" if source else "Reference"
         return by_count(f"{side} length", text.lengths, edges, f"{side} length in tokens")
 
@@ -87,6 +87,10 @@ class Comparison:
     @property
     def names(self) -> list[str]:
         return [system.name for system in self.systems]
+
+    @property
+    def labels(self) -> list[str]:
+        return [system.label for system in self.systems]
 
     @property
     def quality_metrics(self) -> list[str]:
@@ -131,8 +135,9 @@ class Comparison:
     @property
     def challenger(self) -> int:
         """The index of the best system beside the baseline, on the first metric."""
-        scores = [each.value for each in self.overall[self.metrics[0]]]
-        return max(range(1, len(scores)), key=scores.__getitem__, default=0)
+        scores = self.overall[self.metrics[0]]
+        ranks = [(not each.flattered, scores[n].value) for n, each in enumerate(self.systems)]
+        return max(range(1, len(ranks)), key=ranks.__getitem__, default=0)
 
     def by_bucket(self, buckets: Buckets) -> list[Estimates]:
         """Moving one edge resamples the two buckets beside it, and rescores nothing."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import ceil, floor
+from math import ceil, floor, isnan
 
 from eval.estimates import Estimate
 from eval.metrics import METRICS
-from eval.significance import SignTest, bootstrap_p, randomisation_p, sign_test
+from eval.significance import SignTest, bootstrap_p, randomisation_p, seeds_p, sign_test
 from eval.systems import System
 
 LEVEL = 0.05
@@ -18,13 +18,14 @@ class Difference:
     bootstrap_p: float
     randomisation_p: float
     signs: SignTest
-    seeds_overlap: bool
-    """Some seed of the system that trails scores as well as some seed of the one that leads."""
+    seeds_p: float
+    """NaN where both systems have one seed."""
 
     @property
     def p(self) -> float:
-        """The more cautious of the two tests."""
-        return max(self.bootstrap_p, self.randomisation_p)
+        """The most cautious of the tests."""
+        seeds = 0 if isnan(self.seeds_p) else self.seeds_p
+        return max(self.bootstrap_p, self.randomisation_p, seeds)
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,36 @@ class Contrast:
     baseline: str
     identical: bool
     differences: Mapping[str, Difference]
+    with_one_seed: Sequence[str] = ()
+    flattered: Sequence[str] = ()
+    """Those of the two that were tuned on these sentences."""
+
+    def is_real(self, metric: str) -> bool:
+        return not self.flattered and self.differences[metric].p < LEVEL
 
     @property
     def verdict(self) -> str:
         both = f"{self.system} and {self.baseline}"
         if self.identical:
             return f"{both} give identical translations (p = 1)."
-        real = {metric: each for metric, each in self.differences.items() if each.p < LEVEL}
+        if self.flattered:
+            tuned = "both were" if len(self.flattered) > 1 else f"{self.flattered[0]} was"
+            return f"There is no verdict on {both}, since {tuned} tuned on these sentences."
+        if not self.with_one_seed:
+            return f"{self._finding}. This allows for how much training varies between seeds."
+        whose = "each system" if len(self.with_one_seed) > 1 else self.with_one_seed[0]
+        return (
+            f"{self._finding}. This rests on one seed of {whose}: "
+            "train with more seeds to allow for how much training varies."
+        )
+
+    @property
+    def _finding(self) -> str:
+        real = {metric: each for metric, each in self.differences.items() if self.is_real(metric)}
         if not real:
             lowest = floor(1000 * min(each.p for each in self.differences.values())) / 1000
-            return f"The difference between {both} could be chance (p ≥ {lowest:.3f})."
+            both = f"{self.system} and {self.baseline}"
+            return f"The difference between {both} could be chance (p ≥ {lowest:.3f})"
         better = [self._named(metric) for metric, each in real.items() if each.estimate.value > 0]
         worse = [self._named(metric) for metric, each in real.items() if each.estimate.value < 0]
         way = "better" if better else "worse"
@@ -51,11 +72,9 @@ class Contrast:
             claim += f" but worse on {_listed(worse)}"
         highest = max(each.p for each in real.values())
         claim += f", beyond chance (p ≤ {ceil(highest * 1000) / 1000:.3f})"
-        if shaky := [METRICS[metric].label for metric, each in real.items() if each.seeds_overlap]:
-            claim += f", though their seeds overlap on {_listed(shaky)}"
         if unclear := [METRICS[metric].label for metric in self.differences if metric not in real]:
             claim += f"; on {_listed(unclear)} the difference could be chance"
-        return f"{claim}."
+        return claim
 
     def _named(self, metric: str) -> str:
         gain = METRICS[metric].show(self.differences[metric].estimate.value, signed=True)
@@ -72,16 +91,22 @@ def contrast(
     differences = {}
     for index, (metric, (own, base)) in enumerate(estimates.items()):
         gain = own - base
-        leader, trailer = (own, base) if gain.value > 0 else (base, own)
         differences[metric] = Difference(
             gain,
             bootstrap_p(gain.value, gain.resampled),
             shuffled[index],
             sign_test(scores[index], ours[index], theirs[index]),
-            bool(leader.seeds.min() <= trailer.seeds.max()),
+            seeds_p(gain.value, gain.resampled, own.seeds, base.seeds),
         )
     texts = [[output.text.words for output in each.outputs] for each in (system, baseline)]
-    return Contrast(system.name, baseline.name, texts[0] == texts[1], differences)
+    return Contrast(
+        system.name,
+        baseline.name,
+        texts[0] == texts[1],
+        differences,
+        [each.name for each in (system, baseline) if len(each.outputs) == 1],
+        [each.name for each in (system, baseline) if each.flattered],
+    )
 
 
 def _listed(items: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """Could a difference be chance? Resampling and sign tests over per-sentence counts.
 
-Counts come as [seed, sentence, column], and a system's score is its mean over seeds. The tests
-treat the test set as the sample: they say nothing of how training varies from seed to seed.
+Counts come as [seed, sentence, column], and a system's score is its mean over seeds. Only
+`seeds_p` counts how training varies. The other tests treat the test set alone as the sample.
 """
 
 import math
@@ -50,11 +50,30 @@ def resample(counts: Sequence[Floats], samples: int = SAMPLES) -> list[Floats]:
 
 
 def bootstrap_p(difference: float, resampled: Floats) -> float:
-    """The paired bootstrap as sacreBLEU and Moses run it, from the resamples' differences."""
-    sizes = np.abs(resampled)
-    if not len(sizes) or abs(difference) < 1e-12 or np.ptp(sizes) < 1e-12:
-        return 1.0  # their formula would call no difference, or a lone sentence, significant
-    return _p(int((sizes - sizes.mean() > abs(difference)).sum()), len(sizes))
+    """Two-sided: how often the resamples' differences stray this far from their mean."""
+    if not len(resampled) or np.ptp(resampled) < 1e-12:
+        return 1.0  # the resamples of a lone sentence never stray, and prove nothing
+    strays = np.abs(resampled - resampled.mean()) >= abs(difference) - 1e-12
+    return _p(int(strays.sum()), len(resampled))
+
+
+def seeds_p(difference: float, resampled: Floats, *seeds: Floats) -> float:
+    """Welch's t-test over each system's scores by seed, with the resamples' variance added.
+
+    NaN if no system has several seeds.
+    """
+    several = [scores for scores in seeds if len(scores) > 1]
+    if not several:
+        return np.nan
+    from scipy.special import stdtr  # slow to import
+
+    training = np.array([scores.var(ddof=1) / len(scores) for scores in several])
+    variance = training.sum() + (resampled.var() if len(resampled) else 0)
+    if variance < 1e-24:
+        return 1.0
+    unsure = ((training / variance) ** 2 / [len(scores) - 1 for scores in several]).sum()
+    freedom = 1 / unsure if unsure else np.inf  # Satterthwaite's degrees of freedom
+    return float(2 * stdtr(freedom, -abs(difference) / math.sqrt(variance)))
 
 
 def randomisation_p(

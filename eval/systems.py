@@ -52,6 +52,17 @@ class System:
     name: str
     outputs: tuple[Output, ...]
     """One for each seed. The first is the one that is shown."""
+    flattered: bool = False
+    """It was tuned on these very sentences, so its scores on them are too high."""
+
+    @property
+    def caveat(self) -> str:
+        """What must stand beside its name wherever a score does."""
+        return "(tuned on dev)" * self.flattered
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.caveat}" if self.flattered else self.name
 
     def counts(self, metric: str) -> Floats:
         """[seed, sentence, column]"""

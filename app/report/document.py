@@ -53,10 +53,10 @@ def _examples(comparison: Comparison, colours: Colours) -> Iterator[str]:
     """Where the strongest other system gains and loses most against the baseline."""
     for metric in comparison.quality_metrics[:1]:
         system = comparison.challenger
-        against = f" against {comparison.names[0]}" * bool(system)
+        against = f" against {comparison.labels[0]}" * bool(system)
         for order in ("Largest gain", "Largest loss") if system else ("Best", "Worst"):
             lines = select(comparison, system, metric, order=order)
-            heading = f"{order} in {METRICS[metric].label}: {comparison.names[system]}{against}"
+            heading = f"{order} in {METRICS[metric].label}: {comparison.labels[system]}{against}"
             yield f"<h2>{escape(heading)}</h2>{sentences.LEGEND}"
             shown = lines[: min(EXAMPLES, (len(lines) + 1) // 2)]
             yield from (sentences.card(comparison, int(line), colours) for line in shown)

@@ -26,17 +26,17 @@ def by_bucket(
 ) -> Figure:
     """Each system's score with its 95% band, or its paired difference from the baseline."""
     rows = [estimates[metric] for estimates in comparison.by_bucket(buckets)]
-    names, label = comparison.names, METRICS[metric].label
+    systems, label = comparison.systems, METRICS[metric].label
     if difference:
-        rows, names = [[each - row[0] for each in row[1:]] for row in rows], names[1:]
+        rows, systems = [[each - row[0] for each in row[1:]] for row in rows], systems[1:]
     traces: list[Figure] = []
-    for index, (name, own) in enumerate(zip(names, zip(*rows, strict=True), strict=True)):
-        aside = 0 if buckets.ordered else (index - (len(names) - 1) / 2) * 0.5 / len(names)
+    for index, (system, own) in enumerate(zip(systems, zip(*rows, strict=True), strict=True)):
+        aside = 0 if buckets.ordered else (index - (len(systems) - 1) / 2) * 0.5 / len(systems)
         bounds = [each.interval for each in own] if bands else []
-        series = Series(name, colours[name], [each.value for each in own], bounds)
+        series = Series(system.label, colours[system.name], [each.value for each in own], bounds)
         x = [place + aside for place in range(len(rows))]
         traces += banded(x, series, METRICS[metric].decimals, joined=buckets.ordered)
-    y_title = f"{label} minus {comparison.names[0]}" if difference else label
+    y_title = f"{label} minus {comparison.labels[0]}" if difference else label
     title = f"{label}{' gain' * difference} by {buckets.title.lower()}"
     plot = figure(traces, title, buckets.meaning, y_title)
     if difference:
@@ -52,16 +52,18 @@ def by_amount(comparison: Comparison, metric: str, colours: Colours) -> Figure:
     traces: list[Figure] = []
     if name := comparison.ceiling:
         most, row = scores.popitem()
-        level = [row[comparison.names.index(name)].value] * len(scores)
-        series = Series(f"{name} on {most:,} pairs", colours[name], level, dash="dot")
+        index = comparison.names.index(name)
+        legend = f"{comparison.labels[index]} on {most:,} pairs"
+        series = Series(legend, colours[name], [row[index].value] * len(scores), dash="dot")
         trace = line(list(scores), series, METRICS[metric].decimals)
         traces.append(trace | {"mode": "lines"} if len(scores) > 1 else trace)
     amounts, columns = list(scores), zip(*scores.values(), strict=True)
     outside = {score.system for score in comparison.grid if score.pairs is None}
-    for name, own in zip(comparison.names, columns, strict=True):
+    for system, own in zip(comparison.systems, columns, strict=True):
         bounds = [(each.value - each.spread, each.value + each.spread) for each in own]
-        dash = "dash" if name in outside else "solid"
-        series = Series(name, colours[name], [each.value for each in own], bounds, dash)
+        dash = "dash" if system.name in outside else "solid"
+        values = [each.value for each in own]
+        series = Series(system.label, colours[system.name], values, bounds, dash)
         traces += banded(amounts, series, METRICS[metric].decimals, joined=True)
     plot = figure(traces, f"{label} by amount of real data", "Real sentence pairs", label)
     ticks = {"tickvals": amounts, "ticktext": [f"{pairs:,}" for pairs in amounts]}
@@ -72,8 +74,8 @@ def by_amount(comparison: Comparison, metric: str, colours: Colours) -> Figure:
 def word_accuracy(comparison: Comparison, measure: str, colours: Colours) -> Figure:
     labels, counted_in = by_frequency([], {}).typeset, comparison.sample.frequencies_from
     traces = [
-        line(range(len(labels)), Series(name, colours[name], list(accuracy[measure])), 1)
-        for name, accuracy in zip(comparison.names, comparison.word_accuracy, strict=True)
+        line(range(len(labels)), Series(each.label, colours[each.name], list(accuracy[measure])), 1)
+        for each, accuracy in zip(comparison.systems, comparison.word_accuracy, strict=True)
     ]
     x_title = f"Times that the word occurs in {counted_in}"
     plot = figure(traces, "Word accuracy by frequency", x_title, f"{measure} (%)")

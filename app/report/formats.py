@@ -29,7 +29,7 @@ def as_html(table: Table, colours: Mapping[str, str]) -> str:
         for text, wide in zip(table.header, split, strict=True)
     )
     rows = "".join(
-        f'<tr><th scope="row">{named(name.text, colours)}</th>'
+        f'<tr><th scope="row">{named(name.text, colours, name.aside)}</th>'
         f"{''.join(map(_html_cell, cells, split[1:]))}</tr>"
         for name, *cells in table.rows
     )
@@ -40,9 +40,9 @@ def as_html(table: Table, colours: Mapping[str, str]) -> str:
     )
 
 
-def named(name: str, colours: Mapping[str, str]) -> str:
+def named(name: str, colours: Mapping[str, str], caveat: str = "") -> str:
     swatch = f'<i class="swatch" style="background:{colours[name]}"></i>' if name in colours else ""
-    return f"{swatch}<bdi>{escape(name)}</bdi>"
+    return f"{swatch}<bdi>{escape(name)}</bdi>" + f" <small>{escape(caveat)}</small>" * bool(caveat)
 
 
 def signatures_html(signatures: Mapping[str, str]) -> str:

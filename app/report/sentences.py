@@ -76,7 +76,8 @@ def _translation(
         f"<span>{METRICS[metric].show(float(METRICS[metric].score(output.counts(metric)[line])))}</span>"
         for metric in comparison.quality_metrics
     )
-    return row(named(system.name, colours), body, kind="translation", figures=figures)
+    label = named(system.name, colours, system.caveat)
+    return row(label, body, kind="translation", figures=figures)
 
 
 def _mark(marks: Marks, position: int) -> str:

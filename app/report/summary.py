@@ -1,13 +1,14 @@
 """A comparison as plain data: JSON for scripts, and rows for spreadsheets."""
 
 from collections.abc import Iterator, Mapping
-from math import isnan
+from math import isnan, nan
 from typing import Any
 
 from eval.buckets import Buckets
 from eval.comparison import Comparison
 from eval.contrast import Contrast
 from eval.estimates import Estimates
+from eval.metrics import QUALITY_METRICS
 from eval.vocabulary import MEASURES, by_frequency
 
 Row = list[str | float | None]
@@ -22,7 +23,8 @@ def as_json(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> dict[s
     }
     systems = []
     for index, name in enumerate(comparison.names):
-        system = {"name": name, **_scores(comparison.overall, index)}
+        system = {"name": name, "flattered": comparison.systems[index].flattered}
+        system |= _scores(comparison.overall, index)
         for kind, buckets in breakdowns.items():
             system[keys[kind]] = [
                 {"label": label, "count": len(buckets.members(n)), **_scores(estimates, index)}
@@ -47,7 +49,7 @@ def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Ite
     yield [
         *("grouping", "bucket", "sentences", "system", "metric", "score", "low", "high", "seed_sd"),
         *("difference", "difference_low", "difference_high", "p_bootstrap", "p_randomisation"),
-        *("p_sign", "signature"),
+        *("p_sign", "signature", "p_seeds"),
     ]
     groups = [("All", "all", len(comparison.sample), comparison.overall)]
     for buckets in breakdowns.values():
@@ -59,24 +61,14 @@ def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Ite
             for index, own in enumerate(systems):
                 gain = own - systems[0]
                 figures = [own.value, *own.interval, own.spread]
-                figures += [gain.value, *gain.interval] if index else []
-                if (
-                    index
-                    and estimates is comparison.overall
-                    and metric in comparison.quality_metrics
-                ):
-                    tests = comparison.contrast(index).differences[metric]
-                    figures += [tests.bootstrap_p, tests.randomisation_p, tests.signs.p]
-                cells = [*map(_number, figures), *[None] * (10 - len(figures))]
-                yield [
-                    title,
-                    label,
-                    count,
-                    comparison.names[index],
-                    metric,
-                    *cells,
-                    signatures[metric],
-                ]
+                figures += [gain.value, *gain.interval] if index else [nan] * 3
+                tests = [nan] * 4
+                if index and estimates is comparison.overall and metric in QUALITY_METRICS:
+                    each = comparison.contrast(index).differences[metric]
+                    tests = [each.bootstrap_p, each.randomisation_p, each.signs.p, each.seeds_p]
+                *cells, over_seeds = map(_number, [*figures, *tests])
+                name = comparison.labels[index]
+                yield [title, label, count, name, metric, *cells, signatures[metric], over_seeds]
 
 
 def sentence_rows(comparison: Comparison) -> Iterator[Row]:
@@ -89,7 +81,7 @@ def sentence_rows(comparison: Comparison) -> Iterator[Row]:
         output = system.outputs[0]
         columns.append((system.name, output.text.lines))
         columns += [
-            (f"{metric} of {system.name}", output.sentence_scores(metric).round(6).tolist())
+            (f"{metric} of {system.label}", output.sentence_scores(metric).round(6).tolist())
             for metric in comparison.quality_metrics
         ]
     headings, values = zip(*columns, strict=True)
@@ -129,6 +121,7 @@ def _contrast(contrast: Contrast) -> dict[str, Any]:
                 "interval": _interval(each.estimate.interval),
                 "p_value": each.bootstrap_p,
                 "p_randomisation": each.randomisation_p,
+                "p_seeds": _number(each.seeds_p),
                 "sign_test": {**vars(each.signs), "p": each.signs.p},
             }
             for metric, each in contrast.differences.items()

@@ -1,7 +1,7 @@
 """The tables of a comparison, before they take the form of HTML, LaTeX or terminal text."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
 
 from eval.buckets import Buckets
@@ -9,7 +9,8 @@ from eval.comparison import Comparison
 from eval.contrast import LEVEL
 from eval.estimates import Estimate
 from eval.metrics import METRICS
-from eval.significance import TRIALS
+from eval.significance import TRIALS, seeds_p
+from eval.systems import System
 from eval.vocabulary import by_frequency
 
 
@@ -17,7 +18,7 @@ from eval.vocabulary import by_frequency
 class Cell:
     text: str
     aside: str = ""
-    """In smaller type: an interval, or the spread over seeds."""
+    """In smaller type: an interval, the spread over seeds, or a caveat on a system."""
     bold: bool = False
 
 
@@ -44,7 +45,7 @@ def scores(comparison: Comparison) -> Table:
         caption += f" Trained systems had {comparison.pairs:,} real pairs."
     caption += _seeds(columns)
     header = ["System", *(METRICS[metric].label for metric in comparison.metrics)]
-    return Table("Scores", header, _rows(comparison.names, columns), caption)
+    return Table("Scores", header, _rows(comparison.systems, columns), caption)
 
 
 def by_amount(comparison: Comparison, metric: str) -> Table:
@@ -52,22 +53,23 @@ def by_amount(comparison: Comparison, metric: str) -> Table:
     header = ["System", *(f"{pairs:,}" for pairs in comparison.amounts)]
     caption = f"Columns give the number of real sentence pairs.{_seeds(columns)}"
     title = f"{METRICS[metric].label} by amount of real data"
-    return Table(title, header, _rows(comparison.names, columns), caption)
+    return Table(title, header, _rows(comparison.systems, columns), caption)
 
 
 def by_bucket(comparison: Comparison, buckets: Buckets, metric: str) -> Table:
     columns = [_column(metric, each[metric]) for each in comparison.by_bucket(buckets)]
     counts = [f"{len(buckets.members(n)):,}" for n in range(len(columns))]
-    rows = [*_rows(comparison.names, columns), [Cell(text) for text in ("Sentences", *counts)]]
+    rows = [*_rows(comparison.systems, columns), [Cell(text) for text in ("Sentences", *counts)]]
     title = f"{METRICS[metric].label} by {buckets.title.lower()}"
     return Table(title, ["System", *buckets.typeset], rows, f"{buckets.meaning}.{_seeds(columns)}")
 
 
 def word_accuracy(comparison: Comparison) -> Table:
-    rows = [
-        [Cell(name), *(Cell("–" if isnan(value) else f"{value:.1f}") for value in accuracy["F1"])]
-        for name, accuracy in zip(comparison.names, comparison.word_accuracy, strict=True)
-    ]
+    shown = (
+        [Cell("–" if isnan(value) else f"{value:.1f}") for value in accuracy["F1"]]
+        for accuracy in comparison.word_accuracy
+    )
+    rows = _rows(comparison.systems, list(zip(*shown, strict=True)))
     counts = [f"{count:,.0f}" for count in comparison.word_accuracy[0]["words"]]
     rows.append([Cell(text) for text in ("Words", *counts)])
     title = f"Word F1 by frequency in {comparison.sample.frequencies_from}"
@@ -75,48 +77,55 @@ def word_accuracy(comparison: Comparison) -> Table:
 
 
 def significance(comparison: Comparison, metric: str) -> Table:
+    seeded = any(len(system.outputs) > 1 for system in comparison.systems)
     rows = []
-    for contrast in comparison.contrasts():
-        each = contrast.differences[metric]
-        gain = METRICS[metric].show(each.estimate.value, signed=True) + "*" * (each.p < LEVEL)
+    for system, contrast in zip(comparison.systems[1:], comparison.contrasts(), strict=True):
+        each, real = contrast.differences[metric], contrast.is_real(metric)
+        gain = METRICS[metric].show(each.estimate.value, signed=True) + "*" * real
         signs = f"{each.signs.better:,} / {each.signs.worse:,} / {each.signs.equal:,}"
+        tests = [each.bootstrap_p, each.randomisation_p, *[each.seeds_p] * seeded]
         rows.append([
-            Cell(contrast.system),
-            Cell(gain, _interval(metric, each.estimate, signed=True), each.p < LEVEL),
-            *map(Cell, [show_p(each.bootstrap_p), show_p(each.randomisation_p)]),
-            *map(Cell, [signs, show_p(each.signs.p)]),
+            Cell(system.name, system.caveat),
+            Cell(gain, _interval(metric, each.estimate, signed=True), real),
+            *map(Cell, [*map(show_p, tests), signs, show_p(each.signs.p)]),
         ])  # fmt: skip
-    header = ["System", "Difference", "Bootstrap p", "Randomisation p"]
+    header = ["System", "Difference", "Bootstrap p", "Randomisation p", *["Seeds p"] * seeded]
+    agreeing = "both, and the test over seeds," if seeded else "both, on one seed of each system,"
     caption = (
         f"{comparison.resamples:,} paired resamples and {TRIALS:,} randomisation trials; "
-        f"* both give p < {LEVEL}."
+        f"* {agreeing} give a two-sided p < {LEVEL}."
     )
-    title = f"{METRICS[metric].label} against {comparison.names[0]}"
+    title = f"{METRICS[metric].label} against {comparison.labels[0]}"
     return Table(title, [*header, "Better / worse / equal", "Sign test p"], rows, caption)
 
 
 def all_pairs(comparison: Comparison, metric: str) -> Table:
-    def cell(gain: Estimate) -> Cell:
+    def cell(own: Estimate, base: Estimate, flattered: bool) -> Cell:
+        gain = own - base
         low, high = gain.interval
+        chance = flattered or seeds_p(gain.value, gain.resampled, own.seeds, base.seeds) >= LEVEL
         text = METRICS[metric].show(gain.value, signed=True)
-        return Cell(text, _interval(metric, gain, signed=True), low > 0 or high < 0)
+        return Cell(
+            text, _interval(metric, gain, signed=True), (low > 0 or high < 0) and not chance
+        )
 
-    estimates = comparison.overall[metric]
-    columns = [[Cell("") if a is b else cell(a - b) for a in estimates] for b in estimates]
+    estimates, systems = comparison.overall[metric], comparison.systems
+    columns = [
+        [Cell("") if own is base else cell(own, base, system.flattered) for own in estimates]
+        for base, system in zip(estimates, systems, strict=True)
+    ]
     title = f"{METRICS[metric].label} of each row minus each column"
-    caption = "Paired 95% bootstrap intervals; bold where they leave out 0."
-    return Table(title, ["System", *comparison.names], _rows(comparison.names, columns), caption)
+    caption = "Paired 95% bootstrap intervals; bold where they leave out 0 and any seeds agree."
+    return Table(title, ["System", *comparison.labels], _rows(systems, columns), caption)
 
 
 def change(comparison: Comparison) -> Table:
     """Two systems' scores, and the second's gain."""
     overall = comparison.overall
-    columns = [
-        [*_column(metric, each), Cell(METRICS[metric].show((each[1] - each[0]).value, signed=True))]
-        for metric, each in overall.items()
-    ]
+    rows = _rows(comparison.systems, [_column(metric, each) for metric, each in overall.items()])
+    gains = (METRICS[m].show((each[1] - each[0]).value, signed=True) for m, each in overall.items())
+    rows.append([Cell(text) for text in ("Change", *gains)])
     header = ["System", *(METRICS[metric].label for metric in overall)]
-    rows = _rows([*comparison.names, "Change"], columns)
     return Table(f"Scores on {comparison.sample.name}", header, rows)
 
 
@@ -127,7 +136,7 @@ def words_won(comparison: Comparison, winner: int, loser: int, most: int = 10) -
         [Cell(word), *(Cell(f"{each[word]:,}") for each in counts)]
         for word, _ in (counts[0] - counts[1]).most_common(most)
     ]
-    names = [comparison.names[n] for n in (winner, loser)]
+    names = [comparison.labels[n] for n in (winner, loser)]
     return Table(f"Words won by {names[0]}", ["Word", *names], rows, "Times matched.")
 
 
@@ -144,6 +153,8 @@ def all_tables(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Ite
 
 
 def show_p(p: float) -> str:
+    if isnan(p):
+        return "–"
     if p < 1e-300:
         return "<1e-300"
     return f"{p:.0e}".replace("e-0", "e-") if p < 0.00005 else f"{p:.{4 if p < 0.0005 else 3}f}"
@@ -171,5 +182,10 @@ def _interval(metric: str, estimate: Estimate, *, signed: bool = False) -> str:
     return f"[{bounds[0]}, {bounds[1]}]" if len(estimate.resampled) else ""
 
 
-def _rows(names: Sequence[str], columns: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
-    return [[Cell(name), *cells] for name, *cells in zip(names, *columns, strict=True)]
+def _rows(systems: Sequence[System], columns: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+    """A flattered score is marked, and never stands out as the best."""
+    return [
+        [Cell(system.name, system.caveat)]
+        + [replace(cell, bold=False) if system.flattered else cell for cell in cells]
+        for system, *cells in zip(systems, *columns, strict=True)
+    ]

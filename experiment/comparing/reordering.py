@@ -23,7 +23,7 @@ ENOUGH_PAIRS = 10_000
 def word_order_taus(sample: Sample, progress: Progress = silent) -> Floats:
     """Kendall's tau (-1 to 1) of each reference against its source; NaN without two links."""
     if sample.source is None:
-        raise InputError("Grouping by reordering needs the source. Give it with --source.")
+        raise InputError("Grouping by reordering needs the source text.", option="--source")
     # The aligner's notes would number the lines of a corpus that the user never sees.
     cache = Cache(progress=lambda event: progress(event) if isinstance(event, Step) else None)
     folder = measure_word_order(cache, sample.source, sample.references[0], sample.more_pairs)

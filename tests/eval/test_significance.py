@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sacrebleu import BLEU, CHRF
 from sacrebleu.significance import PairedTest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_ind
 
 from eval.metrics import corpus_score
-from eval.significance import SignTest
+from eval.significance import SignTest, bootstrap_p, resample, seeds_p
 
 
 def sacrebleu_test(kind, references, baseline, system):
@@ -25,9 +25,41 @@ def test_p_values_and_intervals_are_in_line_with_sacrebleus(compared, references
             comparison.contrast(1).differences[metric],
             comparison.overall[metric][1].interval,
         )
-        assert ours.bootstrap_p == pytest.approx(bootstrap[metric].p_value, abs=0.002)
+        assert ours.bootstrap_p == pytest.approx(ours.randomisation_p, abs=0.05)
+        if ours.bootstrap_p < 0.2:
+            assert ours.bootstrap_p == pytest.approx(2 * bootstrap[metric].p_value, abs=0.02)
         assert ours.randomisation_p == pytest.approx(shuffled[metric].p_value, abs=0.02)
         assert (high - low) / 2 == pytest.approx(bootstrap[metric].ci, rel=0.02)
+
+
+def null_p_values(trials, seeds, training_sd):
+    """Two equally good systems, whose sentence scores vary by sentence and by training."""
+    random = np.random.default_rng(0)
+    for _ in range(trials):
+        scores = random.normal(size=(2, seeds, 60, 1)) + random.normal(size=(2, 1, 60, 1))
+        scores += random.normal(0, training_sd, (2, seeds, 1, 1))
+        ours, theirs = (totals.mean(axis=(1, 2)) / 60 for totals in resample(scores, 300))
+        gain, by_seed = scores[0].mean() - scores[1].mean(), scores.mean(axis=(2, 3))
+        yield bootstrap_p(gain, ours - theirs), seeds_p(gain, ours - theirs, *by_seed)
+
+
+def test_the_bootstraps_p_is_uniform_where_there_is_no_difference():
+    values = np.array([p for p, _ in null_p_values(600, 1, 0)])
+    assert (values < 0.05).mean() == pytest.approx(0.05, abs=0.025)
+    assert (values < 0.5).mean() == pytest.approx(0.5, abs=0.06)
+
+
+def test_only_the_test_over_seeds_keeps_its_level_when_training_varies():
+    bootstrap, seeds = (np.array(list(null_p_values(400, 3, 0.5))) < 0.05).mean(axis=0)
+    assert bootstrap > 0.25
+    assert 0.02 < seeds < 0.08
+
+
+def test_without_the_sentences_variance_the_test_over_seeds_is_welchs():
+    ours, theirs = np.array([14.4, 11.5, 13.9]), np.array([17.4, 18.1, 17.0, 16.2])
+    expected = ttest_ind(ours, theirs, equal_var=False).pvalue
+    found = seeds_p(ours.mean() - theirs.mean(), np.empty(0), ours, theirs)
+    assert found == pytest.approx(expected)
 
 
 def test_identical_outputs_have_p_1(compared, references, garbled):
@@ -72,7 +104,7 @@ def test_the_verdict_names_the_direction(compared, references, garbled):
     assert comparison.challenger == 1
 
 
-def test_seeds_are_averaged_and_their_overlap_is_told(compared, references, garbled):
+def test_seeds_are_averaged_and_their_spread_can_undo_a_verdict(compared, references, garbled):
     seeds = garbled(0.05, 2), garbled(0.1, 3), garbled(0.4, 4)
     comparison = compared(references, a=(garbled(0.3, 1), garbled(0.3, 5)), b=seeds)
     wanted = [line.split() for line in references]
@@ -81,5 +113,16 @@ def test_seeds_are_averaged_and_their_overlap_is_told(compared, references, garb
     assert (estimate.value, estimate.spread) == pytest.approx(
         (np.mean(scores), np.std(scores, ddof=1))
     )
-    assert "b is better" in comparison.contrast(1).verdict
-    assert "though their seeds overlap on BLEU" in comparison.contrast(1).verdict
+    bleu = comparison.contrast(1).differences["bleu"]
+    assert max(bleu.bootstrap_p, bleu.randomisation_p) < 0.01 < 0.05 < bleu.seeds_p
+    assert comparison.contrast(1).verdict.startswith("The difference between b and a could be")
+
+
+def test_a_verdict_says_how_many_seeds_it_rests_on(compared, references, garbled):
+    poor, good = (tuple(garbled(share, n) for n in range(3)) for share in (0.5, 0.1))
+    several, mixed = compared(references, a=poor, b=good, c=good[0]).contrasts()
+    assert several.verdict.startswith("b is better than a on BLEU")
+    assert several.verdict.endswith("allows for how much training varies between seeds.")
+    assert "rests on one seed of c: train with more seeds" in mixed.verdict
+    single = compared(references, a=poor[0], b=good[0]).contrast(1)
+    assert "rests on one seed of each system" in single.verdict

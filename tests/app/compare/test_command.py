@@ -126,7 +126,7 @@ def test_source_length_novelty_and_frequency(compare, file):
         (["--ref", "ref", "absent"], "absent: cannot be read"),
         (["--ref", "ref", "long"], "long, line 2: more than 5,000 words"),
         (["--ref", "ref", "ref", "--metrics", "blue"], "Did you mean 'bleu'?"),
-        (["--ref", "ref", "ref", "--by", "source"], "Give it with --source"),
+        (["--ref", "ref", "ref", "--by", "source"], "need the source text. See --source"),
         (["--ref", "ref", "ref", "--csv", "ref"], "ref: this file is named twice"),
         (["--ref", "ref", "ref", "--tokenizer", "13"], "Did you mean '13a'?"),
         (["ref"], "Name the reference with --ref"),
