@@ -1,28 +1,64 @@
-"""Writing files so that a failure leaves the old content, never half of the new."""
+"""Writing files so that no input is replaced, and a failure leaves the old content whole."""
 
 import errno
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from corpus.errors import InputError
 
-SCRATCH = f".{'[0-9a-f]' * 8}.*"
+_SCRATCH_PREFIX = ".reorderlab-"
+SCRATCH = f"{_SCRATCH_PREFIX}{'[0-9a-f]' * 8}.*"
 """A glob for what a killed process may leave beside the file or folder that it was working on."""
+
+_outputs: ContextVar[tuple[Path, ...]] = ContextVar("outputs", default=())
+
+
+@contextmanager
+def writing_to(outputs: Iterable[Path]) -> Iterator[None]:
+    """Inside this, `check_input` refuses the files that these outputs would replace."""
+    before = _outputs.set(tuple(path for path in outputs if path.is_file()))
+    try:
+        yield
+    finally:
+        _outputs.reset(before)
+
+
+def check_input(path: Path) -> None:
+    """Call this for each file that is read, or that settings name. `-` is standard input."""
+    for output in _outputs.get():
+        with suppress(OSError):  # its reader says why it cannot be read
+            status = os.fstat(sys.stdin.fileno()) if str(path) == "-" else path.stat()
+            if os.path.samestat(status, output.stat()):
+                cause = "this file is named twice, as an input and an output, and would be lost."
+                raise InputError(f"{cause} Choose another name for the output.", output)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give a scratch path to write to. It takes the place of `path` if all goes well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = _scratch_for(path)
+    """Give a scratch path to write to. It takes the place of `path` if all goes well.
+
+    A link, a device and a file's permissions stay what they were.
+    """
+    if path.is_char_device() or path.is_fifo():
+        yield path
+        return
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    target = path.resolve() if path.is_symlink() else path
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = _scratch_for(target)
     try:
         yield scratch
         _flush(scratch)
-        scratch.replace(path)
+        with suppress(OSError):  # it is new, or the file system has no permissions
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
     except OSError as error:
         if error.errno and error.filename in (None, str(scratch)):
             error.filename = str(path)
@@ -34,8 +70,7 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Give a scratch folder to fill. It becomes `path`, which must be new or empty, at the end."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise InputError("exists already. Name a new or empty folder.", path)
+    _check_empty(path)
     path = path.resolve()
     scratch = _scratch_for(path)
     scratch.mkdir(parents=True)
@@ -43,6 +78,7 @@ def new_folder(path: Path) -> Iterator[Path]:
         yield scratch
         flush_folder(scratch)
         if path.exists():  # an empty one stays, as a shell may be standing in it
+            _check_empty(path)  # again, as filling may have taken hours
             for made in scratch.iterdir():
                 made.rename(path / made.name)
         else:
@@ -85,8 +121,13 @@ def explained(error: OSError) -> InputError:
     return InputError(cause, error.filename)
 
 
+def _check_empty(path: Path) -> None:
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError("exists already. Name a new or empty folder.", path)
+
+
 def _scratch_for(path: Path) -> Path:
-    return path.with_name(f".{secrets.token_hex(4)}.{path.name}")
+    return path.with_name(f"{_SCRATCH_PREFIX}{secrets.token_hex(4)}.{path.name[-50:]}")
 
 
 def _flush(path: Path) -> None:
