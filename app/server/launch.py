@@ -10,12 +10,11 @@ from pathlib import Path
 
 import streamlit as st
 import uvicorn
-from starlette.routing import Mount
-from starlette.staticfiles import StaticFiles
 from streamlit.web.bootstrap import load_config_options
 
 from app.console import note
 from app.pages import navigation, session
+from app.pages.rules.routes import ROUTES
 from app.server.access import ADDRESS, link_to, opened_in_browser, token_for
 from app.server.guard import guarded
 from corpus.errors import InputError
@@ -23,7 +22,6 @@ from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
 USUAL_PORTS = range(8501, 8601)
 MAX_UPLOAD_MB = 1000
-STUDIO_SCRIPTS = Path(navigation.__file__).parent / "rules" / "web"
 
 # These override the user's own Streamlit settings.
 STREAMLIT_OPTIONS = {
@@ -54,8 +52,7 @@ def serve(
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         load_config_options({**STREAMLIT_OPTIONS, "server.port": port})
-        scripts = Mount("/studio", StaticFiles(directory=STUDIO_SCRIPTS))
-        pages = st.App(render, routes=[scripts], on_script_error=session.explain)
+        pages = st.App(render, routes=ROUTES, on_script_error=session.explain)
         app, link = guarded(pages, token_for(workspace.root, port)), link_to(workspace.root, port)
         note(f"Reorderlab is at {link}")
         note(f"Keep this link to yourself. Your workspace is {workspace.root}. Ctrl+C stops it.")
