@@ -1,10 +1,11 @@
 """Leaving out what would spoil training: leaks from dev and test, and unusable pairs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
 
+from corpus.leaks import HeldOut as HeldOut
 from corpus.progress import Note, Progress, silent
 from corpus.tokenise import Tokeniser
 from corpus.unicode import ascii_digits, normalise
@@ -46,14 +47,14 @@ def fingerprint(line: str) -> str:
     return spelling or "".join(text.split())
 
 
-class HeldOut:
-    """Dev and test sentences, of either language. `line in held_out` spots a leak."""
+class SameLines:
+    """Lines to recognise whole, by their fingerprints."""
 
     def __init__(self, lines: Iterable[str] = ()) -> None:
         self._fingerprints = set(map(fingerprint, lines)) - {""}
 
-    def __contains__(self, line: str) -> bool:
-        return bool(self._fingerprints) and fingerprint(line) in self._fingerprints
+    def __contains__(self, line: object) -> bool:
+        return bool(self._fingerprints) and fingerprint(str(line)) in self._fingerprints
 
 
 def name_lines(numbers: Sequence[int]) -> str:
@@ -70,7 +71,7 @@ def left_out(what: str, reason: str, numbers: Sequence[int]) -> Note:
 def fault(
     lines: Sequence[str],
     tokens: Sequence[Sequence[str]],
-    held_out: HeldOut,
+    held_out: Container[str],
     max_tokens: int = MAX_TOKENS,
 ) -> str | None:
     """Why a sentence or a pair cannot be trained on, if it cannot."""
@@ -85,7 +86,7 @@ def clean(
     lines: Iterable[Line],
     tokenisers: Sequence[Tokeniser],
     *,
-    held_out: HeldOut | None = None,
+    held_out: Container[str] = (),
     max_tokens: int = MAX_TOKENS,
     what: str = "Training text",
     progress: Progress = silent,
@@ -94,7 +95,6 @@ def clean(
 
     A pair goes whole if either side is faulty. What was left out is noted once the lines run out.
     """
-    held_out = held_out or HeldOut()
     dropped: dict[str, list[int]] = {}
     for line in lines:
         tokens = line.split(tokenisers)

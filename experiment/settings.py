@@ -24,7 +24,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from corpus.errors import InputError, suggest
-from corpus.files import write_text
+from corpus.files import check_input, write_text
 from corpus.text import read_lines
 
 
@@ -39,7 +39,8 @@ T = TypeVar("T")
 def resolve(path: Path, info: ValidationInfo) -> Path:
     """A path in a settings file counts from that file's folder."""
     folder: Path = (info.context or {}).get("folder", Path.cwd())
-    return (folder / path.expanduser()).resolve()
+    check_input(found := (folder / path.expanduser()).resolve())
+    return found
 
 
 def _stored(path: Path, info: SerializationInfo) -> str:
@@ -84,7 +85,8 @@ def validated(
 ) -> S:
     """Check settings from a file, a form or Python. The first mistake raises `InputError`."""
     try:
-        return section.model_validate(table, context={"folder": file.parent} if file else None)
+        context = {"folder": file.parent, "file": file} if file else None
+        return section.model_validate(table, context=context)
     except ValidationError as error:
         # A misspelt key also leaves its right spelling missing: name the cause.
         first = min(error.errors(), key=lambda details: details["type"] == "missing")

@@ -12,6 +12,7 @@ from corpus.datasets import fetch
 from corpus.errors import InputError, suggest
 from corpus.files import write_lines
 from corpus.links import format_links, swap_links
+from corpus.progress import Progress, silent
 from corpus.sample.pairs import extended_pairs
 from corpus.tables.columns import Column, choose_columns
 from corpus.tables.table import read_table
@@ -93,13 +94,13 @@ def located(cache: Cache, pairs: P, encoding: str) -> P:
     return pairs.model_copy(update={**paths, "encoding": pairs.encoding or encoding})
 
 
-def read_pairs(pairs: Pairs, language: str) -> Iterator[Line]:
+def read_pairs(pairs: Pairs, language: str, progress: Progress = silent) -> Iterator[Line]:
     """The (source, target) lines of `located` pairs."""
     encoding = pairs.encoding or "utf-8"
     if pairs.table:
         path = Path(pairs.table)
         table = read_table(path, encoding=encoding, sheet=pairs.sheet, header=pairs.header)
-        target, source = choose_columns(table, language, pairs.columns)
+        target, source = choose_columns(table, language, pairs.columns, progress=progress)
         return (Line(line, (cells[source], cells[target])) for line, cells in table.rows)
     files = Path(pairs.source or ""), Path(pairs.target or "")
     if not tree_format(files[1]):
