@@ -1,6 +1,10 @@
 """What we know of languages. One that is not listed works too, with general defaults."""
 
+import re
 from dataclasses import dataclass
+from functools import lru_cache
+
+from babel import Locale
 
 
 @dataclass(frozen=True)
@@ -93,7 +97,24 @@ _BY_LABEL = {
 }
 
 
+@lru_cache(maxsize=1000)
 def find_language(label: str) -> Language:
-    """The language that a code or name stands for: `ja`, `ja-JP`, `jpn_Jpan` or `Japanese`."""
-    code = label.strip().lower().replace("_", "-").partition("-")[0]
-    return _BY_LABEL.get(code) or Language(code, label.strip())
+    """The language that a code or name stands for: `ja`, `ja-JP`, `jpn_Jpan` or `Japanese`.
+
+    Any other name is a language of its own. Mon is not `mon`, nor is Chi-Nyanja a kind of `chi`.
+    """
+    name = label.strip()
+    first, *subtags = re.split("[-_]", name)
+    code = first.lower() if subtags and _is_tag(first, subtags[0]) else name.lower()
+    if len(first) == 3 and first.isascii() and first.istitle():
+        reads_as_code = code in _BY_LABEL or code != name.lower()
+        return Language(name if reads_as_code else code, name)
+    return _BY_LABEL.get(code) or Language(code, name)
+
+
+def _is_tag(first: str, second: str) -> bool:
+    """Whether a script, a region or a private variety follows a language's code or name."""
+    english = Locale("en")
+    is_variety = second.lower() in ("x", "fonipa")
+    is_subtag = second.title() in english.scripts or second.upper() in english.territories
+    return (len(first) <= 3 or first.lower() in _BY_LABEL) and (is_subtag or is_variety)

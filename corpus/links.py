@@ -1,26 +1,29 @@
-"""Word links in the Pharaoh format: `0-1 2-0`, counted from 0, one sentence pair a line."""
+"""Word links in the Pharaoh format: `0-1 2-0`, one sentence pair a line."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from pathlib import Path
 
+from corpus.cleaning import name_lines
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent
 from corpus.text import read_lines
 
 Links = list[tuple[int, int]]
 
-_LINK = re.compile(r"(\d{1,9})[-?pP](\d{1,9})")  # `?` and `p` mark links that are only possible
+_LINK = re.compile(r"(\d{1,9})([-?pP])(\d{1,9})")
 _TOLERATED_SHARE = 0.05
+_LINES_TO_TELL = 3  # in fewer, both first words may be unlinked by chance
 
 
-def parse_links(line: str) -> Links:
-    """The links of one line, sorted and without repeats."""
+def parse_links(line: str, marks: str = "-") -> Links:
+    """The sure links of one line, sorted and without repeats. `?` and `p` mark possible ones."""
     links = set()
     for item in line.split():
         if (found := _LINK.fullmatch(item)) is None:
             raise InputError(f"'{item[:40]}' is not a link. Write two word positions, as in 0-2.")
-        links.add((int(found[1]), int(found[2])))
+        if found[2] in marks:
+            links.add((int(found[1]), int(found[3])))
     return sorted(links)
 
 
@@ -34,11 +37,7 @@ def swap_links(links: Iterable[tuple[int, int]]) -> Links:
 
 
 def read_links(path: Path, *, encoding: str = "utf-8") -> Iterator[Links]:
-    for number, line in enumerate(read_lines(path, encoding=encoding, held=True), 1):
-        try:
-            yield parse_links(line)
-        except InputError as error:
-            raise InputError(error.message, path, number) from None
+    return _parsed(read_lines(path, encoding=encoding, held=True), "-", path)
 
 
 def read_links_for(
@@ -49,33 +48,60 @@ def read_links_for(
     encoding: str = "utf-8",
     progress: Progress = silent,
 ) -> list[Links]:
-    """Read the links of tokenised `pairs`, and check that they fit them.
+    """Read the sure links of tokenised `pairs`, check that they fit, and say how they were read.
 
-    The file may name either language first: the reading that fits far better is taken. A few
-    links that point outside their sentence are dropped with a note; many are refused.
+    The file may count from 0 or from 1, and name either of the `sides` first: the reading that fits
+    far better is taken. A few links outside their sentence are dropped; many are refused.
     """
-    given = list(read_links(path, encoding=encoding))
-    while len(given) > len(pairs) and not given[-1]:
-        given.pop()
-    if len(given) != len(pairs):
-        counts = f"has {len(given):,} lines for {len(pairs):,} sentence pairs"
+    lines = list(read_lines(path, encoding=encoding, held=True))
+    while len(lines) > len(pairs) and not lines[-1].strip():
+        lines.pop()
+    given = list(_parsed(lines, "-", path))
+    if len(lines) != len(pairs):
+        counts = f"has {len(lines):,} lines for {len(pairs):,} sentence pairs"
         raise InputError(f"{counts}. Give one line of links for each pair.", path)
+    marked = (line if re.search("[?pP]", line) else "" for line in lines)
+    possible = list(_parsed(marked, "?pP", path))
+    if any(possible) and not any(given):
+        raise InputError("all its links are marked as only possible. Write sure ones as 0-2.", path)
+    if start := _first_position([*given, *possible], pairs, path):
+        given = [[(i - 1, j - 1) for i, j in links] for links in given]
     readings = {False: given, True: [swap_links(links) for links in given]}
     misfits = {way: _misfits(pairs, reading) for way, reading in readings.items()}
     swapped = len(misfits[True]) < len(misfits[False]) / 2
-    if swapped:
-        progress(Note(f"{path}: read with the languages swapped, {sides[1]} first."))
-    if bad := misfits[swapped]:
-        if len(bad) > max(1, _TOLERATED_SHARE * len(pairs)):
-            raise InputError(
-                f"a link points past the end of its sentence, here and in {len(bad) - 1:,} more "
-                "lines. Links count from 0, and the text must be tokenised as it was for them.",
-                path,
-                bad[0],
-            )
-        lines = ", ".join(map(str, bad[:10]))
-        progress(Note(f"{path}: dropped links that point past their sentence (line {lines})."))
+    if len(bad := misfits[swapped]) > max(1, _TOLERATED_SHARE * len(pairs)):
+        raise InputError(
+            f"a link points past the end of its sentence, here and in {len(bad) - 1:,} more lines. "
+            "Both sides must count from 0, or both from 1, over the text as it is tokenised here.",
+            path,
+            bad[0],
+        )
+    order = f"{sides[swapped]} first" + ", as they fit only when swapped" * swapped
+    progress(Note(f"{path.name}: read links that count from {start}, with {order}."))
+    if count := sum(map(len, possible)):
+        progress(Note(f"{path.name}: left out {count:,} links that are marked as only possible."))
+    if bad:
+        dropped = f"dropped links that point past their sentence ({name_lines(bad)})"
+        progress(Note(f"{path.name}: {dropped}."))
     return [_inside(pair, links) for pair, links in zip(pairs, readings[swapped], strict=True)]
+
+
+def _parsed(lines: Iterable[str], marks: str, path: Path) -> Iterator[Links]:
+    for number, line in enumerate(lines, 1):
+        try:
+            yield parse_links(line, marks)
+        except InputError as error:
+            raise InputError(error.message, path, number) from None
+
+
+def _first_position(given: list[Links], pairs: Sequence[tuple[Sized, Sized]], path: Path) -> int:
+    """A file counts from 1 if neither side ever has a 0."""
+    if not any(given) or any(0 in link for links in given for link in links):
+        return 0
+    if sum(map(bool, given)) < _LINES_TO_TELL and not _misfits(pairs, given[: len(pairs)]):
+        cause = "too few lines have links to tell whether they count from 0 or from 1."
+        raise InputError(f"{cause} Count from 0, and link a sentence's first word.", path)
+    return 1
 
 
 def _inside(pair: tuple[Sized, Sized], links: Links) -> Links:

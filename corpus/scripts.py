@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from statistics import fmean
+from typing import TypeVar
 
 import regex
 
 from corpus.languages import Language
+
+T = TypeVar("T")
 
 _SCRIPTS = (
     "Latin", "Han", "Hiragana", "Katakana", "Hangul", "Arabic", "Cyrillic", "Devanagari",
@@ -36,7 +39,7 @@ def main_script(text: str) -> str:
     return max(counts, key=counts.__getitem__) if any(map(str.isalpha, text)) else ""
 
 
-def sample(lines: Sequence[str], size: int = 2000) -> Sequence[str]:
+def sample(lines: Sequence[T], size: int = 2000) -> Sequence[T]:
     """Lines from all over a text: enough to tell what kind it is."""
     return lines[:: len(lines) // size + 1]
 

@@ -1,6 +1,7 @@
 """The one reader for all text: line for line, streaming, plain or gzipped."""
 
 import gzip
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -12,15 +13,20 @@ from typing import BinaryIO
 import webencodings
 
 from corpus.errors import InputError
+from corpus.files import check_input
 from corpus.limits import check_held, check_length, check_packing, is_overpacked
 
 STANDARD_INPUT = Path("-")
+WORKBOOKS = (".xlsx", ".xlsm")
 
 _BLOCK = 1 << 20
-_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".tgz", ".bz2", ".xz")
+_GZIP = b"\x1f\x8b"
+# Known by their first bytes, as "tar", "zip" and "rar" are also the codes of languages.
+_ARCHIVE = re.compile(
+    rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|(?s:.{257})ustar[\0 ]"
+)
 _NAME_THE_ENCODING = (
-    "Save the file as UTF-8, or name its encoding (such as shift_jis, windows-1252 or utf-16) "
-    "with --encoding or the `encoding` setting."
+    "Save the file as UTF-8, or name its `encoding`, such as shift_jis, windows-1252 or utf-16."
 )
 
 
@@ -29,8 +35,16 @@ def read_lines(path: Path, *, encoding: str = "utf-8", held: bool = False) -> It
 
     Only a line feed ends a line, so that parallel files stay in step. A carriage return does so
     only in a file that has no line feeds, as some spreadsheets on macOS save it. A caller that
-    keeps all the lines says `held`, which limits their size.
+    keeps all the lines says `held`, which limits their size. A workbook gives its column of text.
     """
+    if format_of(path) in WORKBOOKS:
+        from corpus.tables.sentences import read_sentences  # which reads its text files here
+
+        return (text for _, text in read_sentences(path, ""))
+    return _text_lines(path, encoding, held)
+
+
+def _text_lines(path: Path, encoding: str, held: bool) -> Iterator[str]:
     count, size, rest, end = 0, 0, "", ""
     try:
         pieces, _ = webencodings.iter_decode(read_blocks(path), _lookup(encoding), "strict")
@@ -46,8 +60,8 @@ def read_lines(path: Path, *, encoding: str = "utf-8", held: bool = False) -> It
             _checked(rest, path, count + 1)
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(error.encoding, "ignore")
-        cause = f"this is not valid {error.encoding} text. {_NAME_THE_ENCODING}"
-        raise InputError(cause, path, count + before.count(end or "\n") + 1) from None
+        line = count + before.count(end or "\n") + 1
+        raise _misread(f"this is not valid {error.encoding} text.", path, line) from None
     if rest:
         yield _checked(rest, path, count + 1)
 
@@ -78,18 +92,27 @@ def read_parallel(*paths: Path, encoding: str = "utf-8") -> Iterator[tuple[str, 
 
 def _lookup(label: str) -> webencodings.Encoding:
     if (encoding := webencodings.lookup(label)) is None:
-        raise InputError(f"'{label}' is not a known encoding. {_NAME_THE_ENCODING}")
+        raise _misread(f"'{label}' is not a known encoding.")
     return encoding
+
+
+def _misread(cause: str, path: Path | None = None, line: int | None = None) -> InputError:
+    return InputError(f"{cause} {_NAME_THE_ENCODING}", path, line, option="--encoding")
 
 
 def read_blocks(path: Path) -> Iterator[bytes]:
     """The bytes of a file, unpacked. For formats that name their own encoding, as XML does."""
-    if format_of(path) in _ARCHIVES:
-        raise InputError("this is an archive. Unpack it, and give the files that it holds.", path)
+    check_input(path)
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
-            is_packed = path.suffix.lower() == ".gz"
-            yield from _unpacked(file, path) if is_packed else iter(lambda: file.read(_BLOCK), b"")
+            is_packed = path.is_file() and file.read(len(_GZIP)) == _GZIP
+            if path.is_file():
+                file.seek(0)
+            blocks = _unpacked(file, path) if is_packed else iter(lambda: file.read(_BLOCK), b"")
+            if _ARCHIVE.match(first := next(blocks, b"")):
+                cause = "this is an archive. Unpack it, or if it is a document,"
+                raise InputError(f"{cause} save that as plain text.", path)
+            yield from chain([first] if first else [], blocks)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError("this gzip file is damaged. Fetch or pack it again.", path) from None
     except OSError as error:
@@ -116,7 +139,7 @@ def _unpacked(file: BinaryIO, path: Path) -> Iterator[bytes]:
 
 def _checked(line: str, path: Path, number: int) -> str:
     if "\0" in line:
-        raise InputError(f"a NUL byte, so this is not text. {_NAME_THE_ENCODING}", path, number)
+        raise _misread("a NUL byte, so this is not text.", path, number)
     check_length(len(line), path, number)
     # Files that were joined end to end keep a byte-order mark at each seam.
     return line.rstrip("\r").removeprefix("\ufeff")

@@ -14,7 +14,7 @@ from corpus.scripts import main_script
 from corpus.sifting import without_brackets
 from corpus.tables.columns import Column, choose_columns
 from corpus.tables.table import Table, read_table
-from corpus.text import format_of, read_lines
+from corpus.text import WORKBOOKS, format_of, read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from lexicon.edict import edict_senses, is_edict
 from lexicon.entries import SUFFIX, Entry, Origin
@@ -23,20 +23,29 @@ MAX_PHRASE_WORDS = 6
 
 _TYPED_SEPARATORS = ("=", " - ", " – ", " — ", ":", " ")
 _BETWEEN_ALTERNATIVES = re.compile(r"[;/、，；،؛]|,(?!\d)")
+_BETWEEN_TYPED = re.compile(rf"(?<=\S)\s*(?:{_BETWEEN_ALTERNATIVES.pattern})(?=\s*\S)")
+_BETWEEN_EXPORTED = re.compile(r"(?<=\S)[,;،؛] ")  # a mark that is a token has a space before it
+_FORMULA_GUARD = re.compile(r"^'(?=[-+=@])")  # keeps a spreadsheet from computing a cell of CSV
+_EXPORTED = ["english", "translation", "origin", "weight"]
 _LEADING = re.compile(r"(?:to|an?|the) (?=\w)", re.IGNORECASE)
 _WRITTEN_AS_SUFFIX = re.compile(r"[-+ـ‐–~〜](?=[^\W\d])")
 _ENGLISH = tokeniser("en")
 
 
 def dictionary_table(
-    path: Path, *, encoding: str = "utf-8", sheet: str | None = None, header: bool | None = None
+    path: Path,
+    language: str,
+    *,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+    header: bool | None = None,
 ) -> Table | None:
     """A word list as a table, whatever stands between its columns. None for an EDICT file."""
-    is_text = format_of(path) in ("", ".txt", ".utf8", ".edict", ".edict2", ".u8")
+    is_text = format_of(path) not in (*WORKBOOKS, ".tmx", ".xml")
     if is_text and is_edict(list(islice(read_lines(path, encoding=encoding), 50))):
         return None
     return read_table(
-        path, encoding=encoding, sheet=sheet, header=header, separators=_TYPED_SEPARATORS
+        path, language, encoding=encoding, sheet=sheet, header=header, separators=_TYPED_SEPARATORS
     )
 
 
@@ -51,11 +60,14 @@ def read_dictionary(
     progress: Progress = silent,
 ) -> list[Entry]:
     """Read a table of words, a MUSE file or EDICT. Notes in brackets are left aside."""
-    if table := dictionary_table(path, encoding=encoding, sheet=sheet, header=header):
-        senses = _table_senses(table, *choose_columns(table, language, columns))
+    foreign = tokeniser(language)
+    if table := dictionary_table(path, language, encoding=encoding, sheet=sheet, header=header):
+        chosen = choose_columns(table, language, columns, progress=progress)
+        if [heading.lower() for heading in table.header[:4]] == _EXPORTED and chosen == (0, 1):
+            return list(_exported_entries(table, foreign))
+        senses = _table_senses(table, *chosen)
     else:
         senses = edict_senses(list(read_lines(path, encoding=encoding, held=True)), path)
-    foreign = tokeniser(language)
     # A word comes once for each of its glosses.
     translation = lru_cache(lambda word: _foreign_side(without_brackets(word), foreign))
     weights: dict[tuple[str, str], float] = {}
@@ -76,13 +88,18 @@ def read_dictionary(
 
 
 def edit_entries(edits: Mapping[str, str], foreign: Tokeniser) -> list[Entry]:
-    """A user's own translations as typed. Alternatives stand between semicolons, the best first."""
+    """A user's own translations as typed, with alternatives as in a word list, the best first."""
     return [
         Entry(key, _foreign_side(translation, foreign), Origin.EDIT, 1 / place)
         for english, translations in edits.items()
         if (key := edit_key(english))
-        for place, translation in enumerate(re.split(r"(?<=\S)\s*[;；؛](?=\s*\S)", translations), 1)
+        for place, translation in enumerate(_typed_alternatives(translations), 1)
     ]
+
+
+def _typed_alternatives(text: str) -> list[str]:
+    """A mark on its own is a translation too."""
+    return _BETWEEN_TYPED.split(without_brackets(text) or text)
 
 
 def edit_key(english: str) -> str:
@@ -117,11 +134,36 @@ def fitted_to_corpus(
     """
     script = main_script("".join(word for word, _ in counts.most_common(2000)))
     for entry in entries:
-        words = entry.translation.split()
+        words = entry.translation.split() or [""]
         seen = min(max(counts[word], counts[stem_of(word)]) for word in words)
         if seen or not script or main_script(entry.translation) in ("", script):
             weight = entry.weight * (1 + 2 * math.log1p(seen)) / len(words)
             yield entry._replace(weight=round(weight, 4))
+
+
+def _exported_entries(table: Table, foreign: Tokeniser) -> Iterator[Entry]:
+    """A lexicon's own table holds tokens, not glosses. Rows added by hand have no origin."""
+    for line, cells in table.rows:
+        english, translations, origin, weight = (_FORMULA_GUARD.sub("", c) for c in cells[:4])
+        try:
+            standing = float(weight.replace(",", ".") or 1)
+        except ValueError:
+            standing = 0
+        if not 0 < standing < math.inf:
+            raise InputError(f"the weight '{weight}' is not a positive number.", table.path, line)
+        if origin:
+            key = " ".join(_ENGLISH.fold(english.split()))
+            found = [
+                " ".join(foreign.fold(t.split())) for t in _BETWEEN_EXPORTED.split(translations)
+            ]
+        else:
+            key = _english_side(english)
+            found = [_foreign_side(each, foreign) for each in _alternatives(translations)]
+        for place, translation in enumerate(found if key else (), 1):
+            if translation or (line, 1) not in table.errors:
+                yield Entry(
+                    key, translation, Origin.DICTIONARY, standing / place, "", table.path.name
+                )
 
 
 def _table_senses(table: Table, english: int, foreign: int) -> Iterator[tuple[str, str, float]]:
@@ -138,5 +180,5 @@ def _table_senses(table: Table, english: int, foreign: int) -> Iterator[tuple[st
 
 
 def _alternatives(cell: str) -> list[str]:
-    parts = _BETWEEN_ALTERNATIVES.split(without_brackets(cell))
+    parts = _BETWEEN_ALTERNATIVES.split(without_brackets(_FORMULA_GUARD.sub("", cell)))
     return [part for part in parts if part.strip()][:20]

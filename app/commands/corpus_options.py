@@ -24,6 +24,9 @@ Columns = Annotated[
     Option(help="A table's English column, then the other, by heading, letter or number."),
 ]
 Sheet = Annotated[str | None, Option(help="A workbook's sheet. [default: the longest]")]
+Header = Annotated[
+    bool | None, Option(help="Whether a table has a row of headings. [default: known by its words]")
+]
 
 
 def corpus_from(
@@ -34,6 +37,7 @@ def corpus_from(
     tokenized: bool,
     encoding: str,
     workspace: Path | None,
+    header: bool | None = None,
 ) -> "Data":
     """Files given here all go to train. A named corpus keeps its own split and settings."""
     from experiment.text.corpora import load_corpus
@@ -49,10 +53,12 @@ def corpus_from(
         raise InputError(f"A corpus is one table or two files, but {len(files)} were given.")
     if not language:
         raise InputError("Name the language that is not English with --language, such as tr.")
+    if others and (columns or sheet or header is not None):
+        raise InputError("--columns, --sheet and --header are for one table, not for two files.")
     if others:
         train = Pairs(source=first, target=others[0])
     else:
-        train = Pairs(table=first, columns=columns, sheet=sheet)
+        train = Pairs(table=first, columns=columns, sheet=sheet, header=header)
     return Data(
         source_language=language, tokenized=tokenized, encoding=encoding, train=train, split=NO_DRAW
     )

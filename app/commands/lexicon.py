@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Context, Option, Typer
 
 from app.commands import embeddings
-from app.commands.corpus_options import Columns, Corpus, Language, Sheet, corpus_from
+from app.commands.corpus_options import Columns, Corpus, Header, Language, Sheet, corpus_from
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.commands.tree_options import ParserName, Source, Workers
 from app.console import note, print_lines, print_table, progress_display
@@ -40,6 +40,7 @@ def align(
     ] = False,
     columns: Columns = None,
     sheet: Sheet = None,
+    header: Header = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
     out: OutFile = None,
@@ -51,7 +52,7 @@ def align(
     from experiment.text.sources import read_pairs
     from lexicon.alignment import align
 
-    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
+    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
     foreign, english = corpus.tokenisers
     with progress_display() as progress:
         train = located_parts(Cache(progress=progress), corpus)["train"]
@@ -83,6 +84,7 @@ def build(
     ] = None,
     columns: Columns = None,
     sheet: Sheet = None,
+    header: Header = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -95,7 +97,7 @@ def build(
     from experiment.stages.lexicons import Dictionary, LexiconSettings
     from experiment.survey import built_lexicon
 
-    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
+    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
     given = read_settings(settings, LexiconSettings) if settings else LexiconSettings()
     further = (Dictionary(file=file, encoding=encoding) for file in dictionary or ())
     given = given.model_copy(update={"dictionaries": (*given.dictionaries, *further)})

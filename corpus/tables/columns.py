@@ -1,20 +1,25 @@
-"""Which column of a table is English, and which the other language."""
+"""Which column of a table is English, and which the other language.
+
+Columns that cannot be meant are set aside. If more are left than are needed, the user is asked.
+"""
 
 import re
 from collections.abc import Sequence
 
 from corpus.errors import InputError, suggest
-from corpus.languages import LANGUAGES, Language, find_language
-from corpus.progress import Note, Progress, silent
+from corpus.languages import Language, find_language
+from corpus.progress import Progress, silent
 from corpus.scripts import english_likeness, main_script, suits
-from corpus.tables.table import OTHER_HEADINGS, Table, heading_words
+from corpus.tables.headings import OTHER_HEADINGS, headed_language, heading_words
+from corpus.tables.table import Table
 
 Column = str | int
 """A heading, a spreadsheet's letter, or a number counted from 1."""
 
 _ENGLISH = find_language("en")
-_SAMPLE_ROWS = 400
 _CLEAR_LEAD = 0.04
+_LIKENESS_OF_ENGLISH_PROSE = 1.05
+_IDENTIFIER = re.compile(r"\S*\d\S*|\w{2,5}\.? \d[\d:.-]*")  # line_7, or a verse: GEN 1:1
 
 
 def choose_columns(
@@ -25,100 +30,135 @@ def choose_columns(
     progress: Progress = silent,
 ) -> tuple[int, int]:
     """The indices of the English and the foreign column: those named, or else the evident ones."""
-    english, foreign = _chosen(table, language, columns)
-    names = f"English from {table.heading(english)}, {language} from {table.heading(foreign)}"
-    progress(Note(f"{table.path.name}: read {names}."))
-    return english, foreign
-
-
-def _chosen(table: Table, language: str, columns: Sequence[Column] | None) -> tuple[int, int]:
     if table.width < 2:
         raise InputError(
             "has only one column. Put a tab, a comma or ||| between the two languages, "
             "or give two files with one sentence a line.",
             table.path,
         )
-    if columns is None:
-        return _evident(table, find_language(language))
-    found = [_named(table, column) for column in columns]
+    if table.doubtful and columns is None:
+        raise header_question(table)
+    other = find_language(language)
+    found = _evident(table, other) if columns is None else [_named(table, c) for c in columns]
     if len(found) != 2 or found[0] == found[1]:
         raise InputError("name two different columns, the English one first.", table.path)
+    table.report({found[0]: _ENGLISH.name, found[1]: other.name}, progress)
     return found[0], found[1]
 
 
+def header_question(table: Table) -> InputError:
+    line, cells = table.doubtful or table.rows[0]
+    cause = f"it is not clear whether this row holds headings or text ({' | '.join(cells)})."
+    remedy = "Say whether the table has a `header`."
+    return InputError(f"{cause} {remedy}", table.path, line, option="--header and --no-header")
+
+
+def choose_column(table: Table, language: Language) -> int:
+    """The one column that holds text in `language`."""
+    unheaded = _unheaded(table, language, needed=1)
+    found = _headed(table, language) or _in_script(table, unheaded, language)
+    if len(found) != 1 and table.width > 1:
+        what = f"which column holds the {language.name or 'right'} text"
+        cause = f"it is not clear {what} ({_listed(table, found)})."
+        raise InputError(f"{cause} Save that column as a file of its own.", table.path)
+    return found[0] if found else 0
+
+
 def _named(table: Table, column: Column) -> int:
-    label = str(column).strip().casefold()
+    label = str(column).strip()
     headings = [table.heading(index) for index in range(table.width)]
-    for index, heading in enumerate(headings):
-        if heading.casefold() == label and isinstance(column, str):
-            return index
-    if label.isdecimal() and 1 <= int(label) <= table.width:
-        return int(label) - 1
-    if len(label) == 1 and 0 <= ord(label) - ord("a") < table.width:
-        return ord(label) - ord("a")
-    if (headed := _headed(table, find_language(label))) is not None:
-        return headed
-    raise InputError(f"has no column '{column}'. {suggest(label, headings)}", table.path)
+    found = [n for n, heading in enumerate(headings) if heading.casefold() == label.casefold()]
+    if not found or isinstance(column, int):
+        if label.isdecimal() and 1 <= int(label) <= table.width:
+            return int(label) - 1
+        if len(label) == 1 and 0 <= ord(label.lower()[0]) - ord("a") < table.width:
+            return ord(label.lower()) - ord("a")
+        found = _headed(table, find_language(label))
+    if len(found) > 1:
+        cause = f"'{column}' could be any of its columns {_listed(table, found)}."
+        raise InputError(f"{cause} Give the column's number.", table.path)
+    if not found:
+        raise InputError(f"has no column '{column}'. {suggest(label, headings)}", table.path)
+    return found[0]
 
 
-def _headed(table: Table, language: Language) -> int | None:
-    for index, heading in enumerate(table.header):
-        words = heading_words(heading)
-        codes = {find_language(word).code for word in words}
-        if language.code in codes and not OTHER_HEADINGS.intersection(words):
-            return index
-    return None
+def _headed(table: Table, language: Language) -> list[int]:
+    return [
+        index
+        for index, heading in enumerate(table.header)
+        if headed_language(heading, table.language) == language.code
+        or heading.casefold() == language.name.casefold() != ""
+        if not OTHER_HEADINGS.intersection(heading_words(heading))
+    ]
 
 
-def _evident(table: Table, language: Language) -> tuple[int, int]:
-    step = max(1, len(table.rows) // _SAMPLE_ROWS)
-    texts = {
-        index: " ".join(row.cells[index] for row in table.rows[::step])
-        for index in range(table.width)
-    }
+def _evident(table: Table, language: Language) -> list[int]:
     english, foreign = _headed(table, _ENGLISH), _headed(table, language)
-    others = [i for i in texts if i not in (english, foreign) and _is_text(table, i, texts[i])]
-    if english is None:
-        english = _most_english(table, {index: texts[index] for index in others}, language, foreign)
-    if foreign is None:
-        others = [index for index in others if index != english]
-        # Prefer the language's script, and then the column next to the English.
-        others.sort(key=lambda i: (not suits(main_script(texts[i]), language), abs(i - english)))
-        if not others:
-            raise _unclear(table, f"which column is {language.name or 'the other language'}")
-        foreign = others[0]
-    return english, foreign
+    rest = _unheaded(table, language, needed=(not english) + (not foreign))
+    rest = [index for index in rest if index not in english + foreign]
+    english = english or _in_script(table, rest, _ENGLISH)
+    if len(english) == 1:
+        rest = [index for index in rest if index not in english]
+    # Glosses, names and notes are in Latin letters too, so that script singles nothing out.
+    foreign = foreign or (rest if language.script == "Latin" else _in_script(table, rest, language))
+    if english == foreign and len(english) == 2:
+        return _english_first(table, english, language)
+    for found, name in ((foreign, language.name), (english, _ENGLISH.name)):
+        if len(found) != 1:
+            raise _unclear(table, name, found)
+    return english + foreign
 
 
-def _is_text(table: Table, index: int, text: str) -> bool:
-    """False for numbering, for notes, and for a column headed by a third language."""
-    words = heading_words(table.header[index]) if table.header else []
-    return (
-        sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
-        and not OTHER_HEADINGS.intersection(words)
-        and not (table.width > 2 and any(find_language(word) in LANGUAGES for word in words))
-    )
+def _unheaded(table: Table, language: Language, *, needed: int) -> list[int]:
+    """The columns of text, without those that their headings or their few labels rule out."""
+
+    def is_ruled_out(index: int) -> bool:
+        heading, cells = table.header[index] if table.header else "", table.sample(index)
+        text = "".join(cells)
+        return bool(
+            sum(map(str.isalpha, text)) <= sum(map(str.isdigit, text))
+            or all(map(_IDENTIFIER.fullmatch, cells))
+            or OTHER_HEADINGS.intersection(heading_words(heading))
+            or (table.width > 2 and headed_language(heading, language))
+        )
+
+    def holds_labels(index: int) -> bool:
+        cells = table.sample(index)
+        return len(set(cells)) * 3 <= len(cells) and all(cell.count(" ") < 3 for cell in cells)
+
+    columns = [index for index in range(table.width) if not is_ruled_out(index)]
+    return [index for index in columns if len(columns) <= needed or not holds_labels(index)]
 
 
-def _most_english(
-    table: Table, texts: dict[int, str], language: Language, foreign: int | None
-) -> int:
-    scores = {index: english_likeness(text) for index, text in texts.items()}
-    ranked = sorted(scores, key=lambda index: -scores[index])
-    if len(ranked) == 1 or (ranked and scores[ranked[0]] - scores[ranked[1]] > _CLEAR_LEAD):
-        return ranked[0]
+def _in_script(table: Table, columns: list[int], language: Language) -> list[int]:
+    """A language may be written in another script than its usual one, so then all are left."""
+    fitting = [n for n in columns if suits(main_script(" ".join(table.sample(n))), language)]
+    return fitting or columns
+
+
+def _english_first(table: Table, two: list[int], language: Language) -> list[int]:
+    texts = [" ".join(table.sample(index)) for index in two]
+    scores = [english_likeness(text) for text in texts]
+    is_prose = texts[0].count(" ") > max(200, 5 * len(table.sample(two[0])))
+    enough = _LIKENESS_OF_ENGLISH_PROSE if is_prose else 0
+    if abs(scores[0] - scores[1]) > _CLEAR_LEAD and max(scores) > enough:
+        return two if scores[0] > scores[1] else two[::-1]
     # Word lists in plain Latin letters give little to go by, but are often named like "tr-en".
     named = [find_language(word).code for word in re.findall(r"[a-z]+", table.path.name.lower())]
-    sides = [code for code in named if code in ("en", language.code)]
-    if foreign is None and len(ranked) == 2 and sorted(sides) == sorted(["en", language.code]):
-        return sorted(ranked)[sides.index("en")]
-    raise _unclear(table, "which column is English")
+    sides = [code for code in named if code in (_ENGLISH.code, language.code)]
+    if len(sides) == len(set(sides)) == 2:
+        return two if sides[1] == language.code else two[::-1]
+    raise _unclear(table, _ENGLISH.name, two)
 
 
-def _unclear(table: Table, what: str) -> InputError:
-    headings = ", ".join(table.heading(index) for index in range(min(table.width, 12)))
+def _listed(table: Table, columns: Sequence[int]) -> str:
+    return "; ".join(f"{n + 1}: {table.label(n)}" for n in (columns or range(table.width))[:12])
+
+
+def _unclear(table: Table, name: str, columns: Sequence[int]) -> InputError:
     return InputError(
-        f"it is not clear {what} ({headings}). Head the columns with their languages, "
-        "or name two with --columns or the `columns` setting, the English one first.",
+        f"it is not clear which column is {name} ({_listed(table, columns)}). Head the columns "
+        "with their languages, or name the two `columns`, the English one first.",
         table.path,
+        option="--columns",
     )

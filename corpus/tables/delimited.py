@@ -7,13 +7,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.limits import MAX_LINE_LENGTH
 from corpus.tables.row import Row
+from corpus.text import format_of
 
 _UNMISTAKABLE = ("\t", "|||")
 _ALSO_PUNCTUATION = (";", ",", "|")
 _SAMPLE_LINES = 500
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
 _QUOTED_AS_BY_EXCEL = re.compile(r'(?:(?:"(?:[^"\t]++|"")*+"|[^"\t\n]*+)[\t\n])*+')
+_ONE_QUOTED_COLUMN = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^",\n]*+)\n)*+')
+
+csv.field_size_limit(max(MAX_LINE_LENGTH, csv.field_size_limit()))
 
 
 def delimited_rows(lines: Sequence[str], path: Path, *, also: Sequence[str] = ()) -> Iterator[Row]:
@@ -23,6 +28,8 @@ def delimited_rows(lines: Sequence[str], path: Path, *, also: Sequence[str] = ()
     sample = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
     if separator := _separator(sample, path, (*_ALSO_PUNCTUATION, *also)):
         return _rows(lines, separator, path)
+    if format_of(path) == ".csv" and _ONE_QUOTED_COLUMN.fullmatch("\n".join(lines) + "\n"):
+        return _rows(lines, ",", path)
     return (Row(number, [line]) for number, line in enumerate(lines, 1))
 
 
@@ -69,7 +76,7 @@ def _rows(lines: Sequence[str], separator: str, path: Path) -> Iterator[Row]:
         for cells in reader:
             yield Row(start, cells)
             start = reader.line_num + 1
-    except csv.Error:
+    except csv.Error:  # also for a cell that runs on over many lines, past the limit
         raise InputError(
             "a quotation mark opens a cell here but does not close it. Double the quotation marks "
             "inside a cell and put one pair around it, or save the table as .xlsx.",

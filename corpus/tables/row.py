@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+Faults = dict[str, list[int]]
+"""What was wrong with a file that could still be read, and the lines where."""
+
 
 class Row(NamedTuple):
     line: int

@@ -4,11 +4,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corpus.progress import Progress, silent
-from corpus.text import read_lines
+from corpus.tables.columns import choose_column
+from corpus.tables.table import read_table
+from corpus.text import WORKBOOKS, format_of, read_lines
+
+_TABLES = (*WORKBOOKS, ".csv", ".tsv", ".tmx")
 
 
 def read_sentences(
     path: Path, language: str, *, encoding: str = "utf-8", progress: Progress = silent
 ) -> Iterator[tuple[int, str]]:
-    """Each sentence with its line, or its row in the sheet."""
-    return enumerate(read_lines(path, encoding=encoding), 1)
+    """Each sentence with its line, or its row in the sheet. An empty row keeps its place."""
+    if format_of(path) not in _TABLES:
+        yield from enumerate(read_lines(path, encoding=encoding), 1)
+        return
+    table = read_table(path, language, encoding=encoding, sides=1)
+    column = choose_column(table, table.language)
+    table.report({column: table.language.name or "the text"}, progress)
+    counts_rows = table.sheet or table.width == 1  # elsewhere a row may take up several lines
+    last = table.rows[0].line
+    for line, cells in table.rows:
+        yield from ((empty, "") for empty in range(last + 1, line) if counts_rows)
+        yield (last := line), cells[column]

@@ -2,41 +2,45 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from corpus.cleaning import name_lines
 from corpus.errors import InputError, suggest
-from corpus.languages import LANGUAGES, find_language
+from corpus.languages import Language, find_language
 from corpus.limits import MAX_COLUMNS, check_columns
+from corpus.progress import Note, Progress
+from corpus.scripts import sample
 from corpus.tables.delimited import delimited_rows
-from corpus.tables.row import Row
+from corpus.tables.headings import header_row, is_one_column, unlike_sentences
+from corpus.tables.row import Faults, Row
 from corpus.tables.tmx import tmx_rows
 from corpus.tables.workbook import workbook_sheets
-from corpus.text import format_of, read_lines
+from corpus.text import WORKBOOKS, format_of, read_lines
 
-TEXT_HEADINGS = {
-    "source", "target", "src", "tgt", "trg", "sentence", "sentences", "text", "translation",
-    "original", "word", "words", "term", "headword", "lemma", "entry", "form", "gloss",
-    "meaning", "definition", "free", "foreign", "language", "vernacular",
-}  # fmt: skip
-OTHER_HEADINGS = {
-    "id", "no", "nr", "number", "index", "note", "notes", "comment", "comments", "pos", "date",
-    "speaker", "author", "split", "domain", "origin", "weight", "relation", "reading",
-}  # fmt: skip
-_TITLE_ROWS = 12
 _SAVE_AS_XLSX = (".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf")
+_ERROR_VALUE = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!)")
 
 
 @dataclass(frozen=True)
 class Table:
     path: Path
+    language: Language
+    """The one that is not English. Headings may be written in it."""
     header: Sequence[str]
     """Empty if the file has none."""
     rows: Sequence[Row]
     """All of one width, with single spaces inside cells."""
+    start: str
+    """In words, how the top of the file was read."""
     sheet: str = ""
     sheets: Sequence[str] = ()
+    faults: Faults = field(default_factory=dict)
+    errors: Sequence[tuple[int, int]] = ()
+    """The line and column of each cell that held a spreadsheet's error, and is now empty."""
+    doubtful: Row | None = None
+    """A row at the top that may hold headings in words that we do not know."""
 
     @property
     def width(self) -> int:
@@ -45,45 +49,72 @@ class Table:
     def heading(self, column: int) -> str:
         return (self.header[column] if self.header else "") or f"column {column + 1}"
 
+    def label(self, column: int) -> str:
+        """What a user would know a column by: its heading, or else its first cell."""
+        first = next((cells[column] for _, cells in self.rows if cells[column]), "")
+        return (self.header[column] if self.header else "") or f'"{first[:24]}"'
+
+    def sample(self, column: int) -> list[str]:
+        return [cells[column] for _, cells in sample(self.rows, 400) if cells[column]]
+
+    def report(self, chosen: Mapping[int, str], progress: Progress) -> None:
+        """Say what is read from which column, and what was wrong with the file."""
+        columns = (f"{name} from column {n + 1} ({self.label(n)})" for n, name in chosen.items())
+        others = ", ".join(f"'{name}'" for name in self.sheets if name != self.sheet)
+        sheet = f" of the sheet '{self.sheet}' (not of {others})" if others else ""
+        progress(Note(f"{self.path.name}: read {' and '.join(columns)}{sheet}. {self.start}"))
+        errors = [line for line, column in self.errors if column in chosen]
+        faults = {**self.faults, "a cell holds an error such as #N/A, and counts as empty": errors}
+        if self.doubtful:
+            faults["a row that looks like headings is read as text"] = [self.doubtful.line]
+        for fault, lines in faults.items():
+            if lines:
+                progress(Note(f"{self.path.name}: {fault} ({name_lines(sorted(set(lines)))})."))
+
 
 def read_table(
     path: Path,
+    language: str = "",
     *,
     encoding: str = "utf-8",
     sheet: str | None = None,
     header: bool | None = None,
     separators: Sequence[str] = (),
+    sides: int = 2,
 ) -> Table:
-    """Read a workbook (by default its longest sheet), a TMX file or delimited text.
+    """Read a workbook, a TMX file or delimited text.
 
-    A header is known by its words, unless `header` says whether the first full row is one.
+    A header is known by its words, unless `header` says whether there is one. The default sheet is
+    that with the most rows of `sides` cells or more.
     """
-    suffix = format_of(path)
+    suffix, other = format_of(path), find_language(language)
     if suffix in _SAVE_AS_XLSX:
         raise InputError(f"{suffix} files cannot be read. Save it as .xlsx, CSV or text.", path)
     if suffix in (".tmx", ".xml"):
-        codes, rows = tmx_rows(path)
-        return _table(path, codes, _tidy(rows, path))
-    if suffix in (".xlsx", ".xlsm"):
-        sheets = workbook_sheets(path)
-        name = _chosen_sheet(sheets, sheet, path)
-        return _table(path, *_below_header(_tidy(sheets[name], path), header), name, list(sheets))
-    lines = list(read_lines(path, encoding=encoding, held=True))
-    rows = _tidy(delimited_rows(lines, path, also=separators), path)
-    headings, rows = _below_header(rows, header)
-    _refuse_overflow(headings, rows, path)
-    return _table(path, headings, rows)
+        codes, rows, faults = tmx_rows(path)
+        start = "Its language tags are the headings."
+        return Table(path, other, *_fitted(codes, _tidy(rows, path), path), start, faults=faults)
+    sheets = workbook_sheets(path) if suffix in WORKBOOKS else {}
+    if name := _chosen_sheet(sheets, sheet, sides, path) if suffix in WORKBOOKS else "":
+        rows = _tidy(sheets[name], path)
+    else:
+        lines = list(read_lines(path, encoding=encoding, held=True))
+        rows = _tidy(delimited_rows(lines, path, also=separators), path)
+    headings, rows, start = _below_header(rows, header_row(rows, header, other))
+    if not name:
+        _refuse_overflow(headings, rows, path)
+    headings, rows = _fitted(headings, rows, path)
+    errors = _empty_errors(rows)
+    odd = unlike_sentences(rows) if header is None and not headings else None
+    doubtful = None if odd is None else rows[odd]
+    return Table(path, other, headings, rows, start, name, list(sheets), {}, errors, doubtful)
 
 
-def heading_words(cell: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", cell.lower())
-
-
-def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, path: Path) -> str:
+def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, sides: int, path: Path) -> str:
     if not sheets:
         raise InputError("has no visible sheet. Unhide the one with your text.", path)
     if wanted is None:
-        return max(sheets, key=lambda name: sum(len(row.cells) > 1 for row in sheets[name]))
+        return max(sheets, key=lambda name: sum(_filled(row) >= sides for row in sheets[name]))
     for name in sheets:
         if name.casefold() == wanted.casefold():
             return name
@@ -100,32 +131,33 @@ def _tidy(rows: Iterable[Row], path: Path) -> list[Row]:
     return tidied
 
 
-def _below_header(rows: list[Row], header: bool | None) -> tuple[list[str], list[Row]]:
-    """The header, if any, and the rows under it. What has one cell above them is a title."""
-    full = [n for n, row in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, row.cells)) > 1]
-    if not full:
-        return [], rows
-    evident = (n for n in full if _is_header(rows[n].cells, is_first=n == full[0]))
-    if header is False or (at := next(evident, full[0] if header else None)) is None:
-        return [], rows[full[0] :]
-    return rows[at].cells, [row for row in rows[at + 1 :] if row.cells != rows[at].cells]
+def _filled(row: Row) -> int:
+    return len(row.cells) - row.cells.count("")
 
 
-def _is_header(cells: Sequence[str], *, is_first: bool) -> bool:
-    headings = {cell.lower() for cell in cells if _is_heading(cell)}
-    # Beside a language that we do not know, "English" is the only word to go by.
-    english = any("english" in heading or heading == "eng" for heading in headings)
-    return len(headings) > 1 or (is_first and english and all(c.count(" ") < 3 for c in cells))
+def _below_header(rows: list[Row], at: int | None) -> tuple[list[str], list[Row], str]:
+    """The headings, the rows under them, and that in words. What stands above them is a title."""
+    if at is None or not rows:
+        full = (n for n, row in enumerate(rows) if _filled(row) > 1)
+        title = 0 if is_one_column(rows) else next(full, 0)
+        headings, below, start = [], rows[title:], "It has no headings."
+    else:
+        title, (line, headings) = at, rows[at]
+        below = [row for row in rows[at + 1 :] if row.cells != headings]
+        start = f"Its headings are in line {line}."
+    if title:
+        start += f" Left out as a title: {name_lines([row.line for row in rows[:title]])}."
+    return headings, below, start
 
 
-def _is_heading(cell: str) -> bool:
-    words = heading_words(cell)
-    known = TEXT_HEADINGS | OTHER_HEADINGS
-    return (
-        0 < len(words) <= 3
-        and cell[-1] not in ".!?"
-        and all(word in known or find_language(word) in LANGUAGES for word in words)
-    )
+def _empty_errors(rows: Iterable[Row]) -> list[tuple[int, int]]:
+    errors = []
+    for line, cells in rows:
+        for column, cell in enumerate(cells):
+            if cell[:1] == "#" and _ERROR_VALUE.fullmatch(cell):
+                cells[column] = ""
+                errors.append((line, column))
+    return errors
 
 
 def _refuse_overflow(header: Sequence[str], rows: Sequence[Row], path: Path) -> None:
@@ -142,9 +174,7 @@ def _refuse_overflow(header: Sequence[str], rows: Sequence[Row], path: Path) -> 
             )
 
 
-def _table(
-    path: Path, header: Sequence[str], rows: list[Row], sheet: str = "", sheets: Sequence[str] = ()
-) -> Table:
+def _fitted(header: Sequence[str], rows: list[Row], path: Path) -> tuple[list[str], list[Row]]:
     if not rows:
         raise InputError("holds no rows of text. Check that it is the right file.", path)
     width = max(_filled_width(cells) for _, cells in rows)
@@ -153,7 +183,7 @@ def _table(
         return [*cells[:width], *[""] * (width - len(cells))]
 
     rows = [row if len(row.cells) == width else Row(row.line, fitted(row.cells)) for row in rows]
-    return Table(path, fitted(header) if header else (), rows, sheet, sheets)
+    return fitted(header) if header else [], rows
 
 
 def _filled_width(cells: Sequence[str]) -> int:

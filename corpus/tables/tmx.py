@@ -1,43 +1,84 @@
-"""Translation memories in TMX: one row for each unit, one column for each language."""
+"""Translation memories in TMX: one row for each unit, one column for each language and script."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from xml.parsers import expat
 
+import webencodings
+
 from corpus.errors import InputError
 from corpus.limits import check_columns, check_held, check_length
-from corpus.tables.row import Row
+from corpus.tables.row import Faults, Row
 from corpus.text import read_blocks
 
-_NOT_TEXT = {"bpt", "ept", "it", "ph", "ut"}  # they hold the formatting codes of the original
+_CODES = {"bpt", "ept", "it", "ph", "ut"}  # they hold the formatting codes of the original
+_BREAK = re.compile(r"</?(?:br|p|li|td|div)\b|\\(?:par|line|tab|n)\b", re.IGNORECASE)
+_REGION = re.compile(r"-(?:[a-z]{2}|\d{3})(?=-|$)", re.IGNORECASE)
+_DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
+# Translation tools write control characters, although XML allows none.
+_CONTROL = re.compile(
+    r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));",
+    re.IGNORECASE,
+)
+_WAS_CONTROL, _GAP = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's own use
+_GAP_BETWEEN_WORDS = re.compile(rf"{_GAP}(?=\w)")
 
 
-def tmx_rows(path: Path) -> tuple[list[str], list[Row]]:
-    """The language codes, and the units."""
+def tmx_rows(path: Path) -> tuple[list[str], list[Row], Faults]:
+    """The language codes, the units, and the lines of those that break the format."""
     reader, size = _Reader(path), 0
     try:
-        for block in read_blocks(path):
-            reader.parser.Parse(block)
-            check_held(len(reader.units), size := size + len(block), path)
-        reader.parser.Parse(b"", True)
+        for piece in _decoded(path):
+            reader.parser.Parse(_CONTROL.sub(_WAS_CONTROL, piece))
+            check_held(len(reader.units), size := size + len(piece), path)
+        reader.parser.Parse("", True)
     except expat.ExpatError as error:
-        cause = f"this is not well-formed XML ({expat.ErrorString(error.code)})."
-        raise InputError(f"{cause} Export the TMX file again.", path, error.lineno) from None
-    except (ValueError, LookupError):
-        cause = "the encoding that it declares cannot be read."
-        raise InputError(f"{cause} Export the TMX file as UTF-8.", path, 1) from None
-    codes = list(reader.codes)
-    return codes, [Row(line, [unit.get(code, "") for code in codes]) for line, unit in reader.units]
+        cause = f"this is not well-formed XML ({expat.ErrorString(error.code)})"
+        cause += f", in or after unit {len(reader.units):,}." if reader.units else "."
+        raise InputError(f"{cause} Mend it, or export it again.", path, error.lineno) from None
+    except (UnicodeError, LookupError):
+        cause = "it cannot be read in the encoding that it declares."
+        raise InputError(f"{cause} Export the TMX file as UTF-8.", path) from None
+    # One memory often mixes en-US with en-GB. They are two columns only if a unit has both.
+    column = {tag: _REGION.sub("", tag) for tag in reader.tags}
+    for tags in {tuple(unit) for _, unit in reader.units}:
+        columns = [column[tag] for tag in tags]
+        column |= {tag: tag for tag in tags if columns.count(column[tag]) > 1}
+    codes = list(dict.fromkeys(column.values()))
+    units = ((line, {column[tag]: unit[tag] for tag in unit}) for line, unit in reader.units)
+    rows = [Row(line, [unit.get(code, "") for code in codes]) for line, unit in units]
+    return codes, rows, reader.faults
+
+
+def _decoded(path: Path) -> Iterator[str]:
+    """Pieces of the text, none of which ends inside a character reference."""
+    blocks = read_blocks(path)
+    declared = _DECLARED.match(first := next(blocks, b""))
+    label = declared[1].decode() if declared else "utf-8"
+    label = "utf-8" if label.lower().startswith("utf") else label  # UTF-16 has its byte-order mark
+    rest = ""
+    for piece in webencodings.iter_decode(chain([first], blocks), label, "strict")[0]:
+        text = rest + piece
+        cut = text.rfind("&", -12)
+        text, rest = (text, "") if cut < 0 else (text[:cut], text[cut:])
+        yield text
+    yield rest
 
 
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.units: list[tuple[int, dict[str, str]]] = []
-        self.codes: dict[str, None] = {}
-        self.code = ""
-        self.segment: list[str] | None = None
+        self.faults: Faults = defaultdict(list)
+        self.tags: dict[str, None] = {}
+        self.tag = ""
+        self.pieces: list[str] | None = None
         self.codes_open = 0
         self.parser = expat.ParserCreate()
+        self.parser.buffer_text = True
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
         self.parser.CharacterDataHandler = self.text
@@ -49,26 +90,34 @@ class _Reader:
             self.units.append((self.parser.CurrentLineNumber, {}))
         elif name == "tuv":
             label = next((value for key, value in attributes.items() if _local(key) == "lang"), "")
-            # One memory often mixes en-US with en-GB.
-            self.code = label.lower().replace("_", "-").partition("-")[0]
+            code, *subtags = re.split("[-_]", label.strip())
+            self.tag, self.pieces = "-".join([code.lower(), *map(str.title, subtags)]), []
         elif name == "seg":
-            self.segment = []
-        self.codes_open += name in _NOT_TEXT
+            self.pieces = []
+        elif self.pieces is not None and name not in ("bpt", "ept", "it", "hi", "g", "sub"):
+            self.pieces.append(_GAP)  # a line break, a picture or a variable stood here
+        self.codes_open += name in _CODES or name in ("note", "prop")
 
     def end(self, name: str) -> None:
         name = _local(name)
-        self.codes_open -= name in _NOT_TEXT
-        if name == "seg" and self.segment is not None and self.units:
-            (line, unit), text = self.units[-1], "".join(self.segment)
-            unit.setdefault(self.code, text)
-            self.codes.setdefault(self.code)
+        self.codes_open -= name in _CODES or name in ("note", "prop")
+        if name in ("seg", "tuv") and self.pieces is not None and self.units:
+            (line, unit), text = self.units[-1], "".join(self.pieces)
             check_length(len(text), self.path, line)
-            check_columns(len(self.codes), self.path, line)
-            self.segment = None
+            if name == "tuv":
+                self.faults["a unit has no <seg>, so its bare text is taken"].append(line)
+            if _WAS_CONTROL in text:
+                self.faults["a unit holds a control character, taken as a space"].append(line)
+            text = _GAP_BETWEEN_WORDS.sub(" ", text).replace(_GAP, "").replace(_WAS_CONTROL, " ")
+            if unit.setdefault(self.tag, text) != text:
+                self.faults["a unit has a language twice, and the first is taken"].append(line)
+            self.tags.setdefault(self.tag)
+            check_columns(len(self.tags), self.path, line)
+            self.pieces = None
 
     def text(self, text: str) -> None:
-        if self.segment is not None and not self.codes_open:
-            self.segment.append(text)
+        if self.pieces is not None and (not self.codes_open or _BREAK.search(text)):
+            self.pieces.append(" " if self.codes_open else text)
 
     def refuse_entities(self, *_: object) -> None:
         cause = "it defines XML entities, which TMX does not allow. Export it again."

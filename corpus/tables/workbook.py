@@ -1,6 +1,5 @@
 """Excel workbooks."""
 
-import datetime
 import warnings
 import zipfile
 import zlib
@@ -11,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from corpus.errors import InputError
+from corpus.files import check_input
 from corpus.limits import MAX_COLUMNS, check_held, check_length, check_packing
 from corpus.tables.row import Row
+from corpus.tables.shown import shown
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 _LAST_ROW = 1 << 20  # Excel's
@@ -22,6 +23,7 @@ def workbook_sheets(path: Path) -> dict[str, list[Row]]:
     """The rows of each visible sheet, as the text that Excel shows."""
     from openpyxl import load_workbook
 
+    check_input(path)
     try:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(part.file_size for part in archive.infolist())  # zipfile reads no more
@@ -64,23 +66,16 @@ def workbook_bytes(rows: Iterable[Sequence[str | float | None]]) -> bytes:
 def _rows(sheet: Any, path: Path) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state a size that cuts the data short
     size = 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        values = [cell.value for cell in row]
         if number > _LAST_ROW:
             raise ValueError("no such row")
         if values.count(None) == len(values):
             continue
-        cells = [_shown(value) for value in values[:MAX_COLUMNS]]
+        cells = [shown(cell.value, cell.number_format or "General") for cell in row[:MAX_COLUMNS]]
         check_length(length := sum(map(len, cells)), path, number)
         check_held(number, size := size + length, path)  # many cells can share one long string
         if any(values[MAX_COLUMNS:]):
             cause = f"the sheet '{sheet.title}' has more than {MAX_COLUMNS} columns."
             raise InputError(f"{cause} Delete the others, or hide that sheet.", path, number)
         yield Row(number, cells)
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return "" if value is None else str(value)

@@ -1,10 +1,12 @@
-"""Which reader a file of trees needs, by its suffix."""
+"""Which reader a file of trees needs, by its suffix or else by its content."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from corpus.errors import InputError
-from corpus.text import format_of
+from corpus.text import WORKBOOKS, format_of, read_lines
 from reorder.formats.bracketed import bracketed, read_bracketed
 from reorder.formats.conllu import format_conllu, read_conllu
 from reorder.formats.stored import format_stored, read_stored
@@ -20,11 +22,25 @@ FORMATS = {
     ".xml": "tiger",
     ".jsonl": "stored",
 }
+_OPENINGS = {
+    "conllu": re.compile(r"1(?:-\d+)?(?:\t[^\t\n]*){5}\t[\d_]+(?:\t[^\t\n]*){3}\s*\n"),
+    "bracketed": re.compile(r"\(\s*[^\s()]*\s*(?:\(\s*[^\s()]*\s*)*\([^\sa-z()]+\s+[^\s()]+\s*\)"),
+    "tiger": re.compile(r"<(?s:.*)<terminals>"),
+}
+_COMMENTS = ("#", "%%", ";", "//", "*x*")
+_LINES_TO_TELL = 300
 
 
 def tree_format(path: Path) -> str | None:
     """None for a file of text."""
-    return FORMATS.get(format_of(path))
+    if (suffix := format_of(path)) in FORMATS or suffix in WORKBOOKS or not path.is_file():
+        return FORMATS.get(suffix)
+    try:
+        lines = islice(read_lines(path, encoding="x-user-defined"), _LINES_TO_TELL)  # any byte
+        top = "".join(f"{line[:2000]}\n" for line in lines if not line.startswith(_COMMENTS))
+    except InputError:  # whoever reads it as text will say why
+        return None
+    return next((name for name, start in _OPENINGS.items() if start.match(top.lstrip())), None)
 
 
 def read_trees(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
@@ -37,7 +53,7 @@ def read_trees(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
             return read_bracketed(path, encoding=encoding)
         case "tiger":
             return read_tiger(path, encoding=encoding)
-    raise InputError(f"a file of trees must end in one of: {', '.join(FORMATS)}.", path)
+    raise InputError("this holds no CoNLL-U, bracketed or TIGER-XML trees. Check the file.", path)
 
 
 def format_trees(trees: Iterable[Tree], name: str) -> Iterator[str]:

@@ -77,10 +77,8 @@ def test_a_cell_far_out_in_a_workbook_is_refused(tmp_path, old, new, cause):
         ("wide.tsv", "a\tb\n" + "x\t" * 301, "line 2: has more than 300 columns"),
         ("wide.tmx", tmx({f"l{n}": "x" for n in range(301)}), "more than 300 columns"),
         ("long.tmx", tmx({"en": "x" * 1_000_001, "tr": "y"}), "longer than 1,000,000"),
-        ("pairs.zip", "PK", "an archive. Unpack it"),
-        ("pairs.tar.gz", "", "an archive. Unpack it"),
     ],
-    ids=range(5),
+    ids=range(3),
 )
 def test_a_table_past_a_limit_is_refused(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)

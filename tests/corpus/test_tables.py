@@ -1,4 +1,5 @@
 import gzip
+from datetime import datetime, time
 from io import BytesIO
 
 import pytest
@@ -6,8 +7,11 @@ from openpyxl import Workbook, load_workbook
 
 from corpus.errors import InputError
 from corpus.tables.columns import choose_columns
+from corpus.tables.sentences import read_sentences
+from corpus.tables.shown import shown
 from corpus.tables.table import read_table
 from corpus.tables.workbook import workbook_bytes
+from corpus.text import read_lines
 
 PAIRS = [
     ('"Yes," said the goat.', 'Keçi "evet" dedi.'),
@@ -32,12 +36,15 @@ def joined(rows, separator, above=""):
     return above + "".join(separator.join(row) + "\n" for row in rows)
 
 
-def read(tmp_path, name, content, columns=None, language="tr", **options):
+def read(tmp_path, name, content, columns=None, language="tr", notes=None, **options):
     (path := tmp_path / name).write_bytes(
         content if isinstance(content, bytes) else content.encode()
     )
-    table = read_table(path, **options)
-    english, foreign = choose_columns(table, language, columns)
+    said = [] if notes is None else notes
+    table = read_table(path, language, **options)
+    english, foreign = choose_columns(
+        table, language, columns, progress=lambda n: said.append(n.text)
+    )
     return [(cells[english], cells[foreign]) for _, cells in table.rows]
 
 
@@ -61,6 +68,17 @@ SAVED_AS = {
     "hinted.csv": joined(QUOTED, ";", "sep=;\n"),
     "neutral.tsv": joined([p[::-1] for p in PAIRS], "\t", "Exported:\tMonday\nsource\ttarget\n"),
     "numbered.tsv": joined([(str(n), *p, "ok") for n, p in enumerate(PAIRS)], "\t"),
+    "speakers.tsv": joined([("Ayla", *pair) for pair in PAIRS], "\t"),
+    "codes.tsv": joined([("eng", "tur", *pair) for pair in PAIRS], "\t"),
+    "keys.tsv": joined([(f"line_{n}", *p, "done") for n, p in enumerate(PAIRS)], "\t"),
+    "context.tsv": joined(
+        [(en, f"scene {'abc'[n]}", tr) for n, (en, tr) in enumerate(PAIRS)], "\t",
+        "English\tContext\tTranslation\n",
+    ),
+    "own words.tsv": joined(PAIRS, "\t", "İNGİLİZCE cümle\tTürkçe cümle\n"),
+    "titled.tsv": joined(PAIRS, "\t", "Saha notları\tMart 2026\nİngilizce\tTürkçe\n"),
+    "spanish.tsv": joined(PAIRS, "\t", "Texto en inglés\tTexto en turco\n"),
+    "unpacked.tsv.gz": joined(PAIRS, "\t"),
     "packed.tsv.gz": gzip.compress(joined(PAIRS, "\t").encode()),
     "memory.tmx": TMX.format("UTF-8"),
     "wide.TMX.gz": gzip.compress(TMX.format("UTF-16").encode("utf-16")),
@@ -107,6 +125,10 @@ def test_numbers_in_a_workbook_read_as_they_show(tmp_path):
         ("a.csv", 'en,tr\nNo.,Yok.\n"Yes,Evet\nHay,Saman\n', "line 3: a quotation mark"),
         ("a.txt", "The goat came.\nIt ate, then slept.\nIt left.\n", "only one column"),
         ("a.tsv", "ot\tgrass\nsu\twater\n", "not clear which column is English"),
+        ("a.csv", "Said,Morphemes,English\nOtlar.,ot-lar,Herbs.\n", r"Turkish \(1: Said; 2: Morph"),
+        ("a.tsv", "Ayla\tHay.\tSaman.\nDeniz\tIt is.\tEvet.\n", "not clear which column"),
+        ("a.csv", "English,Turkish 1,Turkish 2\nHay.,Ot.,Saman.\n", "which column is Turkish"),
+        ("a.tsv", joined(PAIRS, "\t", "Kirinko joi\tNoa joi\n"), "line 1: .* headings or text"),
         ("a.tsv", "\n\n", "no rows"),
         ("a.xlsx", "en,tr\n", "not an Excel workbook"),
         ("a.tsv", "a\t" * 400 + "b\n", "more than 300 columns"),
@@ -124,3 +146,115 @@ def test_what_is_ambiguous_or_broken_is_refused_with_its_cause(tmp_path, name, c
 def test_exported_text_is_never_a_formula():
     [row] = load_workbook(BytesIO(workbook_bytes([["=1+1", "+de", 3]]))).active.rows
     assert [(cell.value, cell.data_type) for cell in row] == [("=1+1", "s"), ("+de", "s"), (3, "n")]
+
+
+def test_what_was_chosen_is_said(tmp_path):
+    read(tmp_path, "book.xlsx", SAVED_AS["book.xlsx"], notes=(notes := []))
+    assert notes == [
+        "book.xlsx: read English from column 4 (English text) and Turkish from column 3 (Turkish) "
+        "of the sheet 'Pairs' (not of 'Sheet'). Its headings are in line 3. "
+        "Left out as a title: line 1."
+    ]
+
+
+def test_the_user_settles_a_doubtful_header(tmp_path):
+    content = joined(PAIRS, "\t", "Field notes\tMarch\nKirinko joi\tNoa joi\n")
+    assert read(tmp_path, "a.tsv", content, header=True) == PAIRS
+    assert len(read(tmp_path, "a.tsv", content, header=False)) == 5
+
+
+def test_a_word_list_that_names_a_language_keeps_its_rows(tmp_path):
+    rows = [("English", "İngilizce"), ("goat", "keçi"), ("Turkish", "Türkçe"), ("light", "ışık")]
+    assert read(tmp_path, "a.tsv", joined(rows, "\t")) == rows
+
+
+def test_a_language_in_its_other_script_is_found(tmp_path):
+    rows = [("The goat ate.", "Эчки еди.")]
+    assert read(tmp_path, "a.tsv", joined(rows, "\t"), language="uz") == rows
+
+
+def test_a_long_cell_is_read(tmp_path):
+    content = f"English,Turkish\n{'goat ' * 40_000},Keçi.\n".encode()
+    assert len(read(tmp_path, "a.csv.gz", gzip.compress(content))[0][0]) == 199_999
+
+
+def test_line_breaks_and_errors_in_a_workbook(tmp_path):
+    content = workbook(["English", "Turkish"], ["fed_x000D_\nit", "#NAME?"], ["#1", "#N/A"])
+    assert read(tmp_path, "a.xlsx", content, notes=(notes := [])) == [("fed it", ""), ("#1", "")]
+    assert "holds an error such as #N/A, and counts as empty (lines 2, 3)" in notes[1]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.5, "0%", "50%"),
+        (0.12345, "0.00%", "12.35%"),
+        (1234.5, "#,##0.00", "1,234.50"),
+        (-1234.5, '"$"#,##0_);[Red]\\("$"#,##0\\)', "($1,235)"),
+        (-3, "0.0\\ [$€-407]", "-3.0 €"),
+        (7, "000", "007"),
+        (1.5, "# ?/?", "1 1/2"),
+        (12000, "0.00E+00", "1.20E+04"),
+        (True, "General", "TRUE"),
+        (datetime(2026, 3, 5), "d mmmm yyyy", "5 March 2026"),
+        (datetime(2026, 3, 5), "mm-dd-yy", "2026-03-05"),
+        (time(15, 7), "h:mm AM/PM", "3:07 PM"),
+    ],
+)
+def test_values_read_as_the_sheet_shows_them(value, number_format, text):
+    assert shown(value, number_format) == text
+
+
+def memory(*units):
+    tuvs = ("".join(f'<tuv xml:lang="{t}">{text}</tuv>' for t, text in u.items()) for u in units)
+    return "<tmx><body>\n" + "".join(f"<tu>{each}</tu>\n" for each in tuvs) + "</body></tmx>"
+
+
+def test_a_bad_unit_is_named_and_breaks_part_words(tmp_path):
+    content = memory(
+        {
+            "en": "<seg>She<ph>&lt;br/></ph>sells<ph/>.</seg>",
+            "tr": '<seg>O<ph type="lb"/>satar</seg>',
+        },
+        {"en": "<seg>It&#xB;rained\x0cthen</seg>", "tr": "<seg>Yağ<bpt>&lt;b></bpt>dı</seg>"},
+        {"en": "<note>new</note>Hay", "tr": "<seg>Saman</seg>"},
+    )
+    pairs = read(tmp_path, "a.tmx", content, notes=(notes := []))
+    assert pairs == [("She sells.", "O satar"), ("It rained then", "Yağdı"), ("Hay", "Saman")]
+    assert "control character, taken as a space (line 3)" in notes[1]
+    assert "no <seg>, so its bare text is taken (line 4)" in notes[2]
+
+
+@pytest.mark.parametrize("tags", [("ug-Arab", "ug-Latn"), ("ug-CN", "ug-KZ")])
+def test_two_varieties_in_a_memory_are_two_columns(tmp_path, tags):
+    texts = "<seg>hay</seg>", "<seg>چۆپ</seg>", "<seg>chöp</seg>"
+    content = memory(dict(zip(("en", *tags), texts, strict=True)))
+    assert read(tmp_path, "a.tmx", content, ("en", tags[1]), "ug") == [("hay", "chöp")]
+    with pytest.raises(InputError, match="which column is Uyghur"):
+        read(tmp_path, "a.tmx", content, language="ug")
+
+
+ENGLISH = ["Yes, it is dry.", "", "The goat came."]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[line] for line in ENGLISH],
+        [["Sentences"], *([line] for line in ENGLISH)],
+        [["No", "Text", "Notes"], *([n, line, "as heard"] for n, line in enumerate(ENGLISH))],
+    ],
+)
+def test_a_workbook_serves_as_a_text_file(tmp_path, rows):
+    (path := tmp_path / "a.xlsx").write_bytes(workbook_bytes(rows))
+    assert list(read_lines(path)) == ENGLISH
+
+
+def test_plain_text_is_its_language_s_column(tmp_path):
+    (one := tmp_path / "a.csv").write_text('"Yes, it is dry."\n\nThe goat came.\n')
+    assert [text for _, text in read_sentences(one, "en")] == ENGLISH
+    (both := tmp_path / "a.xlsx").write_bytes(SAVED_AS["book.xlsx"])
+    assert [text for _, text in read_sentences(both, "tr")] == [tr for _, tr in PAIRS]
+    (unheaded := tmp_path / "a.tsv").write_text(SAVED_AS["plain.tsv"], "utf-8")
+    with pytest.raises(InputError, match="which column holds the English text"):
+        list(read_sentences(unheaded, "en"))

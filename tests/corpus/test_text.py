@@ -1,4 +1,6 @@
 import gzip
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -45,7 +47,7 @@ def test_a_named_encoding_is_used(tmp_path):
 
 @pytest.mark.parametrize("bad", [b"caf\xe9 noir", b"a\0b"])
 def test_bytes_that_are_not_text_are_refused_by_line(tmp_path, bad):
-    with pytest.raises(InputError, match=r"line 3: .*--encoding"):
+    with pytest.raises(InputError, match=r"line 3: .*name its `encoding`"):
         read(tmp_path, b"one\ntwo\n" + bad + b"\n")
 
 
@@ -101,3 +103,12 @@ def test_tracking_ends_with_a_finished_step():
 def test_a_suggestion_is_the_nearest_word_or_all_of_them():
     assert suggest("tanka", ["tanaka", "kyoto"]) == "Did you mean 'tanaka'?"
     assert suggest("zzz", ["tanaka", "kyoto"]) == "Choose from: tanaka, kyoto."
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "bztar", "xztar"])
+def test_an_archive_is_known_by_its_content_and_not_by_its_name(tmp_path, kind):
+    (text := tmp_path / "train.tar").write_text("Kuira ba.\n")
+    assert list(read_lines(text)) == ["Kuira ba."]
+    packed = Path(shutil.make_archive(tmp_path / "all", kind, tmp_path, text.name))
+    with pytest.raises(InputError, match="this is an archive"):
+        list(read_lines(packed.rename(tmp_path / "all.txt")))

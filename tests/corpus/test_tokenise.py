@@ -101,3 +101,10 @@ def test_a_copied_japanese_word_keeps_its_spaces_in_english():
 def test_an_unknown_unspaced_word_is_recut_only_if_all_its_pieces_are_known():
     known = {"読", "ん", "本", "本屋", "a", "n"}
     assert recut(["読ん", "本屋", "本棚", "an"], known) == ["読", "ん", "本屋", "本棚", "an"]
+
+
+@pytest.mark.parametrize("name", ["K'iche'", "Chi-Nyanja", "Kurdish-Sorani", "Chi-Sena", "Mon"])
+def test_a_name_is_never_taken_for_another_language(name):
+    language = find_language(name)
+    assert (language.name, language.code.lower()) == (name, name.lower())
+    assert find_language(language.code).code == language.code

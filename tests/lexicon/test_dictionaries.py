@@ -2,11 +2,13 @@ from collections import Counter
 
 import pytest
 
+from app.report.formats import as_csv
 from corpus.errors import InputError
 from corpus.tables.workbook import workbook_bytes
 from corpus.tokenise import tokeniser
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
 from lexicon.entries import Entry, Origin
+from lexicon.lexicon import Lexicon
 
 WORDS = [("goat", "keçi"), ("light", "ışık"), ("sugar", "şeker")]
 EDICT = """\
@@ -89,3 +91,39 @@ def test_edits_are_taken_as_typed():
     )
     expected = [("to the", "+e"), ("_va0", ""), ("goat", "keçi"), ("goat", "teke"), (";", ";")]
     assert [entry[:2] for entry in entries] == expected
+
+
+def test_typed_alternatives_are_those_of_a_word_list():
+    entries = edit_entries({"day": "gün, gündüz (n.)", "k": "1,000", ",": ","}, tokeniser("tr"))
+    assert [entry.translation for entry in entries] == ["gün", "gündüz", "1,000", ","]
+
+
+def test_a_tag_holds_for_its_whole_sense(tmp_path):
+    line = "貴様 [きみ] /(pn) (1) (derog) you/bastard/(2) (uk) sir/lord/\n"
+    found = {e.english: (e.translation, e.weight) for e in read(tmp_path, "a.dic", line, "ja")}
+    assert found == {
+        "you": ("貴様", 1 / 4),
+        "bastard": ("貴様", 1 / 8),
+        "sir": ("きみ", 1 / 3),
+        "lord": ("きみ", 1 / 4),
+    }
+
+
+@pytest.mark.parametrize("language", ["tr", "Ainu"])
+@pytest.mark.parametrize(("name", "write"), [("a.csv", as_csv), ("a.xlsx", workbook_bytes)])
+def test_an_exported_lexicon_reads_back(tmp_path, language, name, write):
+    rows = [
+        ("'s", "+al"),
+        (",", ","),
+        ("-", "="),
+        ("_va0", ""),
+        ("to the", "ev +e"),
+        ("a / b", "( c )"),
+    ]
+    entries = [Entry(*row, Origin.LINKS, n + 0.5) for n, row in enumerate(sorted(rows))]
+    table = [*Lexicon(entries).table(), ["Day", "gün, gündüz"]]
+    found = [
+        (e.english, e.translation, e.weight) for e in read(tmp_path, name, write(table), language)
+    ]
+    added = [("day", "gün", 1), ("day", "gündüz", 0.5)]
+    assert found == [(e.english, e.translation, e.weight) for e in entries] + added

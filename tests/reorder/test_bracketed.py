@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from corpus.errors import InputError
 from reorder.formats.bracketed import MAX_DEPTH, bracketed, parse_bracketed, read_bracketed
+from reorder.formats.files import tree_format
 from reorder.tree import MAX_WORDS, NO_NODE, Word, dependency_tree
 
 CLEAN = "(S (NP-SBJ (NNP Lena)) (VP (VBD rowed)) (. .))"
@@ -123,3 +124,18 @@ def test_any_text_gives_sound_trees_or_a_message(pieces, closing):
         for tree in read("(" + "".join(pieces) + ")" * closing):
             assert not tree.words or tree.spans()[tree.root] == range(len(tree.words))
             assert read(bracketed(tree))[0].forms == tree.forms
+
+
+@pytest.mark.parametrize(
+    ("content", "found"),
+    [
+        ("*x* A header\n\n( (S\n  (NP-SBJ (NNS Goats))\n  (VP (VBP eat))))\n", "bracketed"),
+        ("# text = Eat\n1\tEat\t_\tVERB\tVB\t_\t0\troot\t_\t_\n", "conllu"),
+        ('<?xml version="1.0"?>\n<corpus><s><graph>\n<terminals>\n', "tiger"),
+        ("(Applause) (Laughter)\n(see (page 3))\n", None),
+        ("(NATO meeting) It began.\n", None),
+    ],
+)
+def test_trees_are_known_by_their_content(tmp_path, content, found):
+    (path := tmp_path / "wsj.tree").write_text(content, "utf-16")
+    assert tree_format(path) == found

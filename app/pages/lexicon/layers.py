@@ -127,9 +127,9 @@ def _new_dictionary(language: Language) -> None:
     file, columns, sheet = files[0], None, None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoding, header = inputs.ask_reading("dictionary")
-        if table := dictionary_table(file, encoding=encoding, header=header):
+        if table := dictionary_table(file, language.code, encoding=encoding, header=header):
             if sheet := inputs.ask_sheet(table, f"dictionary sheet {file}"):
-                table = dictionary_table(file, sheet=sheet, header=header) or table
+                table = dictionary_table(file, language.code, sheet=sheet, header=header) or table
             columns = inputs.ask_columns(table, language.code, language.name, "dictionary")
     if table and not columns:
         alert("Choose the two columns.", "info")
