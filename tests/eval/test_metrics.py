@@ -84,6 +84,53 @@ def test_ribes_known_answers(hypothesis, reference, expected):
     )
 
 
+# The figures are those that NTT's script 1.03.1 gave for other sentences: first short probes, then
+# lines of compare-mt's TED example. The script never saw the sentences below. They are written to
+# have equal words in the same places as those, which is all that RIBES depends on.
+OFFICIAL_RIBES = [
+    ("owls chase bats nightly", "bats chase owls nightly", "0.500000"),
+    ("snow fell softly all night", "snow softly night", "0.935507"),
+    ("bring the red and the cups", "bring the cups", "0.904837"),
+    ("a fox heard a hare", "a hare heard a fox", "0.200000"),
+    ("owls hunt a mouse", "owls hunt a mouse in a field", "0.869442"),
+    ("thanks", "thanks", "1.000000"),
+    ("thanks", "thanks again", "0.840896"),
+    ("knock knock knock", "knock knock knock", "0.903602"),
+    ("owls hoot", "", "0.000000"),
+    (
+        "we sat down , ate . we sat down again .",
+        "we sat down , tired from walking all day long again .",
+        "0.840896",
+    ),
+    ("i sang loudly , i then would dance ,", "i sang badly , i sang dance ,", "0.830451"),
+    (
+        "then the old owl hooted while the old owl slept .",
+        "so the old bat hooted while the old owl slept .",
+        "0.893154",
+    ),
+    (
+        "snow fell and we ran , far from home",
+        "we all ran , quickly from and we ran , towards home",
+        "0.616657",
+    ),
+    (
+        "so the dog and the cat ate up the very very lot",
+        "cat then ate every dog up the very lot",
+        "0.821811",
+    ),
+    (
+        "dig the soil , the beds need it now , love .",
+        "well but first turn over soil , the big old clay lumps .",
+        "0.744782",
+    ),
+]
+
+
+@pytest.mark.parametrize(("reference", "hypothesis", "official"), OFFICIAL_RIBES)
+def test_ribes_equals_the_official_scripts_figures(reference, hypothesis, official):
+    assert f"{corpus_score('ribes', [hypothesis.split()], [reference.split()]):.6f}" == official
+
+
 @pytest.mark.parametrize(("metric", "best"), [("bleu", 100), ("chrf", 100), ("ribes", 1)])
 def test_a_perfect_short_sentence_is_perfect_even_beside_a_blank_line(metric, best):
     sentences = [["owls", "hunt", "mice"], []]
