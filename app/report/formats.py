@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from html import escape
 
@@ -12,11 +13,19 @@ from eval.comparison import Comparison
 from eval.metrics import METRICS
 
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"$<$", ">": r"$>$", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
-    | {"≥": r"$\geq$", "≤": r"$\leq$", "±": r"$\pm$", "–": "--", "·": r"$\cdot$", "\n": " "}
+    | {"≥": r"$\geq$", "≤": r"$\leq$", "±": r"$\pm$", "–": "--", "·": r"$\cdot$"}
+)
+# With its default fonts, pdfLaTeX stops at any other character.
+_SET_BY_PDFLATEX = r"[ -~\n‘’“”—…]|(?![«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų])[\xa0-žȘ-ț]"
+_OTHER_SCRIPT = re.compile(rf"(?:(?!{_SET_BY_PDFLATEX}).)+(?: (?:(?!{_SET_BY_PDFLATEX}).)+)*")
+_OTHER_SCRIPT_MACRO = (
+    r"% \otherscript shows its text if you load fontspec and a font for it, and else its number.",
+    r"\providecommand{\otherscript}[2]{\ifdefined\setmainfont#1\else(\#{}#2)\fi}",
 )
 
 
@@ -51,9 +60,10 @@ def signatures_html(signatures: Mapping[str, str]) -> str:
 
 
 def as_latex(tables: Iterable[Table], comparison: Comparison) -> str:
-    lines = [r"% Needs \usepackage{booktabs,graphicx}."]
-    lines += [f"% {' '.join(note.split())}" for note in comparison.notes]
-    lines += [f"% {metric}: {signature}" for metric, signature in comparison.signatures.items()]
+    head = [r"% Needs \usepackage{booktabs,graphicx}."]
+    head += [f"% {' '.join(note.split())}" for note in comparison.notes]
+    head += [f"% {metric}: {signature}" for metric, signature in comparison.signatures.items()]
+    lines = []
     for table in tables:
         caption = _latex(f"{table.title}. {table.caption}".strip())
         environment = "table*" if len(table.header) > 3 else "table"
@@ -72,7 +82,14 @@ def as_latex(tables: Iterable[Table], comparison: Comparison) -> str:
             rf"\caption{{{caption}}}",
             rf"\end{{{environment}}}",
         ]
-    return "\n".join(lines) + "\n"
+    numbers: dict[str, int] = {}
+
+    def numbered(found: re.Match[str]) -> str:
+        return rf"\otherscript{{{found[0]}}}{{{numbers.setdefault(found[0], len(numbers) + 1)}}}"
+
+    body = _OTHER_SCRIPT.sub(numbered, "\n".join(lines))
+    head += _OTHER_SCRIPT_MACRO if numbers else ()
+    return "\n".join([*head, body, ""])
 
 
 def as_csv(rows: Iterable[Row]) -> str:
@@ -93,7 +110,8 @@ def _html_cell(cell: Cell, split: bool) -> str:
 
 
 def _latex(text: str) -> str:
-    return _MINUS.sub("$-$", text.translate(_LATEX))
+    composed = unicodedata.normalize("NFC", _CONTROL.sub(" ", text))
+    return _MINUS.sub("$-$", composed.translate(_LATEX))
 
 
 def _latex_row(cells: Iterable[Cell]) -> str:

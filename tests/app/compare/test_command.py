@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import unicodedata
 
 import pytest
@@ -142,6 +143,17 @@ def test_mistakes_get_one_message(reorderlab, file, tmp_path, monkeypatch, argum
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
     assert not (tmp_path / "tables.tex").exists()
+
+
+def test_latex_holds_other_scripts_only_inside_a_macro_that_it_defines(reorderlab, file, tmp_path):
+    outputs = file("日本語 モデル_2", OUTPUT), file("Türkc\u0327e ŋ", REFERENCES)
+    path = tmp_path / "tables.tex"
+    assert reorderlab("compare", "--ref", file("参照", REFERENCES), *outputs, "--latex", path).out
+    latex = path.read_text("utf-8")
+    assert latex.index(r"\providecommand{\otherscript}") < latex.index(r"\begin")
+    assert r"\otherscript{日本語 モデル}{1}\_2 & " in latex
+    assert r"Türkçe \otherscript{ŋ}{2} & " in latex
+    assert max(re.sub(r"\\otherscript\{.*?\}", "", latex)) == "ü"
 
 
 def test_exports_keep_names_and_sentences_as_text(reorderlab, file, tmp_path):
