@@ -7,12 +7,13 @@ from eval.ngrams import Flags, Integers
 from eval.texts import Text, suitable_tokeniser
 from eval.vocabulary import by_frequency
 
+ALL = "All sentences"
 ORDERS = ("Largest gain", "Largest loss", "Best", "Worst", "Longest", "Shortest", "Line")
 
 
 def filters(comparison: Comparison) -> list[str]:
     """Those that `select` can apply here."""
-    names = ["All sentences"]
+    names = [ALL]
     if len(comparison.systems) > 1:
         names += [
             "Differs from the baseline",
@@ -30,7 +31,7 @@ def select(
     metric: str,
     *,
     order: str = "Largest gain",
-    only: str = "All sentences",
+    only: str = ALL,
     query: str = "",
 ) -> Integers:
     """Indices of sentences, in one of ORDERS by this system's sentence scores."""
@@ -47,7 +48,7 @@ def select(
         kept = differing(ours.text, theirs.text)
     elif only.endswith("than the baseline"):
         kept = gains > 0 if only.startswith("Better") else gains < 0
-    elif only != "All sentences" and sample.near_duplicates is not None:
+    elif only != ALL and sample.near_duplicates is not None:
         kept = sample.near_duplicates == (only == "Near-duplicates")
     if query.strip():
         outputs = (each.outputs[0].text for each in comparison.systems)

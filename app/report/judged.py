@@ -14,7 +14,7 @@ _WORDS = {1: "better", 0: "equal", -1: "worse"}
 
 def tables(study: Study) -> Iterator[Table]:
     design = study.design
-    judges = {answers.judge: answers.lines for answers in study.everyone() if answers.lines}
+    judges = {answers.judge: answers.lines for answers in study.everyone()}
     rows = [_totals(judge, lines) for judge, lines in judges.items()]
     caption = f"{design.identical:,} sentences with identical translations were not drawn."
     if len(judges) > 1:

@@ -104,9 +104,11 @@ def with_counts(plot: Figure, labels: Sequence[str], counts: Sequence[int], unit
     layout["xaxis"] |= {"tickvals": places, "ticktext": [*map(text, labels)], "anchor": "y2"}
     layout["xaxis"] |= {"range": [-0.5, len(labels) - 0.5], "showgrid": False}
     layout["yaxis"] |= {"domain": [0.19, 1]}
-    layout["yaxis2"] = {"domain": [0, 0.1], "showgrid": False, "tickvals": [], "zeroline": False}
+    layout["yaxis2"] = {"domain": [0, 0.17], "showgrid": False, "tickvals": [], "zeroline": False}
     layout["yaxis2"] |= {"title": {"text": unit, "font": {"size": 11}}, "showline": False}
-    return {"data": [*plot["data"], bars], "layout": layout | {"hoversubplots": "axis"}}
+    # The strip takes in the numbers over its bars, so that a click on either opens the bucket.
+    layout["yaxis2"] |= {"range": [0, 1.7 * max(1, *counts)]}
+    return {"data": [*plot["data"], bars], "layout": layout}
 
 
 def on_paper(plot: Figure) -> Figure:

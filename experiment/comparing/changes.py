@@ -10,10 +10,11 @@ from itertools import islice
 from typing import Any
 
 from corpus.errors import InputError
+from experiment.cache import fingerprint
 from experiment.comparing.runs import Run, RunSystem, mismatch
 from experiment.config import Experiment
 from experiment.results import SETTINGS
-from experiment.settings import format_settings, read_settings
+from experiment.settings import read_settings
 from lexicon.lexicon import ENTRIES_FILE, Lexicon
 
 BETWEEN_SIDES = " ||| "
@@ -68,7 +69,7 @@ def changes(before: RunSystem, after: RunSystem) -> list[Change]:
         _rules_change(_rules(before), _rules(after)),
         _keyed_change("Lexicon", _preferred(before), _preferred(after), " → "),
         _data_change(before, after),
-        _keyed_change("Settings", _settings(before), _settings(after), " = "),
+        _settings_change(_settings(before), _settings(after)),
     ]
 
 
@@ -136,11 +137,29 @@ def _real_pairs(system: RunSystem) -> Counter[str]:
     return Counter(map(BETWEEN_SIDES.join, sides))
 
 
-def _settings(system: RunSystem) -> dict[str, str]:
+def _settings_change(before: Mapping[str, Any], after: Mapping[str, Any]) -> Change:
+    """Each run has its own copies of files, so they count as changed only if their content has."""
+
+    def content(value: Any) -> str:
+        return json.dumps(value, default=lambda file: file.exists() and fingerprint(file))
+
+    kept = {
+        key: value
+        for key, value in before.items()
+        if key in after and (value == after[key] or content(value) == content(after[key]))
+    }
+    old, new = (
+        {key: json.dumps(value, ensure_ascii=False, default=str) for key, value in side.items()}
+        for side in (before, {**after, **kept})
+    )
+    return _keyed_change("Settings", old, new, " = ")
+
+
+def _settings(system: RunSystem) -> dict[str, Any]:
     """The run's settings, with the lists that span its grid cut down to this system's cell."""
     path, cell = system.run.folder / SETTINGS, system.cells[0]
     try:  # with defaults filled in, so that stating one is no change
-        table = tomllib.loads(format_settings(read_settings(path, Experiment)))
+        table = read_settings(path, Experiment).model_dump(exclude_none=True)
     except InputError:  # such as when the corpus has moved
         table = tomllib.loads("\n".join(system.run.lines(SETTINGS)))
     seeds = [each.seed for each in system.cells]
@@ -148,9 +167,9 @@ def _settings(system: RunSystem) -> dict[str, str]:
     return dict(_flat(table | own))
 
 
-def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}.")
         elif value is not None and key != "description":
-            yield prefix + key, json.dumps(value, ensure_ascii=False, default=str)
+            yield prefix + key, value

@@ -3,6 +3,7 @@
 A study keeps its own copy of the sentences, so it outlives the runs that it came from.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -57,9 +58,22 @@ class Study:
 
     @property
     def title(self) -> str:
+        """For judges to see, so it names no system."""
         design, (shortest, longest) = self.design, self.design.lengths
         sentences = f"{len(design.items):,} sentences of {shortest}–{longest} tokens"
-        return f"{design.system} against {design.baseline}: {sentences} from {design.test_set}"
+        return f"Study {self.folder.name[:6]}: {sentences} from {design.test_set}"
+
+    def is_of(self, systems: Sequence[System]) -> bool:
+        """Whether both sides are among these, whatever they and their runs are called by now."""
+        items = self.design.items
+        last = max(item.line for item in items)
+        said = [
+            [" ".join(output.text.words[item.line - 1]) for item in items]
+            for system in systems
+            for output in system.outputs
+            if len(output.text) >= last
+        ]
+        return [item.baseline for item in items] in said and [item.system for item in items] in said
 
     def translations(self, judge: str, item: Item) -> tuple[str, str]:
         """In the order in which this judge sees them."""
@@ -67,11 +81,13 @@ class Study:
         return pair if self._system_is_first(judge, item) else (pair[1], pair[0])
 
     def answers(self, judge: str) -> Answers:
-        path = self._path(judge)
+        path = self.path(judge)
         return _read(path, Answers) if path.exists() else Answers(judge=judge)
 
     def everyone(self) -> list[Answers]:
-        return [_read(path, Answers) for path in sorted(self.folder.glob("judge-*.json"))]
+        """Those who have judged a sentence."""
+        every = (_read(path, Answers) for path in sorted(self.folder.glob("judge-*.json")))
+        return [answers for answers in every if answers.lines]
 
     def next_item(self, judge: str) -> Item | None:
         done = self.answers(judge).lines
@@ -85,13 +101,23 @@ class Study:
             if choice is not None:
                 better = (choice == "first") == self._system_is_first(judge, item)
                 answers.lines[item.line] = 0 if choice == "equal" else 1 if better else -1
-            write_text(self._path(judge), answers.model_dump_json(indent=1))
+            write_text(self.path(judge), answers.model_dump_json(indent=1))
+
+    def rename_judge(self, old: str, new: str) -> None:
+        with FileLock(self.folder / ".lock"):
+            answers = self.answers(old)
+            if self.path(new) != self.path(old) and self.answers(new).lines:
+                raise InputError(f"The name '{new}' is taken. Choose another.")
+            if self.path(old).exists():
+                self.path(old).replace(self.path(new))
+                answers.judge = new
+                write_text(self.path(new), answers.model_dump_json(indent=1))
+
+    def path(self, judge: str) -> Path:
+        return self.folder / f"judge-{checked_name(judge).lower()}.json"
 
     def _system_is_first(self, judge: str, item: Item) -> bool:
         return Random(f"{self.folder.name} {judge.lower()} {item.line}").random() < 0.5
-
-    def _path(self, judge: str) -> Path:
-        return self.folder / f"judge-{checked_name(judge).lower()}.json"
 
 
 def start_study(

@@ -29,6 +29,7 @@ class Run:
         self.name = folder.name
         self.results = read_results(folder)
         self.amounts = sorted(training.pairs for training in self.results.training)
+        self.seeds = sorted({cell.seed for cell in self.results.runs})
         self._texts: dict[str, Text] = {}
         self._samples: dict[tuple[str, int], Sample] = {}
         self._outputs: dict[str, Output] = {}
@@ -60,15 +61,18 @@ class Run:
             self._outputs[path] = Output(self._text(path), references)
         return self._outputs[path]
 
-    def studio_choices(self, workspace: Workspace) -> dict[str, str]:
-        """The names that the workspace has for this run's corpus and rules, as far as it does."""
+    def studio_choices(self, workspace: Workspace) -> dict[str, str] | None:
+        """The workspace's names for this run's corpus and rules, or None if it lacks either."""
         from experiment.config import load_experiment  # slow, and only pages ask
+        from experiment.studio.rulebook import rule_sources
         from experiment.text.corpora import corpus_name
 
-        names = {"rules": next((cell.rules for cell in self.results.runs if cell.rules), None)}
+        rules = next((cell.rules for cell in self.results.runs if cell.rules), None)
         with suppress(InputError):
-            names["corpus"] = corpus_name(workspace, load_experiment(self.folder / SETTINGS).data)
-        return {key: name for key, name in names.items() if name}
+            corpus = corpus_name(workspace, load_experiment(self.folder / SETTINGS).data)
+            if corpus and (not rules or rules in rule_sources(workspace)):
+                return {"corpus": corpus} | ({"rules": rules} if rules else {})
+        return None
 
     def lines(self, path: str) -> Iterator[str]:
         return read_lines(self.folder / path)

@@ -5,7 +5,6 @@ or test set go in `outputs/DIGEST/`, so they appear beside every run that has th
 """
 
 import re
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -85,11 +84,6 @@ def _load_sample(folder: Path, _saved: int) -> Sample:
     return replace(sample, name=folder.name)
 
 
-def delete_comparison(folder: Path) -> None:
-    (folder / SETTINGS).unlink()
-    shutil.rmtree(folder)
-
-
 def outputs_beside_runs(workspace: Workspace, sample: Sample) -> Path:
     return workspace.path("outputs", sample.digest)
 
@@ -105,16 +99,38 @@ def add_outputs(folder: Path, sample: Sample, outputs: Sequence[tuple[str, Seque
 def _save_output(folder: Path, name: str, lines: Sequence[str]) -> None:
     """Files are numbered in the order they came. None is ever replaced."""
     saved = saved_outputs(folder)
-    number = max((int(path.name.split()[0]) for path in saved.values()), default=0) + 1
-    name = unused_name(name[:MAX_NAME_LENGTH], saved)
+    number = max(map(_number, saved.values()), default=0) + 1
+    write_lines(folder / _file_name(number, unused_name(name[:MAX_NAME_LENGTH], saved)), lines)
+
+
+def rename_output(folder: Path, old: str, new: str) -> None:
+    """It keeps its number, and so its place among the others."""
+    saved = saved_outputs(folder)
+    if old not in saved:
+        raise InputError(f"There is no '{old}' any more. It was renamed or removed.")
+    if new in saved:
+        raise InputError(f"The name '{new}' is taken. Choose another.")
+    if not 0 < len(new) <= MAX_NAME_LENGTH:
+        raise InputError(f"Give a name of 1 to {MAX_NAME_LENGTH} characters.")
+    saved[old].rename(folder / _file_name(_number(saved[old]), new))
+
+
+def _file_name(number: int, name: str) -> str:
     safe = _NOT_IN_FILE_NAMES.sub(lambda found: quote(found[0], safe=""), name)
-    write_lines(folder / f"{number} {safe}.txt", lines)
+    return f"{number} {safe}.txt"
+
+
+def _number(path: Path) -> int:
+    return int(path.name.split()[0])
 
 
 def saved_outputs(folder: Path) -> dict[str, Path]:
+    saved: dict[str, Path] = {}
     found = filter(None, (_STORED_NAME.fullmatch(path.name) for path in folder.glob("*.txt")))
-    ordered = sorted(found, key=lambda each: int(each[1]))
-    return {unquote(each[2]): folder / each[0] for each in ordered}
+    for each in sorted(found, key=lambda each: (int(each[1]), each[2])):
+        # One that comes back from the trash may find its name taken.
+        saved[unused_name(unquote(each[2]), saved)] = folder / each[0]
+    return saved
 
 
 def load_outputs(folder: Path, sample: Sample, *, taken: Sequence[str] = ()) -> list[System]:

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from app.pages.compare.view import View, remembered
+from app.pages.compare.view import View, remembered, show_verdicts
 from app.pages.session import workspace
 from app.pages.text import alert, literal
 from app.report import figures, tables
@@ -54,7 +54,7 @@ def render(view: View) -> None:
         systems = tuple(each.system(view.split) for each in (before, after))
         comparison = remembered(Comparison(after.run.sample(view.split), systems))
         st.html(as_html(tables.change(comparison), colours))
-        alert(comparison.contrast(1).verdict, "info")
+        show_verdicts(comparison.contrasts(), [before, after])
         curves = {each.name: each.curves() for each in (before, after)}
         measure = st.segmented_control(
             "Learning curve", list(figures.CURVES), default="Dev BLEU", required=True
@@ -66,15 +66,17 @@ def _pick(
     side: str, names: list[str], run_name: str, other: runs.RunSystem | None
 ) -> runs.RunSystem:
     """By default the last system, or the same as `other` in another run, or its neighbour."""
+    owner = other.run.name if other else run_name
     with st.container(horizontal=True):
-        name = st.selectbox(f"{side}: run", names, names.index(run_name))
+        name = st.selectbox(f"{side}: run", names, names.index(run_name), key=f"{side}-{owner}")
         run = _open(name)
         every = [
             each for pairs in run.amounts for each in lineup.trained_systems([run], pairs=pairs)
         ]
         labels = [f"{each.name}, {each.cells[0].pairs:,} pairs" for each in every]
         default = counterpart(every, other)
-        return every[labels.index(st.selectbox(f"{side}: system", labels, default))]
+        key = f"{side}-{owner}-{name}-{default}"
+        return every[labels.index(st.selectbox(f"{side}: system", labels, default, key=key))]
 
 
 def _open(name: str) -> runs.Run:

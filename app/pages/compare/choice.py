@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from app.pages import navigation
-from app.pages.compare import upload
-from app.pages.compare.view import View, remembered
+from app.pages.compare import judging, upload
+from app.pages.compare.subject import STUDIES, asked_subject, pick_subject
+from app.pages.compare.view import SPLIT, View, remembered
 from app.pages.session import progress_bar, workspace
 from app.pages.text import alert
 from app.report.colours import colours_for
@@ -18,35 +20,25 @@ from eval.comparison import Comparison
 from experiment.cache import fingerprint
 from experiment.comparing import lineup, runs, uploads
 from experiment.comparing.files import doubts
+from experiment.comparing.judgments import studies
 
 
 def choose() -> View | None:
     subjects = [("run", name) for name in runs.finished_runs(workspace())]
     subjects += [("upload", name) for name in uploads.saved_comparisons(workspace())]
-    # The address records the choice, so that links and reloads open the same thing.
-    asked = next(((k, st.query_params[k]) for k in ("run", "upload") if k in st.query_params), None)
-    if asked and asked not in subjects:
+    nothing_to_compare = not subjects
+    subjects += [STUDIES] * bool(workspace().names("judgments"))
+    if (asked := asked_subject()) and asked not in [*subjects, STUDIES]:
         alert(f"There is no finished {asked[0]} called '{asked[1]}' in this workspace.", "warning")
-    if not subjects:
+    if nothing_to_compare:
         _welcome()
+    if not subjects:
         return None
-    if asked is None:
-        last = st.session_state.get("subject")
-        asked = last if last in subjects else subjects[0]
-        upload.show_subject(*asked)
-    st.session_state["subject"] = asked if asked in subjects else None
     top = st.container(horizontal=True, vertical_alignment="bottom")
-    subject = top.selectbox(
-        "Run or upload",
-        subjects,
-        index=0 if asked in subjects else None,
-        format_func=lambda each: each[1] + " (uploaded)" * (each[0] == "upload"),
-        key="subject",
-        persist_state="session",
-        on_change=lambda: upload.show_subject(*st.session_state["subject"]),
-        width=260,
-    )
-    if subject is None:
+    subject = pick_subject(top, subjects)
+    if subject == STUDIES:
+        judging.show_studies(studies(workspace()))
+    if subject is None or subject == STUDIES:
         return None
     kind, name = subject
     others = [other for each, other in subjects if each == "run" and other != name]
@@ -66,21 +58,25 @@ def _welcome() -> None:
 
 def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
     run = runs.open_run(workspace().path("runs", name))
-    seeds = sorted({cell.seed for cell in run.results.runs})
-    split = top.segmented_control("Sentences", ["dev", "test"], default="dev", required=True)
+    split = top.segmented_control(
+        "Sentences", ["dev", "test"], default="dev", required=True, key=SPLIT, bind="query-params"
+    )
     pairs = seed = None
     if len(run.amounts) > 1:
-        pairs = top.selectbox("Real pairs", run.amounts, format_func="{:,}".format, width=110)
-    if len(seeds) > 1:
-        label = {None: f"Mean of {len(seeds)}"}
-        seed = top.selectbox("Seed", [None, *seeds], 0, lambda s: label.get(s, str(s)), width=130)
+        pairs = top.selectbox(
+            "Real pairs", run.amounts, 0, "{:,}".format, width=110, **_kept("pairs", name)
+        )
+    if len(run.seeds) > 1:
+        label = {None: f"Mean of {len(run.seeds)}"} | {seed: str(seed) for seed in run.seeds}
+        seed = top.selectbox("Seed", label, 0, label.get, width=130, **_kept("seed", name))
     beside = others and top.multiselect(
-        "Beside other runs", others, key=f"beside-{name}", placeholder="None", select_all=False
+        "Beside other runs", others, placeholder="None", select_all=False, **_kept("beside", name)
     )
     sample = run.sample(split, pairs)
     folder = uploads.outputs_beside_runs(workspace(), sample)
     with top:
         upload.button(upload.Destination(folder, sample, run.results.target_language))
+    upload.manage(folder)
 
     chosen = [run, *(runs.open_run(workspace().path("runs", other)) for other in beside)]
     trained = lineup.trained_systems(chosen, pairs=pairs, seed=seed)
@@ -100,6 +96,7 @@ def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
 
 def _upload_view(top: DeltaGenerator, name: str) -> View | None:
     folder = workspace().path("comparisons", name)
+    upload.manage(folder / uploads.OUTPUTS, name)  # first, so that a damaged one can be removed
     sample = uploads.load_sample(folder)
     with top:
         upload.button(upload.Destination(folder / uploads.OUTPUTS, sample, None))
@@ -117,14 +114,17 @@ def _pick_systems(subject: str, names: Sequence[str]) -> list[str]:
     key = fingerprint([subject, names])
     row = st.container(horizontal=True)
     place = row.container(width=260)
-    picked = row.multiselect(
-        "Systems", names, names, key=f"systems-{key}", wrap=True, persist_state="session"
-    )
+    picked = row.multiselect("Systems", names, names, wrap=True, **_kept("systems", key))
     if not picked:
         alert("Choose or upload a system to see its scores.", "info")
         return []
-    baseline = place.selectbox("Baseline", picked, key=f"baseline-{key}", persist_state="session")
+    baseline = place.selectbox("Baseline", picked, **_kept("baseline", key))
     return sorted((name for name in names if name in picked), key=lambda name: name != baseline)
+
+
+def _kept(widget: str, subject: str) -> dict[str, Any]:
+    """The choice outlasts a visit to another page, and holds for this subject alone."""
+    return {"key": f"{widget}-{subject}", "persist_state": "session"}
 
 
 def _ready(comparison: Comparison, order: Sequence[str]) -> Comparison:

@@ -1,18 +1,22 @@
 """Blind judgments: a person says which of two unnamed translations is better."""
 
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 
 import streamlit as st
 
 from app.pages.compare.view import View
+from app.pages.removal import remove_button, rename_button
 from app.pages.session import explaining, workspace
 from app.pages.text import alert, literal
 from app.report import judged
-from app.report.formats import as_csv
+from app.report.formats import as_csv, as_html
 from app.report.sentences import paragraph, row
 from corpus.scripts import is_right_to_left
 from experiment.comparing.judgments import Choice, Item, Study, start_study, studies
+from experiment.workspace.folder import checked_name
+from experiment.workspace.trash import remove
 
 ANSWERS: dict[Choice, tuple[str, str]] = {
     "first": ("A is better", "A"),
@@ -22,33 +26,77 @@ ANSWERS: dict[Choice, tuple[str, str]] = {
 
 
 def render(view: View) -> None:
-    started = {study.folder.name: study for study in studies(workspace())}
-    with st.expander("New study", expanded=not started), explaining():
+    every = studies(workspace())
+    own = [study for study in every if study.is_of(view.comparison.systems)]
+    with st.expander("New study", expanded=not own), explaining():
         _new_study(view)
-    if not started:
+    show_studies(own)
+    if len(every) > len(own):
+        st.caption("Studies of other systems are under *All blind studies*, in the list of runs.")
+
+
+def show_studies(found: Sequence[Study]) -> None:
+    if not found:
         return
-    if opened := st.session_state.pop("new-study", None):
-        st.session_state["study"] = opened
-    with st.container(horizontal=True):
-        study = started[
-            st.selectbox(
-                "Study",
-                started,
-                0,
-                lambda name: started[name].title,
-                key="study",
-                persist_state="session",
-            )
-        ]
-        judge = st.text_input("Judge's name", key="judge", bind="query-params", width=260).strip()
-    if not judge:
-        st.caption("Give your name to start, or to go on where you stopped.")
-    item = study.next_item(judge) if judge else None
-    if judge:
-        _judge(study, judge, item)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        study = _pick(found)
+        label = f"the study '{study.title}', with its judgments"
+        drop = partial(remove, workspace(), label, study.folder)
+        remove_button(label, drop, key=f"remove-{study.folder.name}", text="Remove study")
     # Running totals would tell a judge which side was which.
-    if item is None and study.everyone():
-        _results(view, study)
+    if judge := _ask_judge(study):
+        item = study.next_item(judge)
+        _judge(study, judge, item)
+        revealed = item is None
+    else:
+        left = [study.next_item(answers.judge) for answers in study.everyone()]
+        revealed = (bool(left) and not any(left)) or st.toggle(
+            "I am not judging: show the systems and the totals so far",
+            key=f"reveal-{study.folder.name}",
+        )
+    if revealed:
+        _results(study)
+
+
+def _pick(found: Sequence[Study]) -> Study:
+    """The address holds the choice, so that a reload cannot put a judge in another study."""
+    by_name = {study.folder.name: study for study in found}
+    asked = st.query_params.get("study", "")
+    st.session_state["study"] = st.query_params["study"] = (
+        asked if asked in by_name else found[0].folder.name
+    )
+    name = st.selectbox(
+        "Study",
+        by_name,
+        format_func=lambda name: by_name[name].title,
+        key="study",
+        on_change=lambda: st.query_params.update(study=st.session_state["study"]),
+    )
+    return by_name[name]
+
+
+def _ask_judge(study: Study) -> str:
+    """The field goes once it is filled, or else it would take the keys meant as answers."""
+    if judge := st.query_params.get("judge", "").strip():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"Judging as {judge}")
+            st.button("Change judge", type="tertiary", on_click=st.query_params.pop, args=["judge"])
+            rename = partial(_rename_judge, study, judge)
+            rename_button(f"the judge '{judge}'", judge, rename, key="rename-judge")
+        return judge
+    with st.form("judge's name", border=False), explaining():
+        fields = st.container(horizontal=True, vertical_alignment="bottom")
+        name = fields.text_input("Judge's name", width=260).strip(". ")
+        st.caption("Give your name to start, or to go on where you stopped.")
+        if fields.form_submit_button("Start judging") and name:
+            st.query_params["judge"] = checked_name(name)
+            st.rerun()
+    return ""
+
+
+def _rename_judge(study: Study, old: str, new: str) -> None:
+    study.rename_judge(old, new)
+    st.query_params["judge"] = new
 
 
 def _new_study(view: View) -> None:
@@ -59,16 +107,16 @@ def _new_study(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = literal(f"System to judge against {comparison.names[0]}")
         name = st.selectbox(label, comparison.names[1:], comparison.challenger - 1)
-        size = st.number_input("Sentences", 1, 10_000, 100, width=130)
-        shortest = st.number_input("From (tokens)", 1, value=10, width=130)
-        longest = st.number_input("To (tokens)", 1, value=20, width=130)
+        size = st.number_input("Sentences", 1, 10_000, 100, key=view.key("size"), width=130)
+        shortest = st.number_input("From (tokens)", 1, value=10, key=view.key("from"), width=130)
+        longest = st.number_input("To (tokens)", 1, value=20, key=view.key("to"), width=130)
         start = st.button("Draw the sentences", type="primary")
     if start:
         baseline, system = comparison.systems[0], comparison.systems[comparison.names.index(name)]
         study = start_study(
             workspace(), comparison.sample, baseline, system, size=size, lengths=(shortest, longest)
         )
-        st.session_state["new-study"] = study.folder.name
+        st.query_params["study"] = study.folder.name
         st.rerun()
 
 
@@ -79,14 +127,16 @@ def _judge(study: Study, judge: str, item: Item | None) -> None:
         alert("That was the last one. Every answer is saved.", "success")
     else:
         st.html(_question(study, judge, item))
+    # Keys for each sentence, so that a click that arrives late cannot answer or undo another.
+    turn = f"{study.folder.name}-{judge}-{len(done)}"
     with st.container(horizontal=True):
         for choice, (label, shortcut) in ANSWERS.items() if item else ():
-            # A key for each sentence, so that a click that arrives late cannot answer the next.
-            key, args = f"{choice}-{len(done)}", (judge, item, choice)
+            key, args = f"{choice}-{turn}", (judge, item, choice)
             st.button(label, key, shortcut=shortcut, on_click=study.record, args=args, width=170)
         if done:
             undo = partial(study.record, judge, items[done[-1]], None)
-            st.button("Undo", icon=":material/undo:", type="tertiary", on_click=undo)
+            key = f"undo-{turn}"
+            st.button("Undo", key, icon=":material/undo:", type="tertiary", on_click=undo)
 
 
 def _question(study: Study, judge: str, item: Item) -> str:
@@ -100,9 +150,9 @@ def _question(study: Study, judge: str, item: Item) -> str:
     return f'<article class="sentence">{"".join(rows)}</article>'
 
 
-def _results(view: View, study: Study) -> None:
+def _results(study: Study) -> None:
     for table in judged.tables(study):
-        view.table(table)
+        st.html(as_html(table, {}), width="content")
     st.download_button(
         "All judgments as CSV",
         lambda: as_csv(judged.rows(study)),

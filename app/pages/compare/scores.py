@@ -6,9 +6,8 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from app.pages.compare.view import Bucket, View
+from app.pages.compare.view import Bucket, View, show_verdicts
 from app.pages.session import explaining, progress_bar
-from app.pages.text import alert
 from app.report import figures, tables
 from app.report.formats import as_html, signatures_html
 from eval.buckets import Buckets, by_near_duplicate, by_reordering, fitting_edges, parse_edges
@@ -25,9 +24,9 @@ def render(view: View) -> None:
     comparison = view.comparison
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         view.table(tables.scores(comparison))
-        with st.container():
+        with st.container(key="verdict"):
             if comparison.challenger:
-                alert(comparison.contrast(comparison.challenger).verdict, "info")
+                show_verdicts([comparison.contrast(comparison.challenger)], view.trained)
             st.html(signatures_html(comparison.signatures))
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     metrics: Sequence[str] = ()

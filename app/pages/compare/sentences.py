@@ -34,12 +34,12 @@ def render(view: View) -> None:
         )
     lines = _chosen(view)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        if bucket := st.session_state.get(view.key("bucket")):
+        if bucket := st.session_state.get(view.bucket_key):
             st.button(
                 literal(bucket[0]),
                 icon=":material/close:",
                 icon_position="right",
-                on_click=lambda: st.session_state.pop(view.key("bucket"), None),
+                on_click=lambda: st.session_state.pop(view.bucket_key, None),
             )
         st.text(f"{len(lines):,} of {len(view.comparison.sample):,} sentences")
         st.html(LEGEND)
@@ -66,7 +66,7 @@ def _chosen(view: View) -> Integers:
             "Search",
             type="search",
             placeholder='Text, or a "whole word"',
-            key="search",
+            key=view.key("search"),
             persist_state="session",
         )
         name = st.selectbox(
@@ -82,20 +82,22 @@ def _chosen(view: View) -> Integers:
         only = st.selectbox(
             "Show",
             filters(comparison),
-            key=view.key(f"only-{several}"),
+            key=view.key("only"),
             persist_state="session",
             width=220,
         )
     lines = select(
         comparison, comparison.names.index(name), metric, order=order, only=only, query=query
     )
-    bucket = st.session_state.get(view.key("bucket"))
+    bucket = st.session_state.get(view.bucket_key)
     return lines[np.isin(lines, bucket[1])] if bucket else lines
 
 
-def _actions(view: View, line: int, studio: dict[str, str]) -> str:
+def _actions(view: View, line: int, studio: dict[str, str] | None) -> str:
     actions = f'<button data-attention="{line}">Attention</button>' if view.trained else ""
-    if view.english and view.split == "dev":
-        address = f"rules?{urlencode({**studio, 'sentence': view.english.lines[line]})}"
-        actions += f'<a href="{escape(address)}" target="_blank">Tree in the rule studio</a>'
-    return actions
+    if not view.english or view.split != "dev":
+        return actions
+    if studio is None:
+        return f"{actions}<span>No tree: the run's corpus or rules have changed or gone</span>"
+    address = f"rules?{urlencode({**studio, 'sentence': view.english.lines[line]})}"
+    return f'{actions}<a href="{escape(address)}" target="_blank">Tree in the rule studio</a>'

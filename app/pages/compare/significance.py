@@ -1,21 +1,23 @@
-"""Is it real? Every system against the baseline, by three tests."""
+"""Is it real? Every system against the baseline, by each test."""
 
 import streamlit as st
 
-from app.pages.compare.view import View
+from app.pages.compare.view import View, show_verdicts
 from app.pages.text import alert
 from app.report import tables
 
 METHOD = """
-- **Paired bootstrap** draws new test sets from this one, as sacreBLEU does. The brackets hold
-  95% of the differences.
+- **Paired bootstrap** draws new test sets from this one. The brackets hold 95% of the
+  differences. Its p is two-sided, and so about twice sacreBLEU's.
 - **Approximate randomisation** swaps the two systems' sentences at random, and counts how often
-  the difference is still as large. The verdict needs both tests to agree.
+  the difference is still as large.
 - **The sign test** (Collins et al. 2005) puts one sentence of the system into the baseline's
   output, and sees whether the corpus score rises or falls.
+- **The test over seeds** appears where a system was trained several times. The other three ask
+  whether other *sentences* would give another answer; this one also asks it of another *training*.
 
-All three ask whether other *sentences* would give another answer. Another *seed* may too: train
-several, and the tests use their mean. The p-values are not adjusted for testing many systems.
+The verdict needs all of them but the sign test to agree. The p-values are not adjusted for testing
+many systems.
 """
 
 
@@ -24,8 +26,7 @@ def render(view: View) -> None:
     if len(comparison.systems) < 2:
         alert("Choose or upload a second system to test it against this one.", "info")
         return
-    for contrast in comparison.contrasts():
-        alert(contrast.verdict, "info")
+    show_verdicts(comparison.contrasts(), view.trained)
     for metric in comparison.quality_metrics:
         with st.container(horizontal=True, gap="medium"):
             view.table(tables.significance(comparison, metric))

@@ -27,7 +27,7 @@ def render(view: View) -> None:
         "A sentence to translate",
         max_chars=MAX_LENGTH,
         placeholder=sample.source.lines[0] if sample.source and view.split == "dev" else None,
-        key="to-translate",
+        key=view.key("to-translate"),
         persist_state="session",
     )
     if sentence.strip():

@@ -7,7 +7,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from app.pages.compare.subject import show_subject
 from app.pages.inputs import ask_encoding
+from app.pages.removal import remove_button, rename_button
 from app.pages.session import explaining, workspace
 from app.pages.text import literal, plain
 from corpus.text import read_lines
@@ -16,6 +18,7 @@ from eval.comparison import Sample
 from eval.texts import TOKENISERS
 from experiment.comparing import uploads
 from experiment.comparing.files import compare_files, unused_name
+from experiment.workspace.trash import remove
 from experiment.workspace.uploads import keep_upload
 
 
@@ -27,11 +30,6 @@ class Destination:
     sample: Sample
     language: str | None
     """Set for a run, whose references were tokenised for this language."""
-
-
-def show_subject(kind: str, name: str) -> None:
-    st.query_params.pop("upload" if kind == "run" else "run", None)
-    st.query_params[kind] = name
 
 
 def button(destination: Destination | None) -> None:
@@ -69,24 +67,41 @@ def _more_outputs(to: Destination) -> None:
             outputs = [(name, [" ".join(words(line)) for line in own]) for name, own in outputs]
         uploads.add_outputs(to.folder, to.sample, outputs)
         st.rerun()
-    _removal(to)
 
 
-def _removal(to: Destination) -> None:
-    saved = uploads.saved_outputs(to.folder)
-    if not saved and to.language:
+def manage(outputs: Path, comparison: str | None = None) -> None:
+    """Rename or remove the uploads in the folder `outputs`, or the comparison that holds them."""
+    saved = uploads.saved_outputs(outputs)
+    if not saved and not comparison:
         return
-    with st.expander("Remove uploads"):
+    with st.expander("Rename or remove uploads", key=f"manage-{outputs}"):
         for name, path in saved.items():
+            label, key = f"the uploaded output '{name}'", str(path)
             with st.container(horizontal=True, vertical_alignment="center"):
                 plain(name)
-                if st.button("Remove", key=f"remove-{path.name}", type="tertiary"):
-                    path.unlink(missing_ok=True)
-                    st.rerun()
-        if not to.language and st.button("Remove this whole comparison, with its references"):
-            uploads.delete_comparison(to.folder.parent)
-            st.query_params.pop("upload", None)
-            st.rerun()
+                rename = partial(uploads.rename_output, outputs, name)
+                rename_button(label, name, rename, key=f"rename-{key}")
+                remove_button(label, partial(remove, workspace(), label, path), key=f"remove-{key}")
+        if comparison:
+            _manage_comparison(comparison)
+
+
+def _manage_comparison(name: str) -> None:
+    label = f"the comparison '{name}'"
+
+    def rename(new: str) -> None:
+        workspace().rename("comparisons", name, new)
+        show_subject("upload", new)
+
+    def drop() -> None:
+        remove(workspace(), label, workspace().path("comparisons", name))
+        st.query_params.pop("upload", None)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        plain(f"The comparison '{name}', with its references and outputs")
+        rename_button(label, name, rename, key=f"rename-comparison-{name}")
+        text = "Remove this whole comparison"
+        remove_button(label, drop, key=f"remove-comparison-{name}", text=text)
 
 
 def _new_comparison() -> None:

@@ -6,15 +6,19 @@ from functools import lru_cache, partial
 
 import streamlit as st
 
+from app.pages import navigation
+from app.pages.text import alert, literal
 from app.report.formats import as_html
 from app.report.plots import Figure, toolbar
 from app.report.tables import Table
 from eval.comparison import Comparison
+from eval.contrast import Contrast
 from eval.ngrams import Integers
+from eval.selection import ALL
 from eval.texts import Text
 from experiment.comparing.runs import RunSystem
 
-TAB = "tab"
+TAB, SPLIT = "tab", "set"
 SENTENCES_TAB = "Side by side"
 
 Bucket = tuple[str, Integers]
@@ -32,8 +36,14 @@ class View:
     english: Text | None = None
 
     def key(self, name: str) -> str:
-        """For a widget whose value means nothing on other sentences."""
-        return f"{name}-{self.comparison.sample.digest}"
+        """For a widget whose value means nothing in another comparison."""
+        sample = self.comparison.sample
+        return f"{name}-{sample.name}-{sample.digest}"
+
+    @property
+    def bucket_key(self) -> str:
+        """Near-duplicates and word frequencies depend on the amount of data."""
+        return self.key(f"bucket-{self.comparison.pairs}")
 
     def table(self, table: Table) -> None:
         st.html(as_html(table, self.colours), width="content")
@@ -53,9 +63,25 @@ class View:
 
     def _open(self, key: str, bucket: Callable[[int], Bucket]) -> None:
         for point in st.session_state[key].selection.points[:1]:
-            st.session_state[self.key("bucket")] = bucket(round(point["x"]))
+            st.session_state[self.bucket_key] = bucket(round(point["x"]))
+            st.session_state[self.key("search")] = ""
+            st.session_state[self.key("only")] = ALL
             st.session_state["bucket-clicks"] = st.session_state.get("bucket-clicks", 0) + 1
             st.session_state[TAB] = SENTENCES_TAB
+
+
+def show_verdicts(contrasts: Sequence[Contrast], trained: Sequence[RunSystem]) -> None:
+    """With a way to more seeds for each run whose one seed a verdict rests on."""
+    for contrast in contrasts:
+        alert(contrast.verdict, "info")
+    lone = {name for contrast in contrasts for name in contrast.with_one_seed}
+    for run in dict.fromkeys(each.run for each in trained if each.name in lone):
+        if len(run.seeds) == 1:
+            st.page_link(
+                navigation.page("runs"),
+                label=literal(f"Train '{run.name}' again with three seeds →"),
+                query_params={"clone": run.name, "seeds": "3"},
+            )
 
 
 @lru_cache(maxsize=16)

@@ -1,13 +1,17 @@
 import csv
 import re
-from shutil import copytree
+from shutil import copytree, rmtree
 from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
 from corpus.sample.pairs import LABEL
-from experiment.comparing.judgments import studies
+from experiment.comparing import uploads
+from experiment.comparing.files import compare_files
+from experiment.comparing.judgments import start_study, studies
+from experiment.comparing.lineup import trained_systems
+from experiment.comparing.runs import open_run
 from experiment.workspace.folder import Workspace
 
 pytestmark = pytest.mark.browser
@@ -46,6 +50,34 @@ def download(page, button):
 
 def figure(page, title):
     return page.locator(".js-plotly-plot").filter(has_text=title)
+
+
+def saved_comparison(workbench, run, name):
+    outputs = [run / f"systems/{system}-100-1/dev.txt" for system in ("sup", "reorder")]
+    folder = workbench.workspace / "comparisons" / name
+    uploads.save_comparison(folder, compare_files([run / "dev.reference"], outputs))
+    return folder
+
+
+def study_of(workbench, folder, size):
+    run = open_run(folder)
+    baseline, _, system = (each.system("dev") for each in trained_systems([run]))
+    workspace = Workspace.open(workbench.workspace)
+    return start_study(workspace, run.sample("dev"), baseline, system, size=size)
+
+
+def rename(page, button, name):
+    button.click()
+    page.get_by_role("dialog").get_by_role("textbox").fill(name)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def remove(page, button, named):
+    button.click()
+    expect(page.get_by_role("dialog")).to_contain_text(named)
+    page.get_by_role("button", name="Yes, remove it").click()
+    expect(page.get_by_text(f"Removed {named}")).to_be_visible()
 
 
 def test_a_bucket_opens_its_dev_sentences(page, run):
@@ -137,7 +169,7 @@ def test_judging_is_blind_and_resumes(page, run, workbench):
     page.get_by_role("spinbutton", name="Sentences").fill("3")
     page.get_by_role("button", name="Draw the sentences").click()
     expect(page.get_by_text("0 of 3 judged")).to_be_visible()
-    [study] = studies(Workspace.open(workbench.workspace))
+    study = studies(Workspace.open(workbench.workspace))[0]
     for done, item in enumerate(study.design.items):
         expect(page.get_by_text(f"{done} of 3 judged")).to_be_visible()
         if done == 2:
@@ -154,6 +186,130 @@ def test_judging_is_blind_and_resumes(page, run, workbench):
     study.record("two", study.design.items[0], "equal")
     page.reload()
     expect(page.get_by_role("row").filter(has_text="one and two")).to_contain_text("0%")
+
+
+def test_a_key_after_the_name_is_one_judgment_and_a_judge_can_be_renamed(
+    page, make_run, workbench, slow
+):
+    study = study_of(workbench, make_run(workbench.workspace / "runs/keys", rule="keys"), 4)
+    slow(page, 0.3)
+    page.goto("/compare?run=keys&tab=Judge")
+    page.get_by_role("textbox", name="Judge's name").press_sequentially("O'Brien")
+    page.keyboard.press("Enter")
+    for done in (0, 1):
+        expect(page.get_by_text(f"{done} of 4 judged")).to_be_visible()
+        settled(page)
+        page.keyboard.press("a")
+    expect(page.get_by_text("2 of 4 judged")).to_be_visible()
+    assert [(each.judge, len(each.lines)) for each in study.everyone()] == [("O'Brien", 2)]
+
+    rename(page, page.get_by_role("button", name="Rename"), "Ní Bhriain")
+    expect(page.get_by_text("Judging as Ní Bhriain")).to_be_visible()
+    assert [(each.judge, len(each.lines)) for each in study.everyone()] == [("Ní Bhriain", 2)]
+
+
+def test_an_unfinished_study_stays_blind_belongs_to_its_run_and_outlives_it(
+    page, run, make_run, workbench
+):
+    folder = make_run(workbench.workspace / "runs/brief", rule="brief")
+    study = study_of(workbench, folder, 5)
+    study.record("one", study.design.items[0], "first")
+    panel, totals = page.get_by_role("tabpanel"), page.get_by_role("table")
+    page.goto("/compare?run=brief&tab=Judge")
+    expect(page.get_by_text("I am not judging")).to_be_visible()
+    settled(page)
+    expect(totals).to_have_count(0)
+    assert "reorder" not in panel.inner_text() + page.get_by_label("Study").last.input_value()
+
+    page.goto("/compare?run=earlier&tab=Judge")
+    expect(page.get_by_text("Studies of other systems")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Judge's name")).to_have_count(0)
+
+    rmtree(folder)
+    page.get_by_role("combobox", name="Run or upload").click()
+    page.get_by_role("option", name="All blind studies").click()
+    page.get_by_text("I am not judging").click()
+    expect(page.get_by_role("heading", name="reorder against sup")).to_be_visible()
+    remove(page, page.get_by_role("button", name="Remove study"), f"the study '{study.title}'")
+    assert not study.folder.exists()
+
+
+def test_uploads_are_renamed_and_removed_by_name_with_a_way_back(page, run, workbench):
+    folder = saved_comparison(workbench, run, "mine")
+    files = {path: path.read_bytes() for path in folder.rglob("*.txt")}
+    first, _ = uploads.saved_outputs(folder / "outputs")
+    page.goto("/compare?upload=mine&tab=Is+it+real%3F")
+    page.get_by_text("Rename or remove uploads").click()
+    buttons = page.get_by_role("button", name="Remove", exact=True)
+    remove(page, buttons.first, f"the uploaded output '{first}'")
+    expect(page.get_by_text("Choose or upload a second system")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(buttons).to_have_count(2)
+    assert {path: path.read_bytes() for path in folder.rglob("*.txt")} == files
+
+    rename(page, page.get_by_role("button", name="Rename").first, "old: 1/2")
+    expect(page.get_by_text("is better than old: 1/2 on BLEU")).to_be_visible()
+    rename(page, page.get_by_role("button", name="Rename").last, "Ana's")
+    expect(page).to_have_url(re.compile("upload=Ana"))
+    page.get_by_text("Rename or remove uploads").click()
+    whole = page.get_by_role("button", name="Remove this whole comparison")
+    remove(page, whole, "the comparison 'Ana's'")
+    assert not folder.with_name("Ana's").exists()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+    assert "old: 1/2" in uploads.saved_outputs(folder.with_name("Ana's") / "outputs")
+
+
+def test_the_page_keeps_its_test_set_and_opens_on_its_first_tab(page, run):
+    page.goto("/compare?run=earlier")
+    page.get_by_role("radio", name="test").click()
+    on_test = page.get_by_text("The 40 sentences of the test set of earlier")
+    expect(on_test).to_be_visible()
+    page.reload()
+    expect(on_test).to_be_visible()
+    page.get_by_role("tab", name="Side by side").click()
+    expect(page.get_by_text("40 of 40 sentences")).to_be_visible()
+    page.get_by_role("link", name="Start", exact=True).click()
+    expect(page.get_by_role("tab")).to_have_count(0)
+    settled(page)
+    page.get_by_role("link", name="Compare", exact=True).first.click()
+    expect(on_test).to_be_visible()
+    expect(page.get_by_role("tab", name="Scores")).to_have_attribute("aria-selected", "true")
+
+
+def test_a_grey_bar_opens_its_bucket_whatever_was_searched_for(page, run):
+    page.goto("/compare?run=earlier&tab=Side+by+side")
+    page.get_by_role("searchbox", name="Search").fill("nowhere")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("0 of 60 sentences", exact=True)).to_be_visible()
+    page.get_by_role("tab", name="Scores").click()
+    bar = figure(page, "BLEU by reference length").locator(".barlayer .point").first
+    expect(bar).to_be_visible()
+    settled(page)
+    bar.click(force=True, delay=100)
+    expect(page.get_by_text(re.compile("^[1-9][0-9]? of 60 sentences"))).to_be_visible()
+    expect(page.get_by_role("button", name="Reference length: <")).to_be_visible()
+
+
+def test_long_names_leave_the_verdict_room(page, run, workbench):
+    outputs = saved_comparison(workbench, run, "long") / "outputs"
+    for number, name in enumerate(uploads.saved_outputs(outputs)):
+        uploads.rename_output(outputs, name, f"{'WMT_big_finetuned.' * 3}{number}")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto("/compare?upload=long")
+    verdict = page.get_by_role("alert").filter(has_text="is better than")
+    expect(figure(page, "BLEU by reference length")).to_be_visible()
+    assert verdict.bounding_box()["width"] > 350
+
+
+def test_a_verdict_on_one_seed_offers_three(page, run):
+    link = page.get_by_role("link", name="again with three seeds")
+    page.goto("/compare?run=grid")
+    expect(page.get_by_text("allows for how much training varies")).to_be_visible()
+    expect(link).to_have_count(0)
+    page.goto("/compare?run=earlier")
+    expect(page.get_by_text("rests on one seed of each system")).to_be_visible()
+    expect(link).to_have_attribute("href", re.compile(r"runs\?clone=earlier&seeds=3"))
 
 
 def test_exports(page, run, tmp_path):
