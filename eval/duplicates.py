@@ -1,12 +1,13 @@
 """Finding the test sentences that training has all but shown to a system."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from corpus.leaks import HeldOut
 from eval.ngrams import Flags, Integers, Sentences, lengths_of, positions
 
 BATCH = 4096
@@ -21,6 +22,20 @@ class _Variants(NamedTuple):
 
 
 def near_duplicates(sentences: Sentences, training: Iterable[Sequence[str]]) -> Flags:
+    """Whether each sentence is within one edit of a training line, or the leak filter finds it."""
+    held_out, given_away = HeldOut(map(" ".join, sentences)), set[int]()
+
+    def searched() -> Iterator[Sequence[str]]:
+        for words in training:
+            given_away.update(held_out.given_away(" ".join(words)))
+            yield words
+
+    flags = within_one_edit(sentences, searched())
+    flags[list(given_away)] = True
+    return flags
+
+
+def within_one_edit(sentences: Sentences, training: Iterable[Sequence[str]]) -> Flags:
     """Whether each sentence is within one changed, added or dropped word of a training line.
 
     The training lines stream through. Sentences are compared by 64-bit hashes.

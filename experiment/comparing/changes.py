@@ -18,6 +18,8 @@ from experiment.settings import read_settings
 from lexicon.lexicon import ENTRIES_FILE, Lexicon
 
 BETWEEN_SIDES = " ||| "
+# Words for the reader, and where dev and test are stored: the digests under Data tell those apart.
+_NOT_SETTINGS = ("description", "data.description", "data.split.file", "data.split.among")
 
 
 @dataclass(frozen=True)
@@ -171,5 +173,5 @@ def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}.")
-        elif value is not None and key != "description":
+        elif value is not None and prefix + key not in _NOT_SETTINGS:
             yield prefix + key, value
