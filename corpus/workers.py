@@ -16,8 +16,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.queues import SimpleQueue
 from typing import Protocol, TypeVar
 
-from corpus.errors import InputError
 from corpus.progress import Note, Progress, Step, silent
+from corpus.separate import WorkerDiedError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -46,10 +46,6 @@ class Cluster(Protocol):
         wants_gpu: Callable[[T], bool],
         progress: Progress,
     ) -> Iterator[R]: ...
-
-
-class WorkerDiedError(InputError):
-    """The task itself may be sound."""
 
 
 def available_cores() -> int:

@@ -1,11 +1,14 @@
 """Word alignment in both directions, with the models of sil-thot."""
 
 from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
 from typing import Any, Literal
 
 from corpus.cleaning import MAX_TOKENS, name_lines
 from corpus.links import Links
 from corpus.progress import Note, Progress, Step, silent, track
+from corpus.separate import SeparateProcess
 
 Pair = tuple[Sequence[str], Sequence[str]]
 Model = Literal["eflomal", "hmm", "ibm4", "fast-align"]
@@ -35,10 +38,11 @@ def align(
     if not usable:
         return links
     first, second = (_stems([pairs[index][side] for index in usable]) for side in (0, 1))
-    forward = _one_way(first, second, model, seed, "Aligning words, one way", progress)
-    backward = _one_way(second, first, model, seed, "Aligning words, the other way", progress)
-    for index, there, back in zip(usable, forward, backward, strict=True):
-        links[index] = _symmetrised(there, back, symmetrisation)
+    # On macOS sil-thot and PyTorch each bring an OpenMP library, and the two abort in one process.
+    with closing(SeparateProcess()) as process:
+        task = partial(_both_ways, first, second, model, symmetrisation, seed)
+        for index, found in zip(usable, process.call(task, progress), strict=True):
+            links[index] = found
     return links
 
 
@@ -52,6 +56,19 @@ def _stems(sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         [numbers.setdefault(word[:_STEM_LENGTH], str(len(numbers))) for word in sentence]
         for sentence in sentences
     ]
+
+
+def _both_ways(
+    first: list[list[str]],
+    second: list[list[str]],
+    model: Model,
+    symmetrisation: Symmetrisation,
+    seed: int,
+    progress: Progress,
+) -> list[Links]:
+    forward = _one_way(first, second, model, seed, "Aligning words, one way", progress)
+    backward = _one_way(second, first, model, seed, "Aligning words, the other way", progress)
+    return [_symmetrised(*ways, symmetrisation) for ways in zip(forward, backward, strict=True)]
 
 
 def _one_way(

@@ -16,7 +16,8 @@ from distributed.comm.core import CommClosedError
 
 from corpus.errors import InputError
 from corpus.progress import Progress, Step
-from corpus.workers import SECONDS_BETWEEN_REPORTS, WorkerDiedError
+from corpus.separate import WorkerDiedError
+from corpus.workers import SECONDS_BETWEEN_REPORTS
 from experiment.cluster.task import GPU, OTHER_VERSION, Task, code_digest
 
 T = TypeVar("T")

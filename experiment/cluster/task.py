@@ -21,7 +21,8 @@ from distributed import Worker, get_worker
 from corpus.errors import InputError
 from corpus.files import explained
 from corpus.progress import Note, Step
-from corpus.workers import Pool, WorkerDiedError, gpu_names
+from corpus.separate import WorkerDiedError
+from corpus.workers import Pool, gpu_names
 
 GPU = "GPU"
 PACKAGES = ("corpus", "eval", "experiment", "lexicon", "nmt", "reorder")

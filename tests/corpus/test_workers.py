@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from itertools import count, islice
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from corpus.errors import InputError
 from corpus.links import parse_links
 from corpus.progress import Note
+from corpus.separate import SeparateProcess
 from corpus.workers import map_in_workers, worker_progress
 
 
@@ -44,3 +46,32 @@ def test_workers_end_with_a_killed_parent_and_ignore_its_folder(tmp_path):
         assert parent.stdout.readline().strip() == b"up"
         parent.kill()
         parent.communicate(timeout=120)  # the pipes close only once the workers have gone too
+
+
+def test_a_separate_process_reports_survives_failures_and_ends_with_its_parent(tmp_path):
+    (tmp_path / "tasks.py").write_text(
+        "import os; from corpus.progress import Note\n"
+        "def talk(progress): print('noise', flush=True); progress(Note('a')); return os.getpid()\n"
+        "def die(progress): os._exit(1)\n"
+        "def forever(progress):\n"
+        "    while True: progress(Note('up'))"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(tmp_path)
+        import tasks
+
+        process, heard = SeparateProcess(), []
+    first = process.call(tasks.talk, heard.append)
+    assert (process.call(tasks.talk), heard) == (first, [Note("a")])
+    with pytest.raises(InputError, match="worker process died"):
+        process.call(tasks.die)
+    with pytest.raises(TypeError):
+        process.call(partial(abs, 1))
+    assert process.call(tasks.talk) != first
+
+    script = (
+        "import os, tasks; from corpus.separate import SeparateProcess\n"
+        "SeparateProcess().call(tasks.forever, lambda _: os._exit(0))"
+    )
+    command = [sys.executable, "-c", script]
+    assert not subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120).stderr

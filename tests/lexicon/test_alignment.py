@@ -1,3 +1,7 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -40,6 +44,24 @@ def test_unusable_pairs_get_no_links_and_are_named():
     links = align([([], ["x"]), *PAIRS[:60], (["a"] * 201, ["x"])], progress=notes.append)
     assert (links[0], links[-1], links[1:-1]) == ([], [], align(PAIRS[:60]))
     assert "lines 1, 62" in notes[0].text
+
+
+def test_thot_never_shares_a_process_with_torch(tmp_path):
+    """Every path aligns through `align`, here from a script that loads torch and has no guard."""
+    root = Path(__file__).parents[2]
+    sources = [
+        file for package in root.glob("*/__init__.py") for file in package.parent.rglob("*.py")
+    ]
+    users = [file for file in sources if re.search(r"(import|from) thot", file.read_text("utf-8"))]
+    assert users == [root / "lexicon" / "alignment.py"]
+
+    (tmp_path / "torch.py").write_text("import sys; print('torch', file=sys.stderr)")
+    (tmp_path / "script.py").write_text(
+        "import sys, torch; from lexicon.alignment import align\n"
+        "print(align([(['a'], ['b'])] * 9, model='hmm')[0], 'thot' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[(0, 0)] False\n", "torch\n")
 
 
 def test_counts_are_kept_by_translation_and_label():
