@@ -1,7 +1,8 @@
 """Precision of each mapping on held-out EDICT words, with vectors trained on the Kyoto corpus.
 
 Usage: python benchmarks/embeddings.py [--skip-gram]
-With --skip-gram it also trains gensim's word2vec on the same text, which takes some minutes.
+It compares with gensim, so install that first. With --skip-gram it also trains gensim's word2vec
+on the same text, which takes some minutes.
 """
 
 import json

@@ -13,12 +13,11 @@ from corpus.files import write_lines
 from corpus.progress import Progress, silent, track
 from corpus.text import format_of, read_lines
 from corpus.tokenise import tokeniser
+from lexicon.embeddings.binary import MAX_DIMENSIONS, read_binary
 from lexicon.embeddings.csls import Matrix
 
 MAX_WORDS = 50_000  # by default; the time that retrieval takes grows with its square
-MAX_DIMENSIONS = 4_096
 
-_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(r"\d+ +(\d+)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _FORMAT = "Each line needs a word and then its numbers, with spaces between them."
@@ -40,7 +39,7 @@ def read_vectors(
 ) -> Vectors:
     """The first `limit` vectors of a file. Of words that fold alike, the first is kept."""
     if format_of(path) == ".bin":
-        words, matrix = _read_binary(path, limit)
+        words, matrix = read_binary(path, limit)
     else:
         words, matrix = _read_text(path, limit, encoding, progress)
     if not (finite := np.isfinite(matrix).all(axis=1)).all():
@@ -104,26 +103,3 @@ def _split(line: str, dimensions: int) -> tuple[str, str]:
     if not word_parts or (len(word_parts) > 1 and _NUMBER.fullmatch(word_parts[-1])):
         raise ValueError("too few or too many numbers")
     return " ".join(word_parts), " ".join(fields[-dimensions:])
-
-
-def _read_binary(path: Path, limit: int) -> Vectors:
-    from gensim.models import KeyedVectors
-    from gensim.models.fasttext import load_facebook_vectors
-    from gensim.utils import open as open_maybe_gzipped
-
-    name = str(path.resolve())  # gensim would fetch anything that looks like an address
-    try:
-        with open_maybe_gzipped(name, "rb") as file:
-            is_fasttext = file.read(4) == _FASTTEXT_MAGIC
-        if is_fasttext:
-            loaded = load_facebook_vectors(name)
-        else:
-            loaded = KeyedVectors.load_word2vec_format(
-                name, binary=True, limit=limit, unicode_errors="replace"
-            )
-    except FileNotFoundError as error:
-        raise InputError(f"cannot be read ({error.strerror}). Check the path.", path) from None
-    except Exception:  # a damaged file fails in many ways, a failed assertion among them
-        cause = "this is no whole word2vec or fastText model. Fetch it again, or use its .vec file."
-        raise InputError(cause, path) from None
-    return Vectors(loaded.index_to_key[:limit], loaded.vectors[:limit])

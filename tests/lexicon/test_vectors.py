@@ -1,11 +1,10 @@
 import gzip
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
-from gensim.models import FastText, KeyedVectors
-from gensim.models.fasttext import save_facebook_model
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,6 +15,7 @@ from lexicon.embeddings.vectors import Vectors, read_vectors, write_vectors
 
 CLEAN = "3 2\n7 1 0.5\na\xa0b -2e-1 3\n# 0 1\n"
 WORDS, NUMBERS = ["7", "a\xa0b", "#"], [[1, 0.5], [-0.2, 3], [0, 1]]
+FASTTEXT = Path(__file__).parents[1] / "support" / "fasttext.bin"  # both made with gensim 4.4
 
 
 @pytest.fixture(scope="module")
@@ -85,22 +85,34 @@ def test_written_vectors_read_back(tmp_path):
     np.testing.assert_allclose(matrix, NUMBERS, rtol=1e-6)
 
 
-def test_word2vec_binary(read, tmp_path):
-    saved = KeyedVectors(2)
-    saved.add_vectors(WORDS, NUMBERS)
-    saved.save_word2vec_format(str(file := tmp_path / "a.bin"), binary=True)
-    words, matrix = read(gzip.compress(file.read_bytes()), "a.bin.gz", limit=2)
-    assert (words, matrix.tolist()) == (WORDS[:2], saved.vectors[:2].tolist())
+@pytest.mark.parametrize("row_end", [b"", b"\n"])
+def test_word2vec_binary(read, row_end):
+    rows = zip(WORDS, np.array(NUMBERS, "<f4"), strict=True)
+    content = b"3 2\n" + b"".join(b"%b %b%b" % (w.encode(), r.tobytes(), row_end) for w, r in rows)
+    words, matrix = read(gzip.compress(content), "a.bin.gz", limit=2)
+    assert words == WORDS[:2]
+    np.testing.assert_allclose(matrix, NUMBERS[:2], rtol=1e-6)
     with pytest.raises(InputError, match="no whole word2vec or fastText"):
-        read(file.read_bytes()[:-6], "cut.bin")
+        read(content[:-6], "cut.bin")
 
 
-def test_fasttext_binary(tmp_path):
-    model = FastText([["oar", "oar", "boat"]], vector_size=4, min_count=1, bucket=20, workers=1)
-    save_facebook_model(model, str(file := tmp_path / "a.bin"))
-    words, matrix = read_vectors(file, "en")
-    assert words == ["oar", "boat"]
-    np.testing.assert_allclose(matrix, model.wv[words], rtol=1e-5)
+@pytest.mark.parametrize("limit", [2, 100])
+def test_fasttext_binary_gives_the_vectors_of_the_text_file_beside_it(limit, monkeypatch):
+    monkeypatch.setattr("lexicon.embeddings.binary._ROWS_AT_ONCE", 7)
+    binary = read_vectors(FASTTEXT, "en", limit=limit)
+    text = read_vectors(FASTTEXT.with_suffix(".vec"), "en", limit=limit)
+    assert binary.words == text.words
+    np.testing.assert_allclose(binary.matrix, text.matrix, atol=1e-6)
+
+
+@given(st.integers(0, 400), st.binary(max_size=4))
+def test_a_damaged_fasttext_file_gives_vectors_or_a_message(read, place, damage):
+    content = FASTTEXT.read_bytes()
+    with pytest.raises(InputError, match="no whole word2vec or fastText"):
+        read(content[:place], "cut.bin")
+    with suppress(InputError):
+        words, matrix = read(content[:place] + damage + content[place + len(damage) :], "a.bin")
+        assert len(words) == len(matrix)
 
 
 def test_trained_vectors_group_words_by_their_company():
