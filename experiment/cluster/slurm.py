@@ -5,6 +5,7 @@ node can reach loopback, so both sides also ask for a key that is made for this 
 """
 
 import logging
+import os
 import shlex
 import socket
 import subprocess
@@ -55,8 +56,10 @@ class SlurmJobs:
         if time.monotonic() < self._next_look or workers >= set(self.jobs):
             return
         self._next_look = time.monotonic() + SECONDS_BETWEEN_SQUEUES
-        command = ["squeue", "--noheader", "--format=%i", f"--name={self.scratch.name}"]
-        queue = subprocess.run(command, capture_output=True, text=True, check=False)
+        command = ["squeue", "--all", "--noheader", "--format=%i", f"--name={self.scratch.name}"]
+        queue = subprocess.run(
+            command, capture_output=True, text=True, check=False, env=_without_filters()
+        )
         for name, job in self.jobs.items():
             if queue.returncode or name in workers or job.job_id in queue.stdout.split():
                 continue
@@ -143,5 +146,12 @@ def _write_keys(scratch: Path) -> Security:
 def _cancelling_at_exit(job_name: str) -> Iterator[None]:
     """A shell waits for its input to close, as it does even if this process is killed."""
     command = ["sh", "-c", 'read -r _; exec scancel "$0"', f"--name={job_name}"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True):
+    environment = _without_filters()
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True):
         yield
+
+
+def _without_filters() -> dict[str, str]:
+    """A user's defaults, such as SQUEUE_PARTITION, would hide our jobs from these programs."""
+    filters = ("SQUEUE_", "SCANCEL_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(filters)}

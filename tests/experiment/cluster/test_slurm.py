@@ -26,7 +26,7 @@ account = "linguistics"
 prologue = "export KIND=cpu"
 [gpu]
 cores = 1
-queue = "accelerated"
+queue = "hidden"
 prologue = "export KIND=gpu"
 """
 
@@ -38,6 +38,7 @@ def queue(tmp_path, monkeypatch):
         (tmp_path / mock.name).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setenv("MOCK_QUEUE", str(tmp_path))
+    monkeypatch.setenv("SQUEUE_PARTITION", "usual")
     monkeypatch.setattr(slurm, "SECONDS_BETWEEN_SQUEUES", 0)
     return tmp_path
 
@@ -60,7 +61,7 @@ def test_jobs_do_the_tasks_listen_on_loopback_and_are_replaced(queue, eventually
         assert kinds(cluster, 5) == {"gpu"}
         cluster.client.wait_for_workers(2)
         gpu, cpu = job(queue, 1), job(queue, 2)
-        assert {"#SBATCH --gres=gpu:1", "#SBATCH -p accelerated"} < set(gpu["script"].split("\n"))
+        assert {"#SBATCH --gres=gpu:1", "#SBATCH -p hidden"} < set(gpu["script"].split("\n"))
         assert "#SBATCH -A linguistics" in cpu["script"]
         assert "gres" not in cpu["script"]
 
