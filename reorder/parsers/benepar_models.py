@@ -2,13 +2,22 @@
 
 import json
 import re
+import zlib
+from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
 
-from corpus.errors import InputError
-from corpus.progress import Note, Progress, Step, silent
+from corpus.errors import InputError, suggest
+from corpus.files import discard
+from corpus.progress import Note, Progress, silent, track
 
 MODEL_NAME = re.compile(r"benepar_[a-z]{2}\w*")
 WEIGHTS = "benepar_model.bin"
+MEGABYTE = 10**6
+SECONDS_OF_PATIENCE = 60
 
 
 def find_benepar_model(model: str, *, progress: Progress = silent) -> Path:
@@ -26,7 +35,7 @@ def find_benepar_model(model: str, *, progress: Progress = silent) -> Path:
 
 
 def benepar_language(model: Path) -> str:
-    """German if the model's tags are, and else English."""
+    """German or English if the model's tags are, and else empty."""
     try:
         if model.is_dir():
             config = json.loads((model / "config.json").read_bytes())["benepar"]
@@ -34,9 +43,10 @@ def benepar_language(model: Path) -> str:
             import torch
 
             config = torch.load(model, map_location="meta")["config"]
-        return "de" if "VVFIN" in config["tag_vocab"] else "en"
+        tags = config["tag_vocab"]
+        return "de" if "VVFIN" in tags else "en" if {"VBD", "VBZ"} & set(tags) else ""
     except Exception:  # loading it for good will say what is wrong
-        return "en"
+        return ""
 
 
 def _installed(name: str) -> Path | None:
@@ -47,24 +57,54 @@ def _installed(name: str) -> Path | None:
 
 
 def _fetched(name: str, progress: Progress) -> Path:
-    from benepar.integrations.downloader import get_downloader
-    from nltk.downloader import ErrorMessage, ProgressMessage
+    """From benepar's index into NLTK's folder. NLTK's own downloader refuses to use a proxy."""
+    import requests
+    from benepar.integrations import downloader
+    from filelock import FileLock
 
     progress(Note(f"Fetching the benepar model {name}. This happens once."))
-    cause = f"the download holds no {WEIGHTS}"
+    folder = Path(downloader.get_downloader().default_download_dir(), "models", name)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    url = downloader.BENEPAR_SERVER_INDEX
+    by_hand = f"download the zip file that {url} names for it"
     try:
-        for message in get_downloader().incr_download(name):
-            if isinstance(message, ProgressMessage):
-                progress(Step(f"Fetching {name}", int(message.progress), 100))
-            elif isinstance(message, ErrorMessage):
-                cause = " ".join(str(message.message).split())
-    except (OSError, ValueError, SyntaxError) as error:  # the last: an index that is not XML
-        cause = str(error)
-    if folder := _installed(name):
-        return folder
-    raise InputError(
-        f"The benepar model {name} could not be fetched ({cause}). On a machine with internet "
-        f"access run: python -c \"import benepar; benepar.download('{name}')\", copy the folder "
-        f"nltk_data/models/{name} here, and name it as benepar:FOLDER. Or parse with spaCy, "
-        "which is the default."
-    )
+        with FileLock(f"{folder}.lock"):
+            if not (folder / WEIGHTS).is_file():
+                url = _address_in_index(name, url)
+                by_hand = f"download {url}"
+                _download(url, folder, progress)
+    except (requests.RequestException, ElementTree.ParseError, BadZipFile, zlib.error) as error:
+        raise InputError(
+            f"The benepar model {name} could not be fetched ({error}). Check your connection, or "
+            f"{by_hand} in a browser, unpack it, and name its folder as benepar:FOLDER."
+        ) from None
+    return folder
+
+
+def _address_in_index(name: str, index: str) -> str:
+    packages = ElementTree.fromstring(b"".join(_blocks(index, silent))).iter("package")
+    addresses = {each.get("id", ""): each.get("url", "") for each in packages}
+    if name not in addresses:
+        raise InputError(f"benepar has published no model '{name}'. {suggest(name, addresses)}")
+    return addresses[name]
+
+
+def _download(url: str, folder: Path, progress: Progress) -> None:
+    """A kill leaves no part of a model under its name."""
+    with TemporaryDirectory(dir=folder.parent) as scratch, TemporaryFile(dir=scratch) as packed:
+        packed.writelines(_blocks(url, progress))
+        with ZipFile(packed) as archive:
+            archive.extractall(scratch)
+        if not (unpacked := Path(scratch, folder.name)).joinpath(WEIGHTS).is_file():
+            raise BadZipFile(f"the download holds no {WEIGHTS}")
+        discard(folder)  # what a broken download by NLTK has left
+        unpacked.rename(folder)
+
+
+def _blocks(url: str, progress: Progress) -> Iterator[bytes]:
+    import requests
+
+    with requests.get(url, stream=True, timeout=SECONDS_OF_PATIENCE) as response:
+        response.raise_for_status()
+        total = ceil(int(response.headers.get("content-length", 0)) / MEGABYTE) or None
+        yield from track(response.iter_content(MEGABYTE), "Downloading, in MB", progress, total)

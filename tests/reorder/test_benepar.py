@@ -1,7 +1,8 @@
 """These run real benepar models, trained here, since the published ones need a download."""
 
 import shutil
-from types import SimpleNamespace
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 
 import nltk
 import pytest
@@ -9,7 +10,7 @@ import torch
 from benepar import InputSentence
 from benepar.integrations import downloader
 from benepar.retokenization import Retokenizer
-from nltk.downloader import ErrorMessage, ProgressMessage
+from serving import served
 from tiny_benepar import TREES, save_checkpoint, trained
 from transformers import T5Config, T5Tokenizer
 
@@ -71,11 +72,9 @@ def test_odd_sentences_keep_their_words_and_spoil_no_others(published):
 
 def test_the_language_is_told_by_the_tags(checkpoint, published, tmp_path):
     torch.save({"config": {"tag_vocab": {"VVFIN": 0}}}, german := tmp_path / "model.pt")
-    assert [benepar_language(model) for model in (checkpoint, published, german)] == [
-        "en",
-        "en",
-        "de",
-    ]
+    torch.save({"config": {"tag_vocab": {"VV": 0}}}, other := tmp_path / "other.pt")
+    models = checkpoint, published, german, other
+    assert list(map(benepar_language, models)) == ["en", "en", "de", ""]
 
 
 def test_what_is_no_model_is_refused(tmp_path):
@@ -87,26 +86,46 @@ def test_what_is_no_model_is_refused(tmp_path):
 
 
 @pytest.fixture
-def download(monkeypatch, tmp_path):
-    """Replaces the download with a function of the test's own."""
-    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
-    return lambda f: monkeypatch.setattr(
-        downloader, "_downloader", SimpleNamespace(incr_download=f)
-    )
+def site(monkeypatch, tmp_path, published):
+    """benepar's index and a model, behind a proxy that alone can reach them."""
+    shutil.copytree(published, tmp_path / "packed" / "benepar_en3")
+    packed = shutil.make_archive(tmp_path / "model", "zip", tmp_path / "packed")
+    files = {"model.zip": Path(packed).read_bytes()}
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if not self.path.startswith("http:"):
+                return self.send_error(403)
+            self.send_response(200)
+            self.end_headers()
+            return self.wfile.write(files[self.path.rpartition("/")[2]])
+
+    with served(Proxy) as address:
+        package = f'<package id="benepar_en3" url="{address}/model.zip" subdir="models" />'
+        files["index.xml"] = f"<nltk_data><packages>{package}</packages></nltk_data>".encode()
+        monkeypatch.setattr(downloader, "BENEPAR_SERVER_INDEX", f"{address}/index.xml")
+        monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+        monkeypatch.setenv("http_proxy", address)
+        monkeypatch.setenv("no_proxy", "")
+        yield files
 
 
-def test_a_named_model_is_fetched_once(download, published, tmp_path):
-    download(
-        lambda name: [shutil.copytree(published, tmp_path / "models" / name), ProgressMessage(9)]
-    )
+def test_a_named_model_is_fetched_once_through_a_proxy(site, tmp_path):
     events = []
     for _ in range(2):
         folder = find_benepar_model("benepar_en3", progress=events.append)
     assert folder == tmp_path / "models" / "benepar_en3"
+    assert benepar_language(folder) == "en"
     assert sum(isinstance(event, Note) for event in events) == 1
 
 
-def test_a_failed_download_says_how_to_get_the_model(download):
-    download(lambda name: [ErrorMessage(None, "no route")])
-    with pytest.raises(InputError, match=r"no route.*benepar\.download\('benepar_de2'\)"):
-        find_benepar_model("benepar_de2")
+def test_a_failed_download_says_how_to_get_the_model_and_leaves_none(site, tmp_path):
+    with pytest.raises(InputError, match="Did you mean 'benepar_en3'"):
+        find_benepar_model("benepar_en4")
+    site["model.zip"] = site["model.zip"][:-100]
+    with pytest.raises(InputError, match=r"download http\S+/model.zip in a browser"):
+        find_benepar_model("benepar_en3")
+    site["index.xml"] = b"<html><p>Please log in to the network"
+    with pytest.raises(InputError, match=r"index.xml names for it in a browser"):
+        find_benepar_model("benepar_en3")
+    assert not list(tmp_path.glob("models/*/"))
