@@ -2,7 +2,11 @@
 
 import json
 import re
+import subprocess
+import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
@@ -12,11 +16,7 @@ from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent
 
 VERSION = "3.8.0"
-CHECKSUMS = {
-    "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
-    "en_core_web_md": "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
-    "de_core_news_sm": "5b21a34874c4b6c77b34f3df43e5c95c6215551d92961ddaaf208f4887ab9dfc",
-}
+CHANNEL = "conda-forge"
 MODEL_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
 
 
@@ -33,7 +33,21 @@ def find_model(model: str, *, progress: Progress = silent) -> Path:
     if not folder.is_dir():
         progress(Note(f"Fetching the spaCy model {model}. This happens once."))
         _download(model, folder)
+    if (libraries := libraries_of(folder)) and not libraries.is_dir():
+        progress(Note(f"Fetching the libraries that {model} needs. This happens once."))
+        _install(_missing_libraries(folder), libraries)
     return folder
+
+
+def libraries_of(folder: Path) -> Path | None:
+    """Where a fetched model's own libraries go, if it needs any that are not installed.
+
+    They stay out of the user's environment, where a plug-in would slow every other model down.
+    """
+    if folder.parent != _downloads() or not _missing_libraries(folder):
+        return None
+    environment = sha256(f"{sys.prefix} {sys.version}".encode()).hexdigest()[:12]
+    return folder.with_name(f"{folder.name}-libraries-{environment}")
 
 
 def model_language(folder: Path) -> str:
@@ -66,33 +80,75 @@ def _downloads() -> Path:
     return user_cache_path("reorderlab") / "models"
 
 
+def _missing_libraries(folder: Path) -> list[str]:
+    wanted = json.loads((folder / "meta.json").read_bytes()).get("requirements", [])
+    names = {each: re.split(r"[^\w.-]", each)[0] for each in wanted}
+    return [each for each in wanted if not any(metadata.distributions(name=names[each]))]
+
+
+@contextmanager
+def _scratch_beside(folder: Path) -> Iterator[Path]:
+    """One process at a time works towards `folder`."""
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"), TemporaryDirectory(dir=folder.parent) as scratch:
+        yield Path(scratch) / "unpacked"
+
+
 def _download(model: str, folder: Path) -> None:
     import asyncio
 
-    from filelock import FileLock
-    from rattler import Channel
-    from rattler.networking.client import Client
-    from rattler.package_streaming import download_and_extract
-
-    url = (
-        f"{Channel('conda-forge').base_url}noarch/spacy-model-{model}-{VERSION}-pyhd8ed1ab_0.conda"
-    )
-    checksum = bytes.fromhex(CHECKSUMS[model]) if model in CHECKSUMS else None
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"), TemporaryDirectory(dir=folder.parent) as scratch:
+    with _scratch_beside(folder) as unpacked:
         if folder.is_dir():
             return
-        unpacked = Path(scratch) / "package"
         try:
             # In a thread, because a notebook's own thread runs an event loop already.
             with ThreadPoolExecutor(1) as thread:
-                fetch = download_and_extract(Client(), url, unpacked, checksum)
-                digest, _ = thread.submit(asyncio.run, fetch).result()
-            if checksum not in (None, digest):
-                raise ValueError("its checksum is wrong")
+                thread.submit(asyncio.run, _unpack_package(model, unpacked)).result()
         except Exception as error:  # rattler's errors have no common base
             raise InputError(
                 f"The spaCy model {model} could not be fetched ({error}). Check its name and the "
-                f"connection, or install it with: python -m spacy download {model}"
+                f"connection, or install it with: {sys.executable} -m spacy download {model}"
             ) from None
         (unpacked / "site-packages" / model / folder.name).rename(folder)
+
+
+async def _unpack_package(model: str, folder: Path) -> None:
+    from rattler import Gateway
+    from rattler.networking.client import Client
+    from rattler.package_streaming import download_and_extract
+
+    index, wanted = Gateway(_downloads() / "index"), f"spacy-model-{model} =={VERSION}"
+    found = await index.query([CHANNEL], ["noarch"], [wanted], recursive=False)
+    if not (builds := [build for source in found for build in source]):
+        raise LookupError(f"{CHANNEL} has no such model")
+    newest = max(builds, key=lambda build: build.build_number)
+    digest, _ = await download_and_extract(Client(), newest.url, folder, newest.sha256)
+    if newest.sha256 not in (None, digest):
+        raise ValueError("its checksum is wrong")
+
+
+def _install(requirements: list[str], folder: Path) -> None:
+    """Install only what the environment lacks. `--target` alone would fetch PyTorch again."""
+
+    def pip(*arguments: str) -> bytes:
+        command = [sys.executable, "-P", "-m", "pip", "install", "--quiet", *arguments]
+        done = subprocess.run(command, capture_output=True, check=False)
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            quoted = " ".join(f'"{each}"' for each in requirements)
+            raise InputError(
+                f"The libraries that this spaCy model needs could not be fetched ({said}). Check "
+                f"the connection, or install them with: {sys.executable} -m pip install {quoted}"
+            )
+        return done.stdout
+
+    with _scratch_beside(folder) as unpacked:
+        if folder.is_dir():
+            return
+        kept = f"spacy=={metadata.version('spacy')}"
+        plan = json.loads(pip("--dry-run", "--report", "-", "--", kept, *requirements))
+        lacking = ["{name}=={version}".format_map(each["metadata"]) for each in plan["install"]]
+        pip("--no-deps", "--target", str(unpacked), "--", *lacking)
+        unpacked.rename(folder)
