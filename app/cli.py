@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Context, Option, Typer
+from typer import Context, Exit, Option, Typer
 
-from app.commands import compare, data, jobs, lexicon, models, reorder, run
+from app.commands import compare, data, jobs, lexicon, models, reorder, run, trash
 from app.console import note
+from app.guard import guard
 from corpus.errors import InputError
 from corpus.files import explained
 
@@ -18,8 +19,9 @@ cli = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (run, jobs, reorder, data, lexicon, models, compare):
+for module in (run, jobs, reorder, data, lexicon, models, compare, trash):
     cli.add_typer(module.commands)
+guard(cli)
 
 
 @cli.callback(invoke_without_command=True)
@@ -32,8 +34,14 @@ def workbench(
     port: Annotated[
         int | None, Option(min=1, max=65535, help="[default: 8501, or the next free]")
     ] = None,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Reordering rules for low-resource translation. With no command, opens the workbench."""
+    if version:
+        from importlib import metadata
+
+        print(f"reorderlab {metadata.version('reorderlab')}")
+        raise Exit
     context.obj = workspace
     if context.invoked_subcommand is None:
         from app.server.launch import serve
@@ -48,7 +56,7 @@ def main() -> None:
     try:
         cli(prog_name="reorderlab")
     except InputError as error:
-        note(f"Error: {error}")
+        note(f"Error: {error.for_terminal}")
         sys.exit(2)
     except OSError as error:  # a full disk, a folder that cannot be written
         note(f"Error: {explained(error)}")

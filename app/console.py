@@ -7,12 +7,19 @@ from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 
+import typer
+
 from corpus.files import write_lines
 from corpus.progress import Note, Progress, Step
 
 
 def note(text: str) -> None:
     print(text, file=sys.stderr)
+
+
+def confirm(question: str) -> bool:
+    """Ask at a terminal, where a no ends the command. False if there is nobody to ask."""
+    return sys.stdin.isatty() and typer.confirm(question, abort=True, err=True)
 
 
 def print_lines(lines: Iterable[str], out: Path | None = None) -> None:

@@ -83,7 +83,8 @@ def disk_rows(use: "DiskUse") -> list[tuple[str, str, str]]:
         ("Cache in use, or of unfinished runs", size(use.needed), "kept"),
         ("Cache of finished runs", size(use.finished), "deleted if you ask"),
         ("Unused cache and left-overs", size(use.unused), "deleted"),
-        ("Uploads no longer used", size(sum(use.uploads.values())), "deleted if you ask"),
+        ("Uploads no longer used", size(sum(use.uploads.values())), "trashed if you ask"),
+        ("Trash", size(use.trash), "kept until you empty it"),
         ("Downloaded corpora and parsers", size(use.downloads), "kept"),
         ("Free on the disk", size(use.free), ""),
     ]

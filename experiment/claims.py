@@ -94,6 +94,15 @@ def release(root: Path, run: Path) -> None:
             discard(claim.folder)
 
 
+def follow(root: Path, run: Path, renamed: Path) -> None:
+    """Keep the claim of a run whose folder has a new name."""
+    with claims_lock(root):
+        old, new = Claim.of(root, run), Claim.of(root, renamed)
+        if old != new and old.folder.exists():
+            discard(new.folder)
+            write_text(old.folder.rename(new.folder) / "run", str(renamed.resolve()))
+
+
 @lru_cache(maxsize=1 << 16)
 def record(root: Path, listing: Path | None, entry: str) -> None:
     """Claim an entry before using it: in a run's `listing`, or else for this process."""

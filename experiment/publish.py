@@ -1,8 +1,7 @@
 """Scoring trained cells, and writing a run's folder so that it needs no cache."""
 
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
@@ -10,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.errors import InputError
-from corpus.files import flush_folder, write_lines, write_text
+from corpus.files import write_lines, write_text
 from corpus.text import read_lines
 from eval.duplicates import near_duplicates
 from eval.metrics import METRICS, sentence_counts, signature
 from experiment.cache import WITHOUT_MANIFEST, Cache, Work, fingerprint, stage
 from experiment.config import Experiment
+from experiment.destination import SYSTEMS, TEXT, holds_settings, replacing_run
 from experiment.grid import Plan, Trained
 from experiment.results import (
     RESULTS,
@@ -29,23 +28,8 @@ from experiment.results import (
     Scores,
     Training,
 )
-from experiment.settings import read_settings, write_settings
+from experiment.settings import write_settings
 from experiment.text.data import HELD_OUT, SIDES, read_tokens
-
-TEXT, SYSTEMS = "text", "systems"
-MARK = ".reorderlab-run"
-"""Says that the folder's results are ours to replace."""
-
-
-def check_destination(out: Path, experiment: Experiment) -> None:
-    """Refuse, before any work, a folder in which publishing would replace a user's files."""
-    if out.exists() and not out.is_dir():
-        raise InputError("this is a file. Name a folder for the run.", out)
-    if (out / MARK).exists():
-        return
-    for name in (TEXT, SYSTEMS, RESULTS, SETTINGS):
-        if (out / name).exists() and not (name == SETTINGS and _says(out / name, experiment)):
-            raise InputError("a run would replace this. Name a new folder.", out / name)
 
 
 def publish(
@@ -57,7 +41,7 @@ def publish(
     notes: list[str],
     seconds: float,
 ) -> Results:
-    with _replacing_run(out) as folder:
+    with replacing_run(out) as folder:
         plans = {each.plan.pairs: each.plan for each in trained}
         sets = _copy_held_out(trained[0].plan.given.held_out, folder)
         training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
@@ -81,49 +65,21 @@ def publish(
             runs=cells,
             sets=sets,
             training=list(training.values()),
+            dev_cross_fitted=True,
         )
-        if not _says(out / SETTINGS, experiment):  # else it keeps its comments and relative paths
+        # Settings that are there already keep their comments and relative paths.
+        if not holds_settings(out / SETTINGS, experiment):
             write_settings(folder / SETTINGS, experiment)
         write_text(folder / RESULTS, results.model_dump_json(indent=2) + "\n")
     return results
 
 
-@contextmanager
-def _replacing_run(out: Path) -> Iterator[Path]:
-    """Give a folder to fill. An earlier run stays whole until only renaming is left to do."""
-    scratch = out / ".publishing"
-    shutil.rmtree(scratch, ignore_errors=True)  # a killed attempt's
-    new, old = scratch / "new", scratch / "old"
-    try:
-        new.mkdir(parents=True)
-        old.mkdir()
-        yield new
-        flush_folder(new)
-        (out / MARK).touch()
-        # A folder counts as a finished run while it has its results: they go first and come last.
-        names = [name for name in (RESULTS, SETTINGS, TEXT, SYSTEMS) if (new / name).exists()]
-        moves = [(out / name, old / name) for name in names if (out / name).exists()]
-        moves += [(new / name, out / name) for name in reversed(names)]
-        with ExitStack() as undo:  # Windows refuses to rename what another program has open
-            for source, target in moves:
-                undo.callback(source.rename(target).rename, source)
-            undo.pop_all()
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-
-
-@stage(version=1)
+@stage(version=2)
 def flag_near_duplicates(work: Work, text: Path, references: dict[str, Path]) -> None:
     for split, path in references.items():
         seen = chain(read_tokens(text / "real.target"), read_tokens(text / "monolingual.target"))
         flags = near_duplicates(list(read_tokens(path)), seen)
         write_lines(work.out / split, (str(int(flag)) for flag in flags))
-
-
-def _says(path: Path, experiment: Experiment) -> bool:
-    with suppress(InputError):
-        return read_settings(path, Experiment) == experiment
-    return False
 
 
 def _copy(file: Path, folder: Path, name: str) -> str:

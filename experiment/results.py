@@ -10,6 +10,9 @@ from corpus.errors import InputError
 
 RESULTS = "results.json"
 SETTINGS = "experiment.toml"
+MARK = ".reorderlab-run"
+"""Lists the files that we wrote in a run's folder."""
+_TUNED_ON_DEV = ("sup-smt", "back-smt", "preorder-smt", "back", "reorder-plus", "no-reorder-plus")
 
 
 class Scores(BaseModel):
@@ -82,6 +85,23 @@ class Results(BaseModel):
     runs: list[Cell]
     sets: dict[str, HeldOut]
     training: list[Training]
+    dev_cross_fitted: bool = False
+    """No dev line was translated with weights that were tuned on it. Not so in version 0.2."""
+
+    def flattered(self, cell: Cell) -> bool:
+        """Whether this cell's dev scores were made on the very lines that tuned it."""
+        return not self.dev_cross_fitted and cell.system in _TUNED_ON_DEV
+
+
+def is_run(folder: Path) -> bool:
+    """Other programs also write files called `results.json` and `experiment.toml`."""
+    if any((folder / name).exists() for name in (MARK, "job/request", "job/events.jsonl")):
+        return True
+    try:
+        read_results(folder)
+    except InputError:
+        return False
+    return True
 
 
 def read_results(folder: Path) -> Results:
@@ -105,5 +125,6 @@ def score_table(results: Results, split: str) -> tuple[list[str], list[list[str]
         novel = output.novel
         scores += [f"{novel.bleu:.1f}", f"{novel.ribes:.3f}"] if novel else ["-", "-"]
         name = f"{cell.system} ({cell.rules})" if cell.rules else cell.system
+        name += " (tuned on dev)" * (split == "dev" and results.flattered(cell))
         rows.append([name, f"{cell.pairs:,}", str(cell.seed), *scores])
     return header, rows

@@ -10,15 +10,17 @@ from corpus.workers import available_cores
 from experiment.cache import Cache, claimed, default_root
 from experiment.cluster.connection import connect
 from experiment.config import Experiment
+from experiment.destination import check_destination
 from experiment.grid import Plan, Trained, plan_grid
 from experiment.ingredients import Built
-from experiment.publish import check_destination, publish
+from experiment.publish import publish
 from experiment.results import Results
 from experiment.spread import spread
 from experiment.stages.models import translate
 from experiment.stages.preordering import preordered
 from experiment.systems import SYSTEMS
 from experiment.text.data import HELD_OUT
+from nmt.gpus import gpu_fault
 
 
 def run_experiment(
@@ -52,6 +54,8 @@ def run_experiment(
         Cache(default_root().absolute(), listen, cores or available_cores()), out
     ) as cache:
         plans = list(plan_grid(cache, experiment))
+        if not cluster and any(map(_wants_gpu, plans)) and (fault := gpu_fault()):
+            listen(Note(fault))
         with connect(cluster, cache.root) if cluster else nullcontext() as workers:
             trained = _build_all(replace(cache, cluster=workers), plans)
         seconds = time.monotonic() - started

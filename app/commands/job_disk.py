@@ -35,7 +35,7 @@ def clean(
         bool, Option("--finished", help="Also the cache of finished runs. They stay whole.")
     ] = False,
     uploads: Annotated[
-        bool, Option("--uploads", help="Also uploaded files that nothing names any more.")
+        bool, Option("--uploads", help="Move uploads that nothing names to the trash.")
     ] = False,
 ) -> None:
     """Delete the cache entries that no run and no live process has used, and left-overs."""

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Exit, Typer
 
 from app.commands.options import AsJson
-from app.console import note, print_lines, print_table, progress_display
+from app.commands.run import print_scores
+from app.console import note, print_lines, progress_display
 
 if TYPE_CHECKING:
     from experiment.jobs.job import Job, State
@@ -65,7 +66,7 @@ def show(context: Context, run: Run, json: AsJson = False) -> None:
         return
     print(f"{run}: {state}. {_detail(job, state)}".strip())
     if state == "finished":
-        _print_scores(job)
+        print_scores(job.run)
         return
     for task in history.done:
         print(f"done  {task.step.task}")
@@ -100,7 +101,7 @@ def watch(context: Context, run: Run) -> None:
     if state != "finished":
         note(f"{run}: {state}. {_detail(job, state)}".strip())
         raise Exit(1)
-    _print_scores(job)
+    print_scores(job.run)
 
 
 @commands.command()
@@ -118,10 +119,3 @@ def _detail(job: "Job", state: "State") -> str:
     if state in ALIVE:
         return describe_time(job.history())
     return job.cause() if state in ("failed", "dead") else ""
-
-
-def _print_scores(job: "Job") -> None:
-    from experiment.results import read_results, score_table
-
-    print_table(*score_table(read_results(job.run), "dev"))
-    note(f"Dev set. For the test set: reorderlab compare '{job.run}' --set test")

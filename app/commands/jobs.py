@@ -8,14 +8,15 @@ from typer import Argument, Context, Option, Typer
 
 from app.commands import job_disk, job_views
 from app.commands.job_views import Run, job_from, workspace_from
+from app.commands.options import Yes
 from app.commands.run import Cluster, ExperimentName
-from app.console import note, progress_display
+from app.console import confirm, note, progress_display
 from corpus.errors import InputError
 from corpus.progress import Note
 
 if TYPE_CHECKING:
     from experiment.config import Experiment
-    from experiment.jobs.job import Placement
+    from experiment.jobs.job import Job, Placement
 
 commands = Typer()
 jobs = Typer(
@@ -71,10 +72,11 @@ def clone(
     from experiment.jobs.job import Placement
     from experiment.results import SETTINGS
 
-    settings = load_experiment(job_from(context, run).run / SETTINGS)
+    original = job_from(context, run)
+    settings = load_experiment(original.run / SETTINGS)
     if own_work:
         settings = with_own_work(workspace_from(context), settings)
-    _launch(context, settings, changes, name, f"{run}-clone", Placement(cores, cluster))
+    _launch(context, settings, changes, name, f"{run}-clone", Placement(cores, cluster), original)
 
 
 @jobs.command()
@@ -108,12 +110,30 @@ def resume(context: Context, run: Run, cores: Cores = None, cluster: Cluster = N
 
 @jobs.command()
 def delete(
-    context: Context, runs: Annotated[list[str], Argument(help="Names of runs in the workspace.")]
+    context: Context,
+    runs: Annotated[list[str], Argument(help="Names of runs in the workspace.")],
+    yes: Yes = False,
 ) -> None:
-    """Delete runs for good, with their models and results."""
-    from experiment.jobs.listing import delete_runs
+    """Move runs to the trash, with their models and results. At a terminal, it asks first."""
+    from experiment.jobs.listing import delete_runs, label_of
 
-    delete_runs([job_from(context, run) for run in runs])
+    doomed = [job_from(context, run) for run in dict.fromkeys(runs)]
+    if not yes:
+        confirm(f"Move {', '.join(map(label_of, doomed))} to the trash?")
+    delete_runs(workspace_from(context), doomed)
+    for job in doomed:
+        left = f" Your own files stay in {job.run}." * job.run.exists()
+        note(f"Moved {label_of(job)} to the trash.{left} See `reorderlab trash --help`.")
+
+
+@jobs.command()
+def rename(
+    context: Context, run: Run, name: Annotated[str, Argument(help="The new name.")]
+) -> None:
+    """Give a run that is not at work another name."""
+    from experiment.jobs.listing import rename_run
+
+    rename_run(workspace_from(context), job_from(context, run), name)
 
 
 def _launch(
@@ -123,6 +143,7 @@ def _launch(
     name: str | None,
     stem: str,
     placement: "Placement",
+    original: "Job | None" = None,
 ) -> None:
     from app.job_text import describe_estimate
     from experiment.cache import Cache
@@ -142,5 +163,7 @@ def _launch(
             cache = Cache(progress=progress, cores=cores_for(experiment, placement))
             progress(Note(describe_estimate(estimate(cache, experiment))))
         workspace = Workspace.open(workspace.root)
-        launch(workspace, name, experiment, placement=placement, progress=progress)
+        launch(
+            workspace, name, experiment, placement=placement, original=original, progress=progress
+        )
     print(name)

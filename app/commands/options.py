@@ -10,5 +10,6 @@ Tokenized = Annotated[
     bool, Option("--tokenized", help="The text is tokenised already: split it at spaces only.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
 OutFile = Annotated[Path | None, Option("--out", help="Write to this file instead of stdout.")]
 Cores = Annotated[int | None, Option(min=1, help="How many cores to use. [default: all]")]

@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from json import dumps
 from pathlib import Path
-from typing import Annotated
+from shlex import quote
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
@@ -14,6 +15,7 @@ commands = Typer()
 
 Out = Annotated[Path, Option(help="The folder for results.json, translations and models.")]
 ExperimentName = Annotated[str, Argument(help="A TOML file, or a shipped name such as tanaka-3k.")]
+Split = Annotated[Literal["dev", "test"], Option("--set", help="Whose scores to print.")]
 Cluster = Annotated[
     str | None,
     Option(
@@ -23,29 +25,43 @@ Cluster = Annotated[
 
 
 @commands.command()
-def demo(out: Out, cores: Cores = None, cluster: Cluster = None) -> None:
+def demo(out: Out, cores: Cores = None, cluster: Cluster = None, split: Split = "dev") -> None:
     """Train and compare three systems on the built-in sample."""
-    run("demo", out, cores, cluster)
+    run("demo", out, cores, cluster, split)
 
 
 @commands.command()
-def run(experiment: ExperimentName, out: Out, cores: Cores = None, cluster: Cluster = None) -> None:
+def run(
+    experiment: ExperimentName,
+    out: Out,
+    cores: Cores = None,
+    cluster: Cluster = None,
+    split: Split = "dev",
+) -> None:
     """Train and score the systems of an experiment. A stopped run resumes."""
     from corpus.sample.pairs import LABEL
     from experiment.config import load_experiment
     from experiment.forecast.checks import check_settings
-    from experiment.results import RESULTS, score_table
+    from experiment.results import RESULTS
     from experiment.run import run_experiment
 
     settings = load_experiment(experiment)
     check_settings(settings, cluster)
     with progress_display() as progress:
         results = run_experiment(settings, out, cores=cores, cluster=cluster, progress=progress)
-    print_table(*score_table(results, "test"))
-    note("Test set. 'Novel' counts only lines with no near-duplicate in training.")
+    print_scores(out, split)
     if results.demonstration:
         note(f"{LABEL} For real data: reorderlab run tanaka-3k --out DIR")
     note(f"Wrote {out / RESULTS}")
+
+
+def print_scores(folder: Path, split: str = "dev") -> None:
+    from experiment.results import read_results, score_table
+
+    print_table(*score_table(read_results(folder), split))
+    note(f"{split.capitalize()} set. 'Novel' counts only lines with no near-duplicate in training.")
+    if split == "dev":
+        note(f"For the test set: reorderlab compare {quote(str(folder))} --set test")
 
 
 @commands.command("estimate")

@@ -69,20 +69,31 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def choose(label: str, options: Sequence[str], key: str, **settings: Any) -> str:
-    """A select box whose choice follows the user across pages, and stays in the address."""
-    memory, widget = f"chosen {key}", f"{key} box"
-    if (wanted := st.query_params.get(key)) not in options:
-        wanted = st.session_state.get(memory)
-    st.session_state[widget] = wanted if wanted in options else options[0]
+    """A select box whose choice follows the user across pages, and stays in the address.
+
+    If the address names something that is gone, nothing else is opened in its place.
+    """
+    memory, widget, picked = f"chosen {key}", f"{key} box", f"picked {key}"
+    remembered = st.session_state.get(memory)
+    asked = st.session_state.pop(picked, None) or st.query_params.get(key)
+    wanted = asked or (remembered if remembered in options else options[0])
+    st.session_state[widget] = wanted if wanted in options else None
 
     def changed() -> None:
-        st.query_params[key] = st.session_state[widget]
+        st.query_params[key] = st.session_state[picked] = st.session_state[widget] or ""
 
-    chosen: str = st.selectbox(label, options, key=widget, on_change=changed, **settings)
+    chosen: str | None = st.selectbox(label, options, key=widget, on_change=changed, **settings)
+    if chosen is None:
+        raise gone(label, wanted)
     st.session_state[memory] = chosen
     if st.query_params.get(key) != chosen:
         st.query_params[key] = chosen
     return chosen
+
+
+def gone(label: str, name: str) -> InputError:
+    cause = f"{label}: there is no '{name}' here. It may have been removed, renamed or changed."
+    return InputError(f"{cause} Choose another, or look in the trash on the Start page.")
 
 
 def choose_corpus(**settings: Any) -> tuple[str, "Data"]:

@@ -14,6 +14,7 @@ from experiment.claims import all_claims, claims_lock
 from experiment.disk.contents import cache_by_standing, scratch_in, unclaimed_work
 from experiment.jobs.listing import all_jobs
 from experiment.results import SETTINGS
+from experiment.workspace import trash
 from experiment.workspace.folder import Workspace
 from experiment.workspace.uploads import unused_uploads
 
@@ -31,6 +32,7 @@ class DiskUse:
     """The rest of the cache, and what killed processes left behind."""
     uploads: dict[str, int]
     """The uploaded files that nothing names any more, by their path in the workspace."""
+    trash: int
     downloads: int
     free: int
     """On the fuller of the workspace's and the cache's disk."""
@@ -41,23 +43,31 @@ def disk_use(workspace: Workspace) -> DiskUse:
     unclaimed = unclaimed_work(workspace, root)
     with claims_lock(root):
         cache = cache_by_standing(root, unclaimed)
-    uploads = (file for folder in _unused_uploads(workspace, root) for file in folder.iterdir())
+    uploads = _unused_uploads(workspace, root)
     return DiskUse(
         runs={job.run.name: _size([job.run]) for job in all_jobs(workspace)},
         needed=_size(cache["in use"] + cache["stopped"]),
         finished=_size(cache["finished"]),
         unused=_size([*cache["unused"], *scratch_in(workspace)]),
         uploads={file.relative_to(workspace.root).as_posix(): _size([file]) for file in uploads},
+        trash=_size(removal.folder for removal in trash.removals(workspace)),
         downloads=_size([cache_folder(), cache_folder().with_name("models")]),
         free=min(shutil.disk_usage(f).free for f in (root, workspace.root) if f.exists()),
     )
 
 
 def clean_up(workspace: Workspace, *, finished: bool = False, uploads: bool = False) -> int:
-    """Delete what `DiskUse` counts as unused, and those other parts if asked. Gives its bytes."""
+    """Delete what `DiskUse` counts as unused, and `finished` if asked. Gives its bytes.
+
+    Uploads are the user's, so they only go to the trash.
+    """
     root = default_root()
     unclaimed = unclaimed_work(workspace, root)
-    doomed = [*scratch_in(workspace), *(_unused_uploads(workspace, root) if uploads else ())]
+    for file in _unused_uploads(workspace, root) if uploads else ():
+        trash.remove(workspace, f"the upload '{file.name}'", file)
+        with suppress(OSError):  # it holds more
+            file.parent.rmdir()
+    doomed = list(scratch_in(workspace))
     with claims_lock(root):
         cache = cache_by_standing(root, unclaimed)
         doomed += cache["unused"] + (cache["finished"] if finished else [])

@@ -10,7 +10,6 @@ from corpus.files import SCRATCH
 from experiment.cache import MANIFEST, PARTIAL, Cache, NotCachedError
 from experiment.claims import Claim, Standing, all_claims
 from experiment.jobs.job import PREVIEWS, Job
-from experiment.jobs.listing import all_jobs
 from experiment.locks import is_held
 from experiment.results import SETTINGS
 from experiment.workspace.folder import Workspace
@@ -62,7 +61,7 @@ def scratch_in(workspace: Workspace) -> Iterator[Path]:
 def unclaimed_work(workspace: Workspace, root: Path) -> set[str]:
     """The entries of unfinished runs that have no claim, as they were moved or have not begun."""
     cache = Cache(root, builds=False)
-    for job in all_jobs(workspace):
+    for job in (Job(settings.parent) for settings in workspace.root.glob(f"runs/*/{SETTINGS}")):
         if not job.is_finished and Claim.of(root, job.run).run is None:
             _look_for(cache, job.run)
     return cache.looked_for

@@ -20,6 +20,7 @@ from corpus.files import write_text
 from corpus.progress import track
 from corpus.sample.pairs import written_pairs
 from experiment.cache import Cache, Work, stage
+from nmt.gpus import usable_gpus
 from nmt.settings import Settings
 from nmt.stream import Pair
 from reorder.parsers.parse import Parser, parse
@@ -58,15 +59,11 @@ def slowness(cache: Cache) -> float:
 
 @stage(version=1)
 def time_training(work: Work, machine: list[str], settings: Settings, length: int) -> None:
-    import torch
-
-    from nmt.device import choose_device
-
     pairs = _made_up_pairs(length)
     sizes = track(BATCH_SIZES, "Measuring the speed of training", work.progress)
     small, large = (_seconds_a_token(pairs, replace(settings, batch_tokens=n)) for n in sizes)
     per_update = max(0.0, small - large) / (1 / BATCH_SIZES[0] - 1 / BATCH_SIZES[1])
-    gpus = torch.cuda.device_count() if choose_device(settings.device).type == "cuda" else 0
+    gpus = 0 if settings.device == "cpu" else len(usable_gpus())
     speed = TrainingSpeed(max(0.0, large - per_update / BATCH_SIZES[1]), per_update, gpus)
     write_text(work.out / FILE, json.dumps(asdict(speed)))
 

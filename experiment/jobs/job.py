@@ -7,7 +7,7 @@ import time
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from threading import Thread
-from typing import IO, Literal
+from typing import IO, Literal, get_args
 
 import psutil
 from filelock import FileLock
@@ -23,6 +23,20 @@ ALIVE = ("running", "queued")
 PROCESS = "experiment.jobs.process"
 PREVIEWS = "previews"
 """The cache's folder for the jobs that are not runs."""
+File = Literal[
+    "request",
+    "placement.json",
+    "events.jsonl",
+    "log.txt",
+    "cancel",
+    "reserve",
+    "running.lock",
+    "turn.lock",
+    "token",
+    "original",
+]
+FILES = get_args(File)
+"""All that a job keeps in its run's `job/`."""
 LONGEST_OUTPUT = 20_000
 _LAST_WORDS = ("Fatal Python error", "Windows fatal exception", "terminate called")
 
@@ -62,7 +76,7 @@ class Job:
             placement = replace(placement, cluster=str(Path(cluster).expanduser().resolve()))
         write_text(self.file("placement.json"), json.dumps(asdict(placement)))
 
-    def file(self, name: str) -> Path:
+    def file(self, name: File) -> Path:
         return self.run / "job" / name
 
     def start(self) -> None:
@@ -138,7 +152,9 @@ def _detach(command: list[str], log: IO[bytes]) -> "subprocess.Popen[bytes]":
     """Start a process that outlives this one and its terminal."""
     flags = 0
     if sys.platform == "win32":
-        flags = subprocess.DETACHED_PROCESS | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        # A console of its own, never shown, which its workers inherit. With no console at all,
+        # Python's launcher would open a visible one, and closing that would kill the run.
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
     process = subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,

@@ -12,11 +12,11 @@ from experiment.config import Experiment
 from experiment.forecast.checks import check_with_text
 from experiment.jobs.inputs import copy_inputs, editable, on_copies
 from experiment.jobs.job import Job, Placement
-from experiment.results import SETTINGS
+from experiment.jobs.lineage import mark_as_clone
+from experiment.results import SETTINGS, is_run
+from experiment.run_files import record_of, write_record
 from experiment.settings import format_settings
 from experiment.workspace.folder import Workspace, name_from
-
-REQUEST = "request"
 
 _ANYWHERE = Placement()
 
@@ -38,11 +38,13 @@ def launch(
     experiment: Experiment,
     *,
     placement: Placement = _ANYWHERE,
+    original: Job | None = None,
     progress: Progress = silent,
 ) -> Job:
     """Check `experiment` and queue it as a job, on copies of its editable files.
 
     Asking again for the same run, as a double click or a second tab does, starts no second job.
+    `original` is the run that this one is a clone of.
     """
     job = Job(workspace.path("runs", name))
     check_with_text(Cache(progress=progress), experiment, placement.cluster)
@@ -55,10 +57,14 @@ def launch(
                 copy_inputs(places, scratch)
                 settings = format_settings(on_copies(experiment, places, run), relative)
                 write_text(scratch / SETTINGS, settings)
-                write_text(Job(scratch).file(REQUEST), asked)
+                write_record(scratch, record_of(scratch, scratch.rglob("*")))
+                write_text(Job(scratch).file("request"), asked)
                 Job(scratch).place(placement)
+                if original:
+                    mark_as_clone(Job(scratch), original)
         elif not _is_for(job, asked):
-            raise InputError(f"There is a different run called '{name}'. Choose another name.")
+            other = "a different run" if is_run(job.run) else "a folder in runs/"
+            raise InputError(f"There is {other} called '{name}'. Choose another name.")
         else:
             job.place(placement)
         job.start()
@@ -71,4 +77,4 @@ def _request(workspace: Workspace, experiment: Experiment) -> str:
 
 
 def _is_for(job: Job, request: str) -> bool:
-    return job.file(REQUEST).exists() and job.file(REQUEST).read_text() == request
+    return job.file("request").exists() and job.file("request").read_text() == request

@@ -1,20 +1,25 @@
-"""The runs of a workspace: finding them, and deleting them."""
+"""The runs of a workspace: finding, renaming and removing them."""
 
 from collections.abc import Sequence
 
 from corpus.errors import InputError, suggest
-from corpus.files import discard
 from experiment.cache import default_root
-from experiment.claims import release
+from experiment.claims import Claim, follow, release
 from experiment.jobs.job import Job, State
-from experiment.results import SETTINGS
+from experiment.results import SETTINGS, is_run
+from experiment.run_files import own_parts
+from experiment.workspace import trash
 from experiment.workspace.folder import Workspace
 
 
 def all_jobs(workspace: Workspace) -> list[Job]:
     """The last changed first. Other folders under `runs/` are none of ours."""
     jobs = (Job(workspace.path("runs", name)) for name in workspace.names("runs"))
-    return [job for job in jobs if job.is_finished or (job.run / SETTINGS).exists()]
+    return [
+        job
+        for job in jobs
+        if is_run(job.run) and (job.is_finished or (job.run / SETTINGS).exists())
+    ]
 
 
 def job_states(workspace: Workspace) -> dict[Job, State]:
@@ -37,11 +42,26 @@ def find_job(workspace: Workspace, name: str) -> Job:
     return jobs[name]
 
 
-def delete_runs(jobs: Sequence[Job]) -> None:
-    """All of them, or none if one is at work."""
+def delete_runs(workspace: Workspace, jobs: Sequence[Job]) -> None:
+    """Move all to the trash, or none if one is at work. A user's own files stay where they are."""
     for job in jobs:
-        if not job.is_finished and job.is_alive():
-            raise InputError(f"'{job.run.name}' is still running. Cancel it first.")
-    for job in jobs:
+        _check_idle(job)
+    for job in filter(lambda job: is_run(job.run), jobs):  # another tab may have been first
         release(default_root(), job.run)
-        discard(job.run)
+        trash.remove(workspace, label_of(job), *own_parts(job.run))
+
+
+def rename_run(workspace: Workspace, job: Job, name: str) -> None:
+    _check_idle(job)
+    workspace.rename("runs", job.run.name, name)
+    follow(default_root(), job.run, workspace.path("runs", name))
+
+
+def label_of(job: Job) -> str:
+    return f"the run '{job.run.name}'"
+
+
+def _check_idle(job: Job) -> None:
+    in_terminal = Claim.of(default_root(), job.run).standing == "in use"
+    if in_terminal or (not job.is_finished and job.is_alive()):
+        raise InputError(f"'{job.run.name}' is still running. Cancel it first.")

@@ -5,7 +5,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from corpus.workers import gpu_names
 from experiment.cache import Cache, NotCachedError
 from experiment.config import Experiment, load_experiment
 from experiment.forecast.estimate import estimate
@@ -15,6 +14,7 @@ from experiment.jobs.job import Job, Placement
 from experiment.results import SETTINGS
 from experiment.run import run_experiment
 from experiment.systems import SYSTEMS
+from nmt.gpus import usable_gpus
 
 CORES_A_CELL = 2
 """One training gains little from more."""
@@ -67,7 +67,4 @@ def _gpus_for(experiment: Experiment) -> tuple[list[str], int]:
     wanted = sum(SYSTEMS[name].neural for name in _cell_systems(experiment))
     if experiment.model.device == "cpu" or not wanted:
         return [], 0
-    import torch
-
-    # Unlike `is_available`, this does not start CUDA, which would fix the visible devices.
-    return gpu_names(torch.cuda.device_count()), wanted
+    return usable_gpus(), wanted

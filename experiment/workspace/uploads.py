@@ -18,7 +18,7 @@ _KEY = "[0-9a-f]" * 12
 def keep_upload(workspace: Workspace, name: str, content: bytes) -> Path:
     """The folder is named by the content, so a kept file never changes under a run."""
     safe = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)[-80:].strip(". ") or "upload"
-    path = workspace.root / FOLDER / hashlib.sha256(content).hexdigest()[:12] / safe
+    path = workspace.root / FOLDER / _key(content) / safe
     if not path.exists():
         with replacing(path) as scratch:
             scratch.write_bytes(content)
@@ -27,7 +27,7 @@ def keep_upload(workspace: Workspace, name: str, content: bytes) -> Path:
 
 
 def unused_uploads(workspace: Workspace, others: Iterable[Path] = ()) -> list[Path]:
-    """The folders of uploads that no settings or rules name, in the workspace or in `others`."""
+    """The uploads that no settings or rules name: in the workspace, its trash, or `others`."""
     files = [*workspace.root.rglob("*.toml"), *workspace.root.rglob("*.rules"), *others]
     named = {
         key.decode()
@@ -36,5 +36,15 @@ def unused_uploads(workspace: Workspace, others: Iterable[Path] = ()) -> list[Pa
         for key in re.findall(rb"(?<=[/\\])[0-9a-f]{12}(?=[/\\])", file.read_bytes())
     }
     recent = time.time() - HOURS_TO_USE * 3_600
-    folders = (workspace.root / FOLDER).glob(_KEY)
-    return [each for each in folders if each.name not in named and each.stat().st_mtime < recent]
+    return [
+        file
+        for folder in (workspace.root / FOLDER).glob(_KEY)
+        if folder.name not in named and folder.stat().st_mtime < recent
+        for file in folder.glob("*")
+        # Anything else here was put or edited here by the user.
+        if file.is_file() and _key(file.read_bytes()) == folder.name
+    ]
+
+
+def _key(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]

@@ -69,7 +69,11 @@ def test_editing_a_comment_reparses_and_retrains_nothing(folder, reorderlab):
     assert [cached("parse_shard"), cached("train")] == before
     first, again = read_results(folder / "out"), read_results(folder / "again")
     assert first.runs == again.runs
-    assert f"{again.systems['reorder'].bleu:.1f}" in outcome.out
+    cell = again.systems["reorder"]
+    for asked, scores in (((), cell.dev), (("--set", "test"), cell)):
+        printed = reorderlab("run", folder / "e.toml", "--out", folder / "again", *asked).out
+        figures = [f"{scores.bleu:.1f}", f"{scores.chrf:.1f}", f"{scores.ribes:.3f}"]
+        assert printed.splitlines()[-1].split()[-5:-2] == figures
     assert "demonstration" in outcome.err
     kept = folder / "again" / again.systems["reorder"].folder / "rules" / "my.rules"
     assert kept.read_text().startswith("# A comment")

@@ -7,6 +7,7 @@ import streamlit as st
 from app.job_text import counted
 from app.pages import session
 from app.pages.navigation import page
+from app.pages.removal import show_trash
 from app.pages.text import literal
 from experiment.jobs.listing import job_states
 
@@ -57,10 +58,11 @@ def render() -> None:
         "Or bring a spreadsheet in your own language."
     )
     real.page_link(page("runs"), label="Run on Tanaka →", query_params={"corpus": "tanaka"})
-    real.page_link(page("data"), label="Add your own corpus →")
+    real.page_link(page("data"), label="Add your own corpus →", query_params={"new": ""})
     real.page_link(
         page("runs"), label="Repeat our experiments →", query_params={"experiment": "tanaka-3k"}
     )
+    show_trash()
     st.caption(f"Your work is kept as plain files in {literal(str(session.workspace().root))}")
 
 
@@ -68,11 +70,15 @@ def _so_far() -> dict[str, str]:
     """What the workspace has at each step, for those who come back."""
     workspace = session.workspace()
     own = {
-        "data": (len(workspace.names("corpora")), "own corpus", "own corpora"),
-        "rules": (len(workspace.names("rules", ".rules")), "own rule set", "own rule sets"),
-        "lexicon": (len(workspace.names("lexicons")), "language edited", "languages edited"),
+        "data": ("corpora/[!.]*/corpus.toml", "own corpus", "own corpora"),
+        "rules": ("rules/[!.]*.rules", "own rule set", "own rule sets"),
+        "lexicon": ("lexicons/[!.]*/lexicon.toml", "language edited", "languages edited"),
     }
-    found = {step: f"{n} {one if n == 1 else more}" for step, (n, one, more) in own.items() if n}
+    found = {
+        step: f"{count} {one if count == 1 else more}"
+        for step, (files, one, more) in own.items()
+        if (count := len(list(workspace.root.glob(files))))
+    }
     states = Counter(job_states(workspace).values())
     if finished := states.pop("finished", 0):
         found["compare"] = counted(finished, "finished run")

@@ -9,7 +9,8 @@ from typing import Any
 import streamlit as st
 
 from app.pages import session
-from app.pages.runs.origin import Origin
+from app.pages.runs.origin import MAX_SEEDS, Origin
+from app.pages.text import alert
 from corpus.errors import InputError
 from experiment.config import CEILING, Experiment
 from experiment.jobs.changes import changed, with_own_work
@@ -37,12 +38,12 @@ def choose_settings(origin: Origin) -> tuple[Experiment, Placement]:
         list(PRESETS).index(base.model.preset),
         captions=list(PRESETS.values()),
         horizontal=True,
-        **_kept(origin, "preset"),
+        **origin.kept("preset"),
     )
     with st.expander("More settings"):
         more = _more(origin, preset)
         if origin.kind != "corpus" and st.checkbox(
-            "Use my lexicon and corrections as they are now", **_kept(origin, "own work")
+            "Use my lexicon and corrections as they are now", **origin.kept("own work")
         ):
             base = with_own_work(workspace, base)
         changes = st.text_area(
@@ -50,7 +51,7 @@ def choose_settings(origin: Origin) -> tuple[Experiment, Placement]:
             placeholder="model.dropout = 0.3",
             help="One on each line, as in an experiment's TOML file.",
             height=68,
-            **_kept(origin, "others"),
+            **origin.kept("others"),
         )
         placement = _placement()
     for key, what in (("systems", "system"), ("rules", "rule set")):
@@ -59,10 +60,6 @@ def choose_settings(origin: Origin) -> tuple[Experiment, Placement]:
     more["ceiling"] &= CEILING in grid["systems"]
     experiment = validated({**base.model_dump(), **grid, **more}, Experiment)
     return changed(workspace, experiment, changes.splitlines()), placement
-
-
-def _kept(origin: Origin, name: str) -> dict[str, Any]:
-    return {"key": f"{name} for {origin.kind} {origin.name}", "persist_state": "session"}
 
 
 def _grid(origin: Origin) -> dict[str, Any]:
@@ -75,11 +72,11 @@ def _grid(origin: Origin) -> dict[str, Any]:
         format_func=lambda name: f"{name} (recommended)" if name == RECOMMENDED else name,
         help="\n\n".join(f"**{name}**: {each.description}." for name, each in SYSTEMS.items()),
         wrap=True,
-        **_kept(origin, "systems"),
+        **origin.kept("systems"),
     )
     rules = _rules(origin)
     if asked := st.query_params.pop("pairs", None):  # chosen on the Data or Lexicon page
-        st.session_state[_kept(origin, "pairs")["key"]] = asked.removeprefix("all")
+        st.session_state[origin.key("pairs")] = asked.removeprefix("all")
     left, right = st.columns(2)
     pairs = left.text_input(
         "Real pairs",
@@ -87,15 +84,15 @@ def _grid(origin: Origin) -> dict[str, Any]:
         placeholder="all",
         help="The English of the other pairs serves as monolingual text. Give several amounts, "
         "such as 3000 6000, to compare them.",
-        **_kept(origin, "pairs"),
+        **origin.kept("pairs"),
     )
     seeds = right.number_input(
         "Seeds",
         1,
-        max(10, len(base.seeds)),
-        len(base.seeds),
+        max(MAX_SEEDS, len(base.seeds)),
+        origin.seeds or len(base.seeds),
         help="Train each system this often, to see what is chance.",
-        **_kept(origin, "seeds"),
+        **origin.kept("seeds"),
     )
     further = (seed for seed in count(1) if seed not in base.seeds)
     same = set(systems) == set(base.systems)
@@ -108,13 +105,17 @@ def _grid(origin: Origin) -> dict[str, Any]:
 
 
 def _rules(origin: Origin) -> list[Path | str]:
-    sources, kept = rule_sources(session.workspace()), _kept(origin, "rules")
+    sources, kept = rule_sources(session.workspace()), origin.kept("rules")
     if origin.kind == "corpus":
         # Start with the set that is open on the other pages, or else the user's last.
-        asked = st.query_params.get("rules") or st.session_state.get("chosen rules")
+        linked = st.query_params.get("rules")
+        asked = linked or st.session_state.get("chosen rules")
         own = (name for name, source in sources.items() if isinstance(source, Path))
         first = [asked if asked in sources else next(own, "head-final")]
-        kept["key"] += f" from {first[0]}"
+        if linked and linked not in sources:
+            alert(str(session.gone("Rules", linked)), "warning")
+            first = []
+        kept["key"] += f" from {first}"
     else:
         named = {
             str(source) if sources.get(str(source)) == source else _as_in(origin, source): source
@@ -142,26 +143,24 @@ def _more(origin: Origin, preset: str) -> dict[str, Any]:
         base.monolingual_lines,
         1000,
         placeholder="all",
-        **_kept(origin, "lines"),
+        **origin.kept("lines"),
     )
     epochs = right.number_input(
-        "Epochs", 1, 10_000, base.model.epochs, placeholder="automatic", **_kept(origin, "epochs")
+        "Epochs", 1, 10_000, base.model.epochs, placeholder="automatic", **origin.kept("epochs")
     )
     shape = ARCHITECTURES.index(base.model.architecture)
-    architecture = st.radio(
-        "Model", ARCHITECTURES, shape, horizontal=True, **_kept(origin, "model")
-    )
+    architecture = st.radio("Model", ARCHITECTURES, shape, horizontal=True, **origin.kept("model"))
     reverse = st.checkbox(
         "Translate from English",
         base.reverse,
         help="As pre-ordering English needs.",
-        **_kept(origin, "reverse"),
+        **origin.kept("reverse"),
     )
     ceiling = st.checkbox(
         f"Also train {CEILING} on all the pairs",
         base.ceiling,
         help="It shows how far real data alone would go.",
-        **_kept(origin, "ceiling"),
+        **origin.kept("ceiling"),
     )
     model = {**asdict(base.model), "preset": preset, "architecture": architecture, "epochs": epochs}
     return {"reverse": reverse, "ceiling": ceiling, "monolingual_lines": lines, "model": model}

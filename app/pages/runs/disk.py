@@ -4,6 +4,7 @@ import streamlit as st
 
 from app.job_text import disk_rows, size
 from app.pages import session
+from app.pages.removal import show_trash
 from app.pages.text import alert, literal, plain
 from experiment.cache import default_root
 from experiment.disk.cleanup import clean_up, disk_use
@@ -15,7 +16,7 @@ def show_disk() -> None:
         "Also the cache of finished runs",
         help="They stay whole. Their clones will have to parse and train again.",
     )
-    uploads = st.checkbox("Also uploads that are no longer used")
+    uploads = st.checkbox("Also move uploads that are no longer used to the trash")
     if st.button("Clean up", type="primary", icon=":material/mop:"):
         freed = clean_up(workspace, finished=finished, uploads=uploads)
         alert(f"Freed {size(freed)}.", "success")
@@ -27,6 +28,7 @@ def show_disk() -> None:
             dict(zip(["What", "Size", "By clean-up"], columns, strict=True)), border="horizontal"
         )
         st.caption(f"All of your workspaces share the cache in {literal(str(default_root()))}")
+    show_trash()
     if use.uploads:
         with st.expander("Uploads that are no longer used"):
             files = use.uploads.items()

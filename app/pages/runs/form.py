@@ -13,6 +13,7 @@ from experiment.config import Experiment
 from experiment.forecast.checks import problems
 from experiment.jobs.job import ALIVE, Job, Placement
 from experiment.jobs.launch import launch, proposed_name
+from experiment.jobs.listing import find_job
 from experiment.jobs.previews import read_estimate
 from experiment.jobs.running import cores_for
 from experiment.settings import format_settings
@@ -27,17 +28,31 @@ def new_run() -> None:
     forecast = st.container()
     proposal = proposed_name(workspace, _stem(origin, experiment), experiment) if ready else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", placeholder=proposal, key="run name").strip() or proposal
+        name = (
+            st.text_input("Name", placeholder=proposal, key=origin.key("name")).strip() or proposal
+        )
         start = st.button(
-            "Start run", type="primary", icon=":material/play_arrow:", disabled=not ready
+            "Start run",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=not ready,
+            key=origin.key("start"),  # a click on a form that is being replaced starts nothing
         )
         settings = format_settings(experiment)
         st.download_button(
             "TOML", settings, "experiment.toml", help="These settings, for `reorderlab run`."
         )
     if start and ready:
+        original = find_job(workspace, origin.name) if origin.kind == "clone" else None
         with session.progress_bar() as progress:
-            launch(workspace, name, experiment, placement=placement, progress=progress)
+            launch(
+                workspace,
+                name,
+                experiment,
+                placement=placement,
+                original=original,
+                progress=progress,
+            )
     if ready:
         with forecast:
             _forecast(experiment, placement)

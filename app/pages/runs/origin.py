@@ -1,23 +1,27 @@
 """What a new run starts from: a corpus, a shipped experiment, or a run to clone."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
 from app.job_text import describe_needs
 from app.pages import session
-from app.pages.navigation import page
 from app.pages.text import alert, literal, plain
 from corpus.sample.pairs import LABEL
+from experiment.cache import fingerprint
 from experiment.config import Experiment, load_experiment, shipped_experiments
 from experiment.jobs.changes import with_own_work
 from experiment.jobs.listing import find_job
 from experiment.results import SETTINGS
+from experiment.settings import Section, format_settings
 from experiment.systems import RECOMMENDED
 from experiment.text.needs import needs
 
 USUAL_SYSTEMS = ("sup", "no-reorder", "reorder", RECOMMENDED)
 KINDS = {"corpus": "From a corpus", "experiment": "From a shipped experiment"}
+MAX_SEEDS = 10
+SEEDS = {str(count): count for count in range(1, MAX_SEEDS + 1)}
 STATES = {"here": "at hand", "download": "to download", "bring": "to bring", "missing": "missing"}
 
 
@@ -27,6 +31,18 @@ class Origin:
     """`corpus`, `experiment` or `clone`, as in the page's address."""
     name: str
     experiment: Experiment
+    opening: str = ""
+    """Tells this form from an earlier one that was opened under the same name."""
+    seeds: int | None = None
+    """How many a link asked for."""
+
+    def key(self, widget: str) -> str:
+        return f"{widget} for {self.kind} {self.name} {self.opening}"
+
+    def kept(self, widget: str) -> dict[str, Any]:
+        """A clone is always opened with its original's settings. Other forms wait for a return."""
+        scope = "page" if self.kind == "clone" else "session"
+        return {"key": self.key(widget), "persist_state": scope}
 
 
 def choose_origin() -> Origin:
@@ -46,6 +62,7 @@ def choose_origin() -> Origin:
 
 
 def open_clone(name: str) -> None:
+    st.session_state["clones opened"] = st.session_state.get("clones opened", 0) + 1
     st.query_params.from_dict({"clone": name})
 
 
@@ -58,14 +75,19 @@ def _corpus() -> Origin:
     st.caption(literal(data.description))
     if data.is_sample:
         alert(LABEL, "info")
-        real = {"corpus": "tanaka"}
-        st.page_link(page("runs"), label="Use real data: Tanaka →", query_params=real)
+        real = [{"corpus": "tanaka"}]
+        st.button(
+            "Use real data: Tanaka →",
+            on_click=st.query_params.from_dict,
+            args=real,
+            type="tertiary",
+        )
     # The amounts and the preset are those of the plainest shipped experiment on this data.
     shipped = map(load_experiment, sorted(shipped_experiments(), key=len))
     usual = next((each for each in shipped if each.data == data and not each.reverse), None)
     kept = usual.model_dump(include={"pairs", "monolingual_lines", "model"}) if usual else {}
     experiment = Experiment(data=data, systems=USUAL_SYSTEMS, **kept)
-    return Origin("corpus", name, with_own_work(session.workspace(), experiment))
+    return Origin("corpus", name, with_own_work(session.workspace(), experiment), _digest(data))
 
 
 def _shipped() -> Origin:
@@ -88,4 +110,10 @@ def _clone(name: str) -> Origin:
         st.button("Start afresh", on_click=st.query_params.clear)
     experiment = load_experiment(find_job(session.workspace(), name).run / SETTINGS)
     st.caption("Change what you like. Whatever the two runs share is not done twice.")
-    return Origin("clone", name, experiment)
+    seeds = SEEDS.get(st.query_params.get("seeds", ""))
+    opening = f"{_digest(experiment)} {seeds} {st.session_state.get('clones opened')}"
+    return Origin("clone", name, experiment, opening, seeds)
+
+
+def _digest(settings: Section) -> str:
+    return fingerprint(format_settings(settings))

@@ -7,11 +7,12 @@ import streamlit as st
 
 from app.pages import session
 from app.pages.navigation import page
+from app.pages.removal import remove_button, rename_button
 from app.pages.runs.live import live, show_log, show_notes
 from app.pages.runs.origin import open_clone
 from app.pages.text import alert, literal
 from experiment.jobs.job import ALIVE, Job, State
-from experiment.jobs.listing import delete_runs, job_states
+from experiment.jobs.listing import delete_runs, job_states, label_of, rename_run
 from experiment.results import read_results, score_table
 
 RUNS_A_PAGE = 8
@@ -82,8 +83,16 @@ def _buttons(job: Job, state: State) -> None:
         button("Resume", job.start)
     button("Clone", partial(open_clone, name))
     if state not in ALIVE:
-        with st.popover("Delete", key=f"ask {name}"):
-            button("Delete its models and results for good", partial(delete_runs, [job]))
+        label, workspace = label_of(job), session.workspace()
+        rename_button(label, name, partial(_rename, job), key=f"Rename {name}")
+        delete = partial(delete_runs, workspace, [job])
+        remove_button(label, delete, key=f"Delete {name}", text="Delete")
+
+
+def _rename(job: Job, name: str) -> None:
+    rename_run(session.workspace(), job, name)
+    if st.query_params.get("clone") == job.run.name:
+        st.query_params["clone"] = name
 
 
 def _explained(action: Callable[[], None]) -> None:

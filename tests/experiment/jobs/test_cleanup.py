@@ -16,6 +16,7 @@ from experiment.jobs.listing import delete_runs
 from experiment.jobs.previews import preview_job
 from experiment.run import run_experiment
 from experiment.settings import write_settings
+from experiment.workspace import trash
 from experiment.workspace.uploads import keep_upload
 from experiment.workspace.user_lexicon import change_lexicon
 
@@ -51,7 +52,8 @@ def kept(root):
 
 def test_only_what_no_run_has_used_is_deleted(workspace, cache_root, tmp_path):
     run(tmp_path / "finished", 10_000, 20_000)
-    run(tmp_path / "stopped", 20_000, stop=30_000)
+    stopped = run(workspace.path("runs", "stopped"), 20_000, stop=30_000)
+    (stopped / ".reorderlab-run").touch()
     shutil.rmtree(run(tmp_path / "removed", 10_000, 40_000))
 
     use = disk_use(workspace)
@@ -60,7 +62,7 @@ def test_only_what_no_run_has_used_is_deleted(workspace, cache_root, tmp_path):
     assert kept(cache_root) == [10_000, 20_000, 30_000]
     clean_up(workspace, finished=True)
     assert kept(cache_root) == [20_000, 30_000]
-    delete_runs([Job(tmp_path / "stopped")])
+    delete_runs(workspace, [Job(stopped)])
     clean_up(workspace, finished=True)
     assert list(cache_root.glob("fill/*")) == []
 
@@ -108,16 +110,23 @@ def test_an_unfinished_run_without_a_claim_keeps_its_work(
 def test_left_overs_go_and_strangers_stay(workspace, cache_root, experiment, final_state):
     preview = preview_job("selection", experiment())
     assert final_state(preview) == "finished"
-    gone = [cache_root / "fill" / f"{'0' * 32}.partial", workspace.root / "runs" / ".0123abcd.x"]
-    stay = [cache_root / "photos" / ("0" * 32), workspace.root / "rules" / ".4567abcd.now.rules"]
+    gone = [
+        cache_root / "fill" / f"{'0' * 32}.partial",
+        workspace.root / "runs" / ".reorderlab-0123abcd.x",
+    ]
+    stay = [cache_root / "photos" / ("0" * 32), workspace.root / "notes" / ".20240131.backup"]
+    stay.append(workspace.root / "rules" / ".reorderlab-4567abcd.now.rules")
     for folder in gone + stay:
         folder.mkdir(parents=True)
-    os.utime(gone[1], LONG_AGO)
+    for old in (gone[1], stay[1]):
+        os.utime(old, LONG_AGO)
     clean_up(workspace)
-    assert [path.exists() for path in [preview.run, *gone, *stay]] == [False] * 3 + [True] * 2
+    assert [path.exists() for path in [preview.run, *gone, *stay]] == [False] * 3 + [True] * 3
 
 
-@pytest.mark.parametrize("user", ["lexicon", "run", "outside run", "rules", "open form", None])
+@pytest.mark.parametrize(
+    "user", ["lexicon", "run", "outside run", "rules", "open form", "trash", None]
+)
 def test_an_upload_goes_only_if_asked_and_if_nothing_names_it(
     workspace, experiment, tmp_path, user
 ):
@@ -136,9 +145,21 @@ def test_an_upload_goes_only_if_asked_and_if_nothing_names_it(
         (workspace.root / "a.rules").write_text(f'include "files/{upload.parent.name}/b.rules"')
     elif user == "open form":
         keep_upload(workspace, "words.tsv", b"cat\ttac\n")
+    elif user == "trash":
+        settings = workspace.path("corpora", "a") / "corpus.toml"
+        write_settings(settings, using, root=workspace.root)
+        trash.remove(workspace, "the corpus 'a'", settings.parent)
+    foreign = workspace.root / "files" / "202401311200" / "notes.txt"
+    foreign.parent.mkdir()
+    foreign.write_text("mine")
+    os.utime(foreign.parent, LONG_AGO)
 
     clean_up(workspace, finished=True)
     assert upload.exists()
     assert len(disk_use(workspace).uploads) == (user is None)
     clean_up(workspace, uploads=True)
     assert upload.exists() == (user is not None)
+    assert foreign.exists()
+    if user is None:
+        trash.restore(workspace, trash.removals(workspace)[0])
+    assert upload.exists()

@@ -30,7 +30,7 @@ def test_launching_twice_makes_one_job_which_can_be_cancelled_resumed_and_delete
     with pytest.raises(InputError, match="different run"):
         launch(workspace, "run-1", experiment(seeds=2))
     with pytest.raises(InputError, match="still running"):
-        delete_runs([job])
+        delete_runs(workspace, [job])
 
     job.cancel()
     assert final_state(job) == "cancelled"
@@ -41,7 +41,7 @@ def test_launching_twice_makes_one_job_which_can_be_cancelled_resumed_and_delete
     log = [text.split()[0] for _, text in job.history().log]
     assert (log[:4], log[-1]) == (["Started", "Cancelled", "Started", "Its"], "Finished")
 
-    delete_runs([job])
+    delete_runs(workspace, [job])
     job.state(), job.cancel(), job.start()  # as a tab that still shows it would
     assert list(job.run.parent.glob("*run*")) == []
 
@@ -59,7 +59,7 @@ def test_a_run_and_its_clone_keep_their_inputs_through_edits_deletion_and_a_move
     for job in (first, clone):
         job.cancel()
         final_state(job)
-    delete_runs([first])
+    delete_runs(workspace, [first])
     moved = workspace.root.rename(workspace.root.with_name("moved"))
 
     kept = load_experiment(moved / "runs" / "clone" / "experiment.toml")

@@ -1,0 +1,56 @@
+"""Keeping the page's address as the server last set it.
+
+Each request from the browser carries the address, and Streamlit believes it. But a timer or a quick
+click may send one before the browser has heard of a change, which would undo that change.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+Address = dict[str, str]
+
+
+@dataclass
+class _Visit:
+    page: str
+    addresses: list[Address]
+    """From the last one that the browser is known to have had, to the one that it should have."""
+    is_drawn: bool = False
+    """If not, the next request may be the server's own, which says nothing of the browser."""
+
+    def add(self, address: Address) -> None:
+        if address != self.addresses[-1]:
+            self.addresses.append(address)
+
+
+@contextmanager
+def latest_address(page: str) -> Iterator[None]:
+    """Draw a page inside this. Links and the browser's Back button still lead where they say."""
+    context = get_script_run_ctx()
+    assert context
+    with context.session_state.query_params() as query:  # before any callback changed it
+        sent = {key: values[-1] for key, values in query._initial_query_params.items()}
+    visit, last = _Visit(page, [sent]), st.session_state.get("visit")
+    if last and last.page == page and sent in last.addresses and not context.is_history_navigation:
+        had = max(n for n, address in enumerate(last.addresses) if address == sent)
+        visit.addresses = last.addresses[had if last.is_drawn else 0 :]
+        if sent != (latest := visit.addresses[-1]):
+            st.query_params.from_dict(_rebased(sent, st.query_params.to_dict(), latest))
+    visit.add(st.query_params.to_dict())
+    st.session_state["visit"] = visit
+    try:
+        yield
+        visit.is_drawn = True
+    finally:
+        visit.add(dict(parse_qsl(context.query_string, keep_blank_values=True)))
+
+
+def _rebased(sent: Address, changed: Address, latest: Address) -> Address:
+    """`latest`, with the changes that this request's callbacks made to `sent`."""
+    kept = {key: value for key, value in latest.items() if key in changed or key not in sent}
+    return kept | {key: value for key, value in changed.items() if value != sent.get(key)}

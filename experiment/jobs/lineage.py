@@ -1,0 +1,25 @@
+"""Which run a clone came from. Names change and are used again, so an original gets a token."""
+
+import secrets
+from pathlib import Path
+
+from corpus.files import write_text
+from experiment.jobs.job import File, Job
+
+
+def mark_as_clone(clone: Job, original: Job) -> None:
+    if not (token := _read(original, "token")):
+        write_text(original.file("token"), token := secrets.token_hex(16))
+    write_text(clone.file("original"), token)
+
+
+def original_of(run: Path) -> Path | None:
+    """The folder of the run that this one is a clone of, if it is still beside it."""
+    if not (token := _read(Job(run), "original")):
+        return None
+    beside = sorted(run.parent.iterdir())
+    return next((other for other in beside if _read(Job(other), "token") == token), None)
+
+
+def _read(job: Job, name: File) -> str | None:
+    return job.file(name).read_text() if job.file(name).exists() else None
