@@ -90,7 +90,7 @@ def read_dictionary(
 def edit_entries(edits: Mapping[str, str], foreign: Tokeniser) -> list[Entry]:
     """A user's own translations as typed, with alternatives as in a word list, the best first."""
     return [
-        Entry(key, _foreign_side(translation, foreign), Origin.EDIT, 1 / place)
+        Entry(key, _foreign_side(translation, foreign, suffixes=True), Origin.EDIT, 1 / place)
         for english, translations in edits.items()
         if (key := edit_key(english))
         for place, translation in enumerate(_typed_alternatives(translations), 1)
@@ -113,13 +113,13 @@ def _english_side(text: str) -> str:
     return edit_key(text[found.end() :] if (found := _LEADING.match(text)) else text)
 
 
-def _foreign_side(text: str, foreign: Tokeniser) -> str:
-    """The folded tokens of a translation. In a suffixing language `-de` and `+de` are suffixes."""
+def _foreign_side(text: str, foreign: Tokeniser, *, suffixes: bool = False) -> str:
+    """The folded tokens. With `suffixes`, or in a suffixing language, `-de` and `+de` are bound."""
     words = []
     for part in text.split():
         bound = _WRITTEN_AS_SUFFIX.match(part)
         tokens = foreign.words(part[1:] if bound else part)
-        if bound and tokens and foreign.language.suffixing:
+        if bound and tokens and (suffixes or foreign.language.suffixing):
             tokens[0] = SUFFIX + tokens[0]
         words += tokens
     return " ".join(words)

@@ -3,33 +3,58 @@
 They are kept apart from any lexicon that is built, so that rebuilding never touches them.
 """
 
+import hashlib
+import re
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
+from corpus.errors import InputError
+from corpus.files import write_text
 from corpus.languages import find_language
 from experiment.settings import read_settings, validated, write_settings
 from experiment.stages.lexicons import LexiconSettings
-from experiment.workspace.folder import Workspace
+from experiment.workspace.folder import Workspace, name_from
+from experiment.workspace.trash import undoable
 from lexicon.dictionaries import edit_key
+
+SETTINGS_FILE = "lexicon.toml"
+LANGUAGE_FILE = "language.txt"
 
 
 def lexicon_settings(workspace: Workspace, language: str) -> LexiconSettings:
-    path = _file(workspace, language)
+    path = _folder(workspace, language) / SETTINGS_FILE
+    if not path.exists():
+        # A folder that does not name its language also served the names that begin as its own.
+        shared = _folder(workspace, re.split("[-_]", language.lower())[0] or language)
+        path = path if (shared / LANGUAGE_FILE).exists() else shared / SETTINGS_FILE
     return read_settings(path, LexiconSettings) if path.exists() else LexiconSettings()
 
 
 def change_lexicon(
-    workspace: Workspace, language: str, change: Callable[[LexiconSettings], dict[str, Any]]
+    workspace: Workspace,
+    language: str,
+    change: Callable[[LexiconSettings], dict[str, Any]],
+    *,
+    removes: str = "",
 ) -> None:
-    """`change` gives new values for the settings as they now are, so no tab undoes another."""
-    path = _file(workspace, language)
+    """`change` gives new values for the settings as they now are, so no tab undoes another.
+
+    If it `removes` something, that is its label in the trash.
+    """
+    path = _folder(workspace, language) / SETTINGS_FILE
     with FileLock(path.with_name(".lock")):
         now = lexicon_settings(workspace, language)
         changed = validated({**dict(now), **change(now)}, LexiconSettings)
-        write_settings(path, changed, root=workspace.root)
+        if not path.exists():
+            write_text(path.with_name(LANGUAGE_FILE), f"{find_language(language).name}\n")
+        if removes:
+            write_settings(path, now, root=workspace.root)  # so that it is all that changes
+        with undoable(workspace, removes, path) if removes else nullcontext():
+            write_settings(path, changed, root=workspace.root)
 
 
 def edit(workspace: Workspace, language: str, english: str, translation: str | None) -> None:
@@ -45,5 +70,10 @@ def edit(workspace: Workspace, language: str, english: str, translation: str | N
     change_lexicon(workspace, language, change)
 
 
-def _file(workspace: Workspace, language: str) -> Path:
-    return workspace.path("lexicons", find_language(language).code) / "lexicon.toml"
+def _folder(workspace: Workspace, language: str) -> Path:
+    code = find_language(language).code
+    try:
+        return workspace.path("lexicons", code)
+    except InputError:  # N|uu has a letter that no file's name may hold
+        digest = hashlib.sha256(code.encode()).hexdigest()[:8]
+        return workspace.path("lexicons", f"{name_from(code)[:40]}-{digest}")

@@ -11,11 +11,11 @@ from corpus.cleaning import Line
 from corpus.languages import LANGUAGES, Language, find_language
 from corpus.links import read_links_for
 from corpus.splitting import default_held_out
-from corpus.tokenise import Tokeniser, tokeniser
+from corpus.tokenise import tokeniser
 from experiment.text.corpora import corpus_files, save_corpus
 from experiment.text.data import HELD_OUT, Data
 from experiment.text.splits import Draw, split_lines
-from experiment.workspace.folder import checked_name
+from experiment.workspace.folder import name_from
 
 
 def new_corpus() -> None:
@@ -34,22 +34,22 @@ def new_corpus() -> None:
         return
     train, lines = chosen
     language = find_language(typed or "")
-    checked_name(language.code)  # its lexicon gets a folder
+    files = sorted(map(str, train.files.values()))  # the answers below belong to these
     tokenized = st.checkbox(
         "The text is tokenised already",
         all_tokenised(lines),
+        key=f"tokenised {files}",
         help="Then it is cut at spaces only.",
     )
     with st.expander("I have word links for these pairs"):
-        links = inputs.ask_files("Word links", "links", hint="A line of `0-1 2-0` for each pair.")
+        hint = "A line of `0-1 2-0` for each pair."
+        links = inputs.ask_files("Word links", f"links {files}", hint=hint)
     if links:
-        _check_links(
-            links[0], lines, [tokeniser(c, tokenized=tokenized) for c in (language.code, "en")]
-        )
+        _check_links(links[0], lines, language, tokenized)
     train = train.model_copy(update={"links": next(iter(links), None)})
 
     st.subheader("2. Dev and test", anchor=False)
-    if (held_out := _ask_held_out(lines, language)) is None:
+    if (held_out := _ask_held_out(lines, language, str(files))) is None:
         return
     st.subheader("3. Plain English", anchor=False)
     st.caption("Your rules and lexicon turn it into more training data. You can add it later too.")
@@ -64,12 +64,15 @@ def new_corpus() -> None:
     _save(data.model_copy(update=held_out), language)
 
 
-def _check_links(file: Path, lines: list[Line], tokenisers: list[Tokeniser]) -> None:
+def _check_links(file: Path, lines: list[Line], language: Language, tokenized: bool) -> None:
+    tokenisers = [tokeniser(code, tokenized=tokenized) for code in (language.code, "en")]
     tokens = [(source, target) for source, target in (line.split(tokenisers) for line in lines)]
-    st.caption(f"{sum(map(len, read_links_for(tokens, file))):,} links fit these pairs.")
+    sides = language.name, "English"
+    links = read_links_for(tokens, file, sides=sides, progress=inputs.show_note)
+    st.caption(f"{sum(map(len, links)):,} links fit these pairs.")
 
 
-def _ask_held_out(lines: list[Line], language: Language) -> dict[str, object] | None:
+def _ask_held_out(lines: list[Line], language: Language, key: str) -> dict[str, object] | None:
     ways = "Draw them from these pairs", "I have my own"
     if st.radio("Dev and test", ways, horizontal=True, label_visibility="collapsed") == ways[1]:
         given = {n: ask_pairs(f"{n.title()} pairs", n, language.name) for n in HELD_OUT}
@@ -77,7 +80,10 @@ def _ask_held_out(lines: list[Line], language: Language) -> dict[str, object] | 
         return {name: found[0] for name, found in given.items() if found} or None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         usual, most = default_held_out(len(lines)), max(1, len(lines))
-        dev, test = (st.number_input(n.title(), 1, most, usual, 50, width=150) for n in HELD_OUT)
+        dev, test = (
+            st.number_input(n.title(), 1, most, usual, 50, key=f"{n} {key} {most}", width=150)
+            for n in HELD_OUT
+        )
         draw = Draw(dev=dev, test=test)
         if dev + test >= len(lines) / 2:  # try now what may well fail
             split_lines({"train": lines}, draw)
@@ -90,8 +96,9 @@ def _ask_held_out(lines: list[Line], language: Language) -> dict[str, object] | 
 def _save(data: Data, language: Language) -> None:
     workspace = session.workspace()
     taken = corpus_files(workspace)
-    numbered = (f"{language.code}-en-{n}" for n in range(2, len(taken) + 3))
-    proposal = next(name for name in (f"{language.code}-en", *numbered) if name not in taken)
+    stem = f"{name_from(language.code)[:50]}-en"
+    numbered = (f"{stem}-{n}" for n in range(2, len(taken) + 3))
+    proposal = next(name for name in (stem, *numbered) if name not in taken)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", placeholder=proposal, width=320).strip() or proposal
         save = st.button("Save corpus", type="primary")

@@ -9,9 +9,9 @@ from app.pages.display import show_lines
 from app.pages.text import alert, literal
 from corpus.cleaning import Line
 from corpus.errors import InputError
-from corpus.languages import Language, find_language
+from corpus.languages import find_language
 from corpus.scripts import english_likeness, looks_tokenised
-from corpus.tables.table import Table, read_table
+from corpus.tables.table import read_table
 from experiment.cache import fingerprint
 from experiment.text.sources import Pairs, read_pairs, read_text
 from reorder.formats.files import tree_format
@@ -32,10 +32,11 @@ def ask_pairs(label: str, key: str, typed: str | None) -> tuple[Pairs, list[Line
     if not files or not typed:
         return None
     language = find_language(typed)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        pairs = _two_files(files, key) if files[1:] else _one_table(files[0], language, key)
-    if pairs is None:
-        alert("Choose the two columns.", "info")
+    if files[1:]:
+        pairs = _two_files(files, f"{key} {files}")
+    elif reading := inputs.ask_table(files[0], language, key, read_table):
+        pairs = Pairs(table=files[0], **dict(reading))
+    else:
         return None
     lines = _lines(pairs, language.code, fingerprint(pairs))
     show_lines(lines[:PREVIEW_ROWS], [language.name, "English"])
@@ -43,39 +44,23 @@ def ask_pairs(label: str, key: str, typed: str | None) -> tuple[Pairs, list[Line
     return pairs, lines
 
 
-def _one_table(file: Path, language: Language, key: str) -> Pairs | None:
-    encoding, header = inputs.ask_reading(key)
-    table = _table(file, encoding, None, header, fingerprint(file))
-    if sheet := inputs.ask_sheet(table, f"{key} sheet {file}"):
-        table = _table(file, encoding, sheet, header, fingerprint(file))
-    if not (columns := inputs.ask_columns(table, language.code, language.name, key)):
-        return None
-    return Pairs(table=file, columns=columns, sheet=sheet, header=header, encoding=encoding)
-
-
 def _two_files(files: list[Path], key: str) -> Pairs:
-    encoding = inputs.ask_encoding(f"{key} encoding")
+    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
+        encoding = inputs.ask_encoding(f"{key} encoding")
 
     def likeness(file: Path) -> float:
         start = zip(read_text(file, encoding), range(200), strict=False)
         return english_likeness(" ".join(line.sides[0] for line, _ in start))
 
     source, target = sorted(files, key=lambda file: (bool(tree_format(file)), likeness(file)))
-    if st.toggle("Swap sides", key=f"{key} swapped"):
+    if row.toggle("Swap sides", key=f"{key} swapped"):
         source, target = target, source
-    st.caption(literal(f"English is {target.name}"))
+    row.caption(literal(f"English is {target.name}"))
     return Pairs(source=source, target=target, encoding=encoding)
 
 
 def all_tokenised(lines: list[Line]) -> bool:
     return all(looks_tokenised([line.sides[side] for line in lines]) for side in (0, 1))
-
-
-@st.cache_resource(max_entries=4, show_spinner="Reading the table")
-def _table(
-    file: Path, encoding: str, sheet: str | None, header: bool | None, content: str
-) -> Table:
-    return read_table(file, encoding=encoding, sheet=sheet, header=header)
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the pairs")

@@ -47,7 +47,7 @@ class Desk:
     def edit_box(self, english: str, place: str, *, placeholder: str = "Your translation") -> None:
         """A field that saves as it is left, and a button for having no translation at all."""
         saved = {edit_key(word): text for word, text in self.settings.edits.items()}.get(english)
-        key = f"edit {place} {english}"
+        key = f"edit {self.language} {place} {english}"
         shown = NOTHING if saved == "" else saved or ""
         if st.session_state.get(f"{key} shown") != shown or key not in st.session_state:
             st.session_state[key] = st.session_state[f"{key} shown"] = shown

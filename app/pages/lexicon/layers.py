@@ -1,17 +1,23 @@
 """Adding dictionaries and embeddings, and choosing how words are aligned."""
 
+import re
 from collections import Counter
+from functools import partial
 from html import escape
+from itertools import islice
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import streamlit as st
 
 from app.pages import inputs, session
 from app.pages.display import html_table
+from app.pages.removal import remove_button
 from app.pages.text import alert, literal, plain
 from corpus.datasets import credit_for, dictionaries_for
+from corpus.errors import InputError
 from corpus.languages import Language
+from corpus.text import format_of, read_lines
 from experiment.cache import fingerprint
 from experiment.stages.embeddings import EmbeddingSettings
 from experiment.stages.lexicons import Dictionary, LexiconSettings
@@ -23,6 +29,7 @@ from lexicon.embeddings.dictionary import Method
 from lexicon.entries import Entry
 
 PREVIEW_ROWS = 6
+_VECTOR = re.compile(r"[^ ]+(?: -?\d[\d.e-]*){10,} *")
 METHODS = {
     "geomm": "Learns from your links and dictionaries",
     "procrustes": "The same, by a plain rotation",
@@ -36,16 +43,17 @@ def show_dictionaries(language: Language, settings: LexiconSettings, entries: li
         counts = Counter(entry.source for entry in entries)
         if not settings.dictionaries:
             st.caption("A dictionary serves for the words that your sentence pairs do not have.")
-        for number, dictionary in enumerate(settings.dictionaries):
+        for dictionary in dict.fromkeys(settings.dictionaries):
             name = Path(dictionary.file).name
             with st.container(horizontal=True, vertical_alignment="center"):
                 plain(f"{name}: {counts[name]:,} entries" if entries else name)
-                if st.button("Remove", key=f"remove dictionary {number}", type="tertiary"):
-                    _set_dictionary(language, dictionary, wanted=False)
+                label = f"the dictionary '{name}' of {language.name}"
+                action = partial(_remove_dictionary, language, dictionary, label)
+                remove_button(label, action, key=f"remove {language.code} {dictionary}")
         for name in dictionaries_for(language.code):
             if (known := Dictionary(file=KNOWN + name)) not in settings.dictionaries:
                 if st.button(literal(f"Add {Path(name).name}"), icon=":material/download:"):
-                    _set_dictionary(language, known, wanted=True)
+                    _add_dictionary(language, known)
                 st.caption(literal(credit_for(name)))
     with add, session.explaining():
         _new_dictionary(language)
@@ -60,89 +68,112 @@ def show_embeddings(language: Language, settings: LexiconSettings, notes: list[s
     for note in (note for note in notes if "embeddings" in note):
         alert(note, "info")
     changes: dict[str, object] = {}
+    key, readable = f"embeddings {language.code}", 0
     sides = zip(
         st.columns(2, gap="large"), ("target", "source"), ("English", language.name), strict=True
     )
     for column, side, name in sides:
         with column, session.explaining():
             label = literal(f"{name}: vectors (.vec, .bin), or more text to train them on")
-            if files := inputs.ask_files(label, f"{side} vectors", several=True):
-                vectors = [file for file in files if {".vec", ".bin"} & set(file.suffixes)]
-                changes[f"{side}_vectors"] = next(iter(vectors), None)
-                changes[f"{side}_text"] = () if vectors else tuple(files)
+            if files := inputs.ask_files(label, f"{key} {side}", several=True):
+                vectors = next(filter(_holds_vectors, files), None)
+                if vectors and files[1:]:
+                    raise InputError("Give one file of vectors, or only text to train them on.")
+                changes |= {f"{side}_vectors": vectors, f"{side}_text": () if vectors else files}
+                st.caption("Read as vectors." if vectors else "Read as text to train vectors on.")
             elif now:
                 used = [getattr(now, f"{side}_vectors"), *getattr(now, f"{side}_text")]
                 names = ", ".join(Path(file).name for file in used if file)
                 plain(f"In use: {names or 'the text of the corpus'}")
-    methods, base = get_args(Method), now or EmbeddingSettings()
-    changes["method"] = st.radio(
+            readable += 1
+    methods, state = get_args(Method), st.session_state
+    picked = state.setdefault(f"{key} picked", {})  # only what this tab chose overrules the file
+    state[key] = picked.get("method", (now or EmbeddingSettings()).method)
+    st.radio(
         "Mapping",
         methods,
-        methods.index(base.method),
+        key=key,
+        on_change=lambda: picked.update(method=state[key]),
         captions=[METHODS[m] for m in methods],
         horizontal=True,
     )
-    with st.container(horizontal=True):
-        if st.button("Build the embedding layer", type="primary"):
-            _change(language, embeddings=base.model_copy(update=changes))
-        if now and st.button("Do without embeddings"):
-            _change(language, embeddings=None)
+
+    def change(now: LexiconSettings) -> dict[str, object]:
+        return {"embeddings": {**dict(now.embeddings or EmbeddingSettings()), **changes, **picked}}
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Build the embedding layer", type="primary", disabled=readable < 2):
+            change_lexicon(session.workspace(), language.code, change)
+            picked.clear()
+            for side in ("target", "source"):
+                inputs.clear_files(f"{key} {side}")
+            st.rerun()
+        if now:
+            label = f"the embeddings of {language.name}"
+            action = partial(_set, language, "embeddings", None, removes=label)
+            remove_button(label, action, key=f"remove {key}", text="Do without embeddings")
 
 
 def show_alignment(language: Language, settings: LexiconSettings) -> None:
-    usual = language.suffixing if settings.morphs is None else settings.morphs
-    morphs = st.toggle(
+    def showing(name: str, value: object) -> dict[str, Any]:
+        """A widget shows what is saved, and saves only its own setting, when it is used."""
+        st.session_state[key := f"{name} {language.code}"] = value
+        return {"key": key, "on_change": lambda: _set(language, name, st.session_state[key])}
+
+    st.toggle(
         "Cut words into stem and suffixes before aligning",
-        usual,
         help="For languages that mark case with suffixes. Markers and prepositions can then "
         "become suffixes, in the form that the stem calls for.",
+        **showing("morphs", language.suffixing if settings.morphs is None else settings.morphs),
     )
-    models = get_args(alignment.Model)
-    hint = "On small corpora eflomal links best. A corpus's own links are used if it has them."
-    aligner = st.radio(
-        "Aligner", models, models.index(settings.aligner), help=hint, horizontal=True
+    st.radio(
+        "Aligner",
+        get_args(alignment.Model),
+        help="On small corpora eflomal links best. A corpus's own links are used if it has them.",
+        horizontal=True,
+        **showing("aligner", settings.aligner),
     )
-    if (morphs, aligner) != (usual, settings.aligner):
-        _change(language, morphs=morphs, aligner=aligner)
 
 
-def _change(language: Language, **changes: object) -> None:
-    change_lexicon(session.workspace(), language.code, lambda _: changes)
-    st.rerun()
+def _set(language: Language, name: str, value: object, *, removes: str = "") -> None:
+    change_lexicon(session.workspace(), language.code, lambda _: {name: value}, removes=removes)
 
 
-def _set_dictionary(language: Language, dictionary: Dictionary, *, wanted: bool) -> None:
+def _holds_vectors(file: Path) -> bool:
+    if format_of(file) in (".vec", ".bin"):
+        return True
+    return any(map(_VECTOR.fullmatch, islice(read_lines(file), 1, 2)))  # GloVe's are named .txt
+
+
+def _add_dictionary(language: Language, dictionary: Dictionary) -> None:
     def change(now: LexiconSettings) -> dict[str, object]:
-        others = [each for each in now.dictionaries if each != dictionary]
-        return {"dictionaries": [*others, dictionary] if wanted else others}
+        return {"dictionaries": list(dict.fromkeys([*now.dictionaries, dictionary]))}
 
     change_lexicon(session.workspace(), language.code, change)
     st.rerun()
 
 
+def _remove_dictionary(language: Language, dictionary: Dictionary, label: str) -> None:
+    def change(now: LexiconSettings) -> dict[str, object]:
+        return {"dictionaries": [each for each in now.dictionaries if each != dictionary]}
+
+    change_lexicon(session.workspace(), language.code, change, removes=label)
+
+
 def _new_dictionary(language: Language) -> None:
     hint = "Two columns in xlsx, CSV, TSV or text; MUSE; or EDICT. A side may have several words."
-    if not (files := inputs.ask_files("Word list or dictionary", "dictionary", hint=hint)):
+    key = f"dictionary {language.code}"
+    if not (files := inputs.ask_files("Word list or dictionary", key, hint=hint)):
         return
-    file, columns, sheet = files[0], None, None
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        encoding, header = inputs.ask_reading("dictionary")
-        if table := dictionary_table(file, language.code, encoding=encoding, header=header):
-            if sheet := inputs.ask_sheet(table, f"dictionary sheet {file}"):
-                table = dictionary_table(file, language.code, sheet=sheet, header=header) or table
-            columns = inputs.ask_columns(table, language.code, language.name, "dictionary")
-    if table and not columns:
-        alert("Choose the two columns.", "info")
+    if not (reading := inputs.ask_table(files[0], language, key, dictionary_table)):
         return
-    dictionary = Dictionary(
-        file=file, columns=columns, sheet=sheet, header=header, encoding=encoding
-    )
+    dictionary = Dictionary(file=files[0], **dict(reading))
     entries = _entries(dictionary, language.code, fingerprint(dictionary))
     rows = ([escape(entry.english), escape(entry.translation)] for entry in entries[:PREVIEW_ROWS])
     html_table(["English", language.name], rows, numbered=False)
     if st.button(f"Add these {len(entries):,} entries", type="primary"):
-        inputs.clear_files("dictionary")
-        _set_dictionary(language, dictionary, wanted=True)
+        inputs.clear_files(key)
+        _add_dictionary(language, dictionary)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the dictionary")

@@ -69,7 +69,7 @@ def show_lookup(desk: Desk) -> None:
             height=min(460, 36 * len(found) + 38),
             on_select="rerun",
             selection_mode="single-cell",
-            key=f"list {typed} {only}",
+            key=f"list {desk.key} {typed} {only}",
         ).selection["cells"]
     word = edit_key(typed)  # an English word with no entry yet can be given one
     if picked and picked[0][0] < len(found):
