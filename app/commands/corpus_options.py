@@ -40,6 +40,7 @@ def corpus_from(
     header: bool | None = None,
 ) -> "Data":
     """Files given here all go to train. A named corpus keeps its own split and settings."""
+    from corpus.languages import find_language
     from experiment.text.corpora import load_corpus
     from experiment.text.data import Data
     from experiment.text.sources import Pairs
@@ -47,14 +48,19 @@ def corpus_from(
     from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
     first, *others = files
-    if not others and (first.suffix.lower() == ".toml" or not (first.suffix or first.is_file())):
-        return load_corpus(str(first), Workspace(workspace or DEFAULT_WORKSPACE))
+    is_named = first.suffix.lower() == ".toml" or not (first.suffix or first.is_file())
+    if (others or is_named) and (columns or sheet or header is not None):
+        raise InputError("--columns, --sheet and --header are only for a table. Leave them out.")
+    if is_named and not others:
+        corpus = load_corpus(str(first), Workspace(workspace or DEFAULT_WORKSPACE))
+        own = find_language(corpus.source_language)
+        if language and find_language(language).code != own.code:
+            raise InputError(f"this corpus is in {own.name}. Leave out --language.", first)
+        return corpus
     if len(others) > 1:
         raise InputError(f"A corpus is one table or two files, but {len(files)} were given.")
     if not language:
         raise InputError("Name the language that is not English with --language, such as tr.")
-    if others and (columns or sheet or header is not None):
-        raise InputError("--columns, --sheet and --header are for one table, not for two files.")
     if others:
         train = Pairs(source=first, target=others[0])
     else:

@@ -55,7 +55,7 @@ def header_question(table: Table) -> InputError:
 
 def choose_column(table: Table, language: Language) -> int:
     """The one column that holds text in `language`."""
-    unheaded = _unheaded(table, language, needed=1)
+    unheaded = _unheaded(table, language)
     found = _headed(table, language) or _in_script(table, unheaded, language)
     if len(found) != 1 and table.width > 1:
         what = f"which column holds the {language.name or 'right'} text"
@@ -94,7 +94,7 @@ def _headed(table: Table, language: Language) -> list[int]:
 
 def _evident(table: Table, language: Language) -> list[int]:
     english, foreign = _headed(table, _ENGLISH), _headed(table, language)
-    rest = _unheaded(table, language, needed=(not english) + (not foreign))
+    rest = _unheaded(table, language)
     rest = [index for index in rest if index not in english + foreign]
     english = english or _in_script(table, rest, _ENGLISH)
     if len(english) == 1:
@@ -109,7 +109,7 @@ def _evident(table: Table, language: Language) -> list[int]:
     return english + foreign
 
 
-def _unheaded(table: Table, language: Language, *, needed: int) -> list[int]:
+def _unheaded(table: Table, language: Language) -> list[int]:
     """The columns of text, without those that their headings or their few labels rule out."""
 
     def is_ruled_out(index: int) -> bool:
@@ -127,7 +127,7 @@ def _unheaded(table: Table, language: Language, *, needed: int) -> list[int]:
         return len(set(cells)) * 3 <= len(cells) and all(cell.count(" ") < 3 for cell in cells)
 
     columns = [index for index in range(table.width) if not is_ruled_out(index)]
-    return [index for index in columns if len(columns) <= needed or not holds_labels(index)]
+    return [index for index in columns if not holds_labels(index)] or columns
 
 
 def _in_script(table: Table, columns: list[int], language: Language) -> list[int]:

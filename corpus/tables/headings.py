@@ -17,7 +17,7 @@ TEXT_HEADINGS = {
 OTHER_HEADINGS = {
     "id", "no", "nr", "number", "index", "note", "notes", "comment", "comments", "pos", "date",
     "speaker", "author", "split", "domain", "origin", "weight", "relation", "reading", "context",
-    "status", "key",
+    "status", "key", "remark", "remarks",
 }  # fmt: skip
 _WORKING_LANGUAGES = ("en", "es", "fr", "pt", "de", "ru")  # linguists head columns in these too
 _TITLE_ROWS = 12
@@ -48,12 +48,13 @@ def header_row(rows: Sequence[Row], header: bool | None, language: Language) -> 
     top = [row.cells for row in rows[:_TITLE_ROWS]]
     full = [n for n, cells in enumerate(top) if sum(map(bool, cells)) > 1]
     # A column that holds a language's code in every row makes none of them a header.
-    columns = zip(*(top[n] for n in full), strict=False)
+    lower = [top[n] for n in full[-max(2, len(full) // 2) :]]
+    columns = zip(*lower, strict=False)
     codes = {n for n, cells in enumerate(columns) if len(full) > 1 and _all_named(cells, language)}
-    for n in full:
-        cells = [cell for column, cell in enumerate(top[n]) if column not in codes]
-        if _is_header(cells, language, is_first=n == full[0]):
-            return n
+    meant = {n: [cell for at, cell in enumerate(top[n]) if at not in codes] for n in full}
+    if found := [n for n in full if _is_header(meant[n], language, is_first=n == full[0])]:
+        # A title such as "Language | Turkish" may stand above the row that names both.
+        return next((n for n in found if _names_two(meant[n], language)), found[0])
     if is_one_column(rows):
         named = (n for n, cells in enumerate(top[:3]) if _heads_text("".join(cells), language))
         return next(named, 0 if header else None)
@@ -97,11 +98,16 @@ def _all_named(cells: Sequence[str], language: Language) -> bool:
     return all(headed_language(cell, language) and _is_short(cell) for cell in cells)
 
 
+def _names_two(cells: Sequence[str], language: Language) -> bool:
+    named = {headed_language(cell, language) for cell in cells} - {None}
+    return len(named) > 1 and all(map(_is_short, cells))
+
+
 def _is_header(cells: Sequence[str], language: Language, *, is_first: bool) -> bool:
     """Two cells that mean the same, as "English" and "İngilizce" do, are a pair."""
     meanings = [found for cell in cells if (found := _meaning(cell, language))]
     if len(set(meanings)) > 1:
-        return True
+        return len({cell.endswith(":") for cell in cells if cell}) == 1  # "Source: | notes" is none
     # Beside a language that we do not know, "English" is the only word to go by.
     english = any(
         _heads_text(cell, language) and _meaning(cell, language) == "en" for cell in cells

@@ -126,7 +126,8 @@ def _tidy(rows: Iterable[Row], path: Path) -> list[Row]:
     for line, cells in rows:
         if len(cells) > MAX_COLUMNS and "".join(cells[MAX_COLUMNS:]).strip():
             check_columns(len(cells), path, line)
-        if any(shown := [" ".join(cell.split()) for cell in cells[:MAX_COLUMNS]]):
+        shown = [" ".join(cell.split()) for cell in cells[:MAX_COLUMNS]]
+        if any(shown) and not (len(shown) == 1 and shown[0].startswith("```")):  # pasted Markdown
             tidied.append(Row(line, shown))
     return tidied
 
