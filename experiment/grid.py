@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from pathlib import Path
 
 from corpus.errors import InputError
@@ -12,13 +11,14 @@ from corpus.text import read_lines, read_whole
 from experiment.cache import Cache
 from experiment.config import CEILING, Experiment
 from experiment.ingredients import Built, Ingredients
+from experiment.stages.treebanks import fitted
 from experiment.systems import SYSTEMS
 from experiment.text.data import prepared, sizes_in
 from experiment.text.training_text import divide, training_text, turn_round
-from experiment.workspace.corrections import read_corrections
+from experiment.workspace.corrections import Corrections, read_corrections
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import find_parser
+from reorder.parsers.choice import DEFAULTS, default_parser, find_parser, parser_name_for
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,12 @@ def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
         by_rules = {n: ingredients(cache, experiment, size, r) for n, r in named_rules.items()}
         for system in dict.fromkeys(_systems(cache, experiment, size)):
             used = list(by_rules) if SYSTEMS[system].reorders else list(by_rules)[:1]
-            for rules, seed in product(used, dict.fromkeys(experiment.seeds)):
-                yield _plan(experiment, system, rules, replace(by_rules[rules], seed=seed))
+            for rules in used:
+                given = by_rules[rules]
+                if side := _side(system):
+                    given = for_side(given, side, experiment.corrections)
+                for seed in dict.fromkeys(experiment.seeds):
+                    yield _plan(experiment, system, rules, replace(given, seed=seed))
 
 
 def _systems(cache: Cache, experiment: Experiment, size: int | None) -> Sequence[str]:
@@ -115,7 +119,7 @@ def ingredients(
         everything,
         rules,
         experiment.parser,
-        read_corrections(experiment.corrections, rules.scheme),
+        Corrections(),
         experiment.lexicon,
         experiment.real_weight,
         settings,
@@ -123,14 +127,35 @@ def ingredients(
     )
 
 
+def for_side(given: Ingredients, side: str, corrections: Path | None) -> Ingredients:
+    """With the rules, parser and corrections for the trees of the source or of the target."""
+    own = [given.text / f"{part}.trees" for part in ("real", "monolingual") if side == "target"]
+    rules = fitted(given.rules, getattr(given.data, f"{side}_language"), own, given.parser)
+    choose = default_parser if any(any(read_lines(file)) for file in own) else parser_name_for
+    parser = given.parser or choose(rules)
+    scheme = rules.scheme or (DEFAULTS[parser].scheme if parser in DEFAULTS else "")
+    return replace(
+        given, rules=rules, parser=parser, corrections=read_corrections(corrections, scheme)
+    )
+
+
+def _side(system: str) -> str | None:
+    """The side that a system needs trees of."""
+    return SYSTEMS[system].reorders or ("target" if SYSTEMS[system].parses else None)
+
+
 def _check_language(rules: RuleSet, system: str, experiment: Experiment) -> None:
-    side = SYSTEMS[system].reorders or ("target" if SYSTEMS[system].parses else None)
-    if side is None:
+    if (side := _side(system)) is None:
         return
     language = find_language(getattr(experiment.directed, f"{side}_language"))
-    if rules.language and find_language(rules.language) != language:
-        cause = f"these rules are for '{rules.language}', but {system} works on the {side}"
-        raise InputError(f"{cause}, {language.name}. Choose other rules.", rules.file)
+    works = f"{system} works on the {side}, {language.name}"
+    if rules.language not in ("", language.code):
+        cause = f"these rules are for '{rules.language}', but {works}."
+        raise InputError(f"{cause} Choose other rules.", rules.file)
+    parser = find_parser(experiment.parser) if experiment.parser else None
+    if parser and parser.language not in ("", language.code):
+        cause = f"The parser {parser.name} reads {find_language(parser.language).name}"
+        raise InputError(f"{cause}, but {works}. Choose another parser.")
 
 
 def _files(rules: RuleSet) -> dict[str, str]:

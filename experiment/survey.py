@@ -11,7 +11,7 @@ from corpus.token import INSERTED, Token
 from corpus.tokenise import tokeniser
 from experiment.cache import Cache
 from experiment.config import Experiment
-from experiment.grid import ingredients, rule_sets
+from experiment.grid import for_side, ingredients, rule_sets
 from experiment.ingredients import Ingredients
 from experiment.stages.lexicons import lexicon_for, linked_pairs, links_for
 from experiment.stages.treebanks import trees_for
@@ -25,7 +25,8 @@ from lexicon.entries import Entry
 from lexicon.lexicon import Lexicon
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import parse, parser_for
+from reorder.parsers.choice import parser_for
+from reorder.parsers.parse import parse
 
 SAMPLE_LINES = 10_000
 
@@ -54,6 +55,7 @@ class Survey:
     sample: Sequence[Reordered]
     """The start of the monolingual text, or if there is none, the English of dev."""
     sample_is_dev: bool
+    parser: str | None = None
 
     @cached_property
     def frequencies(self) -> Counter[str]:
@@ -70,8 +72,8 @@ class Survey:
         return lexicon, Coverage(by_layer, whole.missing - before.missing + after.missing)
 
     def reorder(self, line: str) -> Reordered:
-        words = tokeniser(self.rules.language or "en").split(line)
-        [tree] = parse([words], parser_for(self.rules))
+        words = tokeniser(self.rules.language).split(line)
+        [tree] = parse([words], parser_for(self.rules, self.parser))
         return Reordered(words, Reorderer(self.rules).apply(self.corrections.tree_for(tree)).tokens)
 
     def in_pairs(self, english: str) -> Iterator[Occurrence]:
@@ -120,18 +122,15 @@ def survey_lexicon(cache: Cache, experiment: Experiment) -> Survey:
         cache, first_lines(cache, folder, part, SAMPLE_LINES), part, rules, given.parser
     )
     trees = read_shards(shards, given.corrections)
-    sample = [Reordered(s.tree.forms, s.tokens) for s in map(Reorderer(rules).apply, trees)]
+    sample = [Reordered(s.tree.tokens, s.tokens) for s in map(Reorderer(rules).apply, trees)]
     pairs, links = linked_pairs(links_for(cache, given.parsed_real(), given.lexicon))
-    return Survey(lexicon, rules, given.corrections, pairs, links, sample, is_dev)
+    return Survey(lexicon, rules, given.corrections, pairs, links, sample, is_dev, given.parser)
 
 
 def _first_ingredients(cache: Cache, experiment: Experiment) -> Ingredients:
-    return ingredients(
-        cache,
-        experiment,
-        next(iter(experiment.pairs), None),
-        next(iter(rule_sets(experiment).values())),
-    )
+    rules = next(iter(rule_sets(experiment).values()))
+    given = ingredients(cache, experiment, next(iter(experiment.pairs), None), rules)
+    return for_side(given, "target", experiment.corrections)
 
 
 def _positions(english: str, words: Sequence[str]) -> Sequence[int]:

@@ -1,17 +1,23 @@
 """Label schemes: which labels a kind of tree uses, and what they mean."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 
 from corpus.errors import InputError, suggest
+from corpus.languages import LANGUAGES
 from corpus.text import read_lines
 from reorder.tree import Tree
 
 FOLDER = Path(__file__).parent / "schemes"
 LABEL_KINDS = ("relation", "category", "tag", "pos")
+TREES_SAMPLED = 200  # enough to tell a file's label scheme
+
+_LANGUAGE_IN_NAME = re.compile(r"^([a-z]{2})_\w+-ud-|\.([a-z]{2})(\.txt|\.conllu|\.ptb)?$")
 
 
 @dataclass(frozen=True)
@@ -19,8 +25,6 @@ class Scheme:
     name: str
     kind: str
     description: str
-    parser: str  # the model that makes such trees from text, if there is one
-    language: str  # of that model
     labels: Mapping[str, Mapping[str, str]]  # for each of LABEL_KINDS, labels and their meanings
 
     def explain(self, label: str, kinds: Iterable[str] = LABEL_KINDS) -> str:
@@ -43,8 +47,7 @@ def known_schemes() -> Mapping[str, Scheme]:
                 kind: {label: meaning for key, label, meaning in rows if key == kind}
                 for kind in LABEL_KINDS
             }
-            parser = about.get("parser", ("", ""))
-            schemes[file.stem] = Scheme(file.stem, *about["kind"], *parser, labels)
+            schemes[file.stem] = Scheme(file.stem, *about["kind"], labels)
     return schemes
 
 
@@ -59,17 +62,40 @@ def fitting_schemes(trees: Iterable[Tree]) -> list[str]:
     labels: Counter[tuple[str, str]] = Counter()
     kind = ""
     for tree in trees:
+        if tree.scheme:
+            return [tree.scheme]
         if tree.kind != "unparsed":
             kind = tree.kind
             labels.update(("relation", label) for label in tree.relations if label)
             if kind == "phrase":
                 labels.update(("category", label) for label in tree.categories[len(tree.words) :])
+    return schemes_knowing(kind, labels)
+
+
+def schemes_knowing(kind: str, labels: Mapping[tuple[str, str], int]) -> list[str]:
+    """Of a kind of tree, the schemes that know most of these counted (kind of label, label)."""
     known = {
         name: sum(n for (key, label), n in labels.items() if scheme.explain(label, [key]))
         for name, scheme in known_schemes().items()
         if scheme.kind == kind
     }
     return [name for name, count in known.items() if count == max(known.values())]
+
+
+def labelled(trees: Iterator[Tree], file: Path) -> Iterator[Tree]:
+    """A file's trees, with the scheme that its labels tell and the language that its name does."""
+    sample = list(islice(trees, TREES_SAMPLED))
+    schemes, language = fitting_schemes(sample), language_in_name(file)
+    scheme = schemes[0] if len(schemes) == 1 else ""
+    for tree in chain(sample, trees):
+        yield replace(tree, language=tree.language or language, scheme=tree.scheme or scheme)
+
+
+def language_in_name(file: Path) -> str:
+    """As in train.es, train.es.txt or es_gsd-ud-dev.conllu. Empty unless it is a known code."""
+    found = _LANGUAGE_IN_NAME.search(file.name.removesuffix(".gz"))
+    code = found and (found[1] or found[2])
+    return next((each.code for each in LANGUAGES if each.code == code), "")
 
 
 def _rows(file: Path) -> Iterator[tuple[str, str, str]]:

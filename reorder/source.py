@@ -5,16 +5,22 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from corpus.errors import InputError
+from corpus.languages import find_language
 from corpus.progress import Progress, silent
-from corpus.text import read_lines
+from corpus.scripts import suits, usual_script
+from corpus.tables.sentences import read_sentences
 from corpus.tokenise import tokeniser
 from reorder.formats.files import read_trees, tree_format
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import DEFAULT_PARSER, Parser, find_parser, parse, parser_for
+from reorder.parsers.choice import parser_for, rules_and_parser
+from reorder.parsers.parse import parse
+from reorder.parsers.parser import Parser
+from reorder.scheme import TREES_SAMPLED, language_in_name
 from reorder.tree import Tree
 
-TREES_SAMPLED = 200  # enough to tell a file's label scheme
+LINES_SAMPLED = 200  # enough to tell a text's script
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +42,8 @@ def rules_and_trees(
         trees = read_trees(file, encoding=reading.encoding)
         sample = list(islice(trees, TREES_SAMPLED))
         return load_rules(rules, trees=sample), chain(sample, trees)
-    parser = parser_for(load_rules(rules), reading.parser, progress=progress)
-    rule_set = load_rules(rules, schemes=parser.schemes)
+    language = language_in_name(file)
+    rule_set, parser = rules_and_parser(rules, reading.parser, language, progress=progress)
     return rule_set, _parsed(file, parser, rule_set.language, reading, progress)
 
 
@@ -47,13 +53,25 @@ def trees_in(
     reading = reading or Reading()
     if tree_format(file):
         return read_trees(file, encoding=reading.encoding)
-    parser = find_parser(reading.parser or DEFAULT_PARSER, progress=progress)
-    return _parsed(file, parser, "", reading, progress)
+    language = language_in_name(file)
+    parser = parser_for(RuleSet(language=language), reading.parser, progress=progress)
+    return _parsed(file, parser, parser.language or language, reading, progress)
+
+
+def lines_for(language: str, file: Path, reading: Reading, progress: Progress) -> Iterator[str]:
+    """A file's sentences for a parser of `language`. Text in another script is refused."""
+    rows = read_sentences(file, language, encoding=reading.encoding, progress=progress)
+    lines = (line for _, line in rows)
+    first = list(islice(lines, LINES_SAMPLED))
+    if not suits(script := usual_script(first), known := find_language(language)):
+        cause = f"this text is in {script} script, so it cannot be parsed as {known.name}."
+        raise InputError(f"{cause} Give its trees, or rules and a parser for its language.", file)
+    return chain(first, lines)
 
 
 def _parsed(
     file: Path, parser: Parser, language: str, reading: Reading, progress: Progress
 ) -> Iterator[Tree]:
-    split = tokeniser(language or parser.language, tokenized=reading.tokenized).split
-    sentences = map(split, read_lines(file, encoding=reading.encoding))
+    split = tokeniser(language, tokenized=reading.tokenized).split
+    sentences = map(split, lines_for(language, file, reading, progress))
     return parse(sentences, parser, workers=reading.workers, progress=progress)

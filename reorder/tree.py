@@ -1,11 +1,12 @@
 """The one ordered tree that dependency and phrase-structure parses both become."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from corpus.errors import InputError
+from corpus.languages import find_language
 
 Kind = Literal["dependency", "phrase", "unparsed"]
 
@@ -20,6 +21,27 @@ class Word(NamedTuple):
     tag: str = ""
     pos: str = ""  # the universal part of speech
     features: str = ""  # as in CoNLL-U: Case=Nom|Number=Sing
+
+
+def as_token(form: str) -> str:
+    """A treebank's word may hold spaces (10 000). In a line of text it must stay one word."""
+    return "_".join(form.split()) or "_"
+
+
+class Annotation(NamedTuple):
+    """What sort of trees a parser makes, or rules are for. An empty field leaves that open."""
+
+    language: str = ""
+    kind: str = ""
+    scheme: str = ""
+
+    def admits(self, other: "Annotation") -> bool:
+        return all(a == b or not (a and b) for a, b in zip(self, other, strict=True))
+
+    def __str__(self) -> str:
+        language = self.language and find_language(self.language).name
+        labels = f" with {self.scheme} labels" if self.scheme else ""
+        return " ".join(filter(None, [language, self.kind, "trees"])) + labels
 
 
 class Phrase(NamedTuple):
@@ -44,6 +66,16 @@ class Tree:
     relations: Sequence[str]  # or function labels; several are joined by colons
     children: Sequence[Sequence[int]]
     heads: Sequence[int]
+    # Set by the parser, or by the reader of a file. Empty where it is not known.
+    language: str = field(default="", compare=False)
+    scheme: str = field(default="", compare=False)
+
+    @property
+    def annotation(self) -> Annotation:
+        """An unparsed line leaves everything open, since no rule touches it."""
+        if self.kind == "unparsed":
+            return Annotation()
+        return Annotation(self.language, self.kind, self.scheme)
 
     @property
     def root(self) -> int:
@@ -52,6 +84,11 @@ class Tree:
     @property
     def forms(self) -> list[str]:
         return [word.form for word in self.words]
+
+    @property
+    def tokens(self) -> list[str]:
+        """The forms as a line of text has them."""
+        return [as_token(word.form) for word in self.words]
 
     def head_words(self) -> list[int]:
         """For each node, the position of the word that its chain of heads ends in."""

@@ -1,5 +1,6 @@
 """Commands that parse, search and reorder a file."""
 
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -70,13 +71,14 @@ def parse(
     out: OutFile = None,
 ) -> None:
     """Parse text, or convert trees. The other commands take the result in place of the text."""
-    from reorder.formats.files import format_trees, tree_format
+    from corpus.text import format_of
+    from reorder.formats.files import FORMATS, format_trees
     from reorder.source import Reading, trees_in
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
         trees = trees_in(file, reading, progress=progress)
-        print_lines(format_trees(trees, to or tree_format(out or Path()) or "conllu"), out)
+        print_lines(format_trees(trees, to or FORMATS.get(format_of(out or Path()), "conllu")), out)
 
 
 @commands.command()
@@ -91,15 +93,21 @@ def search(
 ) -> None:
     """Find a tree pattern. Prints the sentence's number and the matching phrase in [brackets]."""
     from reorder.engine.finder import Finder
+    from reorder.language.checks import check_pattern
     from reorder.language.loader import parse_pattern
+    from reorder.scheme import TREES_SAMPLED
     from reorder.source import Reading, trees_in
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
-        finder = Finder(parse_pattern(pattern))
-        trees = enumerate(trees_in(file, reading, progress=progress), 1)
+        finder = Finder(wanted := parse_pattern(pattern))
+        stream = trees_in(file, reading, progress=progress)
+        sample = list(islice(stream, TREES_SAMPLED))
+        for remark in check_pattern(wanted, sample):
+            note(remark.message)
+        trees = enumerate(chain(sample, stream), 1)
         hits = ((number, tree, node) for number, tree in trees for node in finder.find(tree))
-        print_lines((f"{n}\t{_marked(tree.forms, tree.spans()[at])}" for n, tree, at in hits), out)
+        print_lines((f"{n}\t{_marked(t.tokens, t.spans()[at])}" for n, t, at in hits), out)
 
 
 def _marked(words: list[str], span: range) -> str:

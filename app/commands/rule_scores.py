@@ -1,12 +1,10 @@
 """Commands that hold rules against translations."""
 
 import json
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option, Typer
+from typer import Context, Option, Typer
 
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.commands.tree_options import ParserName, RulesArgument, Source, Workers
@@ -29,15 +27,21 @@ TargetFile = Annotated[
 TargetLanguage = Annotated[
     str | None, Option("--language", help="Of the translations. [default: the file's suffix]")
 ]
+CorpusName = Annotated[
+    str | None,
+    Option("--corpus", help="Whose dev set the files are. [default: the corpus that has them]"),
+]
 
 
 @commands.command()
 def score(
+    context: Context,
     rules: RulesArgument,
     file: Source,
     links: LinksFile = None,
     target: TargetFile = None,
     language: TargetLanguage = None,
+    corpus: CorpusName = None,
     ablate: Annotated[
         bool, Option("--ablate", help="Also give the tau that is lost without each rule.")
     ] = False,
@@ -53,7 +57,9 @@ def score(
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
-        scored = _scored(rules, file, reading, links, target, language, progress)
+        scored = _scored(
+            rules, file, reading, links, target, language, context.obj, corpus, progress
+        )
         figures = report(scored, ablate=ablate, progress=progress)
     if as_json:
         print(json.dumps(figures, ensure_ascii=False))
@@ -63,10 +69,12 @@ def score(
 
 @commands.command()
 def learn(
+    context: Context,
     file: Source,
     links: LinksFile = None,
     target: TargetFile = None,
     language: TargetLanguage = None,
+    corpus: CorpusName = None,
     rules: Annotated[
         str, Option(metavar="NAME_OR_FILE", help="The rules that the learned ones follow.")
     ] = "identity",
@@ -84,7 +92,9 @@ def learn(
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
-        scored = _scored(rules, file, reading, links, target, language, progress)
+        scored = _scored(
+            rules, file, reading, links, target, language, context.obj, corpus, progress
+        )
         learned = list(learn_rules(scored, max_rules=max_rules, progress=progress))
     print_lines([rule_file(scored, learned, folder=out.parent if out else Path())], out)
     gain = sum(proposal.held_out_gain for proposal in learned)
@@ -98,18 +108,18 @@ def _scored(
     links: Path | None,
     target: Path | None,
     language: str | None,
+    workspace: Path | None,
+    corpus: str | None,
     progress: Progress,
 ) -> "Score":
-    from lexicon.order_links import order_links
-    from reorder.scoring.evidence import Evidence, scorer_for
-    from reorder.source import rules_and_trees
+    from corpus.workers import available_cores
+    from experiment.cache import Cache
+    from experiment.studio.scoring import score_files
+    from reorder.scoring.evidence import Evidence
 
+    cache = Cache(progress=progress, cores=reading.workers or available_cores())
     evidence = Evidence(links, target, language)
-    # Links count words as spaces divide them.
-    reading = replace(reading, tokenized=reading.tokenized or links is not None)
-    rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
-    align = partial(order_links, progress=progress)
-    return scorer_for(trees, evidence, reading, align, progress=progress).score(rule_set)
+    return score_files(cache, rules, file, evidence, reading, workspace=workspace, corpus=corpus)
 
 
 def _print_report(figures: dict[str, Any]) -> None:

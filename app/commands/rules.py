@@ -1,8 +1,10 @@
 """Commands that show and check rule sets."""
 
+from functools import cache, partial
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Context, Exit, Option, Typer
 
 from app.commands.options import Encoding, Tokenized
 from app.commands.tree_options import OptionalSource, ParserName, RulesArgument, Workers
@@ -77,18 +79,26 @@ def check(
 
 
 @commands.command("test")
-def run_tests(rules: RulesArgument, trees: SchemeName = None, parser: ParserName = None) -> None:
+def run_tests(
+    context: Context, rules: RulesArgument, trees: SchemeName = None, parser: ParserName = None
+) -> None:
     """Run a rule set's `expect` examples. Status 1 if one fails."""
+    from experiment.workspace.corrections import read_corrections
+    from experiment.workspace.finding import workspace_of
     from reorder.examples import example_trees, run_examples
     from reorder.language.loader import load_rules
-    from reorder.parsers.parse import find_parser
+    from reorder.parsers.choice import find_parser, parser_for
     from reorder.scheme import find_scheme
 
     with progress_display() as progress:
         model = find_parser(parser, progress=progress) if parser else None
         schemes = [find_scheme(trees).name] if trees else model.schemes if model else []
         rule_set = load_rules(rules, schemes=schemes)
-        verdicts = run_examples(rule_set, example_trees(rule_set, model, progress=progress))
+        parsed = example_trees(rule_set, model and parser_for(rule_set, parser), progress=progress)
+    if workspace := context.obj or workspace_of(Path(rules)):  # as in its studio
+        corrections = cache(partial(read_corrections, workspace / "corrections"))
+        parsed = [corrections(t.scheme or rule_set.scheme).tree_for(t) for t in parsed]
+    verdicts = run_examples(rule_set, parsed)
     failed = [verdict for verdict in verdicts if not verdict.passed]
     print_lines(
         f"{rule_set.file}, line {example.line}: {example.source}\n"

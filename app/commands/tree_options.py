@@ -21,7 +21,7 @@ ParserName = Annotated[
         "--parser",
         metavar="MODEL",
         help="A spaCy model's name or folder, benepar_en3, or benepar:FOLDER. "
-        "[default: the one that the rules are for, or en_core_web_sm]",
+        "[default: the one for the rules and the text's language]",
     ),
 ]
 Workers = Annotated[int | None, Option(min=1, help="Processes that parse. [default: all cores]")]

@@ -37,7 +37,7 @@ class Reordering:
             yield each if self.move else replace(each, children=list(each.tree.children))
 
 
-@stage(version=2)
+@stage(version=3)
 def augment(
     work: Work,
     trees: list[Path],
@@ -57,7 +57,7 @@ def augment(
 
 def write_examples(folder: Path, sentences: Iterable[Sentence], source: Path) -> None:
     first = zip(islice(sentences, EXAMPLES), read_lines(source), strict=False)
-    rows = (f"{' '.join(each.tree.forms)}\t{each.text}\t{line}" for each, line in first)
+    rows = (f"{' '.join(each.tree.tokens)}\t{each.text}\t{line}" for each, line in first)
     write_lines(folder / "examples.tsv", ["english\treordered\tpseudo-source", *rows])
 
 

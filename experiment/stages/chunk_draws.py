@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from random import Random
 
 from corpus.files import write_lines
 from corpus.links import format_links, read_links
+from corpus.text import read_lines
 from corpus.token import INSERTED, Token
 from experiment.cache import Work, stage
 from experiment.ingredients import Ingredients
@@ -23,22 +25,26 @@ def chunk_draws(given: Ingredients, lexicon: Path) -> Path:
     cache, real = given.cache, given.parsed_real()
     reordering = Reordering(given.rules, given.corrections)
     linked = links_for(cache, real, given.lexicon)
-    # People's links need no second opinion.
-    aligner = None if (given.text / "real.links").exists() else given.lexicon.aligner
-    links = link_in_new_order(cache, linked, real.trees, reordering, aligner) / "links"
+    own = file if (file := given.text / "real.links").exists() else None
+    aligner = None if own and all(read_lines(own)) else given.lexicon.aligner
+    links = link_in_new_order(cache, linked, real.trees, reordering, aligner, own) / "links"
     trees = real.trees, given.trees("monolingual")
     return draw_chunks(cache, linked / "source", links, *trees, reordering, lexicon)
 
 
-@stage(version=1)
+@stage(version=2)
 def link_in_new_order(
     work: Work,
     linked: Path,
     trees: list[Path],
     reordering: Reordering,
     aligner: alignment.Model | None,
+    given: Path | None,
 ) -> None:
-    """Writes `links` from the reordered English, which is easier to align than the original."""
+    """Writes `links` from the reordered English, which is easier to align than the original.
+
+    People's links, `given` or corrected, need no second opinion.
+    """
     kept = [[slot for slot in each.slots if isinstance(slot, int)] for each in reordering(trees)]
     pairs, links = linked_pairs(linked)
     moved = [
@@ -52,14 +58,15 @@ def link_in_new_order(
         ]
         corrected = {sentence for pair in reordering.corrections.links for sentence in pair}
         found = alignment.align(reordered, model=aligner, progress=work.progress)
+        by_hand = read_lines(given) if given else repeat("")
         moved = [
-            old if " ".join(english) in corrected else new
-            for (english, _), old, new in zip(pairs, moved, found, strict=True)
+            old if line or " ".join(english) in corrected else new
+            for (english, _), old, new, line in zip(pairs, moved, found, by_hand, strict=False)
         ]
     write_lines(work.out / "links", map(format_links, moved))
 
 
-@stage(version=1)
+@stage(version=2)
 def draw_chunks(
     work: Work,
     foreign: Path,

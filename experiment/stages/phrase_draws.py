@@ -17,7 +17,7 @@ from experiment.stages.draws import write_draws
 from experiment.stages.lexicons import links_for
 from experiment.stages.models import Bitext
 from experiment.stages.phrase_models import phrase_model
-from experiment.stages.treebanks import serves, trees_for
+from experiment.stages.treebanks import own_trees, trees_for
 from experiment.text.data import read_tokens, write_tokens
 from lexicon.chunks import stand_in
 from lexicon.entries import Origin
@@ -51,7 +51,8 @@ def _pairs_and_dev(given: Ingredients, reordering: Reordering) -> tuple[Bitext, 
         return Bitext.within(every_nth_pair(cache, bitext, step, rest))
 
     pairs = turned(real.trees, given.real.source)
-    if serves(given.text / "real.trees", rules) and not serves(given.held_out / "dev.trees", rules):
+    real_trees, dev_trees = given.text / "real.trees", given.held_out / "dev.trees"
+    if own_trees(cache, real_trees, rules) and not own_trees(cache, dev_trees, rules):
         # There may be no parser for the user's kind of trees, so real pairs stand in for dev.
         step = max(10, _step_to_dev_size(pairs))
         return part(pairs, step, rest=True), part(pairs, step)
@@ -63,7 +64,7 @@ def _step_to_dev_size(bitext: Bitext) -> int:
     return ceil(sum(1 for _ in read_lines(bitext.source)) / DEV_PAIRS)
 
 
-@stage(version=1)
+@stage(version=2)
 def turn_pairs(
     work: Work, trees: list[Path], reordering: Reordering, foreign: Path, linked: Path
 ) -> None:
@@ -82,7 +83,7 @@ def every_nth_pair(work: Work, bitext: Bitext, step: int, rest: bool) -> None:
         write_lines(work.out / name, (line for n, line in lines if bool(n % step) == rest))
 
 
-@stage(version=1)
+@stage(version=2)
 def draw_phrases(
     work: Work, model: Path, lexicon: Path, trees: list[Path], reordering: Reordering
 ) -> None:

@@ -13,7 +13,7 @@ from experiment.text.data import HELD_OUT, read_tokens, write_tokens
 from experiment.workspace.corrections import Corrections
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import parser_for
+from reorder.parsers.choice import parser_for
 from reorder.tree import Tree
 
 

@@ -1,42 +1,91 @@
-"""The trees of training text: the user's own where they serve, and else the parser's."""
+"""The trees of training text: for each sentence the user's own, or else the parser's."""
 
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
-from shutil import copyfile
 
+from corpus.files import write_lines
 from corpus.progress import Note
 from corpus.text import read_lines
 from experiment.cache import Cache, Work, stage
 from experiment.stages.trees import TREES, parse_in_shards
 from experiment.text.data import read_tokens
-from reorder.formats.stored import read_stored
+from reorder.formats.stored import format_stored, read_stored
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import parser_for
-from reorder.scheme import fitting_schemes
-from reorder.source import TREES_SAMPLED
+from reorder.parsers.choice import DEFAULTS, default_parser, for_language, parser_for
+from reorder.scheme import TREES_SAMPLED, fitting_schemes
+from reorder.tree import Annotation, unparsed_tree
+
+
+def fitted(rules: RuleSet, language: str, given: Iterable[Path], parser: str | None) -> RuleSet:
+    """The rules with what their header leaves open settled, so that they get one sort of tree.
+
+    That is the named parser's, or else that of the user's own trees, or the default parser's.
+    """
+    rules = for_language(rules, language)
+    if parser:
+        return replace(rules, scheme=parser_for(rules, parser).scheme)
+    if rules.scheme or not rules.rules:
+        return rules
+    own = (tree for file in given for tree in islice(read_stored(file), TREES_SAMPLED))
+    schemes = fitting_schemes(tree for tree in own if rules.annotation.admits(tree.annotation))
+    usual = DEFAULTS[name].scheme if (name := default_parser(rules)) else ""
+    return replace(rules, scheme=schemes[0] if schemes and usual not in schemes else usual)
 
 
 def trees_for(
     cache: Cache, text: Path, part: str, rules: RuleSet, parser: str | None
 ) -> list[Path]:
     """The shards that hold a tree for each target sentence of `part`."""
-    given = text / f"{part}.trees"
-    if serves(given, rules):
-        return [keep_trees(cache, given)]
-    if any(read_lines(given)):
-        cause = "do not cover the text or are not the kind that the rules are for"
-        cache.progress(Note(f"The {part} text is parsed, since its own trees {cause}."))
-    sentences = read_tokens(text / f"{part}.target.cased")
-    return parse_in_shards(cache, sentences, parser_for(rules, parser, progress=cache.progress))
+    sentences, given = text / f"{part}.target.cased", text / f"{part}.trees"
+
+    def parsed(tokens: Iterable[list[str]]) -> list[Path]:
+        return parse_in_shards(cache, tokens, parser_for(rules, parser, progress=cache.progress))
+
+    if (kept := own_trees(cache, given, rules)) is None:
+        return parsed(read_tokens(sentences))
+    if all(read_lines(kept)):
+        return [kept.parent]
+    # Monolingual text is there only to be reordered, so it cannot do without a parser.
+    can_parse = parser or default_parser(rules) or part == "monolingual"
+    shards = parsed(_without_tree(kept, sentences)) if can_parse else None
+    return [fill_in_trees(cache, kept, sentences, shards)]
 
 
-def serves(trees: Path, rules: RuleSet) -> bool:
-    """Whether a stage's file of the user's trees has one for each line, of the rules' kind."""
-    if not (any(read_lines(trees)) and all(read_lines(trees))):
-        return False
-    return rules.scheme in ("", *fitting_schemes(islice(read_stored(trees), TREES_SAMPLED)))
+def own_trees(cache: Cache, given: Path, rules: RuleSet) -> Path | None:
+    """A file of those given trees that suit the rules, with an empty line for each other one."""
+    if not any(read_lines(given)):
+        return None
+    kept = keep_trees(cache, given, rules.annotation) / TREES
+    return kept if any(read_lines(kept)) else None
+
+
+@stage(version=2)
+def keep_trees(work: Work, trees: Path, wanted: Annotation) -> None:
+    fits = [wanted.admits(tree.annotation) for tree in read_stored(trees)]
+    if others := fits.count(False):
+        cause = f"the rules are for {wanted}"
+        work.progress(Note(f"{others:,} of the corpus's own trees are not used, since {cause}."))
+    fit = iter(fits)
+    write_lines(
+        work.out / TREES, (line if line and next(fit) else "" for line in read_lines(trees))
+    )
 
 
 @stage(version=1)
-def keep_trees(work: Work, trees: Path) -> None:
-    copyfile(trees, work.out / TREES)
+def fill_in_trees(work: Work, kept: Path, sentences: Path, shards: list[Path] | None) -> None:
+    """The gaps are filled from `shards`. With none, those sentences stay unparsed."""
+    if shards is None:
+        bare = [format_stored(unparsed_tree(each)) for each in _without_tree(kept, sentences)]
+        cause = "they have no tree, and no parser is known for the rules' kind of tree"
+        work.progress(Note(f"{len(bare):,} sentences keep their order, since {cause}."))
+        others: Iterator[str] = iter(bare)
+    else:
+        others = chain.from_iterable(read_lines(shard / TREES) for shard in shards)
+    write_lines(work.out / TREES, (line or next(others) for line in read_lines(kept)))
+
+
+def _without_tree(kept: Path, sentences: Path) -> Iterator[list[str]]:
+    rows = zip(read_lines(kept), read_tokens(sentences), strict=True)
+    return (tokens for tree, tokens in rows if not tree)

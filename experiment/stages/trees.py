@@ -10,14 +10,15 @@ from experiment.cache import Cache, Work, stage
 from experiment.spread import spread
 from experiment.workspace.corrections import Corrections
 from reorder.formats.stored import read_stored, write_stored
-from reorder.parsers.parse import Parser, parse
+from reorder.parsers.parse import parse
+from reorder.parsers.parser import Parser
 from reorder.tree import Tree
 
 SHARD_SIZE = 1_000
 TREES = "trees.jsonl"
 
 
-@stage(version=1)
+@stage(version=2)  # raise it too when the same model would give other trees
 def parse_shard(work: Work, parser: Parser, lines: list[str]) -> None:
     write_stored(work.out / TREES, parse([line.split() for line in lines], parser))
 

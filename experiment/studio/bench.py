@@ -1,9 +1,9 @@
 """The sentences that rules are tried on. Test sentences are never among them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Literal
 
@@ -11,20 +11,22 @@ from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.languages import find_language
 from corpus.links import Links, format_links, read_links, swap_links
-from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 from experiment.cache import Cache, Work, stage
-from experiment.stages.treebanks import serves, trees_for
+from experiment.stages.treebanks import fitted, own_trees, trees_for
 from experiment.stages.trees import parse_in_shards, read_shards
 from experiment.text.data import SIDES, Data, prepared, read_tokens
+from experiment.text.training_text import first_lines
 from experiment.workspace.corrections import Corrections
 from lexicon.order_links import order_links
 from reorder.formats.files import read_trees, tree_format
-from reorder.formats.stored import read_stored
+from reorder.language.loader import parse_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import Parser, parser_for
-from reorder.scheme import fitting_schemes
+from reorder.parsers.choice import default_parser, for_language, parser_for
+from reorder.parsers.parser import Parser
+from reorder.scheme import fitting_schemes, language_in_name
 from reorder.scoring.scorer import Scorer
+from reorder.source import Reading, lines_for
 from reorder.tree import Tree
 
 USUAL_SIZE = 2_000
@@ -39,7 +41,7 @@ class Bench:
     schemes: Sequence[str]
     language: str
     parser: Parser | None = None
-    """What made the trees, unless they came from a treebank."""
+    """What made the trees, unless some came from a treebank."""
     translations: Sequence[Sequence[str]] = ()
     links: Sequence[Links] = field(default=())
     """(Word of the tree, word of the translation), for each sentence or for none."""
@@ -57,7 +59,14 @@ class Bench:
         return numbers
 
     def folded(self, tree: Tree) -> list[str]:
-        return tokeniser(self.language).fold(tree.forms)
+        return tokeniser(self.language).fold(tree.tokens)
+
+    def fitted(self, rules: RuleSet) -> RuleSet:
+        """The rules as they are used on these trees. Those for other trees are refused."""
+        if rules.file and (self.parser is None or rules.scheme not in ("", *self.schemes)):
+            rules = parse_rules(rules.text, rules.file, schemes=self.schemes)  # picks includes too
+        scheme = rules.scheme or (self.schemes[0] if len(self.schemes) == 1 else "")
+        return replace(for_language(rules, self.language), scheme=scheme)
 
 
 @dataclass(frozen=True)
@@ -65,33 +74,68 @@ class CorpusSentences:
     data: Data
     split: Split = "train"
     size: int = USUAL_SIZE
+    """How many training pairs. Dev is taken whole, up to MAX_SIZE."""
 
-    def bench(self, cache: Cache, rules: RuleSet) -> Bench:
+    def bench(
+        self,
+        cache: Cache,
+        rules: RuleSet,
+        *,
+        parser: str | None = None,
+        trees: Sequence[Tree] | None = None,
+    ) -> Bench:
+        """`trees`, over the same words, stand in for the corpus's own and for the parser's."""
         side, other = self._sides(rules)
-        text = prepared(cache, self.data, first=MAX_SIZE)
-        stem, language = text / self.split, getattr(self.data, f"{side}_language")
-        if side == "target" and serves(own := stem.with_suffix(".trees"), rules):
-            trees, parser = list(islice(read_stored(own), self.size)), None
-        else:
-            sentences = islice(read_tokens(stem.with_suffix(f".{side}.cased")), self.size)
-            trees = _parsed(cache, sentences, parser := _parser(cache, rules))
-        if not (file := stem.with_suffix(".links")).exists():
-            sides = [[text / f"{split}.{side}" for side in SIDES] for split in ("train", "dev")]
-            file = align_together(cache, *sides) / self.split
-        links = list(islice(read_links(file), self.size))
-        translations = list(islice(read_tokens(stem.with_suffix(f".{other}")), self.size))
+        text, model = prepared(cache, self.data, first=MAX_SIZE), None
+        rules = self._fitted(rules, text, parser)
+        if trees is None:
+            if side == "target" and own_trees(cache, text / f"{self.split}.trees", rules):
+                start = first_lines(cache, text, self.split, self._count)
+                shards = trees_for(cache, start, self.split, rules, parser)
+                trees = list(read_shards(shards, Corrections()))
+            else:
+                model = parser_for(rules, parser, progress=cache.progress)
+                trees = _parsed(cache, self.words(cache, side), model)
+        links = self._links(cache, text)
         turned = links if side == "source" else list(map(swap_links, links))
-        schemes = parser.schemes if parser else fitting_schemes(trees)
-        return Bench(trees, schemes, language, parser, translations, turned)
+        if model is None:  # a sentence that the treebank lacks says nothing about the rules
+            turned = [[] if t.kind == "unparsed" else n for t, n in zip(trees, turned, strict=True)]
+        translations = list(islice(read_tokens(text / f"{self.split}.{other}"), self._count))
+        schemes = model.schemes if model else fitting_schemes(trees) or [rules.scheme]
+        return Bench(trees, schemes, rules.language, model, translations, turned)
+
+    def words(self, cache: Cache, side: str) -> list[list[str]]:
+        file = prepared(cache, self.data, first=MAX_SIZE) / f"{self.split}.{side}.cased"
+        return list(islice(read_tokens(file), self._count))
 
     def all_trees(self, cache: Cache, rules: RuleSet) -> Iterable[Tree]:
         """All training and monolingual text in the rules' language."""
         text = prepared(cache, self.data)
+        rules = self._fitted(rules, text, None)
         if self._sides(rules)[0] == "source":
             return _parsed(cache, read_tokens(text / "train.source.cased"), _parser(cache, rules))
         parts = [p for p in ("train", "monolingual") if (text / f"{p}.target").stat().st_size]
         shards = [shard for part in parts for shard in trees_for(cache, text, part, rules, None)]
         return read_shards(shards, Corrections())
+
+    @property
+    def _count(self) -> int:
+        return MAX_SIZE if self.split == "dev" else self.size
+
+    def _fitted(self, rules: RuleSet, text: Path, parser: str | None) -> RuleSet:
+        side = self._sides(rules)[0]
+        own = [text / f"{self.split}.trees"] if side == "target" else []
+        return fitted(rules, getattr(self.data, f"{side}_language"), own, parser)
+
+    def _links(self, cache: Cache, text: Path) -> list[Links]:
+        """Source-target. Each pair has the corpus's own links, or else automatic ones."""
+        file = text / f"{self.split}.links"
+        given = list(islice(read_links(file), self._count)) if file.exists() else []
+        if given and all(given):
+            return given
+        sides = [[text / f"{split}.{side}" for side in SIDES] for split in ("train", "dev")]
+        found = islice(read_links(align_together(cache, *sides) / self.split), self._count)
+        return [own or automatic for own, automatic in zip_longest(given, found)]
 
     def _sides(self, rules: RuleSet) -> tuple[str, str]:
         """The side that the rules reorder, and the other."""
@@ -116,8 +160,11 @@ class FileSentences:
         if self.file and tree_format(self.file):
             if not (schemes := fitting_schemes(trees)):
                 raise InputError("there is no tree in this file.", self.file.name)
-            return Bench(trees, schemes, rules.language or "en")
-        parser = _parser(cache, rules)
+            language = next((tree.language for tree in trees if tree.language), rules.language)
+            return Bench(trees, schemes, language)
+        if self.file is None and not default_parser(rules):  # tests may still give their trees
+            return Bench([], [rules.scheme or "ud"], rules.language)
+        parser = self._parser(cache, rules)
         return Bench(trees, parser.schemes, parser.language, parser)
 
     def all_trees(self, cache: Cache, rules: RuleSet) -> Iterable[Tree]:
@@ -128,9 +175,12 @@ class FileSentences:
             return []
         if tree_format(self.file):
             return read_trees(self.file)
-        parser = _parser(cache, rules)
-        sentences = map(tokeniser(parser.language).split, islice(read_lines(self.file), lines))
-        return _parsed(cache, sentences, parser)
+        parser = self._parser(cache, rules)
+        text = islice(lines_for(parser.language, self.file, Reading(), cache.progress), lines)
+        return _parsed(cache, map(tokeniser(parser.language).split, text), parser)
+
+    def _parser(self, cache: Cache, rules: RuleSet) -> Parser:
+        return _parser(cache, for_language(rules, language_in_name(self.file or Path())))
 
 
 Sentences = CorpusSentences | FileSentences

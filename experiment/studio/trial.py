@@ -5,15 +5,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus.links import Links
+from corpus.links import Links, format_links, swap_links
 from experiment.studio.bench import Bench
-from experiment.workspace.corrections import correct_links, correct_tree, read_corrections
-from reorder.examples import Verdict, example_trees, run_examples
+from experiment.workspace.corrections import (
+    Corrections,
+    correct_links,
+    correct_tree,
+    read_corrections,
+)
+from reorder.examples import Verdict, example_tokens, example_trees, expect_line, run_examples
+from reorder.formats.annotated import format_annotated
+from reorder.formats.stored import format_stored
 from reorder.language.checks import Remark, check_rules, idle_rules
+from reorder.language.loader import parse_rules
 from reorder.language.syntax import Example, RuleSet
+from reorder.parsers.choice import default_parser
+from reorder.scoring.link_reading import comes_first_by_custom
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import Scorer, rescore
-from reorder.tree import Tree
+from reorder.tree import Tree, as_token
 
 TREES_CHECKED = 50  # for the labels that a treebank has beyond its scheme
 
@@ -33,10 +43,13 @@ class Trial:
         self.previous: Score | None = None
         self.verdicts: list[Verdict] = []
         self.remarks: list[Remark] = []
-        self._example_trees: dict[tuple[str, str], Tree] = {}
-        self.corrections = read_corrections(corrections, bench.schemes[0])
-        specimens = map(self.specimen, range(len(bench.trees)))
-        self._splice([n for n, each in enumerate(specimens) if self.corrected(each) != each])
+        self._example_trees: dict[tuple[str, str, str], Tree] = {}
+        self.corrections = Corrections()
+        self.reread_corrections()
+
+    @property
+    def ceiling(self) -> float | None:
+        return self.unchanged.ceiling
 
     def run(self, rules: RuleSet) -> None:
         """Score `rules`. An edit that changes no rule keeps the last comparison."""
@@ -56,12 +69,45 @@ class Trial:
 
     def typed(self, text: str) -> Specimen:
         """A sentence that the user typed, or a tree in brackets."""
+        if numbers := self.bench.numbers.get(text):
+            return Specimen(self.bench.trees[numbers[0]])
         return Specimen(self._tree_of(Example(text, "", 0), self.score.rule_set))
 
     def tested(self, example: Example) -> Specimen:
-        if numbers := self.bench.numbers.get(example.source):
+        tree = self._tree_of(example, self.score.rule_set)
+        if numbers := self.bench.numbers.get(" ".join(tree.forms)):
             return self.specimen(numbers[0])
-        return Specimen(self._tree_of(example, self.score.rule_set))
+        return Specimen(tree)
+
+    def pinned(self, specimen: Specimen, expected: str) -> str:
+        """An `expect` line that gives this very tree wherever the rule file is tested."""
+        tree, rules, parser = self.corrected(specimen).tree, self.score.rule_set, self.bench.parser
+        for form in tree.forms:
+            expected = expected.replace(form, as_token(form))
+        sentence = Example(" ".join(tree.forms), expected, 0)
+        as_written = parse_rules(rules.text, rules.file)
+        is_usual = parser and parser.name == default_parser(as_written)
+        if is_usual and self._tree_of(sentence, rules) == tree:
+            return expect_line(sentence.source, expected)
+        return expect_line(format_annotated(tree), expected)
+
+    def tests_of(self, specimen: Specimen) -> list[int]:
+        """The lines of the rule file that test this sentence."""
+        forms = specimen.tree.forms
+        return [each.example.line for each in self.verdicts if each.tree.forms == forms]
+
+    def exported(self, name: str) -> dict[str, str]:
+        """By file name, the corrected trees and links, and the translations: all that tau needs."""
+        if not self.bench.links:
+            return {}
+        specimens = [self.corrected(self.specimen(n)) for n in range(len(self.bench.trees))]
+        first, language = comes_first_by_custom(self.bench.language), self.bench.language
+        files = {
+            "jsonl": (format_stored(replace(each.tree, language=language)) for each in specimens),
+            "translations": (" ".join(each.translation) for each in specimens),
+            "links": (format_links(e.links if first else swap_links(e.links)) for e in specimens),
+        }
+        return {f"{name}.{end}": "".join(f"{x}\n" for x in lines) for end, lines in files.items()}
 
     def corrected(self, specimen: Specimen) -> Specimen:
         tree, translation, links = specimen
@@ -76,15 +122,20 @@ class Trial:
 
     def correct_tree(self, specimen: Specimen, tree: Tree | None) -> None:
         correct_tree(self._folder, self.bench.schemes[0], specimen.tree.forms, tree)
-        self._corrected(specimen)
+        self.reread_corrections()
 
     def correct_links(self, specimen: Specimen, links: Links | None) -> None:
         correct_links(self._folder, self.bench.folded(specimen.tree), specimen.translation, links)
-        self._corrected(specimen)
+        self.reread_corrections()
 
-    def _corrected(self, specimen: Specimen) -> None:
-        self.corrections = read_corrections(self._folder, self.bench.schemes[0])
-        self._splice(self.bench.numbers.get(" ".join(specimen.tree.forms), []))
+    def reread_corrections(self) -> None:
+        """Take in what has been corrected since, here or in another tab."""
+        latest = read_corrections(self._folder, self.bench.schemes[0])
+        if latest is self.corrections or latest == self.corrections:
+            return
+        specimens = list(map(self.specimen, range(len(self.bench.trees))))
+        before, self.corrections = list(map(self.corrected, specimens)), latest
+        self._splice([n for n, each in enumerate(specimens) if self.corrected(each) != before[n]])
         self.verdicts = self._test(self.score.rule_set)
 
     def _splice(self, numbers: list[int]) -> None:
@@ -101,16 +152,19 @@ class Trial:
 
         self.unchanged, self.score = spliced(self.unchanged), spliced(self.score)
         self.previous = self.previous and spliced(self.previous)
-        self.ceiling = self.unchanged.ceiling
 
     def _test(self, rules: RuleSet) -> list[Verdict]:
         trees = [self._tree_of(example, rules) for example in rules.examples]
         return run_examples(rules, list(map(self.corrections.tree_for, trees))) if trees else []
 
     def _tree_of(self, example: Example, rules: RuleSet) -> Tree:
-        if numbers := self.bench.numbers.get(example.source):
-            return self.bench.trees[numbers[0]]
-        if (key := (example.source, example.expected)) not in self._example_trees:
+        """As `rules test` gets it. A sentence of the bench need not be parsed again."""
+        bench = self.bench
+        if bench.parser and (numbers := bench.numbers.get(example.source)):
+            tree = bench.trees[numbers[0]]
+            if example_tokens(example, bench.language) == tree.forms:
+                return tree
+        if (key := (example.source, example.expected, rules.kind)) not in self._example_trees:
             single = replace(rules, examples=(example,))
-            [self._example_trees[key]] = example_trees(single, self.bench.parser)
+            [self._example_trees[key]] = example_trees(single, bench.parser)
         return self._example_trees[key]

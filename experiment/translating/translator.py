@@ -16,7 +16,9 @@ from experiment.translating.engine import Engine, load_engine
 from nmt.settings import DeviceName
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.parse import Parser, parse, parser_for
+from reorder.parsers.choice import parser_name_for, rules_and_parser
+from reorder.parsers.parse import parse
+from reorder.parsers.parser import Parser
 
 LANGUAGES_FILE = "languages.json"
 MODEL_FOLDER = "model"
@@ -92,8 +94,9 @@ def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Tr
     translator = _assembled(run / cell.folder, languages, device)
     if not cell.preordering:
         return translator
-    rules = load_rules(run / cell.preordering.rules)
-    return replace(translator, preordering=(rules, parser_for(rules, cell.preordering.parser)))
+    file = run / cell.preordering.rules
+    parser = cell.preordering.parser or parser_name_for(load_rules(file))
+    return replace(translator, preordering=rules_and_parser(file, parser, languages.source))
 
 
 def open_translator(

@@ -25,7 +25,7 @@ class Step(NamedTuple):
 class Reorderer:
     def __init__(self, rule_set: RuleSet) -> None:
         self.rules = rules = rule_set.rules
-        self._kind = rule_set.kind
+        self._check = rule_set.check
         self._labels = labels = Labels()
         self._masks = [labels.mask(rule.pattern) for rule in rules]
         self._conditions = [compile_conditions(rule.pattern, labels) for rule in rules]
@@ -49,11 +49,9 @@ class Reorderer:
 
     def _run(self, sentence: Sentence) -> Iterator[tuple[int, list[int]]]:
         """Change `sentence` rule by rule. After each that matched, yield its number and nodes."""
+        self._check(sentence.tree)
         if not self.rules or sentence.tree.kind == "unparsed":
             return
-        if self._kind not in ("", sentence.tree.kind):
-            kinds = f"These rules are for {self._kind} trees, not {sentence.tree.kind} trees"
-            raise InputError(f"{kinds}. Load them with the trees that they are to reorder.")
         search = Search(sentence, self._labels.of_nodes(sentence))
         agenda = self._index.agenda(sentence, search.bits, 0)
         while agenda:

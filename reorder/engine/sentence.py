@@ -79,18 +79,18 @@ class Sentence:
 
     @property
     def tokens(self) -> list[Token]:
-        words, arcs = self.tree.words, self.tree.dependencies()
+        words, forms, arcs = self.tree.words, self.tree.tokens, self.tree.dependencies()
         return [
             Token(slot, relation=INSERTED)
             if isinstance(slot, str)
-            else Token(words[slot].form, words[slot].lemma, words[slot].tag, arcs[slot][1])
+            else Token(forms[slot], words[slot].lemma, words[slot].tag, arcs[slot][1])
             for slot in self.slots
         ]
 
     @property
     def text(self) -> str:
-        words = self.tree.words
-        return " ".join(slot if isinstance(slot, str) else words[slot].form for slot in self.slots)
+        forms = self.tree.tokens
+        return " ".join(slot if isinstance(slot, str) else forms[slot] for slot in self.slots)
 
     def descendants(self, node: int) -> list[int]:
         """Left to right, parents before their children."""

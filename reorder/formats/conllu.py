@@ -2,29 +2,34 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.languages import find_language
 from corpus.text import read_lines
 from reorder.tree import Tree, Word, check_size, dependency_tree, unparsed_tree
 
 COLUMNS_NEEDED = 8  # up to DEPREL
 
 _EMPTY_SENTENCE = "# text ="  # keeps the trees in step with the lines of their text
+_LANGUAGE = "# language = "
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 
 
 def read_conllu(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
     """Multiword ranges (1-2) and empty nodes (3.1) are skipped: they are no words of the tree."""
     rows: list[tuple[int, list[str]]] = []
-    previous = ""
+    previous = language = ""
     for number, line in enumerate(chain(read_lines(path, encoding=encoding), [""]), 1):
         line = line.strip()
         columns = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
         if rows and (not line or columns[0] == "1"):
-            yield _tree(rows, path)
-            rows = []
+            yield replace(_tree(rows, path), language=language)
+            rows, language = [], ""
+        if line.startswith(_LANGUAGE):
+            language = find_language(line.removeprefix(_LANGUAGE)).code
         if not line and previous == _EMPTY_SENTENCE:
             yield unparsed_tree([])
         previous = line
@@ -42,6 +47,8 @@ def read_conllu(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
 def format_conllu(tree: Tree) -> str:
     """The sentence's rows, each with its line end. A blank line must follow them."""
     lines = [" ".join([_EMPTY_SENTENCE, *tree.forms]) + "\n"]
+    if tree.language:
+        lines.append(f"{_LANGUAGE}{tree.language}\n")
     for position, (word, arc) in enumerate(zip(tree.words, tree.dependencies(), strict=True), 1):
         labels = word.lemma, word.pos, word.tag, word.features
         cells = [str(position), word.form, *labels, str(arc[0] + 1), arc[1], "", ""]

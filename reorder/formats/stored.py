@@ -14,7 +14,7 @@ from reorder.tree import Tree, Word, check_size
 def format_stored(tree: Tree) -> str:
     size = len(tree.words)
     phrases = tree.categories[size:], tree.children[size:], tree.heads[size:]
-    row = [tree.kind, tree.words, tree.relations, *phrases]
+    row = [tree.kind, tree.words, tree.relations, *phrases, tree.language, tree.scheme]
     return json.dumps(row, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -37,7 +37,7 @@ def read_stored(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
 
 
 def _tree(line: str) -> Tree:
-    kind, fields, relations, categories, rows, heads = json.loads(line)
+    kind, fields, relations, categories, rows, heads, *sort = json.loads(line)
     words = list(map(Word._make, fields))
     size = len(words)
     children = [()] * size + list(map(tuple, rows))
@@ -46,11 +46,11 @@ def _tree(line: str) -> Tree:
     below = sorted(child for row in rows for child in row)
     if not (
         kind in ("dependency", "phrase", "unparsed")
-        and set(map(type, chain(relations, categories, *fields))) <= {str}
+        and set(map(type, chain(relations, categories, sort, *fields))) <= {str}
         and set(map(type, below + heads)) <= {int}
         and len(children) == len(relations) == len(categories) == len(heads)
         and below == list(range(len(children) - 1))
         and all(heads[n] in children[n] and max(children[n]) < n for n in range(size, len(heads)))
     ):
         raise ValueError("not a tree")
-    return Tree(kind, words, categories, relations, children, heads)
+    return Tree(kind, words, categories, relations, children, heads, *sort)

@@ -1,6 +1,6 @@
 """Things in a rule file that are allowed, but probably not meant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -21,7 +21,7 @@ from reorder.language.syntax import (
     Test,
     patterns_in,
 )
-from reorder.scheme import known_schemes
+from reorder.scheme import fitting_schemes, known_schemes
 from reorder.tree import Tree
 
 MAX_REMARKS = 200
@@ -50,6 +50,12 @@ def check_rules(rule_set: RuleSet, trees: Iterable[Tree] = ()) -> list[Remark]:
     known, labels = _known_labels(rule_set, trees), Labels()
     remarks = (remark for rule in rule_set.rules for remark in _remarks(rule, known, labels))
     return list(islice(remarks, MAX_REMARKS))
+
+
+def check_pattern(pattern: Pattern, trees: Sequence[Tree]) -> list[Remark]:
+    """`check_rules` for a pattern that is to be sought in trees like these."""
+    scheme = next(iter(fitting_schemes(trees)), "")
+    return check_rules(RuleSet((Rule(pattern, ()),), scheme=scheme), trees)
 
 
 def check_on_trees(rule_set: RuleSet, trees: Iterable[Tree]) -> list[Remark]:

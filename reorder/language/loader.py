@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.languages import find_language
 from corpus.text import read_lines
 from reorder.language.lexer import END, MAX_CHARACTERS, TOO_LONG, Tokens
 from reorder.language.patterns import PatternReader
@@ -110,7 +111,7 @@ class _Draft:
 
     def _declare(self, keyword: str, tokens: Tokens) -> None:
         if keyword == "language":
-            language = tokens.value("a language code such as 'en'")
+            language = find_language(tokens.value("a language code such as 'en'")).code
             self.header = replace(self.header, language=self.header.language or language)
         elif keyword == "note":
             notes = (*self.header.notes, " ".join(tokens.quoted("the note").split()))
@@ -138,9 +139,9 @@ class _Draft:
             others = f"{earlier.kind} {earlier.scheme}".rstrip()
             raise tokens.error(f"{these}, and cannot join rules for {others} trees.", start)
         if self.schemes and not set(served) & set(self.schemes):
-            given = known[self.schemes[0]]
-            remedy = f"Use rules that say 'trees {given.kind} {given.name}'."
-            raise tokens.error(f"{these}, but the input has {given.name} trees. {remedy}", start)
+            given = self.schemes[0]
+            remedy = f"Use rules that say 'trees {known[given].kind} {given}'."
+            raise tokens.error(f"{these}, but the input has {given} trees. {remedy}", start)
         self.header = replace(earlier, kind=kind, scheme=scheme or earlier.scheme)
 
     def _include(self, tokens: Tokens) -> None:

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corpus.errors import InputError
+from reorder.tree import Annotation, Tree
+
 HEADERS = ("language", "trees", "note", "include", "define", "rule", "expect")
 LINKS = ("with", "without", "under", "inside", "contains", "beside")
 PLACES = ("before", "after", "between", "just", "first", "last")
@@ -154,6 +157,16 @@ class RuleSet:
     text: str = ""
     included: tuple[Path, ...] = ()
     digest: str = ""  # of the text and of all that it includes
+
+    @property
+    def annotation(self) -> Annotation:
+        return Annotation(self.language, self.kind, self.scheme)
+
+    def check(self, tree: Tree) -> None:
+        """Refuse a tree in another language, of another kind or with other labels."""
+        if not self.annotation.admits(tree.annotation):
+            cause = f"these rules are for {self.annotation}, not {tree.annotation}."
+            raise InputError(f"{cause} Choose other rules, or other trees.", self.file)
 
 
 def patterns_in(part: Selector | Condition | Action | None) -> Iterator[Selector]:

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from reorder.language.lexer import quote
+from reorder.language.lexer import quote, spell
+from reorder.language.loader import parse_rules
 from reorder.language.shipped import FOLDER
 from reorder.learning.candidate import Proposal
 from reorder.scheme import fitting_schemes
 from reorder.scoring.score import Score
+from reorder.tree import Annotation
 
 EXAMPLES_CONSIDERED = 10
 
@@ -33,9 +35,13 @@ def rule_file(score: Score, learned: Iterable[Proposal], *, folder: Path) -> str
         parts.append(f"include {quote(_way_to(base.file, folder).as_posix())}\n")
     elif base.rules:
         parts.append(base.text)
-    if not (base.rules and base.kind) and (schemes := fitting_schemes(trees)):
-        kind = next(tree.kind for tree in trees if tree.kind != "unparsed")
-        parts.insert(0, f"trees {kind} {schemes[0] if len(schemes) == 1 else ''}".rstrip() + "\n")
+    declared = parse_rules(base.text if base.rules else "", base.file, trees=trees)
+    schemes = fitting_schemes(trees)
+    made = next((tree.annotation for tree in trees if tree.kind != "unparsed"), Annotation())
+    header = f"language {spell(made.language)}\n" if made.language and not declared.language else ""
+    if made.kind and not declared.kind:
+        header += f"trees {made.kind} {schemes[0] if len(schemes) == 1 else ''}".rstrip() + "\n"
+    parts = [header, *parts] if header else parts
     return "\n".join([*parts, *(annotated(proposal, score) for proposal in learned)]).rstrip()
 
 

@@ -1,75 +1,26 @@
 """From token lists to trees, with any parser, on as many cores as asked."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from threading import Lock
 
-from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent, track
 from corpus.workers import batched, map_in_workers
 from reorder.collector import uncollected
-from reorder.language.syntax import RuleSet
-from reorder.parsers.benepar_models import benepar_language, find_benepar_model
-from reorder.parsers.models import find_model, model_language, model_stamp
-from reorder.parsers.quick_import import spacy_without_torch
+from reorder.parsers.choice import DEFAULT_PARSER, find_parser, parser_for, parser_name_for
+from reorder.parsers.parser import ParseBatch, Parser
 from reorder.parsers.spelling import respell
-from reorder.scheme import known_schemes
 from reorder.tree import Tree, unparsed_tree
 
-DEFAULT_PARSER = "en_core_web_sm"
+__all__ = ["DEFAULT_PARSER", "Parser", "find_parser", "parse", "parser_for", "parser_name_for"]
+
 MAX_TOKENS = 400
 MAX_TOKEN_LENGTH = 100
 SENTENCES_PER_TASK = 500
 LINES_NAMED = 5
-VERSION = 4  # raise it when the same model would now give other trees
 
 _one_at_a_time = Lock()  # a page's threads share the loaded model
-
-
-@dataclass(frozen=True)
-class Parser:
-    """A model that is known to be at hand, though not loaded yet. `digest` keys its trees."""
-
-    name: str
-    kind: str
-    language: str
-    digest: str
-
-    @property
-    def schemes(self) -> list[str]:
-        """The label schemes that its trees may have, the likeliest first."""
-        of_kind = [scheme for scheme in known_schemes().values() if scheme.kind == self.kind]
-        same_language = [scheme for scheme in of_kind if scheme.language == self.language]
-        others = [scheme for scheme in of_kind if not scheme.parser]
-        return [scheme.name for scheme in same_language + others or of_kind]
-
-
-def find_parser(name: str = DEFAULT_PARSER, *, progress: Progress = silent) -> Parser:
-    """A spaCy model's name or folder, a benepar model's name, or `benepar:FOLDER`."""
-    if name.startswith(("benepar_", "benepar:")):
-        folder = find_benepar_model(name, progress=progress)
-        language = benepar_language(folder)
-        return Parser(name, "phrase", language, f"{VERSION} {model_stamp(folder)}")
-    folder = find_model(name, progress=progress)
-    return Parser(name, "dependency", model_language(folder), f"{VERSION} {model_stamp(folder)}")
-
-
-def parser_for(rules: RuleSet, name: str | None = None, *, progress: Progress = silent) -> Parser:
-    """The named parser, or else the one that the rules are written for."""
-    return find_parser(name or parser_name_for(rules), progress=progress)
-
-
-def parser_name_for(rules: RuleSet) -> str:
-    """The model that makes the trees which these rules are written for."""
-    for scheme in sorted(known_schemes().values(), key=lambda scheme: scheme.kind):
-        wanted = rules.scheme or scheme.name, rules.kind or scheme.kind
-        in_language = rules.scheme or (rules.language or "en") == scheme.language
-        if scheme.parser and in_language and wanted == (scheme.name, scheme.kind):
-            return scheme.parser
-    trees = " ".join(filter(None, [rules.language, rules.kind, rules.scheme]))
-    remedy = "Give a file of trees, or name a model with --parser."
-    raise InputError(f"no parser is known for these rules' trees ({trees}). {remedy}", rules.file)
 
 
 def parse(
@@ -111,25 +62,18 @@ def _parse_batch(parser: Parser, sentences: list[Sequence[str]]) -> list[Tree]:
     with _one_at_a_time:
         trees = iter(_load(parser)(plain) if plain else ())
     return [
-        _with_forms(next(trees), tokens) if fits(tokens) else unparsed_tree(tokens)
+        _finished(next(trees), tokens, parser) if fits(tokens) else unparsed_tree(tokens)
         for tokens in sentences
     ]
 
 
-def _with_forms(tree: Tree, forms: Sequence[str]) -> Tree:
+def _finished(tree: Tree, forms: Sequence[str], parser: Parser) -> Tree:
+    """With the user's own spelling, and saying what sort of tree it is."""
     pairs = zip(tree.words, forms, strict=True)
-    return replace(
-        tree, words=[w if w.form == form else w._replace(form=form) for w, form in pairs]
-    )
+    words = [word if word.form == form else word._replace(form=form) for word, form in pairs]
+    return replace(tree, words=words, language=parser.language, scheme=parser.scheme)
 
 
 @lru_cache(maxsize=2)
-def _load(parser: Parser) -> Callable[[list[list[str]]], list[Tree]]:
-    if parser.kind == "phrase":
-        from reorder.parsers.benepar import load_benepar
-
-        return load_benepar(parser.name)
-    with spacy_without_torch():
-        from reorder.parsers.spacy import SpacyParser
-
-    return SpacyParser(find_model(parser.name))
+def _load(parser: Parser) -> ParseBatch:
+    return parser.load()

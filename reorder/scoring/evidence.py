@@ -1,18 +1,25 @@
-"""From a user's files of links or translations to a scorer."""
+"""Scoring rules on a user's own files: sentences, with their links or their translations."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from corpus.errors import InputError
-from corpus.links import Links, read_links_for
-from corpus.progress import Progress, silent
+from corpus.languages import find_language
+from corpus.links import Links, read_links, read_links_for, swap_links
+from corpus.progress import Note, Progress, silent
 from corpus.text import format_of, read_lines
 from corpus.tokenise import tokeniser
+from reorder.formats.files import tree_format
+from reorder.parsers.choice import rules_and_parser
+from reorder.parsers.parse import parse
+from reorder.scheme import language_in_name
+from reorder.scoring.link_reading import Sides, counts_spaces, sentences_come_first
+from reorder.scoring.score import Score
 from reorder.scoring.scorer import Scorer
-from reorder.source import Reading
-from reorder.tree import Tree
+from reorder.source import Reading, lines_for, rules_and_trees
 
 MAX_MEAN_WORD_LENGTH = 16
 
@@ -32,42 +39,81 @@ class Evidence:
             raise InputError("Give word links with --links, or the translations with --target.")
 
 
-def scorer_for(
-    trees: Iterable[Tree],
+def score_alone(
+    rules: str | Path,
+    file: Path,
     evidence: Evidence,
     reading: Reading,
     align: Aligner,
     *,
     progress: Progress = silent,
-) -> Scorer:
-    """`align` is used if there is no file of links."""
-    translations = _translations(evidence, reading)
-    trees = list(trees)
-    if evidence.translations and len(translations) != len(trees):
-        counts = f"has {len(translations):,} lines for {len(trees):,} sentences"
-        raise InputError(f"{counts}. Give one translation for each.", evidence.translations)
-    if evidence.links:
-        others: Sequence[Sized] = translations or [range(sys.maxsize)] * len(trees)
-        pairs = list(zip((tree.words for tree in trees), others, strict=True))
-        links = read_links_for(pairs, evidence.links, encoding=reading.encoding, progress=progress)
+) -> Score:
+    """The score from these files and nothing else. `align` is used if there are no links."""
+    if tree_format(file):
+        rule_set, stream = rules_and_trees(rules, file, reading)
+        trees, parser = list(stream), None
+        language = next((tree.language for tree in trees if tree.language), rule_set.language)
+        lines = [" ".join(tree.tokens) for tree in trees]
     else:
-        fold = tokeniser("", tokenized=True).fold
-        links = align(list(zip((fold(tree.forms) for tree in trees), translations, strict=True)))
-    scorer = Scorer(trees, links)
-    if scorer.unchanged.tau is None:
-        cause = "no sentence has two words linked to different places, so no order can be scored."
-        raise InputError(cause, evidence.links or evidence.translations)
-    return scorer
+        rule_set, parser = rules_and_parser(
+            rules, reading.parser, language_in_name(file), progress=progress
+        )
+        language = rule_set.language
+        lines = list(lines_for(language, file, reading, progress))
+    other, translations = _translations(evidence, len(lines), reading)
+
+    @cache
+    def sides(at_spaces: bool) -> Sides:
+        own = tokeniser(language, tokenized=at_spaces or not parser).split
+        theirs = tokeniser(other, tokenized=at_spaces).words
+        return Sides(list(map(own, lines)), list(map(theirs, translations)))
+
+    if evidence.links:
+        given = list(read_links(evidence.links, encoding=reading.encoding))
+        at_spaces = reading.tokenized or counts_spaces(given, sides)
+        how = "as spaces divide them" if at_spaces else "as `tokenize` divides them"
+        progress(Note(f"{evidence.links}: the links are taken to count words {how}."))
+        words = _divided(sides(at_spaces), translations, evidence)
+        first = sentences_come_first(given, words, language)
+        links = _read_links(evidence.links, words, first, reading, progress)
+    else:
+        words = _divided(sides(reading.tokenized), translations, evidence)
+        folded = map(tokeniser(language).fold, words.sentences)
+        links = align(list(zip(folded, words.translations, strict=True)))
+    if parser:
+        trees = list(parse(words.sentences, parser, workers=reading.workers, progress=progress))
+    return Scorer(trees, links).score(rule_set)
 
 
-def _translations(evidence: Evidence, reading: Reading) -> list[list[str]]:
+def _translations(evidence: Evidence, count: int, reading: Reading) -> tuple[str, list[str]]:
+    """Their language, and their lines."""
     if (file := evidence.translations) is None:
-        return []
-    language = evidence.language or format_of(file).lstrip(".")
-    words = tokeniser(language, tokenized=reading.tokenized).words
+        return "", []
     lines = list(read_lines(file, encoding=reading.encoding, held=True))
-    sentences = list(map(words, lines))
-    if sum(map(len, lines)) > MAX_MEAN_WORD_LENGTH * max(1, sum(map(len, sentences))):
-        remedy = "Name their language with --language, and leave out --tokenized and --links."
-        raise InputError(f"these translations are not divided into words. {remedy}", file)
-    return sentences
+    if len(lines) != count:
+        counts = f"has {len(lines):,} lines for {count:,} sentences"
+        raise InputError(f"{counts}. Give one translation for each.", file)
+    language = evidence.language or language_in_name(file) or format_of(file).lstrip(".")
+    return find_language(language).code, lines
+
+
+def _divided(words: Sides, translations: list[str], evidence: Evidence) -> Sides:
+    count = sum(map(len, words.translations))
+    if sum(map(len, translations)) > MAX_MEAN_WORD_LENGTH * max(1, count):
+        cause = "these translations are not divided into words."
+        remedy = "Name their language with --language, and leave out --tokenized."
+        raise InputError(f"{cause} {remedy}", evidence.translations)
+    return words
+
+
+def _read_links(
+    file: Path, words: Sides, first: bool, reading: Reading, progress: Progress
+) -> list[Links]:
+    """As (word of the sentence, word of its translation)."""
+    others: Sequence[Sized] = words.translations or [range(sys.maxsize)] * len(words.sentences)
+    pairs: list[tuple[Sized, Sized]] = list(zip(words.sentences, others, strict=True))
+    names = "the sentence", "its translation"
+    if not first:
+        pairs, names = [pair[::-1] for pair in pairs], names[::-1]
+    links = read_links_for(pairs, file, sides=names, encoding=reading.encoding, progress=progress)
+    return links if first else list(map(swap_links, links))

@@ -57,7 +57,7 @@ class Score:
         """How many sentences have a tau."""
         return sum(1 for target in self.targets if target.pairs)
 
-    @property
+    @cached_property
     def ceiling(self) -> float | None:
         """The best mean tau that sorting the children of each phrase could give."""
         return mean_score(target.ceiling for target in self.targets)

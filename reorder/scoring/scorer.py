@@ -43,6 +43,9 @@ class Scorer:
 def rescore(earlier: Score, rule_set: RuleSet) -> Score:
     """Start each sentence from before the rules that differ. If it comes out of them as it did
     earlier, the rest of its history still holds."""
+    if rule_set.annotation != earlier.rule_set.annotation:
+        for target in earlier.targets:
+            rule_set.check(target.tree)
     old, new = earlier.rule_set.rules, rule_set.rules
     start = _shared(old, new)
     kept = _shared(old[start:][::-1], new[start:][::-1])

@@ -90,7 +90,7 @@ def test_rules_choose_their_parser():
     assert parser_name_for(load_rules("identity")) == "en_core_web_sm"
     assert parser_name_for(parse_rules("language de")) == "de_core_news_sm"
     assert parser_name_for(parse_rules("trees phrase penn")) == "benepar_en3"
-    with pytest.raises(InputError, match="--parser"):
+    with pytest.raises(InputError, match="no parser is known"):
         parser_name_for(load_rules("sov-ud"))
 
 

@@ -1,0 +1,32 @@
+"""What every parser declares of itself, and the one thing that it does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from reorder.scheme import known_schemes
+from reorder.tree import Kind, Tree
+
+ParseBatch = Callable[[list[list[str]]], list[Tree]]
+"""From sentences to a tree for each, with one word for each token."""
+
+
+@dataclass(frozen=True)
+class Parser(ABC):
+    """A model that is known to be at hand, though not loaded yet. It is sent to other processes."""
+
+    name: str
+    kind: Kind
+    language: str  # empty if the model does not tell
+    scheme: str  # a table in reorder/schemes/, or empty for labels that none describes
+    digest: str  # changes whenever the model would give other trees
+
+    @abstractmethod
+    def load(self) -> ParseBatch:
+        """Called once in each process that parses. Slow imports belong here."""
+
+    @property
+    def schemes(self) -> list[str]:
+        """Those whose rule files are worth trying: its own, or else all of its kind."""
+        of_kind = [name for name, scheme in known_schemes().items() if scheme.kind == self.kind]
+        return [self.scheme] if self.scheme else of_kind
