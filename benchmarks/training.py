@@ -13,6 +13,7 @@ from collections import Counter
 from itertools import chain, cycle, islice, product
 from pathlib import Path
 
+import torch
 from peers.toolkits import run_jobs
 from platformdirs import user_cache_path
 
@@ -28,6 +29,7 @@ from experiment.grid import plan_grid
 from experiment.stages.models import Bitext
 from experiment.systems import word_by_word
 from experiment.text.data import read_tokens, write_tokens
+from nmt.device import choose_dtype
 from nmt.presets import Amount, choose_recipe
 from nmt.settings import Settings
 from nmt.stream import mix
@@ -36,9 +38,11 @@ from nmt.vocabulary import learn_words
 OURS = "reorderlab"
 PAIRS = {"tanaka": 50_000, "kyoto": 30_000}
 DECODED = {"tanaka": 2_048, "kyoto": 768}
+CHOSEN = "bf16" if choose_dtype("auto", torch.device("cpu")) == torch.bfloat16 else "fp32"
+"""The precision that Reorderlab takes on this processor. Emulated bf16 is slower than fp32."""
 PRECISIONS = {
-    OURS: ["bf16", "fp32"],
-    "eole": ["bf16", "fp32"],
+    OURS: sorted({CHOSEN, "fp32"}),
+    "eole": sorted({CHOSEN, "fp32"}),
     "opennmt": ["fp32"],
     "joeynmt": ["fp32"],
 }
@@ -98,10 +102,11 @@ def measure_speed(work: Path, options: argparse.Namespace) -> dict:
             jobs = list(speed_jobs(toolkit, corpus, models, work, options.threads))
             results += run_jobs(toolkit, options.venvs, jobs)
         figures[corpus] = report_speed(corpus, results)
-    return figures | {
-        f"{name}_ratio": min(figures[corpus][row] for corpus in options.corpora)
-        for name, row in (("train", "throughput default bf16"), ("decode", "decoding default bf16"))
+    ratios = {
+        f"{name}_ratio": min(figures[c][f"{task} default {CHOSEN}"] for c in options.corpora)
+        for name, task in (("train", "throughput"), ("decode", "decoding"))
     }
+    return figures | ratios | {"precision": CHOSEN}
 
 
 def speed_jobs(toolkit: str, corpus: str, models: dict, work: Path, threads: int):
@@ -117,12 +122,12 @@ def speed_jobs(toolkit: str, corpus: str, models: dict, work: Path, threads: int
             "threads": threads,
             "warm_up": tokens // 2,
             "tokens": tokens,
-            "sentences": DECODED[corpus] // (1 if fastest == "bf16" else 3),
+            "sentences": DECODED[corpus] // (1 if toolkit in (OURS, "eole") else 3),
             "folder": work / "-".join([toolkit, corpus, task, preset, precision]),
         }
         for batch in [None] if toolkit == OURS else BATCHES[task][corpus]:
             yield job | {"batch": batch}
-        if (toolkit, task, precision) == (OURS, "decoding", "bf16"):
+        if (toolkit, task, precision) == (OURS, "decoding", CHOSEN):
             yield job | {"batch": None, "shortlist": False}
 
 
@@ -164,7 +169,7 @@ def measure_learning(work: Path, options: argparse.Namespace) -> dict:
     train = list(mix(*(bitext.as_source() for bitext in bitexts))(1, 0))
     model = write_corpus(work / "reorder", train, list(given.dev.pairs()))["default"]
     references = list(read_tokens(work / "reorder" / "dev.trg"))
-    job = model | {"task": "learning", "precision": "bf16", "threads": 1}
+    job = model | {"task": "learning", "precision": CHOSEN, "threads": 1}
     curves = {}
     for toolkit in ("eole", OURS):
         own = {"folder": work / toolkit, "batch": 128, "epochs": PEER_EPOCHS, "dropout": 0.3}

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from corpus.gpus import usable_gpus
 from corpus.workers import map_in_workers, worker_progress
 from experiment.cache import Cache
-from nmt.gpus import usable_gpus
 
 T = TypeVar("T")
 R = TypeVar("R")

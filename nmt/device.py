@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import torch
 
 from corpus.errors import InputError
-from nmt.gpus import try_gpu
+from corpus.gpus import try_gpu
 from nmt.settings import DeviceName, Precision
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from app.pages.address import latest_address
 from app.pages.removal import show_undo
 
 STYLE = Path(__file__).with_name("style.css")
@@ -39,5 +40,6 @@ def render() -> None:
     current = st.navigation([page(name) for name in PAGES], position="top")
     st.set_page_config(page_title=f"{current.title} · Reorderlab", page_icon=ICON, layout="wide")
     st.html(STYLE)
-    show_undo()
-    current.run()
+    with latest_address(current.url_path):
+        show_undo()
+        current.run()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from nmt.gpus import usable_gpus
+from corpus.gpus import usable_gpus
 from nmt.model import load_model
 from nmt.settings import Settings
 from nmt.stream import fixed

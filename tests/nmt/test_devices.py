@@ -3,8 +3,8 @@
 import pytest
 import torch
 
+from corpus import gpus
 from corpus.errors import InputError
-from nmt import gpus
 from nmt.device import choose_device, choose_dtype
 
 NO_KERNELS = "CUDA error: no kernel image is available for execution on the device\nMore advice."
