@@ -11,14 +11,13 @@ from benepar import InputSentence
 from benepar.integrations import downloader
 from benepar.retokenization import Retokenizer
 from serving import served
-from tiny_benepar import TREES, save_checkpoint, trained
-from transformers import T5Config, T5Tokenizer
+from tiny_benepar import TREES, save_checkpoint, save_published
 
 from corpus.errors import InputError
 from corpus.progress import Note
 from reorder.formats.bracketed import bracketed
-from reorder.parsers.benepar import load_benepar, restore_tokenizer_method
-from reorder.parsers.benepar_models import WEIGHTS, benepar_language, find_benepar_model
+from reorder.parsers.benepar import load_benepar
+from reorder.parsers.benepar_models import benepar_language, find_benepar_model
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*arg_constraints")
 
@@ -30,21 +29,7 @@ def checkpoint(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
-    """A folder laid out as benepar_en3 is, on a tiny T5."""
-    folder = tmp_path_factory.mktemp("published")
-    pieces = ["<pad>", "</s>", "<unk>", "▁", *sorted(set("".join(TREES)) - {" "})]
-    vocabulary = [(piece, -1.0) for piece in pieces]
-    T5Tokenizer(vocab=vocabulary, extra_ids=0, model_max_length=60).save_pretrained(folder)
-    sizes = {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 1, "num_heads": 2}
-    config = T5Config(vocab_size=len(pieces), dropout_rate=0.0, **sizes)
-    config.save_pretrained(folder)
-    restore_tokenizer_method()
-    parser = trained(pretrained=str(folder))
-    config.benepar = parser.config
-    config.save_pretrained(folder)
-    outdated = {"pretrained_model.embeddings.position_ids": torch.arange(60)}
-    torch.save(parser.state_dict() | outdated, folder / WEIGHTS)
-    return folder
+    return save_published(tmp_path_factory.mktemp("published"))
 
 
 @pytest.mark.parametrize("model", ["checkpoint", "published"])

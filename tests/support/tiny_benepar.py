@@ -8,6 +8,10 @@ from benepar.char_lstm import RetokenizerForCharLSTM
 from benepar.decode_chart import ChartDecoder
 from benepar.nkutil import HParams
 from benepar.parse_chart import ChartParser
+from transformers import T5Config, T5Tokenizer
+
+from reorder.parsers.benepar import restore_tokenizer_method
+from reorder.parsers.benepar_models import WEIGHTS
 
 TREES = [
     "(S (NP (NNP Lena)) (VP (VBD sold) (NP (DT the) (NN boat))) (. .))",
@@ -51,3 +55,21 @@ def save_checkpoint(file):
     parser = trained()
     torch.save({"config": parser.config, "state_dict": parser.state_dict()}, file)
     return file
+
+
+def save_published(folder):
+    """A folder laid out as benepar_en3 is, on a tiny T5."""
+    folder.mkdir(parents=True, exist_ok=True)
+    pieces = ["<pad>", "</s>", "<unk>", "▁", *sorted(set("".join(TREES)) - {" "})]
+    vocabulary = [(piece, -1.0) for piece in pieces]
+    T5Tokenizer(vocab=vocabulary, extra_ids=0, model_max_length=60).save_pretrained(folder)
+    sizes = {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 1, "num_heads": 2}
+    config = T5Config(vocab_size=len(pieces), dropout_rate=0.0, **sizes)
+    config.save_pretrained(folder)
+    restore_tokenizer_method()
+    parser = trained(pretrained=str(folder))
+    config.benepar = parser.config
+    config.save_pretrained(folder)
+    outdated = {"pretrained_model.embeddings.position_ids": torch.arange(60)}
+    torch.save(parser.state_dict() | outdated, folder / WEIGHTS)
+    return folder
