@@ -7,6 +7,7 @@ from contextlib import suppress
 import psutil
 
 from experiment.jobs.job import PROCESS
+from experiment.results import MARK
 
 SECONDS_OF_PATIENCE = 900
 
@@ -14,6 +15,7 @@ SECONDS_OF_PATIENCE = 900
 def contents(run):
     """Every file of a run but its job's, without the name and the times."""
     files = (path for path in run.rglob("*") if path.is_file() and path.parent != run / "job")
+    files = (path for path in files if path.name != MARK)  # it holds digests of the times
     varying = re.compile(rb'"(name|finished|seconds)": .*')
     return {
         path.relative_to(run): (
