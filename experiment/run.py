@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from corpus.gpus import gpu_fault
 from corpus.progress import Note, Progress, Step, silent
 from corpus.workers import available_cores
 from experiment.cache import Cache, claimed, default_root
@@ -20,7 +21,6 @@ from experiment.stages.models import translate
 from experiment.stages.preordering import preordered
 from experiment.systems import SYSTEMS
 from experiment.text.data import HELD_OUT
-from nmt.gpus import gpu_fault
 
 
 def run_experiment(

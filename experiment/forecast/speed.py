@@ -17,10 +17,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from corpus.files import write_text
+from corpus.gpus import usable_gpus
 from corpus.progress import track
 from corpus.sample.pairs import written_pairs
 from experiment.cache import Cache, Work, stage
-from nmt.gpus import usable_gpus
 from nmt.settings import Settings
 from nmt.stream import Pair
 from reorder.parsers.parse import Parser, parse

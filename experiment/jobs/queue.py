@@ -33,7 +33,7 @@ def turn(cores: int, find_gpus: Callable[[], tuple[Sequence[str], int]]) -> Iter
     """Wait for all earlier jobs to begin, and then for cores and GPUs. Gives the GPUs' names.
 
     `find_gpus` gives the machine's GPUs and how many are wanted. It is called only at the head
-    of the queue, so that the jobs behind do not each hold PyTorch in memory.
+    of the queue, so that the jobs behind do not all try the GPUs at once.
     """
     folder = queue_folder()
     with ExitStack() as holding:

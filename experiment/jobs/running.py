@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from corpus.gpus import usable_gpus
 from experiment.cache import Cache, NotCachedError
 from experiment.config import Experiment, load_experiment
 from experiment.forecast.estimate import estimate
@@ -14,7 +15,6 @@ from experiment.jobs.job import Job, Placement
 from experiment.results import SETTINGS
 from experiment.run import run_experiment
 from experiment.systems import SYSTEMS
-from nmt.gpus import usable_gpus
 
 CORES_A_CELL = 2
 """One training gains little from more."""
@@ -31,8 +31,8 @@ def run_in_turn(job: Job, recorder: Recorder) -> None:
     experiment, placement = load_experiment(job.run / SETTINGS), job.placement
     cores, cluster = cores_for(experiment, placement), placement.cluster
     with queue.turn(cores, lambda: ([], 0) if cluster else _gpus_for(experiment)) as gpus:
-        if gpus:
-            os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(gpus)
+        if not cluster and usable_gpus():  # given none, its parser must not take another run's
+            os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(gpus) or "-1"
         share = f"cluster {cluster}" if cluster else f"cores: {cores}, GPUs: {len(gpus)}"
         recorder.record("turn", text=f"Its turn has come ({share})")
         if not cluster:

@@ -97,13 +97,23 @@ def test_a_run_is_watched_through_a_kill_of_the_workbench_cloned_cancelled_and_d
     clone = load_experiment(workbench.workspace / "runs" / "twice" / "experiment.toml")
     assert (clone.systems, clone.seeds, clone.model.patience) == (("sup",), (1, 2), 9999)
 
-    for name in ("twice", "long"):
+    card(page, "twice").get_by_role("button", name="Rename").click()
+    page.get_by_label("New name for the run").fill("again")
+    page.keyboard.press("Enter")
+    for name in ("again", "long"):
         card(page, name).get_by_role("button", name="Delete").click()
-        page.get_by_role("button", name="for good").filter(visible=True).click()
+        expect(page.get_by_role("dialog")).to_contain_text(f"Remove the run '{name}'?")
+        page.get_by_role("button", name="Yes, remove it").click()
         expect(card(page, name)).to_have_count(0)
         assert not (workbench.workspace / "runs" / name).exists()
+    page.get_by_role("button", name="Undo").click()
+    expect(card(page, "long").get_by_text("Cancelled", exact=True)).to_be_visible()
     page.get_by_role("tab", name="Disk").click()
     expect(page.get_by_role("row", name="Unused cache")).to_be_visible()
+    page.goto("/")
+    page.get_by_text("Trash (1)").click()
+    page.get_by_role("button", name="Restore").click()
+    expect(page.get_by_text("2 cancelled")).to_be_visible()
 
 
 def test_a_grid_gets_its_problems_named_and_its_time_estimated_before_launch(page):
