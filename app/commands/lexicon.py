@@ -56,9 +56,8 @@ def align(
     foreign, english = corpus.tokenisers
     with progress_display() as progress:
         train = located_parts(Cache(progress=progress), corpus)["train"]
-        tokens = [
-            line.split(corpus.tokenisers) for line in read_pairs(train, corpus.source_language)
-        ]
+        lines = read_pairs(train, corpus.source_language, progress)
+        tokens = [line.split(corpus.tokenisers) for line in lines]
         pairs = [(english.fold(target), foreign.fold(source)) for source, target in tokens]
         links = align(pairs, model=model, symmetrisation=symmetrisation, progress=progress)
     rows = (
