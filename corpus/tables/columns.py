@@ -19,7 +19,7 @@ Column = str | int
 _ENGLISH = find_language("en")
 _CLEAR_LEAD = 0.04
 _LIKENESS_OF_ENGLISH_PROSE = 1.05
-_IDENTIFIER = re.compile(r"\S*\d\S*|\w{2,5}\.? \d[\d:.-]*")  # line_7, or a verse: GEN 1:1
+_IDENTIFIER = re.compile(r"(?=.*\d)[!-~]{1,60}|\w{2,5}\.? \d+:[\d-]+", re.ASCII)  # a_7, GEN 1:1
 
 
 def choose_columns(

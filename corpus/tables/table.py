@@ -138,10 +138,11 @@ def _filled(row: Row) -> int:
 
 def _below_header(rows: list[Row], at: int | None) -> tuple[list[str], list[Row], str]:
     """The headings, the rows under them, and that in words. What stands above them is a title."""
+    headings: list[str] = []
     if at is None or not rows:
         full = (n for n, row in enumerate(rows) if _filled(row) > 1)
         title = 0 if is_one_column(rows) else next(full, 0)
-        headings, below, start = [], rows[title:], "It has no headings."
+        below, start = rows[title:], "It has no headings."
     else:
         title, (line, headings) = at, rows[at]
         below = [row for row in rows[at + 1 :] if row.cells != headings]

@@ -39,9 +39,13 @@ def tmx_rows(path: Path) -> tuple[list[str], list[Row], Faults]:
         cause = f"this is not well-formed XML ({expat.ErrorString(error.code)})"
         cause += f", in or after unit {len(reader.units):,}." if reader.units else "."
         raise InputError(f"{cause} Mend it, or export it again.", path, error.lineno) from None
-    except (UnicodeError, LookupError):
-        cause = "it cannot be read in the encoding that it declares."
-        raise InputError(f"{cause} Export the TMX file as UTF-8.", path) from None
+    except UnicodeDecodeError as error:
+        line = reader.parser.CurrentLineNumber + error.object[: error.start].count(b"\n")
+        cause = f"this is not valid {error.encoding} text."
+        raise InputError(f"{cause} Export the TMX file as UTF-8.", path, line) from None
+    except LookupError:
+        cause = "the encoding that it declares cannot be read."
+        raise InputError(f"{cause} Export the TMX file as UTF-8.", path, 1) from None
     # One memory often mixes en-US with en-GB. They are two columns only if a unit has both.
     column = {tag: _REGION.sub("", tag) for tag in reader.tags}
     for tags in {tuple(unit) for _, unit in reader.units}:

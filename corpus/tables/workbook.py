@@ -16,6 +16,7 @@ from corpus.tables.row import Row
 from corpus.tables.shown import shown
 
 MAX_UNPACKED_BYTES = 1_000_000_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, LookupError, ValueError, SyntaxError, TypeError)
 _LAST_ROW = 1 << 20  # Excel's
 
 
@@ -39,7 +40,7 @@ def workbook_sheets(path: Path) -> dict[str, list[Row]]:
             return {sheet.title: list(_rows(sheet, path)) for sheet in visible}
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"cannot be read ({error.strerror}). Check the path.", path) from None
-    except (zipfile.BadZipFile, zlib.error, OSError, KeyError, ValueError, SyntaxError, TypeError):
+    except _DAMAGE:
         cause = "this is not an Excel workbook, or it is damaged or has a password."
         raise InputError(f"{cause} Save it again as .xlsx or CSV.", path) from None
 
@@ -72,10 +73,15 @@ def _rows(sheet: Any, path: Path) -> Iterator[Row]:
             raise ValueError("no such row")
         if values.count(None) == len(values):
             continue
-        cells = [shown(cell.value, cell.number_format or "General") for cell in row[:MAX_COLUMNS]]
+        cells = [_shown(cell) for cell in row[:MAX_COLUMNS]]
         check_length(length := sum(map(len, cells)), path, number)
         check_held(number, size := size + length, path)  # many cells can share one long string
         if any(values[MAX_COLUMNS:]):
             cause = f"the sheet '{sheet.title}' has more than {MAX_COLUMNS} columns."
             raise InputError(f"{cause} Delete the others, or hide that sheet.", path, number)
         yield Row(number, cells)
+
+
+def _shown(cell: Any) -> str:
+    is_text = cell.value is None or isinstance(cell.value, str)
+    return shown(cell.value, "@" if is_text else cell.number_format)  # a style is slow to find

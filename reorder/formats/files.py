@@ -24,7 +24,7 @@ FORMATS = {
 }
 _OPENINGS = {
     "conllu": re.compile(r"1(?:-\d+)?(?:\t[^\t\n]*){5}\t[\d_]+(?:\t[^\t\n]*){3}\s*\n"),
-    "bracketed": re.compile(r"\(\s*[^\s()]*\s*(?:\(\s*[^\s()]*\s*)*\([^\sa-z()]+\s+[^\s()]+\s*\)"),
+    "bracketed": re.compile(r"(?:\(\s*+[^\s()]*+\s*+)+\([^\sa-z()]++\s++[^\s()]++\s*+\)"),
     "tiger": re.compile(r"<(?s:.*)<terminals>"),
 }
 _COMMENTS = ("#", "%%", ";", "//", "*x*")

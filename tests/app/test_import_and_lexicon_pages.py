@@ -106,3 +106,19 @@ def test_a_tab_saves_only_the_setting_that_it_changed(page, workbench, tmp_path)
     expect(page.get_by_role("switch", name="Cut words")).to_be_checked()
     saved = lexicon_settings(workspace, "ja")
     assert (saved.aligner, saved.morphs) == ("fast-align", True)
+
+
+def test_building_embeddings_keeps_what_another_tab_chose(page, workbench, tmp_path):
+    workspace = Workspace.open(workbench.workspace)
+    change_lexicon(workspace, "ja", lambda _: {"dictionaries": tmp_path / "gone.tsv"})
+    (glove := tmp_path / "glove.txt").write_text(f"the{' 0.1' * 12}\ngoat{' -0.2' * 12}\n")
+    page.goto("/lexicon?corpus=sample")
+    page.get_by_role("tab", name="Embeddings").click()
+    page.get_by_role("textbox", name="English").fill(str(glove))
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Read as vectors.")).to_be_visible()
+    change_lexicon(workspace, "ja", lambda _: {"embeddings": {"method": "procrustes"}})
+    page.get_by_role("button", name="Build the embedding layer").click()
+    expect(page.get_by_text("In use: glove.txt")).to_be_visible()
+    saved = lexicon_settings(workspace, "ja").embeddings
+    assert (saved.method, saved.target_vectors) == ("procrustes", glove)

@@ -119,7 +119,12 @@ def test_a_quotation_that_spans_lines_of_a_tsv_joins_none(tmp_path):
 
 def test_numbers_in_a_workbook_read_as_they_show(tmp_path):
     content = workbook(["English", "Turkish"], [100, "yüz"], [2.0, "iki"])
-    assert read(tmp_path, "a.xlsx", content) == [("100", "yüz"), ("2", "iki")]
+    book = load_workbook(BytesIO(content))
+    book["Pairs"].append([0.5, "yarım"])
+    book["Pairs"]["A4"].number_format = "0%"
+    book.save(saved := BytesIO())
+    expected = [("100", "yüz"), ("2", "iki"), ("50%", "yarım")]
+    assert read(tmp_path, "a.xlsx", saved.getvalue()) == expected
 
 
 @pytest.mark.parametrize(
@@ -176,6 +181,11 @@ def test_a_word_list_that_names_a_language_keeps_its_rows(tmp_path):
 def test_a_language_in_its_other_script_is_found(tmp_path):
     rows = [("The goat ate.", "Эчки еди.")]
     assert read(tmp_path, "a.tsv", joined(rows, "\t"), language="uz") == rows
+
+
+def test_unspaced_sentences_with_numbers_are_not_identifiers(tmp_path):
+    rows = [(f"{n} goats came.", f"山羊が{n}匹来た。") for n in range(3)]
+    assert read(tmp_path, "a.tsv", joined(rows, "\t"), language="ja") == rows
 
 
 def test_a_long_cell_is_read(tmp_path):
