@@ -1,11 +1,11 @@
 """Leaving out what would spoil training: leaks from dev and test, and unusable pairs."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import regex
 
-from corpus.leaks import HeldOut as HeldOut
 from corpus.progress import Note, Progress, silent
 from corpus.tokenise import Tokeniser
 from corpus.unicode import ascii_digits, normalise
@@ -30,9 +30,20 @@ class Line(NamedTuple):
     sides: tuple[str, ...]
     tree: str = ""
     """The last side's tree as a line of text, if the file gave one."""
+    links: str = ""
+    """Its word links, source-target, if a file gave any."""
+    origin: str = ""
+    """The name of its source, where several are mixed."""
 
     def split(self, tokenisers: Sequence[Tokeniser]) -> list[list[str]]:
-        return [each.split(side) for each, side in zip(tokenisers, self.sides, strict=True)]
+        tokens = [each.split(side) for each, side in zip(tokenisers, self.sides, strict=True)]
+        return [*tokens[:-1], self.sides[-1].split()] if self.tree else tokens
+
+    def reworded(self, sides: Sequence[str]) -> "Line":
+        """With other text. Its tree and links go if the words that they count have changed."""
+        same = [new.split() == old.split() for new, old in zip(sides, self.sides, strict=True)]
+        tree, links = self.tree * same[-1], self.links * all(same)
+        return self._replace(sides=tuple(sides), tree=tree, links=links)
 
 
 def fingerprint(line: str) -> str:
@@ -61,6 +72,16 @@ def name_lines(numbers: Sequence[int]) -> str:
     named = ", ".join(map(str, numbers[:_LINES_NAMED]))
     more = f" and {len(numbers) - _LINES_NAMED:,} more" if len(numbers) > _LINES_NAMED else ""
     return f"line{'s' * (len(numbers) > 1)} {named}{more}"
+
+
+def name_stretches(numbers: Sequence[int]) -> str:
+    """Such as `lines 3 to 40, 51`."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0])]
+    named = ", ".join(
+        f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs[:_LINES_NAMED]
+    )
+    left = sum(map(len, runs[_LINES_NAMED:]))
+    return f"line{'s' * (len(numbers) > 1)} {named}" + f" and {left:,} more" * bool(left)
 
 
 def left_out(what: str, reason: str, numbers: Sequence[int]) -> Note:
@@ -95,12 +116,12 @@ def clean(
 
     A pair goes whole if either side is faulty. What was left out is noted once the lines run out.
     """
-    dropped: dict[str, list[int]] = {}
+    dropped: dict[tuple[str, str], list[int]] = {}
     for line in lines:
         tokens = line.split(tokenisers)
         if reason := fault(line.sides, tokens, held_out, max_tokens):
-            dropped.setdefault(reason, []).append(line.number)
+            dropped.setdefault((line.origin or what, reason), []).append(line.number)
         else:
             yield line, tokens
-    for reason, numbers in dropped.items():
-        progress(left_out(what, reason.format(max_tokens), numbers))
+    for (origin, reason), numbers in dropped.items():
+        progress(left_out(origin, reason.format(max_tokens), numbers))

@@ -1,12 +1,23 @@
 """What is wrong with a parallel corpus, found before hours are spent training on it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import regex
 
-from corpus.cleaning import EMPTY, LEAKED, MAX_TOKENS, TOO_LONG, HeldOut, Line, fault, fingerprint
+from corpus.cleaning import (
+    EMPTY,
+    LEAKED,
+    MAX_TOKENS,
+    TOO_LONG,
+    Line,
+    fault,
+    fingerprint,
+    name_lines,
+    name_stretches,
+)
 from corpus.misalignment import odd_lengths, other_numbers, slipped
 from corpus.progress import Progress, silent, track
 from corpus.scripts import english_likeness, main_script, sample, suits
@@ -14,6 +25,8 @@ from corpus.sifting import is_untranslated
 from corpus.tokenise import UNSPACED, Tokeniser
 
 EXAMPLES = 50
+STRETCH = 10
+"""So many repeated pairs in a row are no chance."""
 
 _LEFT_OUT = "Runs leave these pairs out of training."
 _READ_THEM = "These may not be translations of each other. Read them through."
@@ -31,6 +44,10 @@ KINDS = {
     "slipped": (
         "The sides have slipped out of step",
         "Lengths match a neighbouring line better. Look for a line missing just before the first.",
+    ),
+    "twice": (
+        "A stretch of pairs is in the corpus twice",
+        "It repeats an earlier source or earlier lines, and so weighs double. Remove one copy.",
     ),
     "garbled": ("Garbled characters", "It was once read in the wrong encoding. Export it again."),
     "script": ("In another script", "They may be swapped, untranslated or in another spelling."),
@@ -59,6 +76,10 @@ class Finding:
     """Empty if it concerns the whole corpus."""
     examples: list[Line]
 
+    @property
+    def place(self) -> str:
+        return (name_stretches if self.kind in ("slipped", "twice") else name_lines)(self.lines)
+
 
 @dataclass
 class Side:
@@ -81,11 +102,15 @@ def check_health(
     lines: Sequence[Line],
     tokenisers: Sequence[Tokeniser],
     *,
-    held_out: HeldOut | None = None,
+    held_out: Container[str] = (),
+    earlier: Iterable[Sequence[str]] = (),
     progress: Progress = silent,
 ) -> Health:
-    """Examine (foreign, English) pairs. `held_out` holds the dev and test sentences."""
-    pairs, held_out = [line.sides for line in lines], held_out or HeldOut()
+    """Examine (foreign, English) pairs.
+
+    `held_out` holds the dev and test sentences, and `earlier` the pairs of the sources before.
+    """
+    pairs = [line.sides for line in lines]
     samples = [" ".join(sample([pair[side] for pair in pairs])) for side in (0, 1)]
     sides = [
         Side(t.language.name, main_script(s)) for t, s in zip(tokenisers, samples, strict=True)
@@ -97,7 +122,7 @@ def check_health(
         "numbers": other_numbers(pairs),
     }
     counts: list[Counter[str]] = [Counter(), Counter()]
-    seen: set[tuple[str, ...]] = set()
+    seen = {tuple(map(fingerprint, pair)) for pair in earlier}
     for index, pair in enumerate(track(pairs, "Examining the pairs", progress)):
         words = [each.words(text) for each, text in zip(tokenisers, pair, strict=True)]
         for side, count, tokens in zip(sides, counts, words, strict=True):
@@ -108,6 +133,8 @@ def check_health(
     for side, count in zip(sides, counts, strict=True):
         side.vocabulary = len(count)
         side.seen_once = sum(n == 1 for n in count.values()) / max(1, count.total())
+    found["twice"] = _stretches(found["duplicates"], found["empty"], len(pairs))
+    found["duplicates"] = sorted(set(found["duplicates"]).difference(found["twice"]))
     if not tokenisers[0].tokenized:  # a segmenter leaves long names whole, and rightly
         del found["unsegmented"]
     overall = set(_overall(samples, tokenisers[0], sides[0].script))
@@ -119,6 +146,16 @@ def check_health(
         if at or kind in overall
     ]
     return Health(sides, findings)
+
+
+def _stretches(repeats: list[int], empty: list[int], count: int) -> list[int]:
+    """The long runs of repeats, or all of a short source. Empty pairs do not break a run."""
+    repeated, blank, found = set(repeats), set(empty), list[int]()
+    written = [index for index in range(count) if index not in blank]
+    for is_repeat, run in groupby(written, repeated.__contains__):
+        if is_repeat and len(stretch := list(run)) >= min(STRETCH, max(2, len(written) // 2)):
+            found += range(stretch[0], stretch[-1] + 1)
+    return found
 
 
 def _overall(samples: Sequence[str], foreign: Tokeniser, script: str) -> Iterator[str]:
@@ -135,7 +172,7 @@ def _of_one_pair(
     pair: Sequence[str],
     words: Sequence[Sequence[str]],
     sides: Sequence[Side],
-    held_out: HeldOut,
+    held_out: Container[str],
     seen: set[tuple[str, ...]],
 ) -> Iterator[str]:
     if reason := fault(pair, words, held_out):

@@ -42,7 +42,7 @@ def sift(
 
 def _bare(line: Line) -> Line:
     sides = (_STRANDED.sub("", without_brackets(side)) for side in line.sides)
-    return line._replace(sides=tuple(s if any(map(str.isalnum, s)) else "" for s in sides))
+    return line.reworded([s if any(map(str.isalnum, s)) else "" for s in sides])
 
 
 def _unclosed(pairs: Pairs) -> Iterable[int]:

@@ -1,13 +1,19 @@
 """Splitting sentence pairs into train, dev and test, with no sentence in two of them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from random import Random
 from typing import NamedTuple
 
 from corpus.cleaning import fingerprint
 from corpus.errors import InputError
+from corpus.sifting import is_untranslated, without_brackets
 
 MOST_HELD_OUT = 1000
+
+_ENTRY_WORDS = 3
+_SENTENCE_END = re.compile(r"[.?!…。？！؟۔।॥።፧][\W_]{0,4}$")
+_BETWEEN_GLOSSES = re.compile(r"[;,/]")
 
 
 class Split(NamedTuple):
@@ -23,31 +29,69 @@ def default_held_out(pairs: int) -> int:
     return max(1, min(MOST_HELD_OUT, pairs // 10))
 
 
-def split_pairs(pairs: Sequence[Sequence[str]], *, dev: int, test: int, seed: int = 1) -> Split:
+def is_translation(pair: Sequence[str]) -> bool:
+    """Neither side is without letters, or a copy of the other."""
+    has_words = all(any(map(str.isalpha, side)) for side in pair)
+    return has_words and not is_untranslated(*map(fingerprint, pair))
+
+
+def is_entry(pair: Sequence[str]) -> bool:
+    """As in a word list: no side ends as a sentence does, and each gloss has very few words."""
+    if all(_SENTENCE_END.search(side) for side in pair):
+        return False
+    glosses = _BETWEEN_GLOSSES.split(without_brackets(pair[-1]))
+    is_short = all(len(gloss.split()) <= _ENTRY_WORDS for gloss in glosses)
+    # A headword with its definition, or with a gloss that ends in a dot.
+    is_headword = pair[0].strip().isalpha() and len(pair[0]) * 5 < len(pair[-1])
+    return not _SENTENCE_END.search(pair[0]) and (is_short or is_headword)
+
+
+def split_pairs(
+    pairs: Sequence[Sequence[str]],
+    *,
+    dev: int,
+    test: int,
+    seed: int = 1,
+    barred: Collection[int] = (),
+) -> Split:
     """Draw dev and test at random. Pairs that share a sentence, on either side, stay together.
 
-    A pair with an empty side goes to train, where cleaning finds and reports it.
+    The `barred` go to train. So does a pair with an empty side, which cleaning then reports.
     """
     groups = _groups(pairs)
+    Random(seed).shuffle(order := list(groups))
+    free = [group for group in order if not any(index in barred for index in group)]
+    for_dev, for_test = list[int](), list[int]()
+    for group in free:
+        if len(for_test) + len(group) <= test:
+            for_test += group
+        elif len(for_dev) + len(group) <= dev:
+            for_dev += group
+    held = {*for_dev, *for_test}
+    if len(held) == sum(map(len, free)) or (dev and not for_dev) or (test and not for_test):
+        others = f" The other {len(barred):,} are copies, word-list entries or held out already."
+        raise InputError(
+            f"{len(free):,} distinct sentence pairs are too few to set aside {dev:,} for dev and "
+            f"{test:,} for test and still train.{others * bool(barred)} Add pairs, or make dev "
+            "and test smaller."
+        )
+    return Split(_shuffled(groups, len(pairs), held, seed), sorted(for_dev), sorted(for_test))
+
+
+def training_order(pairs: Sequence[Sequence[str]], held: Collection[int], seed: int) -> list[int]:
+    """The `train` of `split_pairs`, for a dev and test that were drawn before."""
+    return _shuffled(_groups(pairs), len(pairs), held, seed)
+
+
+def _shuffled(groups: list[list[int]], count: int, held: Collection[int], seed: int) -> list[int]:
+    # Published figures rest on this very order, since a subsample is its beginning.
     random = Random(seed)
     random.shuffle(groups)
-    split = Split([], [], [])
-    for group in groups:
-        if len(split.test) + len(group) <= test:
-            split.test.extend(group)
-        elif len(split.dev) + len(group) <= dev:
-            split.dev.extend(group)
-        else:
-            split.train.extend(group)
-    if not split.train or (dev and not split.dev) or (test and not split.test):
-        raise InputError(
-            f"{len(groups):,} distinct sentence pairs are too few to set aside {dev:,} for dev and "
-            f"{test:,} for test and still train. Add pairs, or make dev and test smaller."
-        )
-    grouped = {index for group in groups for index in group}
-    split.train.extend(index for index in range(len(pairs)) if index not in grouped)
-    random.shuffle(split.train)
-    return Split(split.train, sorted(split.dev), sorted(split.test))
+    grouped = [index for group in groups for index in group]
+    train = [index for index in grouped if index not in held]
+    train += sorted(set(range(count)).difference(grouped, held))
+    random.shuffle(train)
+    return train
 
 
 def _groups(pairs: Sequence[Sequence[str]]) -> list[list[int]]:

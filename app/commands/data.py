@@ -1,12 +1,13 @@
 """Commands that fetch, examine, split, tokenise and select text."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from app.commands.corpus_options import Columns, Corpus, Language, Sheet, corpus_from
+from app.commands.corpus_options import Columns, Corpus, Header, Language, Sheet, corpus_from
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
@@ -64,6 +65,7 @@ def check(
     language: Language = None,
     columns: Columns = None,
     sheet: Sheet = None,
+    header: Header = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
@@ -72,7 +74,7 @@ def check(
     from experiment.cache import Cache
     from experiment.text.inspection import health_of
 
-    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
+    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
     with progress_display() as progress:
         reports = health_of(Cache(progress=progress), corpus)
     for source, health in zip(corpus.sources, reports, strict=True):
@@ -82,8 +84,6 @@ def check(
 
 
 def _print_health(source: str, health: "Health", as_json: bool) -> None:
-    from corpus.cleaning import name_lines
-
     header = "language", "script", "lines", "tokens", "words", "seen once"
     rows = [
         (s.language, s.script, len(s.lengths), sum(s.lengths), s.vocabulary, round(s.seen_once, 3))
@@ -98,7 +98,7 @@ def _print_health(source: str, health: "Health", as_json: bool) -> None:
         return
     print_table(header, rows)
     for finding in health.findings:
-        where = f": {len(finding.lines):,} ({name_lines(finding.lines)})" if finding.lines else ""
+        where = f": {len(finding.lines):,} ({finding.place})" if finding.lines else ""
         print(f"\n{finding.title}{where}\n  {finding.advice}")
 
 
@@ -116,6 +116,7 @@ def split(
     seed: int = 1,
     columns: Columns = None,
     sheet: Sheet = None,
+    header: Header = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -125,7 +126,7 @@ def split(
     from experiment.text.export import split_files
     from experiment.text.splits import NO_DRAW, Draw
 
-    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj)
+    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
     if corpus.split == NO_DRAW or (dev, test, seed) != (None, None, 1):
         if corpus.dev and corpus.test:
             raise InputError(
@@ -146,11 +147,12 @@ def tokenize(
     out: OutFile = None,
 ) -> None:
     """Put spaces between the tokens of each line."""
-    from corpus.text import read_lines
+    from corpus.tables.sentences import read_sentences
     from corpus.tokenise import tokeniser
 
     cut = tokeniser(language).words if fold else tokeniser(language).split
-    print_lines((" ".join(cut(line)) for line in read_lines(file, encoding=encoding)), out)
+    lines = read_sentences(file, language, encoding=encoding)
+    print_lines((" ".join(cut(line)) for _, line in lines), out)
 
 
 @commands.command()
@@ -167,15 +169,20 @@ def select(
 ) -> None:
     """Keep the lines most like a sample of the domain (Moore-Lewis), the best first."""
     from corpus.selection import select
-    from corpus.text import read_lines
+    from corpus.tables.sentences import read_sentences
     from corpus.tokenise import tokeniser
 
     if once := [file for file in pool if str(file) == "-" or file.is_fifo()]:
         raise InputError("the pool is read twice, so it cannot be a pipe. Save it first.", once[0])
+
+    def lines(*files: Path) -> Iterator[str]:
+        for file in files:
+            yield from (line for _, line in read_sentences(file, language, encoding=encoding))
+
     with progress_display() as progress:
         found = select(
-            read_lines(in_domain, encoding=encoding),
-            lambda: (line for file in pool for line in read_lines(file, encoding=encoding)),
+            lines(in_domain),
+            lambda: lines(*pool),
             tokeniser(language, tokenized=tokenized),
             keep=keep,
             seed=seed,

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from corpus.cleaning import HeldOut
+from corpus.cleaning import LEAKED, SameLines, left_out
+from corpus.leaks import HeldOut
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import OneOrMore, Section
 from experiment.text.data import Data, read_tokens
 from experiment.text.preparation import HELD_OUT_FILE
-from experiment.text.sources import Location, locate
+from experiment.text.sources import Location, locate, read_text
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
 from lexicon.embeddings.vectors import read_vectors, write_vectors
 from lexicon.entries import SUFFIX, read_entries, write_entries
@@ -49,7 +50,7 @@ def embedding_entries(
     return map_embeddings(cache, vectors, languages, known, settings.method) / ENTRIES_FILE
 
 
-@stage(version=2)
+@stage(version=3)
 def train_embeddings(
     work: Work,
     corpus: list[Path],
@@ -60,17 +61,25 @@ def train_embeddings(
 ) -> None:
     from lexicon.embeddings.training import train_vectors  # scipy is slow to import
 
+    banned = HeldOut(read_lines(held_out) if further else ())
+    # Further text often holds the corpus itself, whose sentences would then count twice.
+    had = SameLines(chain.from_iterable(map(read_lines, corpus if further else ())))
+    leaks: dict[Path, set[int]] = {path: set() for path in further}
+
     def sentences() -> Iterator[list[str]]:
-        # Further text often holds the corpus itself, whose sentences would then count twice.
-        had = [held_out, *(corpus if further else ())]
-        banned = HeldOut(chain.from_iterable(map(read_lines, had)))
         for path in corpus:
             yield from read_tokens(path)
         for path in further:
-            lines = read_lines(path, encoding=encoding)
-            yield from (reader.words(line) for line in lines if line not in banned)
+            for line in read_text(path, encoding, reader.language.code):
+                if line.sides[0] in banned:
+                    leaks[path].add(line.number)
+                elif line.sides[0] not in had:
+                    yield reader.words(line.sides[0])
 
     write_vectors(work.out / VECTORS_FILE, train_vectors(sentences(), progress=work.progress))
+    for path, numbers in leaks.items():
+        if numbers:
+            work.progress(left_out(path.name, LEAKED, list(numbers)))
 
 
 @stage(version=1)

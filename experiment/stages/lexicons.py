@@ -8,20 +8,24 @@ from pathlib import Path
 
 from pydantic import model_validator
 
+from corpus.cleaning import LEAKED
 from corpus.files import write_lines
+from corpus.leaks import HeldOut
 from corpus.links import Links, format_links, read_links, swap_links
-from corpus.progress import Progress, silent
+from corpus.progress import Note, Progress, silent
+from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import OneOrMore, Section
 from experiment.stages.embeddings import EmbeddingSettings, embedding_entries
 from experiment.stages.trees import read_shards
 from experiment.text.data import Data, read_tokens, write_tokens
+from experiment.text.preparation import HELD_OUT_FILE
 from experiment.text.sources import Location, TableSettings, locate
 from experiment.workspace.corrections import Corrections
 from lexicon import alignment
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
-from lexicon.entries import Entry, read_entries, write_entries
+from lexicon.entries import SUFFIX, Entry, read_entries, write_entries
 from lexicon.lexicon import ENTRIES_FILE, MORPHS_FILE, Lexicon
 from lexicon.linked import linked_entries, marker_entries
 from lexicon.morphology import Morphology
@@ -71,7 +75,7 @@ def links_for(cache: Cache, real: Real, settings: LexiconSettings) -> Path:
     with_morphs = foreign.language.suffixing if settings.morphs is None else settings.morphs
     morphs = cut_into_morphs(cache, source, target, foreign) if with_morphs else None
     aligned = None
-    if morphs or not given.exists():
+    if morphs or not (given.exists() and all(read_lines(given))):
         units = morphs / "source" if morphs else source
         aligned = align(cache, units, target, settings.aligner, "intersection") / "links"
     own = given if given.exists() else None
@@ -81,14 +85,17 @@ def links_for(cache: Cache, real: Real, settings: LexiconSettings) -> Path:
 def lexicon_for(cache: Cache, real: Real, rules: RuleSet, settings: LexiconSettings) -> Path:
     """The lexicon's folder. Each layer is a stage, so that an edit rebuilds only the last step."""
     foreign, linked = real.data.tokenisers[0], links_for(cache, real, settings)
-    layers = [linked / ENTRIES_FILE]
+    layers, held_out = [linked / ENTRIES_FILE], real.text / HELD_OUT_FILE
     for dictionary in settings.dictionaries:
         path = locate(cache, dictionary.file)
-        layers.append(import_dictionary(cache, path, path.name, dictionary, foreign) / ENTRIES_FILE)
+        entries = import_dictionary(cache, path, path.name, dictionary, foreign) / ENTRIES_FILE
+        layers.append(screen_dictionary(cache, entries, path.name, held_out) / ENTRIES_FILE)
     if settings.embeddings:
         layers.append(embedding_entries(cache, real.data, real.text, layers, settings.embeddings))
     trees = real.trees, real.corrections
-    return build_lexicon(cache, linked, layers[1:], *trees, rules, settings.edits, foreign)
+    return build_lexicon(
+        cache, linked, layers[1:], *trees, rules, settings.edits, foreign, held_out
+    )
 
 
 def linked_pairs(linked: Path) -> tuple[list[alignment.Pair], list[Links]]:
@@ -119,7 +126,7 @@ def align(
     write_lines(work.out / "links", (format_links(swap_links(links)) for links in found))
 
 
-@stage(version=2)
+@stage(version=3)
 def link(
     work: Work,
     source: Path,
@@ -136,7 +143,7 @@ def link(
     for (english, foreign), found, own in zip(
         words, _turned(aligned), _turned(given), strict=False
     ):
-        chosen = corrections.links_for(english, foreign, own if given else found)
+        chosen = corrections.links_for(english, foreign, own or found)
         if morphology and chosen is not found:
             sizes = [len(morphology.segment([word])) for word in foreign]
             chosen = links_to_morphs(chosen, found, sizes)
@@ -149,7 +156,7 @@ def link(
     write_lines(work.out / "links", map(format_links, links))
 
 
-@stage(version=1)
+@stage(version=2)
 def import_dictionary(
     work: Work, file: Path, name: str, settings: Dictionary, foreign: Tokeniser
 ) -> None:
@@ -158,7 +165,13 @@ def import_dictionary(
     write_entries(work.out / ENTRIES_FILE, entries)
 
 
-@stage(version=4)
+@stage(version=1)
+def screen_dictionary(work: Work, entries: Path, name: str, held_out: Path) -> None:
+    fit = _without_leaks(list(read_entries(entries)), held_out, name, work.progress)
+    write_entries(work.out / ENTRIES_FILE, fit)
+
+
+@stage(version=5)
 def build_lexicon(
     work: Work,
     linked: Path,
@@ -168,6 +181,7 @@ def build_lexicon(
     rules: RuleSet,
     edits: dict[str, str],
     foreign: Tokeniser,
+    held_out: Path,
 ) -> None:
     pairs, links = linked_pairs(linked)
     counted = Lexicon.load(linked)
@@ -176,12 +190,30 @@ def build_lexicon(
     counts = Counter(unit for _, units in pairs for unit in units)
     lower = chain.from_iterable(map(read_entries, lower_layers))
     entries = [
-        *edit_entries(edits, foreign),
+        *_without_leaks(edit_entries(edits, foreign), held_out, "Your edits", work.progress),
         *marker_entries(pairs, links, reordered),
         *counted.entries,
         *fitted_to_corpus(lower, counts, morphology.stem_of if morphology else str),
     ]
     Lexicon(entries, morphology).save(work.out)
+
+
+def _without_leaks(
+    entries: list[Entry], held_out: Path, what: str, progress: Progress
+) -> list[Entry]:
+    """A word for a word stays even if it is a whole test line, as `Yes.` may be."""
+    banned = HeldOut(read_lines(held_out) if entries else ())
+    leaks = {
+        entry
+        for entry in entries
+        if entry.english in banned or entry.translation.replace(f" {SUFFIX}", "") in banned
+    }
+    words = {e for e in leaks if " " not in e.english and e.translation.count(" ") < 3}
+    for found, done in (leaks - words, "left out"), (words, "kept, as single words,"):
+        if found:
+            example = f"such as '{min(entry.english for entry in found)}'"
+            progress(Note(f"{what}: {done} {len(found):,} where {LEAKED} ({example})."))
+    return [entry for entry in entries if entry not in leaks or entry in words]
 
 
 def _pairs(source: Path, target: Path) -> list[alignment.Pair]:

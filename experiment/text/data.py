@@ -1,22 +1,27 @@
 """A corpus as its settings describe it, and the way from there to its tokens."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from pydantic import PositiveInt
+from pydantic import PositiveInt, ValidationInfo, model_validator
 
-from corpus.files import write_lines
-from corpus.text import read_lines
+from corpus.files import write_lines, write_text
+from corpus.progress import Note, silent
+from corpus.text import read_lines, read_whole
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache
 from experiment.settings import OneOrMore, Section, validated
-from experiment.text.mixture import Source, Train, mix
+from experiment.text.drawing import DRAWN_FILE, draw_held_out
+from experiment.text.mixture import Mixed, Source, Train, mix
 from experiment.text.preparation import prepare
 from experiment.text.sources import SAMPLE, Location, Pairs, locate, located
-from experiment.text.splits import Draw
+from experiment.text.splits import HELD_OUT as HELD_OUT
+from experiment.text.splits import STORED_SUFFIX, TO_DRAW_ANEW, Draw, read_drawn
+from experiment.workspace.folder import MARKER
 
 SIDES = ("source", "target")
-HELD_OUT = ("dev", "test")
+SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
 class Selection(Section):
@@ -41,6 +46,26 @@ class Data(Section):
     selection: Selection | None = None
     keep_leaks: bool = False
 
+    @model_validator(mode="before")
+    @classmethod
+    def _store_sets_beside_the_file(cls, table: object, info: ValidationInfo) -> object:
+        file: Path | None = (info.context or {}).get("file")
+        if not (file and isinstance(table, dict)) or all(name in table for name in HELD_OUT):
+            return table
+        # What Reorderlab saves says `among`, so a workspace's file without it is an old one.
+        usual = {"file": file.stem + STORED_SUFFIX, "among": "auto"}
+        if file.is_relative_to(SHIPPED):
+            usual = {"among": "all"}
+        elif (file.resolve().parent.parent.parent / MARKER).exists():
+            usual["among"] = "all"
+        split = table.get("split", {})
+        return {**table, "split": usual | split} if isinstance(split, dict) else table
+
+    @property
+    def drawn(self) -> list[str]:
+        """Which of dev and test come from the training pairs."""
+        return [n for n in HELD_OUT if not getattr(self, n) and getattr(self.split, n) != 0]
+
     @property
     def tokenisers(self) -> list[Tokeniser]:
         languages = self.source_language, self.target_language
@@ -60,7 +85,7 @@ class Data(Section):
         return {name: pairs for name in HELD_OUT if (pairs := getattr(self, name))}
 
     def with_sources(self, sources: Sequence[Source]) -> "Data":
-        """A lone source with no options is used whole again, with its links and trees."""
+        """A lone source with no options is used whole again."""
         whole = sources[0].as_given()
         train = whole if list(sources) == [Source(**dict(whole))] else tuple(sources)
         return validated({**dict(self), "train": train}, Data)
@@ -86,29 +111,58 @@ def located_held_out(cache: Cache, data: Data) -> dict[str, Pairs]:
     return {name: located(cache, pairs, data.encoding) for name, pairs in data.held_out.items()}
 
 
-def mixed(cache: Cache, data: Data) -> Path:
+def mixed(cache: Cache, data: Data, *, merges_ranges: bool = True) -> Path:
     """The folder that `mix` makes of a corpus's sources."""
     sources = [located(cache, source, data.encoding) for source in data.sources]
     held_out = {} if data.keep_leaks else located_held_out(cache, data)
     names = [source.name for source in data.sources]
-    return mix(cache, sources, names, held_out, data.tokenisers, data.split.seed)
+    return mix(cache, sources, names, held_out, data.tokenisers, data.split.seed, merges_ranges)
 
 
 def located_parts(cache: Cache, data: Data) -> dict[str, Pairs]:
     """Train, and dev and test if they are given, each as one set of pairs on this machine."""
-    if isinstance(data.train, tuple):
-        folder = mixed(cache, data)
-        train = Pairs(source=folder / "source", target=folder / "target", encoding="utf-8")
-    else:
-        train = located(cache, data.train, data.encoding)
+    own = data.train
+    train = (
+        Mixed.of(mixed(cache, data))
+        if isinstance(own, tuple)
+        else located(cache, own, data.encoding)
+    )
     return {"train": train, **located_held_out(cache, data)}
+
+
+def fix_held_out(cache: Cache, data: Data) -> Path | None:
+    """The file of a corpus's drawn sets, if any. They are drawn and stored the first time."""
+    if not data.drawn:
+        return None
+    file = data.split.file
+    stored = file if file and file.exists() else None
+    if stored and (drawn := read_drawn(stored)).sets.keys() >= set(data.drawn):
+        if drawn.asked != data.split.asked:
+            cause = "`split` has changed, but dev and test stay as they were first drawn."
+            cache.progress(Note(f"{cause} {TO_DRAW_ANEW}"))
+        return stored
+    parts = located_parts(cache, data)
+    unmerged = parts["train"]
+    if isinstance(unmerged, Mixed) and data.split.among != "sentences":
+        unmerged = Mixed.of(mixed(replace(cache, progress=silent), data, merges_ranges=False))
+    draw = data.split.model_copy(update={"file": None})
+    made = draw_held_out(cache, parts, unmerged, data.tokenisers, draw, stored) / DRAWN_FILE
+    if file and cache.builds:
+        try:
+            write_text(file, read_whole(made))
+            cache.progress(Note(f"Stored {' and '.join(data.drawn)} in {file.name}.", passing=True))
+        except OSError as error:
+            cause = f"{file} cannot be written ({error.strerror}), so dev and test are not stored."
+            cache.progress(Note(f"{cause} Name another place as `file` under `split`."))
+    return made
 
 
 def prepared(cache: Cache, data: Data, *, first: int | None = None) -> Path:
     """The folder that `prepare` makes. With `first`, it has only that many training pairs."""
     monolingual = [] if first else [locate(cache, location) for location in data.monolingual]
-    settings = data.tokenisers, data.encoding, data.split, data.keep_leaks
-    return prepare(cache, located_parts(cache, data), monolingual, *settings, first)
+    split = located_parts(cache, data), fix_held_out(cache, data), data.split.seed
+    reading = data.tokenisers, data.encoding, data.keep_leaks
+    return prepare(cache, *split, monolingual, *reading, first)
 
 
 def sizes_in(text: Path) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Training pairs from several sources, each cleaned and limited in its own way."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,19 +9,21 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Discriminator, Field, PositiveInt, Tag, TypeAdapter
 
-from corpus.cleaning import MAX_TOKENS, HeldOut, clean
+from corpus.cleaning import MAX_TOKENS, Line, SameLines, clean
 from corpus.errors import InputError
 from corpus.files import write_lines, write_text
 from corpus.mixing import Offer, draw
-from corpus.progress import Note, Progress, track
+from corpus.progress import Note, Progress, silent, track
 from corpus.sifting import Drop, sift
+from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
 from experiment.cache import Work, stage
 from experiment.settings import OneOrMore
-from experiment.text.sources import Pairs, read_pairs
+from experiment.text.sources import Pairs, read_rows
 from experiment.text.splits import given_lines, held_out_text
 
 PORTIONS_FILE = "portions.json"
+LINES_FILE = "lines.jsonl"
 
 
 class Source(Pairs):
@@ -32,8 +35,26 @@ class Source(Pairs):
     tokenize: bool = False
     """This source is raw text, though the corpus is tokenised."""
 
+    def readers(self, tokenisers: Sequence[Tokeniser]) -> list[Tokeniser]:
+        return [replace(each, tokenized=False) if self.tokenize else each for each in tokenisers]
+
     def as_given(self) -> Pairs:
         return Pairs(**{key: getattr(self, key) for key in Pairs.model_fields})
+
+
+class Mixed(Pairs):
+    """The pairs in a folder that `mix` made."""
+
+    folder: Path
+
+    @classmethod
+    def of(cls, folder: Path) -> "Mixed":
+        source, target = folder / "source", folder / "target"
+        return cls(source=source, target=target, encoding="utf-8", folder=folder)
+
+    def lines(self, tokenisers: Sequence[Tokeniser], progress: Progress = silent) -> list[Line]:
+        rows = map(json.loads, read_lines(self.folder / LINES_FILE))
+        return [Line(number, tuple(sides), *rest) for number, sides, *rest in rows]
 
 
 def _form(value: object) -> str:
@@ -67,7 +88,7 @@ class Portion:
     """The English ones of the pairs taken."""
 
 
-@stage(version=1)
+@stage(version=2)
 def mix(
     work: Work,
     sources: list[Source],
@@ -75,14 +96,16 @@ def mix(
     held_out: dict[str, Pairs],
     tokenisers: list[Tokeniser],
     seed: int,
+    merges_ranges: bool,
 ) -> None:
-    """Writes `source` and `target`, as text. Several sources are shuffled together."""
-    banned = HeldOut(held_out_text(given_lines(held_out, tokenisers[0].language.code)))
+    """Writes the pairs for `Mixed`. Several sources are shuffled together."""
+    # Parts of held-out lines are left to `prepare`: taking them out here would change the shuffle.
+    banned = SameLines(held_out_text(given_lines(held_out, tokenisers)))
     read = [
-        _usable(source, name, tokenisers, banned, work.progress)
+        _usable(source, name, tokenisers, banned, merges_ranges, work.progress)
         for source, name in zip(sources, names, strict=True)
     ]
-    pairs, portions = list[Sequence[str]](), []
+    pairs, portions = list[Line](), []
     for (given, usable, offer), chosen in zip(
         read, draw([offer for *_, offer in read], seed=seed), strict=True
     ):
@@ -95,7 +118,8 @@ def mix(
         taken = f"{portion.taken:,} of {portion.given:,} pairs"
         work.progress(Note(f"{name}: took {taken}, {share:.0%} of the English tokens."))
     for side, file in enumerate(("source", "target")):
-        write_lines(work.out / file, (pair[side] for pair in pairs))
+        write_lines(work.out / file, (pair.sides[side] for pair in pairs))
+    write_lines(work.out / LINES_FILE, (json.dumps(pair, ensure_ascii=False) for pair in pairs))
     write_text(work.out / PORTIONS_FILE, TypeAdapter(list[Portion]).dump_json(portions).decode())
 
 
@@ -109,16 +133,22 @@ def shares(portions: Sequence[Portion]) -> list[float]:
 
 
 def _usable(
-    source: Source, name: str, tokenisers: list[Tokeniser], banned: HeldOut, progress: Progress
-) -> tuple[int, list[Sequence[str]], Offer]:
+    source: Source,
+    name: str,
+    tokenisers: list[Tokeniser],
+    banned: SameLines,
+    merges_ranges: bool,
+    progress: Progress,
+) -> tuple[int, list[Line], Offer]:
     """How many pairs a source has, those of them that are fit to train on, and their lengths."""
-    lines = list(read_pairs(source, tokenisers[0].language.code))
-    if source.links or any(line.tree for line in lines):
-        progress(Note(f"{name}: given links and trees are not used once pairs are mixed or cut."))
+    readers = source.readers(tokenisers)
+    if merges_ranges:
+        lines = source.lines(readers, progress)
+    else:
+        lines = list(read_rows(source, readers[0].language.code))
     sifted = sift(lines, source.drop, what=name, progress=progress)
     if source.tokenize:
-        raw = [replace(each, tokenized=False) for each in tokenisers]
-        sifted = [line._replace(sides=tuple(map(" ".join, line.split(raw)))) for line in sifted]
+        sifted = [line._replace(sides=tuple(map(" ".join, line.split(readers)))) for line in sifted]
     fit = clean(
         track(sifted, f"Reading: {name}", progress),
         tokenisers,
@@ -127,9 +157,9 @@ def _usable(
         what=name,
         progress=progress,
     )
-    usable, lengths = list[Sequence[str]](), []
+    usable, lengths = list[Line](), []
     for line, (_, english) in fit:
-        usable.append(line.sides)
+        usable.append(line._replace(origin=name))
         lengths.append(len(english))
     if not usable:
         cause = "there is no usable pair here. Check the file, and what `drop` leaves out."

@@ -13,7 +13,7 @@ from experiment.text.sources import KNOWN, SAMPLE
 State = Literal["here", "download", "bring", "missing"]
 """`bring` is a known file that has no download, and `missing` a user's own that is gone."""
 
-_NOT_DATA = ("description", "rules", "corrections", "edits")
+_NOT_DATA = ("description", "rules", "corrections", "edits", "split")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Need:
     credit: str = ""
 
 
-def needs(settings: BaseModel) -> list[Need]:
+def needs(settings: BaseModel | tuple[BaseModel, ...]) -> list[Need]:
     """The text, dictionaries and vectors that an `Experiment`, or any part of one, names."""
     return [_need(file) for file in dict.fromkeys(files_named(settings))]
 

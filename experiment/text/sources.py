@@ -1,6 +1,6 @@
 """Where text comes from: a user's files, a known data set, or the built-in sample."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Self, TypeVar
@@ -11,12 +11,15 @@ from corpus.cleaning import Line
 from corpus.datasets import fetch
 from corpus.errors import InputError, suggest
 from corpus.files import write_lines
-from corpus.links import format_links, swap_links
+from corpus.links import format_links, read_links_for, swap_links
 from corpus.progress import Progress, silent
+from corpus.ranges import is_range, merge_ranges
 from corpus.sample.pairs import extended_pairs
 from corpus.tables.columns import Column, choose_columns
+from corpus.tables.sentences import read_sentences
 from corpus.tables.table import read_table
 from corpus.text import read_lines, read_parallel
+from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import File, Section
 from reorder.formats.files import read_trees, tree_format
@@ -62,6 +65,17 @@ class Pairs(TableSettings):
             update={"source": self.target, "target": self.source, "columns": columns}
         )
 
+    def lines(self, tokenisers: Sequence[Tokeniser], progress: Progress = silent) -> list[Line]:
+        """Once they are `located`: the pairs, each with the tree and the links given for it."""
+        rows = list(read_rows(self, tokenisers[0].language.code, progress))
+        lines = merge_ranges(rows, self.name, progress)
+        if not self.links:
+            return lines
+        path, encoding = Path(self.links), self.encoding or "utf-8"
+        if len(lines) < len(rows) > sum(1 for _ in read_lines(path, encoding=encoding)):
+            return _linked(lines, path, encoding, tokenisers, progress)  # as `align` counts them
+        return merge_ranges(_linked(rows, path, encoding, tokenisers, progress), self.name)
+
     @property
     def name(self) -> str:
         file = self.table or self.source or ""
@@ -96,10 +110,17 @@ def located(cache: Cache, pairs: P, encoding: str) -> P:
 
 def read_pairs(pairs: Pairs, language: str, progress: Progress = silent) -> Iterator[Line]:
     """The (source, target) lines of `located` pairs."""
+    return iter(merge_ranges(read_rows(pairs, language, progress), pairs.name, progress))
+
+
+def read_rows(pairs: Pairs, language: str, progress: Progress = silent) -> Iterator[Line]:
+    """The lines as they stand in the files, with verse ranges not yet merged."""
     encoding = pairs.encoding or "utf-8"
     if pairs.table:
         path = Path(pairs.table)
-        table = read_table(path, encoding=encoding, sheet=pairs.sheet, header=pairs.header)
+        table = read_table(
+            path, language, encoding=encoding, sheet=pairs.sheet, header=pairs.header
+        )
         target, source = choose_columns(table, language, pairs.columns, progress=progress)
         return (Line(line, (cells[source], cells[target])) for line, cells in table.rows)
     files = Path(pairs.source or ""), Path(pairs.target or "")
@@ -116,10 +137,22 @@ def read_pairs(pairs: Pairs, language: str, progress: Progress = silent) -> Iter
     return (line._replace(sides=(s, *line.sides)) for s, line in zip(sources, trees, strict=True))
 
 
-def read_text(path: Path, encoding: str) -> Iterator[Line]:
-    """The sentences of a text file or a treebank."""
+def _linked(
+    lines: list[Line], path: Path, encoding: str, readers: Sequence[Tokeniser], progress: Progress
+) -> list[Line]:
+    tokens = [(source, target) for source, target in (line.split(readers) for line in lines)]
+    sides = readers[0].language.name, readers[1].language.name
+    found = read_links_for(tokens, path, sides=sides, encoding=encoding, progress=progress)
+    return [line._replace(links=format_links(n)) for line, n in zip(lines, found, strict=True)]
+
+
+def read_text(
+    path: Path, encoding: str, language: str = "en", progress: Progress = silent
+) -> Iterator[Line]:
+    """The sentences of a text file, of a treebank, or of a table's column in `language`."""
     if not tree_format(path):
-        return (Line(n, (text,)) for n, text in enumerate(read_lines(path, encoding=encoding), 1))
+        sentences = read_sentences(path, language, encoding=encoding, progress=progress)
+        return (Line(number, (text,)) for number, text in sentences if not is_range(text))
     return (
         Line(
             n,

@@ -6,9 +6,12 @@ from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
 from shutil import copyfile
+from sys import maxsize
 
+from corpus.cleaning import clean
 from corpus.errors import InputError
 from corpus.files import write_lines, write_text
+from corpus.leaks import HeldOut
 from corpus.links import format_links, read_links, swap_links
 from corpus.progress import Note
 from corpus.selection import Scored, Selection, select
@@ -17,7 +20,7 @@ from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.text.data import Data, prepared
 from experiment.text.preparation import HELD_OUT_FILE
-from experiment.text.sources import locate
+from experiment.text.sources import locate, read_text
 
 MONOLINGUAL_FILES = ("target", "target.cased", "trees")
 SELECTION_FILE = "selection.json"
@@ -30,11 +33,8 @@ def training_text(cache: Cache, data: Data, pairs: int | None, lines: int | None
         return divide(cache, everything, pairs, lines)
     text = divide(cache, everything, pairs, None)
     keep = min(data.selection.keep, lines or data.selection.keep)
-    if sample := data.selection.in_domain:
-        domain = locate(cache, sample), data.tokenisers[1], data.encoding
-    else:
-        domain = text / "real.target", tokeniser(data.target_language, tokenized=True), "utf-8"
-    return select_monolingual(cache, text, *domain, keep)
+    sample = data.selection.in_domain and locate(cache, data.selection.in_domain)
+    return select_monolingual(cache, text, sample or None, data.tokenisers[1], data.encoding, keep)
 
 
 @stage(version=2)
@@ -53,17 +53,31 @@ def divide(work: Work, text: Path, pairs: int | None, monolingual_lines: int | N
     copyfile(text / HELD_OUT_FILE, work.out / HELD_OUT_FILE)
 
 
-@stage(version=1)
+@stage(version=2)
 def select_monolingual(
-    work: Work, text: Path, in_domain: Path, reader: Tokeniser, encoding: str, keep: int
+    work: Work, text: Path, in_domain: Path | None, reader: Tokeniser, encoding: str, keep: int
 ) -> None:
-    """`text` again, with only the `keep` monolingual lines most like `in_domain`."""
+    """`text` again, with only the `keep` monolingual lines most like the domain."""
 
     def pool() -> Iterator[str]:
         return read_lines(text / "monolingual.target.cased")
 
-    domain = (" ".join(reader.split(line)) for line in read_lines(in_domain, encoding=encoding))
+    domain = []
+    if in_domain:
+        held_out, what = HeldOut(read_lines(text / HELD_OUT_FILE)), "The domain's sample"
+        sample = read_text(in_domain, encoding, reader.language.code, work.progress)
+        fit = clean(
+            sample,
+            [reader],
+            held_out=held_out,
+            max_tokens=maxsize,
+            what=what,
+            progress=work.progress,
+        )
+        if not (domain := [" ".join(tokens) for _, [tokens] in fit]):
+            work.progress(Note(f"{what} has no usable line, so the real pairs serve in its place."))
     at_spaces = tokeniser(reader.language.code, tokenized=True)
+    domain = domain or list(read_lines(text / "real.target"))
     found = select(domain, pool, at_spaces, keep=keep, progress=work.progress)
     kept = {scored.line for scored in found.kept}
     for name in MONOLINGUAL_FILES:

@@ -13,9 +13,9 @@ from corpus.languages import find_language
 from experiment.cache import WITHOUT_MANIFEST, Cache
 from experiment.settings import Section, validated
 from experiment.stages.models import SYNTHETIC_TAG, Bitext, plain_lexicon, train
-from experiment.text.data import HELD_OUT, Data, prepared
+from experiment.text.data import HELD_OUT, Data, fix_held_out, prepared
 from experiment.text.sources import Pairs
-from experiment.text.splits import Draw
+from experiment.text.splits import NO_DRAW, Draw
 from experiment.translating.translator import LANGUAGES_FILE, MODEL_FOLDER, Languages
 from nmt.curve import Point, read_curve
 from nmt.settings import Settings
@@ -61,6 +61,7 @@ def train_single_model(cache: Cache, wishes: Mapping[str, object], out: Path) ->
         return Bitext(first, second)
 
     with new_folder(out) as folder:
+        fix_held_out(cache, wanted.data)  # as the corpus has them, whatever dev is given here
         text = prepared(cache, data)
         bitexts = [real := bitext(text, "train")]
         if wanted.synthetic:
@@ -78,8 +79,8 @@ def train_single_model(cache: Cache, wishes: Mapping[str, object], out: Path) ->
 
 
 def _with_dev(data: Data, dev: Pairs | None) -> Data:
-    """No test set is drawn, since nothing would be scored on it."""
-    draw = Draw.model_construct(dev=data.split.dev or None, test=0, seed=data.split.seed)
+    """A corpus keeps its own dev and test out of training. Bare files need only a dev set."""
+    draw = Draw.model_construct(test=0) if data.split == NO_DRAW else data.split
     changes = {"dev": dev or data.dev, "split": draw, "monolingual": (), "selection": None}
     return data.model_copy(update=changes)
 
@@ -91,4 +92,4 @@ def _beside(data: Data, text: Path, synthetic: Pairs) -> Data:
         for name in HELD_OUT
         if (source := text / f"{name}.source").stat().st_size
     }
-    return data.model_copy(update={"train": synthetic, **held_out})
+    return data.model_copy(update={"train": synthetic, "split": NO_DRAW, **held_out})

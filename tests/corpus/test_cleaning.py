@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.cleaning import HeldOut, Line, clean, fingerprint
+from corpus.cleaning import Line, clean, fingerprint
 from corpus.errors import InputError
+from corpus.leaks import HeldOut
 from corpus.splitting import split_pairs
 from corpus.tokenise import tokeniser
 

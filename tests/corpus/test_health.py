@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from corpus.cleaning import HeldOut, Line
+from corpus.cleaning import Line
 from corpus.health import check_health
+from corpus.leaks import HeldOut
 from corpus.scripts import looks_tokenised
 from corpus.tokenise import tokeniser
 

@@ -62,7 +62,7 @@ def test_a_table_is_split_and_its_faults_are_named_by_row(cache, write, notes):
     assert held_out.isdisjoint(map(fingerprint, parts["train"] + parts["monolingual"]))
     for source, target in zip(lines(text, "train.source"), parts["train"], strict=True):
         assert source == f"mia 'nın {target.split()[2]} keçisi var ."
-    assert notes[0] == "Training pairs: left out 1 where a side is empty (line 3)."
+    assert "Training pairs: left out 1 where a side is empty (line 3)." in notes
 
 
 def test_links_follow_their_pairs_through_a_split(cache, write):
