@@ -9,6 +9,7 @@ import pytest
 import torch
 from benepar import InputSentence
 from benepar.integrations import downloader
+from benepar.parse_chart import ChartParser
 from benepar.retokenization import Retokenizer
 from serving import served
 from tiny_benepar import TREES, save_checkpoint, save_published
@@ -60,6 +61,16 @@ def test_the_language_is_told_by_the_tags(checkpoint, published, tmp_path):
     torch.save({"config": {"tag_vocab": {"VV": 0}}}, other := tmp_path / "other.pt")
     models = checkpoint, published, german, other
     assert list(map(benepar_language, models)) == ["en", "en", "de", ""]
+
+
+@pytest.mark.parametrize(("faults", "device"), [(["too old", None], 1), (["too old"], "cpu")])
+def test_it_takes_a_gpu_only_if_that_works(checkpoint, monkeypatch, faults, device):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: len(faults))
+    monkeypatch.setattr("reorder.parsers.benepar.try_gpu", faults.__getitem__)
+    devices = []
+    monkeypatch.setattr(ChartParser, "to", lambda _, device: devices.append(device))
+    load_benepar(str(checkpoint))
+    assert devices == [device]
 
 
 def test_what_is_no_model_is_refused(tmp_path):
