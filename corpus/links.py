@@ -37,7 +37,7 @@ def swap_links(links: Iterable[tuple[int, int]]) -> Links:
 
 
 def read_links(path: Path, *, encoding: str = "utf-8") -> Iterator[Links]:
-    return _parsed(read_lines(path, encoding=encoding, held=True), "-", path)
+    return parse_link_lines(read_lines(path, encoding=encoding, held=True), path)
 
 
 def read_links_for(
@@ -45,6 +45,7 @@ def read_links_for(
     path: Path,
     *,
     sides: tuple[str, str] = ("the other language", "English"),
+    lines: Sequence[str] | None = None,
     encoding: str = "utf-8",
     progress: Progress = silent,
 ) -> list[Links]:
@@ -52,16 +53,17 @@ def read_links_for(
 
     The file may count from 0 or from 1, and name either of the `sides` first: the reading that fits
     far better is taken. A few links outside their sentence are dropped; many are refused.
+    `lines` are the file's, if the caller has read them: a pipe can be read only once.
     """
-    lines = list(read_lines(path, encoding=encoding, held=True))
+    lines = list(read_lines(path, encoding=encoding, held=True) if lines is None else lines)
     while len(lines) > len(pairs) and not lines[-1].strip():
         lines.pop()
-    given = list(_parsed(lines, "-", path))
+    given = list(parse_link_lines(lines, path))
     if len(lines) != len(pairs):
         counts = f"has {len(lines):,} lines for {len(pairs):,} sentence pairs"
         raise InputError(f"{counts}. Give one line of links for each pair.", path)
     marked = (line if re.search("[?pP]", line) else "" for line in lines)
-    possible = list(_parsed(marked, "?pP", path))
+    possible = list(parse_link_lines(marked, path, "?pP"))
     if any(possible) and not any(given):
         raise InputError("all its links are marked as only possible. Write sure ones as 0-2.", path)
     if start := _first_position([*given, *possible], pairs, path):
@@ -86,7 +88,7 @@ def read_links_for(
     return [_inside(pair, links) for pair, links in zip(pairs, readings[swapped], strict=True)]
 
 
-def _parsed(lines: Iterable[str], marks: str, path: Path) -> Iterator[Links]:
+def parse_link_lines(lines: Iterable[str], path: Path, marks: str = "-") -> Iterator[Links]:
     for number, line in enumerate(lines, 1):
         try:
             yield parse_links(line, marks)

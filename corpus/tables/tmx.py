@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from xml.parsers import expat
@@ -94,8 +95,7 @@ class _Reader:
             self.units.append((self.parser.CurrentLineNumber, {}))
         elif name == "tuv":
             label = next((value for key, value in attributes.items() if _local(key) == "lang"), "")
-            code, *subtags = re.split("[-_]", label.strip())
-            self.tag, self.pieces = "-".join([code.lower(), *map(str.title, subtags)]), []
+            self.tag, self.pieces = _tag(label), []
         elif name == "seg":
             self.pieces = []
         elif self.pieces is not None and name not in ("bpt", "ept", "it", "hi", "g", "sub"):
@@ -112,7 +112,9 @@ class _Reader:
                 self.faults["a unit has no <seg>, so its bare text is taken"].append(line)
             if _WAS_CONTROL in text:
                 self.faults["a unit holds a control character, taken as a space"].append(line)
-            text = _GAP_BETWEEN_WORDS.sub(" ", text).replace(_GAP, "").replace(_WAS_CONTROL, " ")
+                text = text.replace(_WAS_CONTROL, " ")
+            if _GAP in text:
+                text = _GAP_BETWEEN_WORDS.sub(" ", text).replace(_GAP, "")
             if unit.setdefault(self.tag, text) != text:
                 self.faults["a unit has a language twice, and the first is taken"].append(line)
             self.tags.setdefault(self.tag)
@@ -128,5 +130,12 @@ class _Reader:
         raise InputError(cause, self.path, self.parser.CurrentLineNumber)
 
 
+@lru_cache
+def _tag(label: str) -> str:
+    code, *subtags = re.split("[-_]", label.strip())
+    return "-".join([code.lower(), *map(str.title, subtags)])
+
+
+@lru_cache
 def _local(name: str) -> str:
     return name.rpartition(":")[2].lower()

@@ -11,6 +11,7 @@ from reorder.formats.bracketed import bracketed, read_bracketed
 from reorder.formats.conllu import format_conllu, read_conllu
 from reorder.formats.stored import format_stored, read_stored
 from reorder.formats.tiger import read_tiger
+from reorder.scheme import labelled
 from reorder.tree import Tree
 
 FORMATS = {
@@ -21,6 +22,12 @@ FORMATS = {
     ".penn": "bracketed",
     ".xml": "tiger",
     ".jsonl": "stored",
+}
+_READERS = {
+    "conllu": read_conllu,
+    "bracketed": read_bracketed,
+    "tiger": read_tiger,
+    "stored": read_stored,
 }
 _OPENINGS = {
     "conllu": re.compile(r"1(?:-\d+)?(?:\t[^\t\n]*){5}\t[\d_]+(?:\t[^\t\n]*){3}\s*\n"),
@@ -44,16 +51,9 @@ def tree_format(path: Path) -> str | None:
 
 
 def read_trees(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
-    match tree_format(path):
-        case "conllu":
-            return read_conllu(path, encoding=encoding)
-        case "stored":
-            return read_stored(path, encoding=encoding)
-        case "bracketed":
-            return read_bracketed(path, encoding=encoding)
-        case "tiger":
-            return read_tiger(path, encoding=encoding)
-    raise InputError("this holds no CoNLL-U, bracketed or TIGER-XML trees. Check the file.", path)
+    if (name := tree_format(path)) is None:
+        raise InputError("this holds no CoNLL-U, bracketed or TIGER-XML trees. Check it.", path)
+    return labelled(_READERS[name](path, encoding=encoding), path)
 
 
 def format_trees(trees: Iterable[Tree], name: str) -> Iterator[str]:
