@@ -29,7 +29,10 @@ def list_corpora(context: Context) -> None:
 
     workspace = Workspace(context.obj or DEFAULT_WORKSPACE)
     for name in corpus_files(workspace):
-        print(f"{name}\t{load_corpus(name, workspace).description}")
+        try:
+            print(f"{name}\t{load_corpus(name, workspace).description}")
+        except InputError as error:  # one damaged corpus hides no other
+            print(f"{name}\t{error.for_terminal}")
     for prefix, credit in CREDITS.items():
         names = " ".join(name for name in downloads() if name.startswith(prefix))
         print(f"{names or f'{prefix}* (no download)'}\t{credit}")
@@ -37,6 +40,7 @@ def list_corpora(context: Context) -> None:
 
 @data.command()
 def fetch(
+    context: Context,
     name: Annotated[
         str, Argument(help="A corpus such as tanaka, or a file such as ntrex/ntrex.en.")
     ],
@@ -47,13 +51,14 @@ def fetch(
     from experiment.text.corpora import load_corpus
     from experiment.text.needs import files_named
     from experiment.text.sources import locate
+    from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
     with progress_display() as progress:
         if "/" in name:
             note(credit_for(name))
             print(fetch(name, progress=progress))
             return
-        corpus = load_corpus(name)
+        corpus = load_corpus(name, Workspace(context.obj or DEFAULT_WORKSPACE))
         note(corpus.description)
         print_lines(str(locate(Cache(progress=progress), file)) for file in files_named(corpus))
 
@@ -151,8 +156,9 @@ def tokenize(
     from corpus.tokenise import tokeniser
 
     cut = tokeniser(language).words if fold else tokeniser(language).split
-    lines = read_sentences(file, language, encoding=encoding)
-    print_lines((" ".join(cut(line)) for _, line in lines), out)
+    with progress_display() as progress:
+        lines = read_sentences(file, language, encoding=encoding, progress=progress)
+        print_lines((" ".join(cut(line)) for _, line in lines), out)
 
 
 @commands.command()
@@ -177,7 +183,8 @@ def select(
 
     def lines(*files: Path) -> Iterator[str]:
         for file in files:
-            yield from (line for _, line in read_sentences(file, language, encoding=encoding))
+            found = read_sentences(file, language, encoding=encoding, progress=progress)
+            yield from (line for _, line in found)
 
     with progress_display() as progress:
         found = select(

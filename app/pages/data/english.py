@@ -1,11 +1,13 @@
 """A corpus's monolingual text, and choosing from it by Moore-Lewis."""
 
+from functools import partial
 from html import escape
 from pathlib import Path
 
 import streamlit as st
 
 from app.pages import inputs, session
+from app.pages.data.changing import change, change_settings, remove_part_button
 from app.pages.data.health import BLUE, plot
 from app.pages.display import html_table
 from app.pages.text import alert, plain
@@ -14,8 +16,8 @@ from corpus.selection import BIN_WIDTH, Scored
 from corpus.selection import Selection as Selected
 from experiment.cache import Cache
 from experiment.jobs.previews import selection_preview
-from experiment.text.corpora import save_corpus
 from experiment.text.data import Data, Selection
+from experiment.text.edits import with_monolingual, without_monolingual
 from experiment.text.training_text import read_selection
 
 SHOWN = 6
@@ -25,7 +27,7 @@ def show_english(name: str, data: Data, pairs: int | None, lines: int) -> None:
     """`lines` counts the monolingual lines, with those that the subsample leaves over."""
     files, selection = st.columns([2, 3], gap="large")
     with files, session.explaining():
-        _files(name, data)
+        show_files(name, data)
     with selection, session.explaining():
         st.subheader("Choose what suits your domain", anchor=False)
         if not lines:
@@ -37,22 +39,17 @@ def show_english(name: str, data: Data, pairs: int | None, lines: int) -> None:
             _show_selection(read_selection(selection_preview(Cache(), experiment)))
 
 
-def _change(name: str, data: Data, **changes: object) -> None:
-    save_corpus(session.workspace(), name, data.model_copy(update=changes))
-    st.rerun()
-
-
-def _files(name: str, data: Data) -> None:
+def show_files(name: str, data: Data) -> None:
     st.subheader("Files", anchor=False)
-    for number, file in enumerate(data.monolingual):
+    for file in dict.fromkeys(data.monolingual):
         with st.container(horizontal=True, vertical_alignment="center"):
             plain(Path(file).name)
-            if st.button("Remove", key=f"remove english {number}", type="tertiary"):
-                _change(name, data, monolingual=tuple(f for f in data.monolingual if f != file))
-    added = inputs.ask_english("English text or trees, a sentence a line", "more english")
+            part, edit = f"the text '{Path(file).name}'", partial(without_monolingual, file=file)
+            remove_part_button(name, part, edit, key=f"english {file}")
+    added = inputs.ask_english("English text or trees, a sentence a line", key := f"english {name}")
     if st.button("Add to the corpus", disabled=not added):
-        inputs.clear_files("more english")
-        _change(name, data, monolingual=tuple(dict.fromkeys([*data.monolingual, *added])))
+        inputs.clear_files(key)
+        change(name, lambda now: with_monolingual(now, *added))
 
 
 def _ask_selection(name: str, data: Data, lines: int) -> None:
@@ -61,18 +58,19 @@ def _ask_selection(name: str, data: Data, lines: int) -> None:
         "general model does. The domain is your real pairs' English, unless you give a sample."
     )
     now = data.selection
+    usual = now.keep if now else max(1, lines // 2)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         keep = st.number_input(
-            "Lines to keep", 1, None, now.keep if now else max(1, lines // 2), 1000, width=170
+            "Lines to keep", 1, None, usual, 1000, key=f"keep {name} {usual}", width=170
         )
         sample = None
         with st.popover("Domain sample"), session.explaining():
-            sample = next(iter(inputs.ask_english("English of the domain", "domain")), None)
+            sample = next(iter(inputs.ask_english("English of the domain", f"domain {name}")), None)
         if st.button("Select", type="primary"):
             in_domain = sample or (now.in_domain if now else None)
-            _change(name, data, selection=Selection(keep=keep, in_domain=in_domain))
+            change_settings(name, selection=Selection(keep=keep, in_domain=in_domain))
         if now and st.button("Use every line"):
-            _change(name, data, selection=None)
+            change_settings(name, selection=None)
     if now and now.in_domain:
         plain(f"The domain is {Path(now.in_domain).name}")
 

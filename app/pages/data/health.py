@@ -9,8 +9,7 @@ from app.pages.display import show_lines
 from app.pages.session import without_folders
 from app.pages.text import alert, literal
 from app.report.plots import text
-from corpus.cleaning import name_lines
-from corpus.health import Health
+from corpus.health import KINDS, Finding, Health
 
 HANDLED = ("empty", "too-long", "leaks", "duplicates")
 BLUE, ORANGE = "#0f7fc4", "#e69f00"
@@ -18,16 +17,23 @@ BLUE, ORANGE = "#0f7fc4", "#e69f00"
 
 def show_health(sources: list[str], reports: list[Health], notes: list[str]) -> None:
     """There is a report for each source."""
-    health = reports[0]
+    number = 0
     if len(reports) > 1:
-        health = reports[
-            st.selectbox("Source", range(len(sources)), 0, sources.__getitem__, width=320)
-        ]
+        troubled = [n for n, report in enumerate(reports) if _grave(report)]
+        labels = [name + " (needs a look)" * (n in troubled) for n, name in enumerate(sources)]
+        labels = [f"{n}. {label}" for n, label in enumerate(labels, 1)]
+        worst = min(
+            troubled, key=lambda n: list(KINDS).index(_grave(reports[n])[0].kind), default=0
+        )
+        number = st.selectbox("Source", range(len(sources)), worst, labels.__getitem__, width=420)
+    health = reports[number]
     findings, plots = st.columns([3, 2], gap="large")
     with findings:
         _findings(health)
         for note in dict.fromkeys(notes):
             st.caption(literal(without_folders(note)))
+    if not health.sides[0].lengths:
+        return
     with plots:
         for side in health.sides:
             st.caption(
@@ -54,9 +60,12 @@ def plot(traces: list[dict[str, Any]], title: str, x: str, y: str, **layout: Any
     st.plotly_chart(figure, config={"displayModeBar": False}, alt=title)
 
 
+def _grave(health: Health) -> list[Finding]:
+    return [finding for finding in health.findings if finding.kind not in HANDLED]
+
+
 def _findings(health: Health) -> None:
-    grave = [finding for finding in health.findings if finding.kind not in HANDLED]
-    if not grave:
+    if not (grave := _grave(health)):
         alert("Nothing here needs mending.", "success")
     for finding in health.findings:
         if not finding.lines:
@@ -65,7 +74,7 @@ def _findings(health: Health) -> None:
         icon = ":material/check_circle:" if finding.kind in HANDLED else ":material/warning:"
         label = f"{finding.title} · **{len(finding.lines):,}**"
         with st.expander(label, expanded=[finding] == grave[:1], icon=icon):
-            st.caption(literal(f"{finding.advice} See {name_lines(finding.lines)}."))
+            st.caption(literal(f"{finding.advice} See {finding.place}."))
             with st.container(height=340 if len(finding.examples) > 5 else "content", border=False):
                 show_lines(finding.examples, [side.language for side in health.sides])
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import streamlit as st
 
 from app.pages import session
-from app.pages.data.english import show_english
+from app.pages.data.changing import ask_for_missing, show_change_menu
+from app.pages.data.english import show_english, show_files
 from app.pages.data.health import show_health
 from app.pages.data.importing import new_corpus
 from app.pages.data.sources import show_sources
@@ -19,7 +20,7 @@ from app.pages.waiting import choose_pairs, examined, open_tab
 from corpus.cleaning import Line
 from corpus.text import read_parallel
 from experiment.cache import Cache
-from experiment.text.corpora import forget_corpus, is_own, save_corpus
+from experiment.text.corpora import corpus_files, is_own, load_corpus
 from experiment.text.data import SIDES, Data, mixed, prepared, sizes_in
 from experiment.text.export import split_files
 from experiment.text.inspection import health_of
@@ -43,18 +44,29 @@ def render() -> None:
 
 
 def _corpus() -> None:
+    workspace = session.workspace()
     with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
         form = st.query_params.from_dict
         st.button(
             "Add a corpus", type="primary", icon=":material/add:", on_click=form, args=[{"new": ""}]
         )
-        name, data = session.choose_corpus(width=260)
-        _manage(name, data)
+        name = session.choose("Corpus", list(corpus_files(workspace)), "corpus", width=260)
+    data = None
+    with session.explaining():
+        data = load_corpus(name, workspace)
+    if own := is_own(workspace, name):
+        with bar:
+            show_change_menu(name, data)
+    if data is None:
+        return
     st.caption(literal(data.description))
+    if ask_for_missing(name, data):
+        return
     if not (job := examined(data)):
-        if isinstance(data.train, tuple):  # what is asked of a source may be the trouble
-            with st.expander("Sources"):
+        if own or isinstance(data.train, tuple):  # one of its files may be the trouble
+            with st.expander("Its files"):
                 show_sources(name, data, [])
+                show_files(name, data)
         return
     text = prepared(Cache(), data)
     sizes = sizes_in(text)
@@ -98,25 +110,6 @@ def _actions(name: str, data: Data, pairs: int | None) -> None:
     chosen = {"corpus": name, "pairs": str(pairs or "all")}
     st.page_link(page("lexicon"), label="See its lexicon →", query_params=chosen)
     st.page_link(page("runs"), label="Train on it →", query_params=chosen)
-
-
-def _manage(name: str, data: Data) -> None:
-    workspace = session.workspace()
-    if not is_own(workspace, name):
-        return
-    with st.popover("Change"):
-        tokenized = st.checkbox(
-            "The text is tokenised already", data.tokenized, key=f"cut {name} {data.tokenized}"
-        )
-        changed = data.model_copy(update={"tokenized": tokenized})
-        if st.button("Swap the sides"):
-            changed = data.swapped()
-        if changed != data:
-            save_corpus(workspace, name, changed)
-            st.rerun()
-        st.button(
-            "Remove this corpus from the list", on_click=forget_corpus, args=(workspace, name)
-        )
 
 
 def _sentences(text: Path, data: Data) -> None:

@@ -1,18 +1,19 @@
 """The sources of a corpus's training pairs: adding them, cleaning them and limiting them."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from app.pages import inputs, session
+from app.pages.data.changing import change, remove_part_button
 from app.pages.data.pairs import FORMATS, all_tokenised, ask_pairs
 from app.pages.text import literal
 from corpus.cleaning import MAX_TOKENS
 from corpus.sifting import Drop
-from experiment.cache import fingerprint
-from experiment.text.corpora import save_corpus
 from experiment.text.data import Data
+from experiment.text.edits import source_keys, with_options, with_source, without_source
 from experiment.text.mixture import Portion, Source, shares
 
 DROPS: dict[Drop, str] = {
@@ -34,56 +35,54 @@ def show_sources(name: str, data: Data, portions: Sequence[Portion]) -> None:
         f"{each.taken:,} of {each.given:,} pairs, {share:.0%} of the tokens"
         for each, share in zip(portions, shares(portions), strict=True)
     ]
-    key, wanted = fingerprint([name, data.model_dump_json()]), []
-    for number, source in enumerate(data.sources):
+    changes = {}
+    for number, (source, which) in enumerate(zip(data.sources, source_keys(data), strict=True)):
+        key = f"{name} {which}"
         with st.container(horizontal=True, vertical_alignment="bottom", border=True):
-            outcome = outcomes[number] if outcomes else "Used whole"
+            outcome = outcomes[number] if outcomes else "Used whole" * (not data.sources[1:])
             st.html(f"<b>{escape(source.name)}</b><br><small>{outcome}</small>", width=270)
-            wanted.append(_ask_options(source, f"{key} {number}"))
-            if data.sources[1:] and st.button("Remove", key=f"{key} {number}", type="tertiary"):
-                _save(name, data, [*data.sources[:number], *data.sources[number + 1 :]])
-    if st.button("Apply", type="primary", disabled=wanted == list(data.sources)):
-        _save(name, data, wanted)
+            changes[which] = _ask_options(source, key)
+            if data.sources[1:]:
+                edit = partial(without_source, gone=which)
+                remove_part_button(name, f"the source '{source.name}'", edit, key=key)
+    if st.button("Apply", type="primary", disabled=not any(changes.values())):
+        change(name, partial(with_options, changes=changes))
     with st.expander("Add more pairs"), session.explaining():
         _new_source(name, data)
 
 
-def _ask_options(source: Source, key: str) -> Source:
+def _ask_options(source: Source, key: str) -> dict[str, object]:
+    """The options that were changed. A box starts afresh when another tab changes its option."""
+    own = f"{key} {source.drop}"
     drop = st.multiselect(
-        "Leave out", DROPS, source.drop, DROPS.__getitem__, f"{key} drop", placeholder="Nothing"
+        "Leave out", DROPS, source.drop, DROPS.__getitem__, own, placeholder="Nothing"
     )
 
     def limit(label: str, now: int | None, most: int | None) -> int | None:
-        own = f"{key} {label}"
+        own = f"{key} {label} {now}"
         if own not in st.session_state:  # a box that starts with a number cannot be emptied
             st.session_state[own] = now
         return st.number_input(label, 1, most, None, key=own, placeholder="any", width=140)
 
     percent = max(1, round(100 * source.max_share)) if source.max_share else None
-    changes: dict[str, object] = {
+    wanted: dict[str, object] = {
         "drop": tuple(drop),
         "max_tokens": limit("Longest (tokens)", source.max_tokens, MAX_TOKENS),
         "max_pairs": limit("Most pairs", source.max_pairs, None),
     }
     if (share := limit("Largest share (%)", percent, 100)) != percent:  # else it stays unrounded
-        changes["max_share"] = share and share / 100
-    return source.model_copy(update=changes)
+        wanted["max_share"] = share and share / 100
+    return {option: value for option, value in wanted.items() if value != getattr(source, option)}
 
 
 def _new_source(name: str, data: Data) -> None:
     st.caption(literal(FORMATS))
-    if not (chosen := ask_pairs("More sentence pairs", "more pairs", data.source_language)):
+    if not (chosen := ask_pairs("More sentence pairs", f"more pairs {name}", data.source_language)):
         return
     pairs, lines = chosen
     raw = data.tokenized and st.checkbox(
         "Tokenise these pairs, as the corpus is", not all_tokenised(lines)
     )
     if st.button("Add these pairs", type="primary"):
-        inputs.clear_files("more pairs")
-        _save(name, data, [*data.sources, Source(**dict(pairs), tokenize=raw)])
-
-
-def _save(name: str, data: Data, sources: Sequence[Source]) -> None:
-    with session.explaining():
-        save_corpus(session.workspace(), name, data.with_sources(sources))
-        st.rerun()
+        inputs.clear_files(f"more pairs {name}")
+        change(name, partial(with_source, source=Source(**dict(pairs), tokenize=raw)))
