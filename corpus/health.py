@@ -18,10 +18,11 @@ from corpus.cleaning import (
     name_lines,
     name_stretches,
 )
-from corpus.misalignment import odd_lengths, other_numbers, slipped
+from corpus.misalignment import odd_lengths, other_numbers
 from corpus.progress import Progress, silent, track
 from corpus.scripts import english_likeness, main_script, sample, suits
 from corpus.sifting import is_untranslated
+from corpus.slips import slipped
 from corpus.tokenise import UNSPACED, Tokeniser
 
 EXAMPLES = 50
@@ -43,7 +44,7 @@ KINDS = {
     ),
     "slipped": (
         "The sides have slipped out of step",
-        "Lengths match a neighbouring line better. Look for a line missing just before the first.",
+        "These do not match, or match a nearby line better. Look for a missing line at the first.",
     ),
     "twice": (
         "A stretch of pairs is in the corpus twice",

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-_WINDOW = 30
-_SHIFTS = (-3, -2, -1, 1, 2, 3)
 _OUTLIER = 5
 _LONG_NUMBER = re.compile(r"\d{3,}")
 _GROUPING = re.compile(r"(?<=\d)[,.，\s](?=\d{3}(?!\d))")
@@ -15,25 +13,12 @@ _GROUPING = re.compile(r"(?<=\d)[,.，\s](?=\d{3}(?!\d))")
 
 def odd_lengths(pairs: Sequence[Sequence[str]]) -> list[int]:
     """Pairs whose lengths differ by far more than is usual in this corpus."""
-    lengths, whole = _lengths(pairs)
+    lengths, whole = scaled_lengths(pairs)
     if whole.sum() < 5:
         return []
-    gaps = _gaps(*lengths.T)
+    gaps = length_gaps(*lengths.T)
     spread = max(1.4826 * float(np.median(gaps[whole])), 0.25)  # a robust standard deviation
     return [int(index) for index in np.flatnonzero(whole & (gaps > _OUTLIER * spread))]
-
-
-def slipped(pairs: Sequence[Sequence[str]]) -> list[int]:
-    """Stretches in which lengths clearly fit a few lines further up or down."""
-    if len(pairs) < 2 * _WINDOW:
-        return []
-    first, second = _lengths(pairs)[0].T
-
-    def misfit(shift: int) -> NDArray[np.floating]:
-        return np.convolve(_gaps(first, np.roll(second, shift)), np.ones(_WINDOW), "same")
-
-    elsewhere = np.min([misfit(shift) for shift in _SHIFTS], axis=0)
-    return [int(index) for index in np.flatnonzero(elsewhere < 0.5 * misfit(0))]
 
 
 def other_numbers(pairs: Sequence[Sequence[str]]) -> list[int]:
@@ -51,7 +36,7 @@ def _numbers(line: str) -> set[int]:
     return {int(str(int(number[:30])).rstrip("0") or "0") for number in digits}
 
 
-def _lengths(pairs: Sequence[Sequence[str]]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+def scaled_lengths(pairs: Sequence[Sequence[str]]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """Lengths in characters, one side scaled to the other, and which pairs have two sides."""
     lengths = np.array([[len(line.strip()) for line in pair] for pair in pairs], float).reshape(
         -1, 2
@@ -62,6 +47,6 @@ def _lengths(pairs: Sequence[Sequence[str]]) -> tuple[NDArray[np.float64], NDArr
     return lengths, whole
 
 
-def _gaps(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:
+def length_gaps(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:
     """Gale and Church's measure: the difference grows with the root of the length."""
     return np.abs(first - second) / np.sqrt((first + second) / 2 + 1)

@@ -17,7 +17,15 @@ from experiment.text.mixture import Mixed, Source, Train, mix
 from experiment.text.preparation import prepare
 from experiment.text.sources import SAMPLE, Location, Pairs, locate, located
 from experiment.text.splits import HELD_OUT as HELD_OUT
-from experiment.text.splits import STORED_SUFFIX, TO_DRAW_ANEW, Draw, read_drawn
+from experiment.text.splits import (
+    STORED_SUFFIX,
+    TO_DRAW_ANEW,
+    Draw,
+    Parts,
+    given_lines,
+    read_drawn,
+    split_as_stored,
+)
 from experiment.workspace.folder import MARKER
 
 SIDES = ("source", "target")
@@ -155,6 +163,13 @@ def fix_held_out(cache: Cache, data: Data) -> Path | None:
             cause = f"{file} cannot be written ({error.strerror}), so dev and test are not stored."
             cache.progress(Note(f"{cause} Name another place as `file` under `split`."))
     return made
+
+
+def split_parts(cache: Cache, data: Data) -> Parts:
+    """Train, dev and test as `prepared` has them, before they are tokenised or cleaned."""
+    given = given_lines(located_parts(cache, data), data.tokenisers, cache.progress)
+    drawn, language = fix_held_out(cache, data), data.tokenisers[0].language.name
+    return split_as_stored(given, drawn, data.split.seed, language, cache.progress)
 
 
 def prepared(cache: Cache, data: Data, *, first: int | None = None) -> Path:

@@ -12,9 +12,9 @@ from corpus.leaks import HeldOut
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache
 from experiment.text.corpora import CORPUS_FILE
-from experiment.text.data import SIDES, Data, fix_held_out, located_parts
+from experiment.text.data import SIDES, Data, split_parts
 from experiment.text.sources import Location, locate, read_text
-from experiment.text.splits import given_lines, held_out_text, split_as_stored
+from experiment.text.splits import held_out_text
 
 _KEPT = {"description", "source_language", "target_language", "tokenized", "keep_leaks"}
 
@@ -25,9 +25,7 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
     With `pairs`, train is cut to that many, and the English of the others is monolingual text.
     """
     tokenisers, progress = data.tokenisers, cache.progress
-    given = given_lines(located_parts(cache, data), tokenisers, progress)
-    drawn, language = fix_held_out(cache, data), tokenisers[0].language.name
-    parts = split_as_stored(given, drawn, data.split.seed, language, progress)
+    parts = split_parts(cache, data)
     held_out = HeldOut(() if data.keep_leaks else held_out_text(parts))
     fit = clean(parts["train"], tokenisers, held_out=held_out, progress=progress)
     train = [line for line, _ in fit]

@@ -18,7 +18,7 @@ from experiment.text.splits import given_lines, held_out_text, split_as_stored
 HELD_OUT_FILE = "held-out"
 
 
-@stage(version=4)
+@stage(version=5)
 def prepare(
     work: Work,
     parts: dict[str, Pairs],

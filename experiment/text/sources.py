@@ -156,7 +156,7 @@ def read_text(
     return (
         Line(
             n,
-            (" ".join("_".join(form.split()) or "_" for form in tree.forms),),
+            (" ".join(tree.tokens),),
             format_stored(tree),
         )
         for n, tree in enumerate(read_trees(path, encoding=encoding), 1)
