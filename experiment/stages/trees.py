@@ -28,7 +28,7 @@ def parse_in_shards(cache: Cache, sentences: Iterable[Sequence[str]], parser: Pa
     shards = list(batched(map(" ".join, sentences), SHARD_SIZE))
     one_shard = partial(_parse, parser)
     if missing := [lines for lines in shards if not parse_shard.is_done(cache, parser, lines)]:
-        parsed = spread(cache, one_shard, missing)
+        parsed = spread(cache, one_shard, missing, wants_gpu=lambda _: parser.uses_gpu)
         for _ in track(parsed, "Parsing, in thousands of lines", cache.progress, len(missing)):
             pass
     return [one_shard(cache, lines) for lines in shards]

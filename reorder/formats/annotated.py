@@ -13,7 +13,7 @@ _ANNOTATED = re.compile(r"(.+)\{([^;]*);([^;]*);([^;]*)\}")
 # What brackets or annotations would take for their own is written as in a URL.
 _IN_WORD = re.compile(r"[%;{}()\\*\s]|-(?=[LR][RSC]B-)")
 _IN_CATEGORY = re.compile(r"[%()*\s]|(?<=.)[-=:#]")
-_IN_RELATION = re.compile(r"[-%()=#\s]|(?<![^:])\d")
+_IN_RELATION = re.compile(r"[-%()=#\s]|(?<![^:])[\d:]|:$")
 
 
 def is_bracketed(text: str) -> bool:

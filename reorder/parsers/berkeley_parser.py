@@ -11,6 +11,8 @@ SCHEMES = {"en": "penn", "de": "tiger"}
 
 
 class Benepar(Parser):
+    uses_gpu = True
+
     def load(self) -> ParseBatch:
         from reorder.parsers.benepar import load_benepar
 

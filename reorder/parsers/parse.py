@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from threading import Lock
 
+from corpus.gpus import usable_gpus
 from corpus.progress import Note, Progress, silent, track
 from corpus.workers import batched, map_in_workers
 from reorder.collector import uncollected
@@ -37,7 +38,9 @@ def parse(
     if total is None and isinstance(sentences, Sequence):
         total = len(sentences)
     tasks = batched(sentences, SENTENCES_PER_TASK)
-    batches = map_in_workers(partial(_parse_batch, parser), tasks, workers=workers)
+    if gpus := usable_gpus() if parser.uses_gpu and workers != 1 else []:
+        workers = min(workers or len(gpus), len(gpus))
+    batches = map_in_workers(partial(_parse_batch, parser), tasks, workers=workers, gpus=gpus)
     trees = track((tree for batch in batches for tree in batch), "Parsing", progress, total)
     too_long, first_lines = 0, []
     for number, tree in enumerate(trees, 1):

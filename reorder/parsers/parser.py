@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from reorder.scheme import known_schemes
 from reorder.tree import Kind, Tree
@@ -20,6 +21,7 @@ class Parser(ABC):
     language: str  # empty if the model does not tell
     scheme: str  # a table in reorder/schemes/, or empty for labels that none describes
     digest: str  # changes whenever the model would give other trees
+    uses_gpu: ClassVar[bool] = False
 
     @abstractmethod
     def load(self) -> ParseBatch:

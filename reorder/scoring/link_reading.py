@@ -23,18 +23,20 @@ def counts_spaces(links: Sequence[Links], sides: Callable[[bool], Sides]) -> boo
     `sides` gives the tokens at spaces (True), or the tokeniser's.
     """
 
-    def misfits(at_spaces: bool) -> int:
-        return min(_misfits(each, sides(at_spaces)) for each in _both_ways(links))
+    def best_fit(words: Sides) -> tuple[int, int]:
+        return min((_misfits(each, words), _strain(each, words)) for each in _both_ways(links))
 
-    at_spaces = misfits(True)
-    return at_spaces <= (len(links) >= SHORT_FILE) or misfits(False) >= at_spaces / 2
+    misfits, strain = best_fit(sides(True))
+    ours, our_strain = best_fit(sides(False))
+    if misfits > (len(links) >= SHORT_FILE) and ours < misfits / 2:
+        return False
+    return ours > misfits or not _far_less(our_strain, strain, sides(True))
 
 
 def sentences_come_first(links: Sequence[Links], sides: Sides, language: str) -> bool:
     """The likelier order, for where the sentences' lengths would allow either."""
-    measure, margin = (_different_pairs, 0.9) if sides.translations else (_slack, 0.5)
-    as_given, swapped = (measure(each, sides) for each in _both_ways(links))
-    if min(as_given, swapped) < margin * max(as_given, swapped):
+    as_given, swapped = (_strain(each, sides) for each in _both_ways(links))
+    if _far_less(min(as_given, swapped), max(as_given, swapped), sides):
         return as_given < swapped
     return comes_first_by_custom(language)
 
@@ -59,8 +61,17 @@ def _misfits(links: list[Links], sides: Sides) -> int:
     )
 
 
+def _strain(links: list[Links], sides: Sides) -> int:
+    """How unlikely a reading is, though it fits."""
+    return (_different_pairs if sides.translations else _slack)(links, sides)
+
+
+def _far_less(strain: int, other: int, sides: Sides) -> bool:
+    return strain < other * (0.9 if sides.translations else 0.5)
+
+
 def _different_pairs(links: list[Links], sides: Sides) -> int:
-    """Read the right way round, links join the same two words again and again."""
+    """Read rightly, links join the same two words again and again."""
     rows = zip(links, *sides, strict=False)
     return len(
         {
@@ -72,6 +83,6 @@ def _different_pairs(links: list[Links], sides: Sides) -> int:
 
 
 def _slack(links: list[Links], sides: Sides) -> int:
-    """Read the right way round, links reach to about the end of each sentence."""
+    """Read rightly, links reach to about the end of each sentence."""
     rows = zip(links, sides.sentences, strict=False)
     return sum((len(own) - 1 - max(line)[0]) ** 2 for line, own in rows if line)

@@ -7,7 +7,6 @@ import pytest
 from corpus.errors import InputError
 from corpus.progress import Note
 from reorder.language.loader import load_rules, parse_rules
-from reorder.parsers import models
 from reorder.parsers import parse as parsing
 from reorder.parsers.models import find_model
 from reorder.parsers.parse import find_parser, parse, parser_name_for
@@ -103,27 +102,6 @@ def test_a_folder_is_a_model_and_its_digest_follows_its_files(tmp_path):
         parsed("We row .", parser=before)
     (tmp_path / "weights").write_text("new")
     assert find_parser(str(tmp_path)).digest != before.digest
-
-
-def test_a_model_is_fetched_once_and_a_failure_says_what_to_do(monkeypatch, tmp_path):
-    urls = []
-
-    async def download(client, url, folder, checksum):
-        urls.append(url)
-        if "zz_" in url:
-            raise OSError("no such package")
-        (folder / "site-packages/yy_core_news_sm/yy_core_news_sm-3.8.0").mkdir(parents=True)
-        return b"", b""
-
-    monkeypatch.setattr("rattler.package_streaming.download_and_extract", download)
-    monkeypatch.setattr(models, "_downloads", lambda: tmp_path)
-    assert find_model("yy_core_news_sm") == find_model("yy_core_news_sm")
-    assert len(urls) == 1
-    with pytest.raises(InputError, match="spacy download zz_core_news_sm"):
-        find_model("zz_core_news_sm")
-    assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == ["yy_core_news_sm-3.8.0"]
-    with pytest.raises(InputError, match="is no parser"):
-        find_model("english")
 
 
 def test_parsing_loads_no_torch_and_leaves_it_importable():

@@ -1,0 +1,109 @@
+"""A corpus's own trees and links are used for each sentence that has them."""
+
+import pytest
+
+from corpus.errors import InputError
+from corpus.links import read_links
+from corpus.tokenise import tokeniser
+from experiment.cache import Cache
+from experiment.settings import validated
+from experiment.stages.augmentation import Reordering
+from experiment.stages.chunk_draws import link_in_new_order
+from experiment.stages.preordering import in_new_order
+from experiment.stages.treebanks import trees_for
+from experiment.stages.trees import read_shards
+from experiment.studio.bench import CorpusSentences
+from experiment.text.data import Data
+from experiment.workspace.corrections import Corrections
+from reorder.formats.files import read_trees
+from reorder.formats.stored import format_stored
+from reorder.language.loader import load_rules, parse_rules
+from reorder.tree import Word, dependency_tree
+
+GOLD = "dative"  # no parser would call the boats that
+
+
+@pytest.fixture
+def text(tmp_path):
+    """A folder as the stages leave it, where only the second sentence has a tree."""
+
+    def write(part, relation):
+        words = [Word(form, tag="X") for form in ("We", "sell", "boats")]
+        tree = dependency_tree(words, [1, -1, 1], ["nsubj", "root", relation])
+        (tmp_path / f"{part}.trees").write_text(f"\n{format_stored(tree)}\n\n")
+        (tmp_path / f"{part}.target.cased").write_text("I ate rice\nWe sell boats\nYou hid it\n")
+        return tmp_path
+
+    return write
+
+
+def last_relations(folder, part, rules):
+    trees = read_shards(trees_for(Cache(), folder, part, rules, None), Corrections())
+    return [tree.dependencies()[-1][1] for tree in trees]
+
+
+def test_only_the_sentences_without_a_tree_are_parsed(text):
+    found = last_relations(text("real", GOLD), "real", load_rules("head-final"))
+    assert found == ["dobj", "dative", "dobj"]
+
+
+def test_with_no_parser_other_pairs_keep_their_order_but_monolingual_text_is_refused(text):
+    rules, gold = parse_rules("language en\ntrees dependency ud"), "obj"
+    assert last_relations(text("real", gold), "real", rules) == ["", "obj", ""]
+    with pytest.raises(InputError, match="no parser is known"):
+        last_relations(text("monolingual", gold), "monolingual", rules)
+
+
+def test_given_links_outlast_the_aligner_in_the_new_order(text):
+    folder = text("real", GOLD)
+    files = {"target": "i ate rice\nwe sell boats\nyou hid it\n", "source": "a b c\n" * 3}
+    for name, content in {**files, "links": "\n0-2 2-0\n\n"}.items():
+        (folder / name).write_text(content)
+    rules, cache = load_rules("identity"), Cache()
+    trees, reordering = (
+        trees_for(cache, folder, "real", rules, None),
+        Reordering(rules, Corrections()),
+    )
+    out = link_in_new_order(cache, folder, trees, reordering, "fast-align", folder / "links")
+    first, second, _ = read_links(out / "links")
+    assert second == [(0, 2), (2, 0)] and first
+
+
+def test_the_studio_keeps_gold_trees_and_links_beside_a_second_source(tmp_path):
+    rows = [("We", 2, "nsubj"), ("sell", 0, "root"), ("boats", 2, "dative")]
+    files = {
+        "gold.conllu": "".join(
+            f"{n}\t{word}\t_\t_\tX\t_\t{head}\t{label}\t_\t_\n"
+            for n, (word, head, label) in enumerate(rows, 1)
+        ),
+        "gold.tr": "biz tekne satarız\n",
+        "gold.links": "0-0 1-2 2-1\n",
+        "more.en": "Ana saw Oslo\n",
+        "more.tr": "Ana Oslo gördü\n",
+        "dev.en": "It rains\n",
+        "dev.tr": "yağmur yağıyor\n",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    gold, more, dev = (
+        dict(zip(("target", "source", "links"), (tmp_path / n for n in names), strict=False))
+        for names in ([*files][:3], [*files][3:5], [*files][5:])
+    )
+    table = {"source_language": "tr", "train": [gold, more], "dev": dev, "test": dev}
+    bench = CorpusSentences(validated(table, Data)).bench(Cache(), load_rules("head-final"))
+    found = {
+        tree.forms[0]: (tree.dependencies()[-1][1], links)
+        for tree, links in zip(bench.trees, bench.links, strict=True)
+    }
+    assert found["We"] == ("dative", [(0, 0), (1, 2), (2, 1)])
+    assert found["Ana"] == ("dobj", [(0, 0), (2, 1)])
+
+
+def test_a_word_with_a_space_stays_one_word(reorderlab, tmp_path):
+    rows = "1\tSell\t_\tVERB\t_\t_\t0\troot\t_\t_\n2\t10 000\t_\tNUM\t_\t_\t1\tobj\t_\t_\n"
+    (file := tmp_path / "a.conllu").write_text(rows)
+    assert reorderlab("reorder", "--rules", "sov-ud", file).out == "10_000 Sell\n"
+    assert reorderlab("search", "obj", file).out == "1\tSell [10_000]\n"
+    assert "\t10 000\t" in reorderlab("parse", file).out
+    source = in_new_order(read_trees(file), load_rules("sov-ud"), tokeniser("en"))
+    assert list(source) == [["10_000", "sell"]]
