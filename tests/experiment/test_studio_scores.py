@@ -181,6 +181,7 @@ def test_a_pinned_tree_comes_back_whatever_its_words_and_labels(rows, chance):
     words = [Word(*row[:5]) for row in rows]
     governors = [chance.randrange(n) if n else -1 for n in range(len(rows))]
     tree = dependency_tree(words, governors, ["root", *(row[5] for row in rows[1:])])
-    assert is_bracketed(text := format_annotated(tree))
+    text = format_annotated(tree)
+    assert is_bracketed(text)
     back = read_annotated(text, "")
     assert (back.kind, back.words, back.dependencies()) == (tree.kind, words, tree.dependencies())

@@ -66,7 +66,8 @@ def test_given_links_outlast_the_aligner_in_the_new_order(text):
     )
     out = link_in_new_order(cache, folder, trees, reordering, "fast-align", folder / "links")
     first, second, _ = read_links(out / "links")
-    assert second == [(0, 2), (2, 0)] and first
+    assert second == [(0, 2), (2, 0)]
+    assert first
 
 
 def test_the_studio_keeps_gold_trees_and_links_beside_a_second_source(tmp_path):
