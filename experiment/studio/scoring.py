@@ -13,10 +13,9 @@ from experiment.cache import Cache
 from experiment.studio.bench import MAX_SIZE, CorpusSentences
 from experiment.studio.trial import Trial
 from experiment.text.corpora import CORPUS_FILE, corpus_files, load_corpus
-from experiment.text.data import SIDES, Data, located_parts
+from experiment.text.data import SIDES, Data, split_parts
 from experiment.text.needs import needs
 from experiment.text.sources import located, read_pairs, read_text
-from experiment.text.splits import given_lines, split_lines
 from experiment.workspace.finding import workspace_of
 from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 from lexicon.order_links import order_links
@@ -132,8 +131,7 @@ def _matching(
 
 def _dev_lines(cache: Cache, data: Data) -> list[Line]:
     if data.dev is None:
-        given = given_lines(located_parts(cache, data), data.source_language)
-        return split_lines(given, data.split)["dev"]
+        return split_parts(cache, data)["dev"]
     if any(need.state != "here" for need in needs(data.dev)):
         return []
     return list(read_pairs(located(cache, data.dev, data.encoding), data.source_language))

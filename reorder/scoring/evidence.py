@@ -16,7 +16,7 @@ from reorder.formats.files import tree_format
 from reorder.parsers.choice import rules_and_parser
 from reorder.parsers.parse import parse
 from reorder.scheme import language_in_name
-from reorder.scoring.link_reading import Sides, counts_spaces, sentences_come_first
+from reorder.scoring.link_reading import Sides, likeliest_reading
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import Scorer
 from reorder.source import Reading, lines_for, rules_and_trees
@@ -64,20 +64,20 @@ def score_alone(
 
     @cache
     def sides(at_spaces: bool) -> Sides:
+        at_spaces |= reading.tokenized
         own = tokeniser(language, tokenized=at_spaces or not parser).split
         theirs = tokeniser(other, tokenized=at_spaces).words
         return Sides(list(map(own, lines)), list(map(theirs, translations)))
 
     if evidence.links:
         given = list(read_links(evidence.links, encoding=reading.encoding))
-        at_spaces = reading.tokenized or counts_spaces(given, sides)
+        at_spaces, first = likeliest_reading(given, sides, language)
         how = "as spaces divide them" if at_spaces else "as `tokenize` divides them"
         progress(Note(f"{evidence.links}: the links are taken to count words {how}."))
         words = _divided(sides(at_spaces), translations, evidence)
-        first = sentences_come_first(given, words, language)
         links = _read_links(evidence.links, words, first, reading, progress)
     else:
-        words = _divided(sides(reading.tokenized), translations, evidence)
+        words = _divided(sides(False), translations, evidence)
         folded = map(tokeniser(language).fold, words.sentences)
         links = align(list(zip(folded, words.translations, strict=True)))
     if parser:

@@ -17,39 +17,39 @@ class Sides(NamedTuple):
     translations: list[list[str]]
 
 
-def counts_spaces(links: Sequence[Links], sides: Callable[[bool], Sides]) -> bool:
-    """Links count what spaces divide, unless our tokeniser's words fit them far better.
+class LinkReading(NamedTuple):
+    at_spaces: bool  # or else by our tokeniser
+    sentences_first: bool
+
+
+def likeliest_reading(
+    links: Sequence[Links], sides: Callable[[bool], Sides], language: str
+) -> LinkReading:
+    """Words at spaces and the customary order hold, unless another reading fits far better.
 
     `sides` gives the tokens at spaces (True), or the tokeniser's.
     """
-
-    def best_fit(words: Sides) -> tuple[int, int]:
-        return min((_misfits(each, words), _strain(each, words)) for each in _both_ways(links))
-
-    misfits, strain = best_fit(sides(True))
-    ours, our_strain = best_fit(sides(False))
-    if misfits > (len(links) >= SHORT_FILE) and ours < misfits / 2:
-        return False
-    return ours > misfits or not _far_less(our_strain, strain, sides(True))
-
-
-def sentences_come_first(links: Sequence[Links], sides: Sides, language: str) -> bool:
-    """The likelier order, for where the sentences' lengths would allow either."""
-    as_given, swapped = (_strain(each, sides) for each in _both_ways(links))
-    if _far_less(min(as_given, swapped), max(as_given, swapped), sides):
-        return as_given < swapped
-    return comes_first_by_custom(language)
+    start = int(all(i and j for line in links for i, j in line))  # a file may count from 1
+    given = [[(i - start, j - start) for i, j in line] for line in links]
+    strain, margin = (_different_pairs, 0.9) if sides(True).translations else (_slack, 0.5)
+    slips, usual = int(len(links) >= SHORT_FILE), comes_first_by_custom(language)
+    fits = {}
+    for first in (usual, not usual):
+        turned = given if first else list(map(swap_links, given))
+        for at_spaces in (True, False):
+            words = sides(at_spaces)
+            fits[LinkReading(at_spaces, first)] = _misfits(turned, words), strain(turned, words)
+    best = next(iter(fits))
+    for reading, (misfits, strained) in fits.items():
+        fewest, least = fits[best]
+        far_fewer = fewest > slips and misfits < fewest / 2
+        if far_fewer or (misfits <= fewest and strained < margin * least):
+            best = reading
+    return best
 
 
 def comes_first_by_custom(language: str) -> bool:
     return language not in (SECOND_BY_CUSTOM, "")
-
-
-def _both_ways(links: Sequence[Links]) -> tuple[list[Links], list[Links]]:
-    """As given and swapped, and counted from 0 even if the file counts from 1."""
-    start = int(all(i and j for line in links for i, j in line))
-    given = [[(i - start, j - start) for i, j in line] for line in links]
-    return given, list(map(swap_links, given))
 
 
 def _misfits(links: list[Links], sides: Sides) -> int:
@@ -59,15 +59,6 @@ def _misfits(links: list[Links], sides: Sides) -> int:
         any(i >= len(own) or (other is not None and j >= len(other)) for i, j in line)
         for line, own, other in rows
     )
-
-
-def _strain(links: list[Links], sides: Sides) -> int:
-    """How unlikely a reading is, though it fits."""
-    return (_different_pairs if sides.translations else _slack)(links, sides)
-
-
-def _far_less(strain: int, other: int, sides: Sides) -> bool:
-    return strain < other * (0.9 if sides.translations else 0.5)
 
 
 def _different_pairs(links: list[Links], sides: Sides) -> int:
