@@ -61,7 +61,6 @@ def compare(
     from experiment.comparing.files import compare_files
 
     chosen, starts = _metrics(metrics), parse_edges(edges)
-    _keep_inputs([html, csv, latex], [*outputs, *(references or ()), source, train])
     if tokenized and tokenizer not in (None, "none"):
         raise InputError("--tokenized takes tokens as they are. Leave it or --tokenizer out.")
     if references:
@@ -96,14 +95,6 @@ def _metrics(listed: str) -> tuple[str, ...]:
         if name not in METRICS:
             raise InputError(f"There is no metric '{name}'. {suggest(name, METRICS)}")
     return tuple(dict.fromkeys(names))
-
-
-def _keep_inputs(exports: list[Path | None], inputs: list[Path | None]) -> None:
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, exports):
-        if path.resolve() in taken:
-            raise InputError("this file is named twice, and would be lost. Choose another.", path)
-        taken.add(path.resolve())
 
 
 def _runs(folders: list[Path], split: str, pairs: int | None) -> "Comparison":

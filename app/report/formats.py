@@ -32,7 +32,7 @@ _OTHER_SCRIPT_MACRO = (
 def as_html(table: Table, colours: Mapping[str, str]) -> str:
     """With a system's colour before its name."""
     # Asides have a column of their own, so that the figures line up whatever stands after them.
-    split = [any(row[n].aside for row in table.rows) for n in range(len(table.header))]
+    split = [n > 0 and any(row[n].aside for row in table.rows) for n in range(len(table.header))]
     header = "".join(
         f'<th scope="col" colspan="{1 + wide}"><bdi>{escape(text)}</bdi></th>'
         for text, wide in zip(table.header, split, strict=True)

@@ -11,9 +11,10 @@ from typing import Any
 
 from corpus.errors import InputError
 from experiment.cache import fingerprint
-from experiment.comparing.runs import Run, RunSystem, mismatch
+from experiment.comparing.runs import Run, RunSystem, mismatch, open_run
 from experiment.config import Experiment
-from experiment.results import SETTINGS
+from experiment.jobs.lineage import original_of
+from experiment.results import RESULTS, SETTINGS
 from experiment.settings import read_settings
 from lexicon.lexicon import ENTRIES_FILE, Lexicon
 
@@ -31,7 +32,9 @@ class Change:
 
 
 def predecessor(run: Run, earlier: Iterable[Run]) -> Run:
-    """The latest of the last few runs that has the same dev set, or else the run itself."""
+    """A clone's original, or the latest of the last few runs with this dev set, or the run."""
+    if (original := original_of(run.folder)) and (original / RESULTS).exists():
+        return open_run(original)
     return next((each for each in islice(earlier, 5) if not mismatch(run, each, "dev")), run)
 
 

@@ -13,6 +13,10 @@ from experiment.comparing.files import doubts
 from experiment.comparing.runs import Run, RunSystem, mismatch
 from experiment.results import Cell
 
+FLATTERED = (
+    "These systems were tuned on the dev set, which flatters their scores on it: {}. Use the test "
+    "set, or train them again: the dev scores of new runs are not flattered."
+)
 TOKENISED_ELSEWHERE = (
     "This corpus came tokenised. If its conventions differ from those of the uploads, their BLEU "
     "and RIBES are too low; chrF is not affected."
@@ -49,6 +53,8 @@ def compare_runs(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) 
     )
     systems = tuple(each.system(split) for each in trained)
     notes = tuple(_notes(runs, trained))
+    if tuned := [system.name for system in systems if system.flattered]:
+        notes += (FLATTERED.format(", ".join(tuned)),)
     shown = pairs if len(runs[0].amounts) > 1 else None
     return Comparison(sample, systems, pairs=shown, grid=grid, notes=notes)
 

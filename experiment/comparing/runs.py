@@ -15,7 +15,7 @@ from corpus.text import read_lines
 from eval.comparison import Sample
 from eval.systems import Output, System
 from eval.texts import Scoring, Text
-from experiment.results import RESULTS, SETTINGS, Cell, Training, read_results
+from experiment.results import RESULTS, SETTINGS, Cell, Training, is_run, read_results
 from experiment.workspace.folder import Workspace
 from nmt.curve import Point, read_curve
 
@@ -94,7 +94,9 @@ class RunSystem:
     """One for each seed."""
 
     def system(self, split: str) -> System:
-        return System(self.name, tuple(self.run.output(cell, split) for cell in self.cells))
+        outputs = tuple(self.run.output(cell, split) for cell in self.cells)
+        flattered = split == "dev" and self.run.results.flattered(self.cells[0])
+        return System(self.name, outputs, flattered)
 
     def curves(self) -> list[list[Point]]:
         return [read_curve(self.run.folder / cell.folder / "model") for cell in self.cells]
@@ -105,7 +107,8 @@ class RunSystem:
 
 
 def finished_runs(workspace: Workspace) -> list[str]:
-    return [n for n in workspace.names("runs") if (workspace.path("runs", n) / RESULTS).exists()]
+    folders = (workspace.path("runs", name) for name in workspace.names("runs"))
+    return [folder.name for folder in folders if (folder / RESULTS).exists() and is_run(folder)]
 
 
 def open_run(folder: Path) -> Run:

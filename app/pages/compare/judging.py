@@ -38,11 +38,7 @@ def render(view: View) -> None:
 def show_studies(found: Sequence[Study]) -> None:
     if not found:
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        study = _pick(found)
-        label = f"the study '{study.title}', with its judgments"
-        drop = partial(remove, workspace(), label, study.folder)
-        remove_button(label, drop, key=f"remove-{study.folder.name}", text="Remove study")
+    study = _pick(found)
     # Running totals would tell a judge which side was which.
     if judge := _ask_judge(study):
         item = study.next_item(judge)
@@ -61,18 +57,28 @@ def show_studies(found: Sequence[Study]) -> None:
 def _pick(found: Sequence[Study]) -> Study:
     """The address holds the choice, so that a reload cannot put a judge in another study."""
     by_name = {study.folder.name: study for study in found}
-    asked = st.query_params.get("study", "")
-    st.session_state["study"] = st.query_params["study"] = (
-        asked if asked in by_name else found[0].folder.name
-    )
-    name = st.selectbox(
-        "Study",
-        by_name,
-        format_func=lambda name: by_name[name].title,
-        key="study",
-        on_change=lambda: st.query_params.update(study=st.session_state["study"]),
-    )
+    if (asked := st.query_params.get("study")) not in by_name:
+        if asked and asked not in workspace().names("judgments"):
+            alert("The study in the address has been removed. This is another.", "warning")
+        asked = st.query_params["study"] = found[0].folder.name
+    st.session_state["study"] = asked
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox(
+            "Study",
+            by_name,
+            format_func=lambda name: by_name[name].title,
+            key="study",
+            on_change=lambda: st.query_params.update(study=st.session_state["study"]),
+        )
+        label = f"the study '{by_name[name].title}', with its judgments"
+        drop = partial(_remove, by_name[name], label)
+        remove_button(label, drop, key=f"remove-{name}", text="Remove study")
     return by_name[name]
+
+
+def _remove(study: Study, label: str) -> None:
+    remove(workspace(), label, study.folder)
+    st.query_params.pop("study", None)
 
 
 def _ask_judge(study: Study) -> str:

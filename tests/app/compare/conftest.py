@@ -11,7 +11,8 @@ from experiment.results import RESULTS, SETTINGS, Results
 from nmt.curve import Point, write_curve
 
 WORDS = {f"{n}word": f"語{n}" for n in range(40)}
-SHARE_WRONG = {"sup": 0.5, "no-reorder": 0.45, "reorder": 0.2}
+SHARE_WRONG = {"sup": 0.5, "no-reorder": 0.45, "reorder": 0.2, "back": 0.1}
+USUAL = ("sup", "no-reorder", "reorder")
 
 
 def sentences(count, seed):
@@ -25,7 +26,9 @@ def mirrored(words):
 
 @pytest.fixture(scope="session")
 def make_run():
-    def make(folder, *, pairs=(100,), seeds=(1,), rule="head last", sample=1, **overrides):
+    def make(
+        folder, *, pairs=(100,), seeds=(1,), systems=USUAL, rule="head last", sample=1, **overrides
+    ):
         def save(name, lines):
             write_lines(folder / name, map(" ".join, lines))
             return name
@@ -90,7 +93,7 @@ def make_run():
             "references": "test.reference",
             "systems": {},
             "sets": sets,
-            "runs": [cell(s, n, seed) for n in pairs for s in SHARE_WRONG for seed in seeds],
+            "runs": [cell(s, n, seed) for n in pairs for s in systems for seed in seeds],
             "training": [training(amount) for amount in pairs],
         }
         write_text(folder / SETTINGS, 'data = "sample"\n')

@@ -12,6 +12,8 @@ from experiment.comparing.files import compare_files
 from experiment.comparing.judgments import start_study, studies
 from experiment.comparing.lineup import trained_systems
 from experiment.comparing.runs import open_run
+from experiment.jobs.job import Job
+from experiment.jobs.lineage import mark_as_clone
 from experiment.workspace.folder import Workspace
 
 pytestmark = pytest.mark.browser
@@ -162,6 +164,28 @@ def test_what_changed_since_the_run_before(page, run):
     expect(page.locator(".diff .added").first).to_contain_text("head last")
     expect(page.get_by_role("row").filter(has_text="reorder · earlier")).to_be_visible()
     expect(figure(page, "Learning curves").locator(".scatterlayer .trace")).to_have_count(3)
+
+
+def test_a_clone_shows_its_one_change_against_its_original(page, run, make_run):
+    original, _, clone = (make_run(run.with_name(name)) for name in ("first", "latest", "clone"))
+    for folder, more in ((original, ""), (clone, "monolingual_lines = 9")):
+        (folder / "experiment.toml").write_text(f'data = "sample"\ncorrections = "own"\n{more}')
+    mark_as_clone(Job(clone), Job(original))
+    page.goto("/compare?run=clone&tab=What+changed%3F")
+    expect(page.get_by_role("combobox", name="Before: run")).to_have_value("first")
+    expect(page.locator(".diff :is(.added, .removed)")).to_have_text(["+monolingual_lines = 9"])
+
+
+def test_flattered_dev_scores_are_marked_and_the_verdict_avoids_them(page, run, make_run):
+    make_run(run.with_name("stored"), systems=("sup", "reorder", "back"))
+    page.goto("/compare?run=stored")
+    expect(page.get_by_role("rowheader", name="back (tuned on dev)").first).to_be_visible()
+    expect(page.get_by_role("columnheader").first).to_have_attribute("colspan", "1")
+    expect(figure(page, "BLEU by reference length")).to_contain_text("back (tuned on dev)")
+    expect(page.get_by_text("reorder is better than sup on BLEU")).to_be_visible()
+    page.get_by_role("radio", name="test").click()
+    expect(page.get_by_text("back is better than sup on BLEU")).to_be_visible()
+    expect(page.get_by_text("tuned on")).to_have_count(0)
 
 
 def test_judging_is_blind_and_resumes(page, run, workbench):

@@ -1,3 +1,4 @@
+import csv
 import json
 from statistics import fmean, stdev
 
@@ -6,12 +7,15 @@ import pytest
 from app.report import figures
 from app.report.colours import colours_for
 from corpus.errors import InputError
+from corpus.files import write_text
 from experiment.comparing import uploads
-from experiment.comparing.changes import changes, counterpart
+from experiment.comparing.changes import changes, counterpart, predecessor
 from experiment.comparing.files import compare_files
 from experiment.comparing.judgments import start_study, studies
 from experiment.comparing.lineup import compare_runs, trained_systems
 from experiment.comparing.runs import mismatch, open_run
+from experiment.jobs.job import Job
+from experiment.jobs.lineage import mark_as_clone
 from experiment.results import RESULTS, read_results
 from experiment.workspace.folder import Workspace
 
@@ -88,6 +92,47 @@ def test_what_changed_between_two_runs(make_run, tmp_path):
     assert [change.summary for change in changes(old[2], old[2])] == ["the same"] * 4
 
 
+def test_a_clone_is_held_against_its_original_and_its_files_by_content(make_run, tmp_path):
+    original, other, clone = (make_run(tmp_path / name) for name in ("first", "other", "clone"))
+    for run, weight in ((original, 1), (clone, 2)):
+        settings = f'data = "sample"\ncorrections = "inputs/corrections"\nreal_weight = {weight}\n'
+        (run / "experiment.toml").write_text(settings)
+        write_text(run / "inputs/corrections/links.jsonl", "the same")
+    mark_as_clone(Job(clone), Job(original))
+    before = predecessor(open_run(clone), [open_run(other), open_run(original)])
+    assert before.name == "first"
+    old, new = (trained_systems([run])[2] for run in (before, open_run(clone)))
+    lines = [line for change in changes(old, new) for line in change.lines]
+    assert lines == ["-real_weight = 1.0", "+real_weight = 2.0"]
+    write_text(clone / "inputs/corrections/links.jsonl", "no longer the same")
+    assert changes(old, new)[3].summary.startswith("2 changed")
+
+
+def test_dev_scores_that_tuning_flattered_are_marked_and_get_no_verdict(
+    reorderlab, make_run, tmp_path
+):
+    run = make_run(tmp_path / "run", pairs=(100, 200), systems=("sup", "no-reorder", "back"))
+    exports = {kind: tmp_path / f"export.{kind}" for kind in ("csv", "latex", "html")}
+    printed = reorderlab("compare", run, *(f"--{kind}={path}" for kind, path in exports.items()))
+    assert "no verdict on back and sup, since back was tuned on these sentences" in printed.out
+    assert "flatters their scores on it: back." in printed.err
+    rows = [line for line in printed.out.splitlines() if line.startswith("back")]
+    assert {(row[:19], "*" in row) for row in rows} == {("back (tuned on dev)", False)}
+    latex, html = (exports[kind].read_text("utf-8") for kind in ("latex", "html"))
+    assert latex.count("\nback") == latex.count("\nback {\\scriptsize (tuned on dev)}") == len(rows)
+    assert html.count("back</bdi>") == html.count("back</bdi> <small>(tuned on dev)") > len(rows)
+    assert ('"name": "back"' in html, '"name": "back (tuned on dev)"' in html) == (False, True)
+    scores = csv.DictReader(exports["csv"].read_text("utf-8-sig").splitlines())
+    assert {row["system"] for row in scores} == {"sup", "no-reorder", "back (tuned on dev)"}
+
+    def marks(*arguments):
+        systems = json.loads(reorderlab("compare", *arguments, "--json").out)["systems"]
+        return [system["name"] for system in systems if system["flattered"]]
+
+    new = make_run(tmp_path / "new", systems=("sup", "back"), dev_cross_fitted=True)
+    assert (marks(run), marks(run, "--set", "test"), marks(new)) == (["back"], [], [])
+
+
 def test_uploads_are_kept_whatever_their_names_and_never_replaced(make_run, tmp_path):
     sample, folder = open_run(make_run(tmp_path / "run")).sample("dev"), tmp_path / "outputs"
     lines, names = sample.references[0].lines, ["../<b>x</b>", "nul", "100%25", "sup"]
@@ -97,6 +142,11 @@ def test_uploads_are_kept_whatever_their_names_and_never_replaced(make_run, tmp_
     uploads.add_outputs(folder, sample, [("nul", lines)])
     loaded = uploads.load_outputs(folder, sample, taken=["sup"])
     assert [system.name for system in loaded] == [*names[:3], "sup (2)", "nul (2)"]
+
+    with pytest.raises(InputError, match="The name 'sup' is taken"):
+        uploads.rename_output(folder, "nul", "sup")
+    write_text(folder / "9 sup.txt", "as if restored after its name was taken")
+    assert list(uploads.saved_outputs(folder))[3:] == ["sup", "nul (2)", "sup (2)"]
 
 
 def test_a_saved_comparison_loads_as_it_was(make_run, tmp_path):
@@ -132,6 +182,10 @@ def test_judgments_are_blind_saved_for_each_judge_and_resumable(make_run, tmp_pa
     [resumed] = studies(workspace)
     assert resumed.next_item("First Judge") == items[7]
     assert [list(each.lines.values()) for each in resumed.everyone()] == [[1] * 7, [0]]
+    (study.folder / "judge-ana b.json").write_text('{"judge": "Ana B", "lines": {"7": -1}}')
+    assert study.answers("ANA B").lines == {7: -1}  # as version 0.2.0 stored it
+    with pytest.raises(InputError, match="The name 'Second' is taken"):
+        study.rename_judge("Ana B", "Second")
     with pytest.raises(InputError, match="cannot be used as a name"):
         study.record("../judge", items[0], "equal")
     with pytest.raises(InputError, match="differ on no sentence"):
