@@ -59,5 +59,5 @@ def main() -> None:
         note(f"Error: {error.for_terminal}")
         sys.exit(2)
     except OSError as error:  # a full disk, a folder that cannot be written
-        note(f"Error: {explained(error)}")
+        note(f"Error: {explained(error).for_terminal}")
         sys.exit(2)

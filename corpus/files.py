@@ -117,7 +117,8 @@ def explained(error: OSError) -> InputError:
     """A full disk or a folder that cannot be written, as a message for the user."""
     cause = f"{error.strerror or error}."
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        cause += " Free some space (see `reorderlab jobs clean`), then try again."
+        cause += " Free some space, then try again."
+        return InputError(cause, error.filename, option="`reorderlab jobs clean`")
     return InputError(cause, error.filename)
 
 

@@ -110,7 +110,7 @@ def translate(
                 progress=progress,
             )
     except InputError as error:
-        raise InputError(error.message, file, error.line) from None
+        raise InputError(error.message, file, error.line, option=error.option) from None
     print_lines(
         (json.dumps(t._asdict(), ensure_ascii=False) if attention else t.text for t in found), out
     )

@@ -17,7 +17,7 @@ def changed(workspace: Workspace, experiment: Experiment, changes: Iterable[str]
     """Each change is `KEY = VALUE` as in TOML, such as `model.epochs = 3`.
 
     A word needs no quotes, and no value restores the default. `data` and `rules` may name the
-    workspace's own.
+    workspace's own. A corpus in another language brings that language's lexicon.
     """
     table = experiment.model_dump()
     for change in filter(None, map(str.strip, changes)):
@@ -30,10 +30,14 @@ def changed(workspace: Workspace, experiment: Experiment, changes: Iterable[str]
             inner[section] = inner.get(section) or {}
             if not isinstance(inner := inner[section], dict):
                 raise InputError(f"'{section}' has no settings of its own. Set it as a whole.")
-        if text:
-            inner[last] = _in_workspace(workspace, key, _value(text))
-        else:
+        if not text:
             inner.pop(last, None)
+        elif key == "data" and isinstance(name := _value(text), str):
+            table[key] = (data := load_corpus(name, workspace)).model_dump()
+            if data.source_language != experiment.data.source_language:
+                table["lexicon"] = lexicon_settings(workspace, data.source_language).model_dump()
+        else:
+            inner[last] = _in_workspace(workspace, key, _value(text))
     return validated(table, Experiment)
 
 
@@ -54,8 +58,6 @@ def _value(text: str) -> Any:
 
 
 def _in_workspace(workspace: Workspace, key: str, value: Any) -> Any:
-    if key == "data" and isinstance(value, str):
-        return load_corpus(value, workspace).model_dump()
     if key == "rules":
         sources = rule_sources(workspace)
         names = value if isinstance(value, list) else [value]

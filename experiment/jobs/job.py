@@ -15,7 +15,7 @@ from filelock import FileLock
 from corpus.files import write_text
 from experiment.jobs.history import History, read_ending, read_history
 from experiment.locks import is_held
-from experiment.results import RESULTS
+from experiment.results import RESULTS, SETTINGS
 
 State = Literal["queued", "running", "finished", "cancelled", "failed", "dead"]
 ALIVE = ("running", "queued")
@@ -81,7 +81,7 @@ class Job:
 
     def start(self) -> None:
         """Start or resume the job, unless it is running, finished or deleted."""
-        if not self.run.exists():
+        if not (self.run / SETTINGS).exists():
             return
         with self._turn():
             if is_held(self.file("running.lock")) or self.is_finished:

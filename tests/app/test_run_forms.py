@@ -33,13 +33,13 @@ def live(workspace):
 
 
 def field(page, label):
-    return page.get_by_label(label, exact=True)
+    return page.get_by_label(label, exact=True).first  # a rerun shows the old one below it
 
 
 def clone(page):
     page.locator(".st-key-run-live").get_by_role("button", name="Clone").click()
-    expect(field(page, "Real pairs")).to_have_count(1)
     expect(field(page, "Real pairs")).to_have_value("123")
+    expect(page.get_by_placeholder("live-clone-1")).to_be_visible()  # the form is drawn to its end
 
 
 @pytest.mark.parametrize("delay", [0, 1.2])

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from experiment.jobs.changes import changed
 from experiment.settings import write_settings
+from experiment.workspace.user_lexicon import edit
 
 
 @pytest.fixture
@@ -82,3 +84,9 @@ def test_shipped_experiments_say_whether_their_data_is_at_hand(reorderlab, monke
     outcome = reorderlab("estimate", "kyoto-3k")
     assert outcome.status == 2
     assert "kyoto/train.ja" in outcome.err
+
+
+def test_a_corpus_in_another_language_does_not_keep_the_old_lexicon(workspace, experiment):
+    edit(workspace, "ja", "cat", "猫")
+    turkish = experiment(lexicon={"edits": {"cat": "kedi"}})
+    assert changed(workspace, turkish, ["data=sample"]).lexicon.edits == {"cat": "猫"}

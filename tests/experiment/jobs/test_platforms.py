@@ -14,6 +14,7 @@ from experiment.run import run_experiment
 
 def test_on_windows_a_job_has_a_console_with_no_window(tmp_path, monkeypatch):
     flags = {"CREATE_NO_WINDOW": 0x0800_0000, "BELOW_NORMAL_PRIORITY_CLASS": 0x4000}
+    (tmp_path / "experiment.toml").touch()
     with monkeypatch.context() as patch:
         for name, value in (flags | {"DETACHED_PROCESS": 8}).items():
             patch.setattr(subprocess, name, value, raising=False)
