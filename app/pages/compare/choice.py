@@ -68,7 +68,7 @@ def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
         )
     if len(run.seeds) > 1:
         label = {None: f"Mean of {len(run.seeds)}"} | {seed: str(seed) for seed in run.seeds}
-        seed = top.selectbox("Seed", label, 0, label.get, width=130, **_kept("seed", name))
+        seed = top.selectbox("Seed", label, 0, label.__getitem__, width=130, **_kept("seed", name))
     beside = others and top.multiselect(
         "Beside other runs", others, placeholder="None", select_all=False, **_kept("beside", name)
     )

@@ -86,7 +86,7 @@ def _ask_judge(study: Study) -> str:
     if judge := st.query_params.get("judge", "").strip():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"Judging as {judge}")
-            st.button("Change judge", type="tertiary", on_click=st.query_params.pop, args=["judge"])
+            st.button("Change judge", type="tertiary", on_click=_forget_judge)
             rename = partial(_rename_judge, study, judge)
             rename_button(f"the judge '{judge}'", judge, rename, key="rename-judge")
         return judge
@@ -98,6 +98,10 @@ def _ask_judge(study: Study) -> str:
             st.query_params["judge"] = checked_name(name)
             st.rerun()
     return ""
+
+
+def _forget_judge() -> None:
+    st.query_params.pop("judge", None)
 
 
 def _rename_judge(study: Study, old: str, new: str) -> None:

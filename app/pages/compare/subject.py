@@ -24,7 +24,7 @@ def pick_subject(top: DeltaGenerator, subjects: Sequence[Subject]) -> Subject | 
     last = st.session_state.get("last subject")
     asked = asked_subject()
     if asked is None:
-        asked = last if last in subjects else subjects[0]
+        asked = next((each for each in subjects if each == last), subjects[0])
         show_subject(*asked)
     if "subject" not in st.session_state:  # the reader comes from another page
         for key in [TAB] if asked == last else [TAB, SPLIT]:
