@@ -159,5 +159,10 @@ def _check_language(rules: RuleSet, system: str, experiment: Experiment) -> None
 
 
 def _files(rules: RuleSet) -> dict[str, str]:
-    files = filter(None, [rules.file, *rules.included])
-    return {file.name: read_whole(file) for file in files}
+    files: dict[str, str] = {}
+    for file in filter(None, [rules.file, *rules.included]):
+        if file.name in files:
+            cause = f"these rules are made of two files called {file.name}, and a run keeps both"
+            raise InputError(f"{cause} in one folder. Rename one.", rules.file)
+        files[file.name] = read_whole(file)
+    return files

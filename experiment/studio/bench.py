@@ -101,7 +101,7 @@ class CorpusSentences:
         if model is None:  # a sentence that the treebank lacks says nothing about the rules
             turned = [[] if t.kind == "unparsed" else n for t, n in zip(trees, turned, strict=True)]
         translations = list(islice(read_tokens(text / f"{self.split}.{other}"), self._count))
-        schemes = model.schemes if model else fitting_schemes(trees) or [rules.scheme]
+        schemes = model.schemes if model else _schemes(trees, rules) or [rules.scheme or "ud"]
         return Bench(trees, schemes, rules.language, model, translations, turned)
 
     def words(self, cache: Cache, side: str) -> list[list[str]]:
@@ -158,7 +158,7 @@ class FileSentences:
     def bench(self, cache: Cache, rules: RuleSet) -> Bench:
         trees = list(islice(self._trees(cache, rules, USUAL_SIZE), MAX_SIZE))
         if self.file and tree_format(self.file):
-            if not (schemes := fitting_schemes(trees)):
+            if not (schemes := _schemes(trees, rules)):
                 raise InputError("there is no tree in this file.", self.file.name)
             language = next((tree.language for tree in trees if tree.language), rules.language)
             return Bench(trees, schemes, language)
@@ -196,6 +196,11 @@ def align_together(work: Work, train: list[Path], dev: list[Path]) -> None:
     links = iter(order_links([(s, t) for s, t in chain(*parts.values())], progress=work.progress))
     for name, pairs in parts.items():
         write_lines(work.out / name, map(format_links, islice(links, len(pairs))))
+
+
+def _schemes(trees: Sequence[Tree], rules: RuleSet) -> list[str]:
+    """Where the labels cannot tell, the rules' scheme leads, as it does in a run."""
+    return sorted(fitting_schemes(trees), key=lambda scheme: scheme != rules.scheme)
 
 
 def _parser(cache: Cache, rules: RuleSet) -> Parser:

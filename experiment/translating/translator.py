@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from experiment.translating.engine import Engine, load_engine
 from nmt.settings import DeviceName
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import parser_name_for, rules_and_parser
+from reorder.parsers.choice import find_parser, for_language, parser_for, parser_name_for
 from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
 
@@ -94,9 +95,10 @@ def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Tr
     translator = _assembled(run / cell.folder, languages, device)
     if not cell.preordering:
         return translator
-    file = run / cell.preordering.rules
-    parser = cell.preordering.parser or parser_name_for(load_rules(file))
-    return replace(translator, preordering=rules_and_parser(file, parser, languages.source))
+    load = partial(load_rules, run / cell.preordering.rules, gathered=True)
+    name = cell.preordering.parser or parser_name_for(load())
+    rules = for_language(load(schemes=find_parser(name).schemes), languages.source)
+    return replace(translator, preordering=(rules, parser_for(rules, name)))
 
 
 def open_translator(

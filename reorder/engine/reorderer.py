@@ -25,7 +25,7 @@ class Step(NamedTuple):
 class Reorderer:
     def __init__(self, rule_set: RuleSet) -> None:
         self.rules = rules = rule_set.rules
-        self._check = rule_set.check
+        self._check, self._checked = rule_set.check, ("", "", "")
         self._labels = labels = Labels()
         self._masks = [labels.mask(rule.pattern) for rule in rules]
         self._conditions = [compile_conditions(rule.pattern, labels) for rule in rules]
@@ -49,8 +49,11 @@ class Reorderer:
 
     def _run(self, sentence: Sentence) -> Iterator[tuple[int, list[int]]]:
         """Change `sentence` rule by rule. After each that matched, yield its number and nodes."""
-        self._check(sentence.tree)
-        if not self.rules or sentence.tree.kind == "unparsed":
+        tree = sentence.tree
+        if (sort := (tree.language, tree.kind, tree.scheme)) != self._checked:
+            self._check(tree)
+            self._checked = sort
+        if not self.rules or tree.kind == "unparsed":
             return
         search = Search(sentence, self._labels.of_nodes(sentence))
         agenda = self._index.agenda(sentence, search.bits, 0)

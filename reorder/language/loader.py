@@ -23,25 +23,35 @@ MAX_NOTES = 100
 
 
 def load_rules(
-    name_or_file: str | Path, *, trees: Sequence[Tree] = (), schemes: Sequence[str] = ()
+    name_or_file: str | Path,
+    *,
+    trees: Sequence[Tree] = (),
+    schemes: Sequence[str] = (),
+    gathered: bool = False,
 ) -> RuleSet:
     """A shipped rule set or a file.
 
     Give a sample of the `trees` to be reordered, or their `schemes`, to get the set's file for
-    such trees. Rules for other trees are refused.
+    such trees. Rules for other trees are refused. `gathered` is for a run's copy, which has all
+    that it includes beside it, as it was then.
     """
     schemes = schemes or fitting_schemes(trees)
     file = Path(name_or_file)
     if not file.is_file() and file.suffix != SUFFIX and len(file.parts) < 2:
         file = shipped_file(str(name_or_file), schemes)
-    return parse_rules(read_rule_text(file), file, schemes=schemes)
+    return parse_rules(read_rule_text(file), file, schemes=schemes, gathered=gathered)
 
 
 def parse_rules(
-    text: str, file: Path | None = None, *, trees: Sequence[Tree] = (), schemes: Sequence[str] = ()
+    text: str,
+    file: Path | None = None,
+    *,
+    trees: Sequence[Tree] = (),
+    schemes: Sequence[str] = (),
+    gathered: bool = False,
 ) -> RuleSet:
     """Rules from text. `file` names it in messages, and includes are found beside it."""
-    draft = _Draft(schemes or fitting_schemes(trees), [file.resolve()] if file else [])
+    draft = _Draft(schemes or fitting_schemes(trees), [file.resolve()] if file else [], gathered)
     examples = draft.read(Tokens(text, file))
     return replace(
         draft.header,
@@ -81,6 +91,7 @@ class _Draft:
 
     schemes: Sequence[str]
     open_files: list[Path]
+    gathered: bool
     included: list[Path] = field(default_factory=list)
     header: RuleSet = field(default_factory=RuleSet)
     rules: list[Rule] = field(default_factory=list)
@@ -147,12 +158,13 @@ class _Draft:
     def _include(self, tokens: Tokens) -> None:
         name, token = tokens.quoted(f"a rule set's name or a {SUFFIX} file"), tokens.last
         try:
-            if name.endswith(SUFFIX):
-                file = (tokens.file.parent if tokens.file else Path()) / name
-                if not file.is_file():
-                    raise InputError(f"there is no file {file}. Check the path.")
-            else:
-                file = shipped_file(name, [self.header.scheme, *self.schemes])
+            folder = tokens.file.parent if tokens.file else Path()
+            schemes = [self.header.scheme, *self.schemes]
+            file = folder / name if name.endswith(SUFFIX) else shipped_file(name, schemes)
+            if self.gathered:
+                file = folder / file.name
+            if not file.is_file():
+                raise InputError(f"there is no file {file}. Check the path.")
         except InputError as error:
             raise tokens.error(error.message, token) from None
         except OSError as error:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.languages import find_language
-from corpus.links import Links, read_links, read_links_for, swap_links
+from corpus.links import Links, parse_link_lines, read_links_for, swap_links
 from corpus.progress import Note, Progress, silent
 from corpus.text import format_of, read_lines
 from corpus.tokenise import tokeniser
@@ -70,12 +70,13 @@ def score_alone(
         return Sides(list(map(own, lines)), list(map(theirs, translations)))
 
     if evidence.links:
-        given = list(read_links(evidence.links, encoding=reading.encoding))
+        rows = list(read_lines(evidence.links, encoding=reading.encoding, held=True))
+        given = list(parse_link_lines(rows, evidence.links))
         at_spaces, first = likeliest_reading(given, sides, language)
-        how = "as spaces divide them" if at_spaces else "as `tokenize` divides them"
-        progress(Note(f"{evidence.links}: the links are taken to count words {how}."))
+        how = "that spaces divide" if at_spaces else "of Reorderlab's tokeniser"
+        progress(Note(f"{evidence.links.name}: took the words {how}."))
         words = _divided(sides(at_spaces), translations, evidence)
-        links = _read_links(evidence.links, words, first, reading, progress)
+        links = _read_links(evidence.links, rows, words, first, progress)
     else:
         words = _divided(sides(False), translations, evidence)
         folded = map(tokeniser(language).fold, words.sentences)
@@ -107,7 +108,7 @@ def _divided(words: Sides, translations: list[str], evidence: Evidence) -> Sides
 
 
 def _read_links(
-    file: Path, words: Sides, first: bool, reading: Reading, progress: Progress
+    file: Path, rows: list[str], words: Sides, first: bool, progress: Progress
 ) -> list[Links]:
     """As (word of the sentence, word of its translation)."""
     others: Sequence[Sized] = words.translations or [range(sys.maxsize)] * len(words.sentences)
@@ -115,5 +116,5 @@ def _read_links(
     names = "the sentence", "its translation"
     if not first:
         pairs, names = [pair[::-1] for pair in pairs], names[::-1]
-    links = read_links_for(pairs, file, sides=names, encoding=reading.encoding, progress=progress)
+    links = read_links_for(pairs, file, sides=names, lines=rows, progress=progress)
     return links if first else list(map(swap_links, links))

@@ -8,6 +8,7 @@ from corpus.links import Links, swap_links
 
 SECOND_BY_CUSTOM = "en"  # as `align` and a corpus's files have it
 SHORT_FILE = 20  # in a longer one, a single link out of range is a slip and tells nothing
+FAR_FEWER = 0.9
 
 
 class Sides(NamedTuple):
@@ -22,6 +23,13 @@ class LinkReading(NamedTuple):
     sentences_first: bool
 
 
+class _Fit(NamedTuple):
+    reading: LinkReading
+    misfits: int
+    pairs: int
+    slack: int
+
+
 def likeliest_reading(
     links: Sequence[Links], sides: Callable[[bool], Sides], language: str
 ) -> LinkReading:
@@ -31,21 +39,24 @@ def likeliest_reading(
     """
     start = int(all(i and j for line in links for i, j in line))  # a file may count from 1
     given = [[(i - start, j - start) for i, j in line] for line in links]
-    strain, margin = (_different_pairs, 0.9) if sides(True).translations else (_slack, 0.5)
-    slips, usual = int(len(links) >= SHORT_FILE), comes_first_by_custom(language)
-    fits = {}
-    for first in (usual, not usual):
-        turned = given if first else list(map(swap_links, given))
-        for at_spaces in (True, False):
-            words = sides(at_spaces)
-            fits[LinkReading(at_spaces, first)] = _misfits(turned, words), strain(turned, words)
-    best = next(iter(fits))
-    for reading, (misfits, strained) in fits.items():
-        fewest, least = fits[best]
-        far_fewer = fewest > slips and misfits < fewest / 2
-        if far_fewer or (misfits <= fewest and strained < margin * least):
-            best = reading
-    return best
+    slips = int(len(links) >= SHORT_FILE)
+
+    def fit(at_spaces: bool, first: bool) -> _Fit:
+        turned, words = given if first else list(map(swap_links, given)), sides(at_spaces)
+        measures = (each(turned, words) for each in (_misfits, _different_pairs, _slack))
+        return _Fit(LinkReading(at_spaces, first), *measures)
+
+    def better(usual: _Fit, other: _Fit) -> _Fit:
+        if usual.misfits > slips and other.misfits < usual.misfits / 2:
+            return other
+        if other.misfits > usual.misfits or usual.pairs < FAR_FEWER * other.pairs:
+            return usual
+        is_better = other.pairs < FAR_FEWER * usual.pairs or other.slack < usual.slack / 2
+        return other if is_better else usual
+
+    custom = comes_first_by_custom(language)
+    by_order = (better(fit(True, first), fit(False, first)) for first in (custom, not custom))
+    return better(*by_order).reading
 
 
 def comes_first_by_custom(language: str) -> bool:

@@ -188,6 +188,9 @@ def test_the_lexicons_preview_uses_the_runs_parser(folder):
 
 
 def test_a_run_and_its_translator_use_a_parser_added_through_the_protocol(folder):
+    (folder / "parts").mkdir()
+    (folder / "bare.rules").rename(folder / "parts/verbs.rules")
+    (folder / "bare.rules").write_text('include "parts/verbs.rules"')
     settings = {"systems": "preorder-smt", "reverse": True, "parser": "toy"}
     run_experiment(experiment(folder, **settings), folder / "run", cores=1)
     [translated] = open_translator(folder / "run").translate(["Eva pinta barcos"])
