@@ -9,22 +9,51 @@ from reorder.engine.sentence import Sentence
 from reorder.heads import find_head
 from reorder.tree import NO_NODE, Phrase, Tree, Word, dependency_tree, phrase_tree
 
+Address = tuple[int, str, int]
+"""A node's head word, category and number of words. Other corrections change its number."""
 
-def relabel(tree: Tree, node: int, *, category: str, relation: str) -> Tree:
-    """In a dependency tree, both labels belong to the node's head word."""
-    if any(len(label.split()) > 1 for label in (category, relation)):
-        raise InputError("A label is one word, such as dobj or NN.")
-    words = list(tree.words)
-    if tree.kind == "dependency" or node < len(words):
-        word = tree.head_words()[node]
-        if category != words[word].tag:  # its universal part of speech may no longer hold
-            words[word] = words[word]._replace(tag=category, pos="")
+
+def addresses(tree: Tree) -> list[Address]:
+    """In a dependency tree a word names its whole phrase, whatever the tag and the dependents."""
+    nodes, parents = range(len(tree.children)), tree.parents()
+    labels = tree.categories
+    if tree.kind == "dependency":
+        labels = ["self" * (parents[n] != NO_NODE and tree.heads[parents[n]] == n) for n in nodes]
+    return list(zip(tree.head_words(), labels, map(len, tree.spans()), strict=True))
+
+
+def node_at(tree: Tree, address: Address) -> int:
+    """The node that had this address, in the tree as it has been corrected since."""
+    word, category, size = address
+    found = [
+        (abs(other[2] - size), -node)
+        for node, other in enumerate(addresses(tree))
+        if other[:2] == (word, category)
+    ]
+    if not found:
+        raise InputError("That phrase has been corrected since it was drawn. Try again.")
+    return -min(found)[1]
+
+
+def relabel(
+    tree: Tree, node: int, *, category: str | None = None, relation: str | None = None
+) -> Tree:
+    """A label that is not given stays. In a dependency tree, both belong to the head word."""
+    may_be_empty = relation == "" and tree.kind == "phrase"  # most phrases have no function tag
+    for label in (category, None if may_be_empty else relation):
+        if label is not None and len(label.split()) != 1:
+            raise InputError("A label is one word, such as dobj or NN.")
+    words, word = list(tree.words), tree.head_words()[node]
+    if category not in (None, words[word].tag) and (tree.kind == "dependency" or node == word):
+        # Its universal part of speech may no longer hold.
+        words[word] = words[word]._replace(tag=category or "", pos="")
     if tree.kind == "dependency":
         arcs = tree.dependencies()
-        arcs[word] = arcs[word][0], relation
+        arcs[word] = arcs[word][0], relation or arcs[word][1]
         return _from_arcs(words, arcs)
     categories, relations = list(tree.categories), list(tree.relations)
-    categories[node], relations[node] = category, relation
+    categories[node] = category or categories[node]
+    relations[node] = relations[node] if relation is None else relation
     return replace(tree, words=words, categories=categories, relations=relations)
 
 

@@ -8,11 +8,9 @@ from corpus.errors import InputError
 from experiment.studio import selections
 from experiment.studio.background import Background
 from experiment.studio.bench import Bench
-from experiment.studio.rulebook import Sheet
 from experiment.studio.selections import Selection
 from experiment.studio.trial import Specimen, Trial
-from reorder.examples import expect_line
-from reorder.formats.bracketed import bracketed
+from experiment.workspace.sheet import Sheet
 from reorder.language.loader import parse_rules
 from reorder.language.syntax import RuleSet
 from reorder.language.tables import Row, tables_in, with_table
@@ -59,9 +57,13 @@ class Desk:
         self._advice: Advice | None = None
         # The saved rules come first, so that a draft is compared with them.
         for text in dict.fromkeys([sheet.saved_text() or sheet.text, sheet.text]):
-            self._try(text)
+            self.apply(text)
         if self._trial is None:
-            self._run(RuleSet())
+            try:
+                bench = bench_for(RuleSet())
+            except InputError:  # the editor must open even so, as its text may be the remedy
+                bench = Bench([], ["spacy"], "")
+            self._run(RuleSet(), bench)
 
     @property
     def trial(self) -> Trial:
@@ -83,38 +85,25 @@ class Desk:
         entry = self.selection.entries[self.position]
         return self.trial.specimen(entry) if isinstance(entry, int) else entry
 
+    def find(self, text: str, translation: list[str]) -> Specimen:
+        """The sentence that an action was meant for, even if the view has moved on since."""
+        others = map(self.trial.specimen, self.trial.bench.numbers.get(text, []))
+        for each in filter(None, [self.specimen, *others]):
+            if (" ".join(each.tree.forms), list(each.translation)) == (text, translation):
+                return each
+        raise InputError("The sentence changed before this was done. Try again.")
+
     def select(self, selection: Selection, position: int = 0) -> None:
         self.selection = selection
         self.position = position % max(1, len(selection.entries))
 
-    def apply(self, text: str) -> None:
-        """Keep `text` as the draft and try it. After an error the last good rules stay in use."""
-        if text != self.sheet.text:
-            self.sheet.edit(text)
-        self._try(text)
-
-    def append(self, addition: str, *, apply: bool = True) -> None:
-        text = self.sheet.text.rstrip()
-        runs_on = addition.startswith("expect") and text.rpartition("\n")[2].startswith("expect")
-        text = f"{text}{chr(10) * (1 if runs_on else 2)}{addition}".lstrip("\n")
-        (self.apply if apply else self.sheet.edit)(text)
-
-    def pin(self, specimen: Specimen, expected: str) -> None:
-        """Add a test, in place of any earlier one of the same sentence."""
-        tree = self.trial.corrected(specimen).tree
-        source = " ".join(tree.forms) if self.trial.bench.parser else bracketed(tree)
-        test, lines = expect_line(source, expected), self.sheet.text.split("\n")
-        start = expect_line(source, "").removesuffix('""')
-        if any(line.startswith(start) for line in lines):
-            self.apply("\n".join(test if line.startswith(start) else line for line in lines))
-        else:
-            self.append(f"{test}\n")
-
-    def set_table(self, number: int, rows: list[Row]) -> None:
+    def with_table(self, number: int, name: str, rows: list[Row]) -> str:
+        """The text of the rules in use, with one of their tables changed."""
         rules = self.trial.score.rule_set
-        if rules.text != self.sheet.text:
-            raise InputError("The rules have changed since this table was drawn. Apply them first.")
-        self.apply(with_table(rules.text, tables_in(rules)[number][1], rows))
+        for rule, order in tables_in(rules)[number : number + 1]:
+            if rule.name == name:
+                return with_table(rules.text, order, rows)
+        raise InputError("The rules have changed since this table was drawn. Try again.")
 
     def dismiss(self, rule: str) -> None:
         self.dismissed.add(rule)
@@ -122,19 +111,17 @@ class Desk:
         if all(proposal.text in self.dismissed for proposal in offered):
             self._advice = None
 
-    def _try(self, text: str) -> None:
+    def apply(self, text: str) -> None:
+        """Try `text`. After an error the last good rules stay in use."""
         self.tried, self.error = text, None
         try:
             rules = parse_rules(text, self.sheet.file)
-            self._run(rules)
+            self._run(rules, self._bench_for(rules))
         except InputError as error:
             self.error = error
 
-    def _run(self, rules: RuleSet) -> None:
-        bench = self._bench_for(rules)
-        if rules.file and (bench.parser is None or rules.scheme not in ("", *bench.schemes)):
-            # A treebank cannot follow the rules, so they must suit it.
-            rules = parse_rules(rules.text, rules.file, schemes=bench.schemes)
+    def _run(self, rules: RuleSet, bench: Bench) -> None:
+        rules = bench.fitted(rules)
         if self._trial is None or self._trial.bench is not bench:
             self._trial = Trial(bench, self._corrections)
             short = (n for n, tree in enumerate(bench.trees) if len(tree.words) in FIRST_LENGTHS)

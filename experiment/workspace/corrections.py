@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -43,14 +44,23 @@ def read_corrections(folder: Path | None, scheme: str) -> Corrections:
     """All corrected links, and the corrected trees of one label scheme."""
     if folder is None:
         return Corrections()
-    trees = {" ".join(tree.forms): tree for tree in _read_trees(_trees_file(folder, scheme))}
-    return Corrections(trees, dict(_read_links(folder / LINKS_FILE)))
+    files = correction_files(folder, scheme)
+    return _read(*files, fingerprint([file.exists() and file for file in files]))
+
+
+def correction_files(folder: Path, scheme: str) -> tuple[Path, Path]:
+    return _trees_file(folder, scheme), folder / LINKS_FILE
+
+
+def corrections_lock(folder: Path) -> FileLock:
+    """Hold it from reading a correction to writing the next, so that none comes between."""
+    return FileLock(folder / ".lock", is_singleton=True)
 
 
 def correct_tree(folder: Path, scheme: str, words: Words, tree: Tree | None) -> None:
     """Keep `tree` as the parse of `words`. None forgets the correction."""
     path = _trees_file(folder, scheme)
-    with FileLock(folder / ".lock"):
+    with corrections_lock(folder):
         others = [each for each in _read_trees(path) if each.forms != list(words)]
         rows = (asdict(each) for each in [*others, tree] if each)
         write_lines(path, (json.dumps(row, ensure_ascii=False) for row in rows))
@@ -59,11 +69,17 @@ def correct_tree(folder: Path, scheme: str, words: Words, tree: Tree | None) -> 
 def correct_links(folder: Path, words: Words, translation: Words, links: Links | None) -> None:
     """Keep `links` for a pair of folded sentences. None forgets the correction."""
     path, pair = folder / LINKS_FILE, (" ".join(words), " ".join(translation))
-    with FileLock(folder / ".lock"):
+    with corrections_lock(folder):
         kept = {key: found for key, found in _read_links(path) if key not in (pair, pair[::-1])}
         if links is not None:
             kept[pair] = sorted(links)
         write_lines(path, ("\t".join([*key, format_links(found)]) for key, found in kept.items()))
+
+
+@lru_cache(maxsize=4)
+def _read(trees_file: Path, links_file: Path, _content: str) -> Corrections:
+    trees = {" ".join(tree.forms): tree for tree in _read_trees(trees_file)}
+    return Corrections(trees, dict(_read_links(links_file)))
 
 
 def _trees_file(folder: Path, scheme: str) -> Path:

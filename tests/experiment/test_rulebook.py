@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
-from experiment.studio.rulebook import SavedElsewhereError, Sheet, create, rule_set_names
+from experiment.studio.rulebook import create, rename_rule_set, rule_set_names
 from experiment.workspace.folder import Workspace
+from experiment.workspace.sheet import SavedElsewhereError, Sheet
 
 
 @pytest.fixture
@@ -49,9 +50,10 @@ def test_a_stale_draft_cannot_overwrite_silently_even_after_a_restart(workspace)
 
 def test_no_draft_is_lost_to_another_tab_or_to_a_restore(workspace):
     one, other = Sheet(workspace, "mine"), Sheet(workspace, "mine")
-    one.edit("first tab")
-    other.edit("second tab")
-    other.replace("old version", "restoring")
+    one.edit("first tab", typed=1)
+    other.edit("second tab", typed=2)
+    assert (one.standing(), other.standing()) == ("other draft", "draft")
+    other.set_aside("restoring")
     assert history(one) == ["second tab", "first tab"]
 
 
@@ -68,3 +70,33 @@ def test_a_draft_too_long_to_open_again_is_refused_and_the_last_one_stays(worksp
     with pytest.raises(InputError, match="500,000 characters"):
         sheet.edit("a" * 2_000_000)
     assert Sheet(workspace, "mine").text == "a\n"
+
+
+def test_drafts_that_arrive_late_or_twice_displace_no_later_one(workspace):
+    sheet = Sheet(workspace, "mine")
+    for text, typed in [("ab", 2), ("a", 1), ("ab", 2)]:
+        sheet.edit(text, typed)
+    Sheet(workspace, "mine").edit("abc", 3)
+    sheet.edit("ab", 2)
+    assert (Sheet(workspace, "mine").text, history(sheet)) == ("abc", [])
+
+
+def test_a_slow_save_keeps_what_was_typed_after_it(workspace):
+    create(workspace, "mine", "base\n")
+    sheet = Sheet(workspace, "mine")
+    sheet.edit("a", 1)
+    to_save = sheet.draft
+    sheet.edit("ab", 2)
+    sheet.hold(to_save)
+    sheet.save()
+    Sheet(workspace, "mine").save()
+    assert history(sheet) == ["ab\n", "a\n", "base\n"]
+
+
+def test_renaming_takes_no_name_that_only_a_draft_has(workspace):
+    create(workspace, "mine", "a\n")
+    Sheet(workspace, "other").edit("b")
+    with pytest.raises(InputError, match="already"):
+        rename_rule_set(workspace, "mine", "Other")
+    rename_rule_set(workspace, "mine", "Mine")
+    assert history(Sheet(workspace, "Mine")) == ["a\n"]

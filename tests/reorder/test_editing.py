@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
-from reorder.editing import attach, promote, relabel, reordered_tree
+from reorder.editing import addresses, attach, node_at, promote, relabel, reordered_tree
 from reorder.engine.reorderer import Reorderer
 from reorder.formats.bracketed import bracketed, parse_bracketed
 from reorder.formats.stored import read_stored, write_stored
@@ -67,3 +67,13 @@ def test_the_reordered_tree_reads_as_the_reordered_sentence(tree):
     assert "with" not in sentence.text
     assert sentence.text.startswith("[ [ we")
     assert reordered_tree(sentence).forms == sentence.text.split()
+
+
+def test_an_address_finds_its_node_after_other_corrections():
+    for tree in (DEPENDENCY, PHRASE):
+        assert [node_at(tree, each) for each in addresses(tree)] == list(range(len(tree.children)))
+    birds = node_over(PHRASE, 2, 3)
+    moved = attach(PHRASE, node_over(PHRASE, 3, 5), birds)
+    assert node_at(moved, addresses(PHRASE)[birds]) == node_over(moved, 2, 5)
+    with pytest.raises(InputError, match="corrected since"):
+        node_at(relabel(PHRASE, birds, category="ADJP"), addresses(PHRASE)[birds])

@@ -1,19 +1,30 @@
-"""What the studio's buttons and gestures do. The browser names a method of `Studio`."""
+"""What the studio's buttons and gestures do. The browser names a method of `Studio`.
 
+The text belongs to the editor. An action that would change it replies with an edit, which the
+editor makes to what stands there by then: `addition`, or the change from `source` to `result`.
+"""
+
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from app.pages import session
+from app.pages.rules.channel import Channel, Json
+from app.pages.rules.correcting import Corrector, Undo, check_label
 from app.pages.rules.lists import named_list
 from corpus.errors import InputError
+from corpus.files import explained
+from experiment.cache import fingerprint
 from experiment.studio import selections
 from experiment.studio.desk import Desk
-from experiment.studio.rulebook import SavedElsewhereError, difference
+from experiment.studio.rulebook import difference
 from experiment.studio.selections import Selection
 from experiment.studio.trial import Specimen
-from reorder import editing
+from experiment.workspace.sheet import Draft, SavedElsewhereError
 from reorder.describe import patterns_for
-from reorder.language.tables import Row
+from reorder.editing import Address, attach, node_at, promote, relabel
+from reorder.language.tables import Row, with_test
 from reorder.learning.candidate import Proposal, try_candidate
 from reorder.learning.demonstration import candidates_for_move
 from reorder.tree import Tree
@@ -34,52 +45,32 @@ class Offer:
 class Studio:
     desk: Desk
     scored_on: str
+    channel: Channel
     tab: str = "suggestions"
     offer: Offer | None = None
     notice: str = ""
     conflict: list[str] | None = None
-    revision: int = 0
-    """Rises when the text is changed here, so that the editor takes it over."""
-    client: str = ""
-    confirmed: int = 0
+    tool: str = ""
+    """What the toolbar is to open next."""
+    id: str = field(default_factory=secrets.token_hex)
 
-    def perform(self, client: str, queue: list[dict[str, Any]]) -> None:
-        """Carry out the actions that have not been seen yet."""
-        if client != self.client:
-            self.client, self.confirmed = client, 0
-        for action in queue:
-            details = dict(action)
-            number, name = details.pop("number"), details.pop("type")
-            if number > self.confirmed:
-                self.confirmed = number
-                self._perform(name, details)
+    def receive(self, message: Json | None) -> None:
+        if message and message["rules"] == self.desk.sheet.name:
+            self.channel.receive(message, self._perform)
 
-    def _perform(self, name: str, details: dict[str, Any]) -> None:
-        sheet, shown = self.desk.sheet, self.desk.specimen
+    def _perform(self, name: str, details: Json) -> Json | None:
         if name != "poll":
             self.notice = ""
-        # Text from before our last change to it would take that change back.
-        if "text" in details:
-            text, revision = details.pop("text"), details.pop("revision")
-            if revision == self.revision and text != sheet.text:
-                try:
-                    sheet.edit(text)
-                except InputError as error:
-                    self.notice = str(error)
-                    return
-        if "sentence" in details:
-            if shown is None or details.pop("sentence") != " ".join(shown.tree.forms):
-                return
-            details["specimen"] = shown
-        self.change(lambda: getattr(self, f"on_{name}")(**details))
-
-    def change(self, action: Callable[[], None]) -> None:
-        before = self.desk.sheet.text
         try:
-            action()
-        except InputError as error:
-            self.notice = str(error)
-        self.revision += self.desk.sheet.text != before
+            if "draft" in details:
+                self.desk.sheet.hold(Draft.model_validate(details.pop("draft")))
+            if "sentence" in details:
+                details["specimen"] = self.desk.find(*details.pop("sentence"))
+            reply: Json | None = getattr(self, f"on_{name}")(**details)
+        except (InputError, OSError) as error:
+            self.notice = str(explained(error) if isinstance(error, OSError) else error)
+            return None
+        return reply
 
     def visit(self, sentence: str) -> None:
         """Show a sentence that another page links to: with its translation, if it is at hand."""
@@ -89,17 +80,16 @@ class Studio:
         else:
             self.on_open(name="typed", query=sentence)
 
-    def on_draft(self) -> None:
-        """The text came with the action, and is kept already."""
-
-    def on_apply(self) -> None:
-        before = self.desk.trial.previous
+    def on_apply(self, added: bool = False) -> None:
+        """A suggestion that was `added` makes room for the next ones."""
+        before, suggested = self.desk.trial.previous, added and not self.offer
         self.desk.apply(self.desk.sheet.text)
-        self.offer = None
-        if self.tab == "suggestions" and self.desk.trial.previous is not before:
+        changed = self.desk.trial.previous is not before
+        if changed and not suggested and (added or self.tab == "suggestions"):
             self.tab = "edit"
+        self.offer = None
 
-    def on_save(self, overwrite: bool = False) -> None:
+    def on_save(self, overwrite: bool = False) -> Json:
         desk, self.conflict = self.desk, None
         desk.apply(desk.sheet.text)
         tau = None if desk.error else desk.trial.score.tau
@@ -107,28 +97,48 @@ class Studio:
             desk.sheet.save(tau=tau, scored_on=self.scored_on, overwrite=overwrite)
         except SavedElsewhereError:
             self.conflict = difference(desk.sheet.saved_text() or "", desk.sheet.text)
-        desk.apply(desk.sheet.text)
+        return {"origin": {"base": desk.sheet.draft.base}}
 
-    def on_take_saved(self) -> None:
-        self.on_restore(self.desk.sheet.saved_text() or "", "taking another tab's rules")
+    def on_train(self) -> Json:
+        self._apply_whole("Nothing was saved, and no run was started.")
+        reply = self.on_save()
+        self.tool = "" if self.conflict else "train"
+        return reply
 
-    def on_restore(self, rules: str, why: str) -> None:
-        self.desk.sheet.replace(rules, why)
-        self.desk.apply(rules)
-        self.conflict = self.offer = None
+    def on_tool(self, name: str) -> None:
+        self.tool = name
 
-    def on_add(self, rule: str, unfinished: bool = False) -> None:
-        self.desk.append(rule, apply=not unfinished)
-        if self.offer and not unfinished:
-            self.tab = "edit"
-        self.offer = None
+    def on_take(self, saved: bool = False) -> Json:
+        """Go on from the saved file, or else from what another tab has typed."""
+        sheet = self.desk.sheet
+        newest = sheet.newest()
+        text = (sheet.saved_text() or "") if saved else newest.text
+        reply = self.on_replace(text, "taking another tab's rules")
+        if not saved:
+            reply["origin"] = {"base": newest.base, "continues": newest.continues}
+        return reply
 
-    def on_pin(self, specimen: Specimen, expected: str) -> None:
-        self.desk.pin(specimen, " ".join(expected.split()))
+    def on_replace(self, rules: str, why: str, then: str = "apply") -> Json:
+        sheet, self.conflict = self.desk.sheet, None
+        sheet.set_aside(why)
+        origin = {"base": fingerprint(sheet.saved_text())}
+        return {"source": sheet.text, "result": rules, "origin": origin, "then": then}
+
+    def on_pin(self, specimen: Specimen, expected: str, shown: str) -> Json:
+        """The new test takes the place of an earlier one of the same sentence."""
+        self._apply_whole("Nothing was pinned.")
+        if expected == shown != self.desk.trial.alone(specimen).sentences[0].text:
+            raise InputError("Your last edit changed this order. Look at it, then pin it again.")
+        test = self.desk.trial.pinned(specimen, " ".join(expected.split()))
         self.on_tab("tests")
+        if not (earlier := self.desk.trial.tests_of(specimen)):
+            return {"addition": f"{test}\n"}
+        text = self.desk.tried
+        return {"source": text, "result": with_test(text, earlier[0], test)}
 
-    def on_table(self, table: int, rows: list[dict[str, Any]]) -> None:
-        self.desk.set_table(table, [Row(**row) for row in rows])
+    def on_table(self, table: int, name: str, rows: list[Json]) -> Json:
+        result = self.desk.with_table(table, name, [Row(**row) for row in rows])
+        return {"source": self.desk.trial.score.rule_set.text, "result": result}
 
     def on_tab(self, name: str) -> None:
         self.tab, self.offer = name, None
@@ -157,16 +167,20 @@ class Studio:
         except LookupError:
             raise InputError("That list belongs to earlier rules. Try again.") from None
 
-    def on_describe(self, specimen: Specimen, node: int) -> None:
-        trial = self.desk.trial
-        patterns = patterns_for(trial.alone(specimen).targets[0].start, node)
+    def on_describe(self, specimen: Specimen, node: Address) -> None:
+        trial, tree = self.desk.trial, self.desk.trial.corrected(specimen).tree
+        number = node_at(tree, node)
+        patterns = patterns_for(trial.alone(specimen).targets[0].start, number)
         counted = [(each, len(selections.with_pattern(trial, each).entries)) for each in patterns]
-        self.offer = Offer(f"Patterns for “{_words(self._tree(specimen), node)}”", counted)
+        self.offer = Offer(f"Patterns for “{_words(tree, number)}”", counted)
 
-    def on_demonstrate(self, specimen: Specimen, node: int, side: str, sibling: int) -> None:
-        trial, tree = self.desk.trial, self._tree(specimen)
-        move = f"“{_words(tree, node)}” {side} “{_words(tree, sibling)}”"
-        candidates = candidates_for_move(trial.alone(specimen).sentences[0], node, side, sibling)
+    def on_demonstrate(
+        self, specimen: Specimen, node: Address, side: str, sibling: Address
+    ) -> None:
+        trial, tree = self.desk.trial, self.desk.trial.corrected(specimen).tree
+        moved, passed = node_at(tree, node), node_at(tree, sibling)
+        move = f"“{_words(tree, moved)}” {side} “{_words(tree, passed)}”"
+        candidates = candidates_for_move(trial.alone(specimen).sentences[0], moved, side, passed)
         if not candidates:
             raise InputError(f"The rules put {move} already. Drag in the tree below, under After.")
         proposals = [try_candidate(trial.score, candidate) for candidate in candidates]
@@ -175,32 +189,45 @@ class Studio:
             proposals = [p for n, p in enumerate(proposals) if p.changes not in effects[:n]]
         self.offer = Offer(f"Rules that put {move}", proposals=proposals)
 
-    def on_relabel(self, specimen: Specimen, node: int, category: str, relation: str) -> None:
-        labels = {"category": category.strip(), "relation": relation.strip()}
-        self._correct(specimen, editing.relabel(self._tree(specimen), node, **labels))
+    def on_relabel(self, specimen: Specimen, node: Address, **labels: str) -> Json | None:
+        for kind, label in labels.items():
+            if label:
+                check_label(self.desk.trial.bench, kind, label)
+        return self._correct(specimen, lambda tree: relabel(tree, node_at(tree, node), **labels))
 
-    def on_attach(self, specimen: Specimen, node: int, to: int) -> None:
-        self._correct(specimen, editing.attach(self._tree(specimen), node, to))
+    def on_attach(self, specimen: Specimen, node: Address, to: Address) -> Json | None:
+        return self._correct(specimen, lambda t: attach(t, node_at(t, node), node_at(t, to)))
 
-    def on_promote(self, specimen: Specimen, node: int) -> None:
-        self._correct(specimen, editing.promote(self._tree(specimen), node))
+    def on_promote(self, specimen: Specimen, node: Address) -> Json | None:
+        return self._correct(specimen, lambda tree: promote(tree, node_at(tree, node)))
 
-    def on_link(self, specimen: Specimen, word: int, foreign: int) -> None:
-        links = set(self.desk.trial.corrected(specimen).links) ^ {(word, foreign)}
-        self.desk.trial.correct_links(specimen, sorted(links))
+    def on_link(self, specimen: Specimen, word: int, foreign: int, linked: bool) -> Json | None:
+        return self._undoable(self._corrector(specimen).link((word, foreign), linked=linked))
 
-    def on_forget_corrections(self, specimen: Specimen) -> None:
-        self.desk.trial.correct_tree(specimen, None)
-        self.desk.trial.correct_links(specimen, None)
+    def on_forget_corrections(self, specimen: Specimen) -> Json | None:
+        return self._undoable(self._corrector(specimen).forget())
 
-    def _tree(self, specimen: Specimen) -> Tree:
-        return self.desk.trial.corrected(specimen).tree
+    def on_undo(self, correction: str) -> None:
+        if correction not in self.channel.undos:
+            raise InputError("That correction is from before a restart. Change it back by hand.")
+        self.channel.undos.pop(correction)()
 
-    def _correct(self, specimen: Specimen, tree: Tree) -> None:
-        if tree.kind == "unparsed":
-            raise InputError("This sentence is too long to parse, so it has no tree to correct.")
-        if tree != self._tree(specimen):
-            self.desk.trial.correct_tree(specimen, tree)
+    def _apply_whole(self, otherwise: str) -> None:
+        self.desk.apply(self.desk.sheet.text)
+        if self.desk.error:
+            raise InputError(f"The rules have an error. Mend it first. {otherwise}")
+
+    def _corrector(self, specimen: Specimen) -> Corrector:
+        return Corrector(session.workspace(), self.desk.trial, specimen)
+
+    def _correct(self, specimen: Specimen, change: Callable[[Tree], Tree]) -> Json | None:
+        return self._undoable(self._corrector(specimen).tree(change))
+
+    def _undoable(self, undo: Undo | None) -> Json | None:
+        if undo is None:
+            return None
+        self.channel.undos[name := secrets.token_hex(8)] = undo
+        return {"correction": name}
 
 
 def _words(tree: Tree, node: int) -> str:

@@ -1,73 +1,87 @@
 """Choosing, making and uploading the rule set and the sentences to work on."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.pages import session
+from app.pages.removal import remove_button, rename_button
+from app.pages.rules.channel import Channel
+from app.pages.text import literal
+from experiment.studio import rulebook, uploads
 from experiment.studio.bench import MAX_SIZE, USUAL_SIZE, CorpusSentences, FileSentences, Sentences
-from experiment.studio.rulebook import Sheet, create, rule_set_names
-from experiment.studio.uploads import keep_sentences, sentence_files
+from experiment.workspace.folder import name_from
+from experiment.workspace.sheet import BLANK
 from experiment.workspace.uploads import keep_upload
 from reorder.language.loader import read_rule_text
 from reorder.language.shipped import shipped_rule_sets
 
 FIRST_NAME = "my-rules"
-BLANK = """\
-language en
-trees dependency spacy
-
-# Drag a word in the tree to where it belongs,
-# add a suggestion from below, or write a rule
-# like this one and press Ctrl+Enter:
-#
-# rule "Object before verb"
-#   at VB*
-#   move dobj before self
-"""
 EMPTY = "An empty file"
 DEV, TYPED = "Dev pairs", "Only typed sentences"
 
 
-def choose_rules() -> Sheet:
-    workspace = session.workspace()
-    names = rule_set_names(workspace) or [FIRST_NAME]
-    name = session.choose("Rule set", names, "rules", **_compact("Rules", 230))
+def choose_rules(channel: Channel) -> str:
+    names = rulebook.rule_set_names(session.workspace()) or [FIRST_NAME]
+    wanted = st.query_params.get("rules")
+    if wanted and wanted not in names and wanted in st.session_state.get("studio of", ())[:1]:
+        names.append(wanted)  # the editor still has its text, and says what became of the file
+    name = session.choose("Rule set", names, "rules", **_compact("Rules"))
     with st.popover("New"), session.explaining():
         _new_rule_set()
-    sheets: dict[str, Sheet] = st.session_state.setdefault("sheets", {})
-    if name not in sheets:
-        sheets[name] = Sheet(workspace, name, blank=BLANK)
-    return sheets[name]
+    with st.popover("Change"), session.explaining():
+        _change_rule_set(name, channel)
+    return name
 
 
 def choose_sentences() -> tuple[str, Sentences]:
     """The sentences, and a label that says which they are."""
-    corpus, data = session.choose_corpus(**_compact("Corpus", 210))
+    corpus, data = session.choose_corpus(**_compact("Corpus"))
     parts: dict[str, Sentences] = {
         f"{USUAL_SIZE:,} training pairs": CorpusSentences(data),
         f"{MAX_SIZE:,} training pairs": CorpusSentences(data, size=MAX_SIZE),
         DEV: CorpusSentences(data, "dev"),
     }
-    files = {
-        name: FileSentences(path) for name, path in sentence_files(session.workspace()).items()
+    files = uploads.sentence_files(session.workspace())
+    options = {
+        **parts,
+        **{n: FileSentences(path) for n, path in files.items()},
+        TYPED: FileSentences(),
     }
-    options = {**parts, **files, TYPED: FileSentences()}
     if "sentence" in st.query_params:
         st.query_params["sentences"] = DEV
-    chosen = session.choose("Sentences", list(options), "sentences", **_compact("On", 230))
+    chosen = session.choose("Sentences", list(options), "sentences", **_compact("On"))
     with st.popover("Upload trees"), session.explaining():
-        _upload_sentences()
+        _upload_sentences(chosen if chosen in files else None)
     return f"{corpus}, {chosen.lower()}" if chosen in parts else chosen, options[chosen]
 
 
-def _compact(prefix: str, width: int) -> dict[str, object]:
-    return {
-        "width": width,
-        "label_visibility": "collapsed",
-        "format_func": f"{prefix}: {{}}".format,
-    }
+def _compact(prefix: str) -> dict[str, object]:
+    return {"label_visibility": "collapsed", "format_func": f"{prefix}: {{}}".format}
+
+
+def _change_rule_set(name: str, channel: Channel) -> None:
+    workspace, label = session.workspace(), f"the rule set '{name}'"
+
+    def rename(new: str) -> None:
+        rulebook.rename_rule_set(workspace, name, new)
+        st.query_params["rules"] = new
+
+    def remove() -> None:
+        rulebook.remove_rule_set(workspace, name)
+        st.query_params.pop("rules", None)
+        channel.ask_for("reopen")  # the next rule set may be a blank one of the same name
+
+    with st.container(horizontal=True):
+        rename_button(label, name, rename, key="rename rules")
+        remove_button(label, remove, key="remove rules")
+    with st.form("replace rules", clear_on_submit=True, border=False, width=380):
+        upload = st.file_uploader("Replace it with a rule file. Its text stays under Versions.")
+        if st.form_submit_button("Replace") and upload:
+            text = _uploaded_text(upload)
+            channel.ask_for("replace", rules=text, why="importing a file", then="save")
 
 
 def _new_rule_set() -> None:
@@ -79,12 +93,13 @@ def _new_rule_set() -> None:
         if not st.form_submit_button("Create", type="primary"):
             return
     if upload:
-        proposal, text = Path(upload.name).stem, _uploaded_text(upload)
+        proposal, text = name_from(Path(upload.name).stem), _uploaded_text(upload)
     elif start in shipped:
         proposal, text = f"my-{shipped[start].name}", read_rule_text(shipped[start].file)
     else:
         proposal, text = FIRST_NAME, BLANK
-    st.query_params["rules"] = create(session.workspace(), name or proposal, text, exact=bool(name))
+    made = rulebook.create(session.workspace(), name or proposal, text, exact=bool(name))
+    st.query_params["rules"] = made
     st.rerun()
 
 
@@ -92,14 +107,31 @@ def _uploaded_text(upload: UploadedFile) -> str:
     return read_rule_text(keep_upload(session.workspace(), upload.name, upload.getvalue()))
 
 
-def _upload_sentences() -> None:
+def _upload_sentences(shown: str | None) -> None:
+    """`shown` is the uploaded file that is in use, if any."""
+    workspace = session.workspace()
+
+    def rename(old: str, new: str) -> None:
+        st.query_params["sentences"] = uploads.rename_sentences(workspace, old, new)
+
+    def remove(name: str) -> None:
+        uploads.remove_sentences(workspace, name)
+        st.query_params.pop("sentences", None)
+
     with st.form("upload trees", clear_on_submit=True, border=False, width=380):
         upload = st.file_uploader(
             "CoNLL-U, bracketed trees (.ptb), TIGER-XML, or plain text (.txt)"
         )
-        if not (st.form_submit_button("Add", type="primary") and upload):
-            return
-    st.query_params["sentences"] = keep_sentences(
-        session.workspace(), upload.name, upload.getvalue()
-    )
-    st.rerun()
+        with st.container(horizontal=True):
+            add = st.form_submit_button("Add", type="primary")
+            replace = shown and st.form_submit_button(literal(f"Replace {shown}"))
+    if shown:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(shown)
+            rename_button(f"the file '{shown}'", shown, partial(rename, shown), key="rename file")
+            remove_button(f"the file '{shown}'", partial(remove, shown), key="remove file")
+    if upload and (add or replace):
+        st.query_params["sentences"] = uploads.keep_sentences(
+            workspace, upload.name, upload.getvalue(), instead_of=shown if replace else None
+        )
+        st.rerun()

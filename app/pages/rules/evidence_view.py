@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from app.pages.rules.actions import Offer, Studio
+from app.pages.rules.channel import Json
 from app.pages.rules.lists import named_list
-from app.pages.rules.sentence_view import Json
 from experiment.studio.trial import Trial
 from reorder.engine.reorderer import Reorderer
 from reorder.language.tables import table_rows, tables_in

@@ -9,12 +9,14 @@ import streamlit as st
 from app.pages import session
 from app.pages.rules import choosers, tools
 from app.pages.rules.actions import Studio
+from app.pages.rules.channel import Channel
+from app.pages.rules.correcting import corrections_folder
 from app.pages.rules.view import studio_view
 from app.pages.waiting import is_here
 from experiment.cache import Cache, fingerprint
 from experiment.studio.bench import Bench, CorpusSentences, Sentences
 from experiment.studio.desk import Desk
-from experiment.studio.rulebook import Sheet
+from experiment.workspace.sheet import Sheet
 from reorder.language.syntax import RuleSet
 
 # The scripts are modules that import each other, so the server hands them out as files.
@@ -28,14 +30,18 @@ component = st.components.v2.component("rule_studio", js=LOADER, css=STYLE)
 
 
 def render() -> None:
-    bar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
+    channel: Channel = st.session_state.setdefault("channel", Channel())
+    bar = st.container(horizontal=True, wrap=False, vertical_alignment="center", key="toolbar")
+    notes = st.container()  # holds any message or progress bar: the component keeps its place
+    with notes:
+        _receive()  # the last actions belong to the rules and sentences that were open
     with bar:
-        sheet = choosers.choose_rules()
+        name = choosers.choose_rules(channel)
         label, sentences = choosers.choose_sentences()
-    if isinstance(sentences, CorpusSentences) and not is_here(sentences.data):
-        return
-    with st.container():  # holds any progress bar, so that the component keeps its place
-        studio = _studio(sheet, label, sentences)
+    with notes:
+        if isinstance(sentences, CorpusSentences) and not is_here(sentences.data):
+            return
+        studio = _studio(name, label, sentences, channel)
         if sentence := st.query_params.pop("sentence", None):
             with session.explaining():
                 studio.visit(sentence)
@@ -46,29 +52,28 @@ def render() -> None:
 
 @st.fragment
 def _desk(page_run: float) -> None:
-    if tools.CLICKED in st.session_state:
-        st.rerun()  # a click that leaves the editor arrives with its draft, and reruns only this
     studio: Studio = st.session_state["studio"]
     with st.container():
-        if actions := st.session_state.get("desk", {}).get("actions"):
-            studio.perform(**actions)
+        _receive()
+    if studio.tool:
+        st.rerun()
     view = {**studio_view(studio), "page_run": page_run}
     component(key="desk", data=view, on_actions_change=lambda: None)
 
 
-def _studio(sheet: Sheet, label: str, sentences: Sentences) -> Studio:
+def _receive() -> None:
+    if studio := st.session_state.get("studio"):
+        studio.receive(st.session_state.get("desk", {}).get("actions"))
+
+
+def _studio(name: str, label: str, sentences: Sentences, channel: Channel) -> Studio:
     """This tab's studio, made anew when it turns to other rules or sentences."""
-    key, state = fingerprint(sentences), st.session_state
-    old: Studio | None = state.get("studio")
-    if old and (actions := state.get("desk", {}).get("actions")):
-        old.perform(**actions)  # they belong to the rules that were open, and may hold a draft
-    if old and old.desk.sheet is sheet and state["studio sentences"] == key:
-        return old
-    corrections = session.workspace().root / "corrections"
-    studio = Studio(Desk(sheet, partial(_bench, key, sentences), corrections), label)
-    if old:
-        studio.client, studio.confirmed, studio.revision = old.client, old.confirmed, old.revision
-    state["studio"], state["studio sentences"] = studio, key
+    key, state, workspace = fingerprint(sentences), st.session_state, session.workspace()
+    if state.get("studio of") != (name, label, key):
+        bench_for = partial(_bench, key, sentences)
+        desk = Desk(Sheet(workspace, name), bench_for, corrections_folder(workspace))
+        state["studio"], state["studio of"] = Studio(desk, label, channel), (name, label, key)
+    studio: Studio = state["studio"]
     return studio
 
 

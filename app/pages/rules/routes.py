@@ -1,8 +1,73 @@
-"""What the studio asks of the server besides Streamlit."""
+"""What the studio asks of the server besides Streamlit: its scripts, and keeping its drafts.
+
+Drafts come as plain requests, which need no session and outlive the page that sends them.
+"""
 
 from pathlib import Path
+from typing import Any
 
-from starlette.routing import Mount
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-ROUTES = [Mount("/studio", StaticFiles(directory=Path(__file__).with_name("web")))]
+from app.pages import session
+from corpus.errors import InputError
+from corpus.files import explained
+from experiment.settings import Section
+from experiment.workspace.sheet import Draft, Sheet
+
+
+class DraftRequest(Section):
+    rules: str
+    draft: Draft | None = None
+    """None from an editor that is opening."""
+    keep: bool = False
+
+
+async def _draft(request: Request) -> JSONResponse:
+    try:
+        asked = DraftRequest.model_validate_json(await request.body())
+    except ValueError:
+        return JSONResponse({"error": "The draft is not kept: it holds a broken character."}, 400)
+    return JSONResponse(await run_in_threadpool(_answer, asked))
+
+
+def _answer(asked: DraftRequest) -> dict[str, Any]:
+    try:
+        sheet = Sheet(session.workspace(), asked.rules)
+        newest = sheet.draft
+        if asked.draft:
+            sheet.hold(asked.draft)
+        if asked.keep:
+            sheet.edit(sheet.text, sheet.draft.typed)
+        return {
+            "standing": sheet.standing(),
+            "base": sheet.draft.base,
+            "typed": newest.typed,
+            "opened": None if asked.draft else newest.model_dump(),
+        }
+    except (InputError, OSError) as error:
+        return {"error": str(explained(error) if isinstance(error, OSError) else error)}
+
+
+def without_error_dialogs(app: ASGIApp) -> ASGIApp:
+    """Streamlit's "Connection error" would take the keyboard from the editor in mid-word.
+
+    Its toolbar says "Connecting" even so. Only the host's settings can switch the dialog off.
+    """
+    settings = {"allowedOrigins": [], "metricsUrl": "off", "blockErrorDialogs": True}
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        is_asked = scope.get("path") == "/_stcore/host-config"
+        await (JSONResponse(settings) if is_asked else app)(scope, receive, send)
+
+    return answer
+
+
+ROUTES = [
+    Route("/studio/draft", _draft, methods=["POST"]),
+    Mount("/studio", StaticFiles(directory=Path(__file__).with_name("web"))),
+]

@@ -1,16 +1,14 @@
 """One sentence as the browser draws it: a tree for each rule that changes it."""
 
 from itertools import pairwise
-from typing import Any
 
+from app.pages.rules.channel import Json
 from experiment.studio.trial import Specimen, Trial
-from reorder.editing import reordered_tree
+from reorder.editing import addresses, reordered_tree
 from reorder.engine.moves import moved_nodes
 from reorder.engine.reorderer import Step
 from reorder.engine.sentence import Sentence
 from reorder.formats.bracketed import bracketed
-
-Json = dict[str, Any]
 
 
 def sentence_view(trial: Trial, specimen: Specimen) -> Json | None:
@@ -30,6 +28,7 @@ def sentence_view(trial: Trial, specimen: Specimen) -> Json | None:
         "kind": corrected.tree.kind,
         "translation": corrected.translation,
         "links": corrected.links,
+        "addresses": addresses(corrected.tree),
         "corrected": corrected != specimen,
         "stages": stages,
         "steps": [{"name": r.name, "line": r.file == rules.file and r.line} for r in fired],

@@ -1,42 +1,42 @@
 """The toolbar's other end: versions, downloads, and the way on to a run."""
 
+from functools import partial
+from io import BytesIO
 from itertools import islice
-from typing import Literal
+from zipfile import ZipFile
 
 import streamlit as st
 
 from app.pages import session
 from app.pages.navigation import page
 from app.pages.rules.actions import Studio
+from app.pages.rules.correcting import corrections_folder
 from app.pages.text import alert, literal
 from corpus.progress import track
 from corpus.text import read_whole
 from experiment.cache import Cache
 from experiment.studio.bench import Sentences
-from experiment.studio.rulebook import Version, difference
+from experiment.studio.rulebook import difference
 from experiment.workspace.corrections import LINKS_FILE
+from experiment.workspace.sheet import Version
 from reorder.engine.reorderer import Reorderer
 
 VERSIONS_SHOWN = 200
-TRAIN = "Train with these rules"
-CLICKED = "clicked_tool"
 
 
 def show(studio: Studio, sentences: Sentences) -> None:
-    st.space("stretch")
-    for label in ("Versions", "Export", TRAIN):
-        look: Literal["primary", "secondary"] = "primary" if label == TRAIN else "secondary"
-        st.button(label, type=look, on_click=st.session_state.update, kwargs={CLICKED: label})
-    clicked = st.session_state.pop(CLICKED, None)
-    if clicked == "Versions":
+    ask = studio.channel.ask_for
+    st.button("Versions", on_click=partial(ask, "tool", name="versions"))
+    st.button("Export", on_click=partial(ask, "tool", name="export"))
+    st.button("Train with these rules", type="primary", on_click=partial(ask, "train"))
+    tool, studio.tool = studio.tool, ""
+    if tool == "versions":
         _versions(studio)
-    elif clicked == "Export":
+    elif tool == "export":
         _export(studio, sentences)
-    elif clicked == TRAIN:
-        studio.change(studio.on_save)
-        if not (studio.desk.error or studio.conflict):
-            chosen = {"corpus": st.query_params["corpus"], "rules": studio.desk.sheet.name}
-            st.switch_page(page("runs"), query_params=chosen)
+    elif tool == "train":
+        chosen = {"corpus": st.query_params["corpus"], "rules": studio.desk.sheet.name}
+        st.switch_page(page("runs"), query_params=chosen)
 
 
 @st.dialog("Versions", width="large")
@@ -60,7 +60,7 @@ def _versions(studio: Studio) -> None:
     right.write("Restoring it would change the editor like this:")
     right.code("\n".join(changes), "diff", height=380)
     if right.button("Restore this version", type="primary"):
-        studio.change(lambda: studio.on_restore(version.text, "restoring a version"))
+        studio.channel.ask_for("replace", rules=version.text, why="restoring a version")
         st.rerun()
 
 
@@ -82,7 +82,13 @@ def _export(studio: Studio, sentences: Sentences) -> None:
         alert("Reordered text comes from the rules that were last applied.", "info")
     reordered = "".join(f"{sentence.text}\n" for sentence in trial.score.sentences)
     offer(f"These {len(trial.bench.trees):,} sentences, reordered", reordered, f"{sheet.name}.txt")
-    if (links := session.workspace().root / "corrections" / LINKS_FILE).exists():
+    if files := trial.exported(sheet.name):
+        about = "To score rules on them from the command line."
+        label, file = "These sentences with their word links", f"{sheet.name}.zip"
+        st.download_button(
+            label, _zipped(files), file, help=about, on_click="ignore", width="stretch"
+        )
+    if (links := corrections_folder(session.workspace()) / LINKS_FILE).exists():
         offer("Your corrected word links", read_whole(links), LINKS_FILE)
     if st.button("Reorder the whole corpus", help="Parsing may take minutes.", width="stretch"):
         rules = trial.score.rule_set
@@ -93,3 +99,10 @@ def _export(studio: Studio, sentences: Sentences) -> None:
             results = track(map(Reorderer(rules).apply, trees), "Reordering", progress)
             whole = "".join(f"{sentence.text}\n" for sentence in results)
         offer("The whole corpus, reordered", whole, f"{sheet.name}.all.txt")
+
+
+def _zipped(files: dict[str, str]) -> bytes:
+    with ZipFile(content := BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from app.pages.rules.actions import Studio
+from app.pages.rules.channel import Json
 from app.pages.rules.evidence_view import evidence_view, offer_view
 from app.pages.rules.keywords import KEYWORDS
-from app.pages.rules.sentence_view import Json, sentence_view
+from app.pages.rules.sentence_view import sentence_view
 from corpus.errors import InputError
 from experiment.studio.desk import Desk
 from experiment.studio.trial import Trial
@@ -14,20 +15,20 @@ from reorder.scheme import known_schemes
 
 def studio_view(studio: Studio) -> Json:
     desk, trial = studio.desk, studio.desk.trial
+    trial.reread_corrections()
     labels = known_schemes()[trial.score.rule_set.scheme or trial.bench.schemes[0]].labels
     entries = desk.selection.entries
     return {
         "key": str(desk.sheet.file),
-        "confirmed": {"client": studio.client, "number": studio.confirmed},
+        "rules": desk.sheet.name,
+        "channel": studio.channel.view(),
+        "desk": studio.id,
         "keywords": KEYWORDS,
         "glossary": {
             label: meaning for table in labels.values() for label, meaning in table.items()
         },
         "editor": {
-            "revision": studio.revision,
-            "text": desk.sheet.text,
             "tried": desk.tried,
-            "saved": desk.sheet.is_saved,
             "conflict": studio.conflict,
             "problems": list(_problems(desk)),
             "marks": [] if desk.error else list(_marks(trial)),
@@ -71,15 +72,13 @@ def _problems(desk: Desk) -> Iterator[Json]:
 
 
 def _marks(trial: Trial) -> Iterator[Json]:
-    """Notes for the ends of lines: what each rule did, and whether each test passes."""
-    scored = trial.score.tau is not None
+    """What each rule did, and whether each test passes."""
     for effect in trial.score.effects if trial.bench.trees else ():
         if effect.rule.file == trial.score.rule_set.file:
-            line = effect.rule.line
-            yield {"line": line, "kind": "faint", "note": f"in {len(effect.matched):,}"}
-            if scored:
-                yield {"line": line, "kind": "good", "note": f"▲ {len(effect.helped):,}"}
-                yield {"line": line, "kind": "bad", "note": f"▼ {len(effect.hurt):,}"}
+            notes = {"faint": f"in {len(effect.matched):,}"}
+            if trial.score.tau is not None:
+                notes |= {"good": f"▲ {len(effect.helped):,}", "bad": f"▼ {len(effect.hurt):,}"}
+            counts = [{"kind": kind, "note": note} for kind, note in notes.items()]
+            yield {"line": effect.rule.line, "counts": counts}
     for verdict in trial.verdicts:
-        kind, note = ("good", "✓") if verdict.passed else ("bad", "✗")
-        yield {"line": verdict.example.line, "kind": kind, "note": note, "failed": kind == "bad"}
+        yield {"line": verdict.example.line, "passed": verdict.passed}

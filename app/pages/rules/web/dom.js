@@ -22,6 +22,10 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const button = (label, onclick, attributes = {}) =>
   html("button", { type: "button", onclick, ...attributes }, label);
 
+/** A button that ignores the second click of a double one, which may land on its successor. */
+export const once = (label, action, attributes = {}) =>
+  button(label, ({ detail }) => detail < 2 && action(), { onmousedown: (event) => event.detail > 1 && event.preventDefault(), ...attributes });
+
 /** Buttons of which one is pressed. `options` maps each value to its label. */
 export const choice = (options, chosen, onchoose, attributes = {}) =>
   html(

@@ -1,12 +1,11 @@
 // Draws one tree as SVG. All styling is in attributes, so that an exported picture looks the same.
 
 import { svg } from "./dom.js";
-import { FONT, LABEL_SIZE, MARGIN, WORD_SIZE, chipWidth, layOut, textWidth, wordsUnder } from "./layout.js";
+import { LABEL_SIZE, MARGIN, WORD_SIZE, chipWidth, layOut, textWidth, wordsUnder } from "./layout.js";
 
 // Okabe and Ito's colours, which suit colour-blind readers, and light and dark pages alike.
 const COLOURS = ["#2f8fd0", "#e08a00", "#009e73", "#cc79a7", "#8a6fdf", "#a08a2c", "#2aa9b8"];
 const CROSSING = "#d55e00";
-const LINK_HEIGHT = 46;
 
 export const stepColour = (step) => COLOURS[step % COLOURS.length];
 
@@ -34,18 +33,21 @@ function explanation(box, { glossary, steps }) {
   ].filter(Boolean).join("\n");
 }
 
-function drawBranch(box, at, view) {
+function drawBranch(box, at, { view, font }, close) {
   if (!box.parent || box.node.inserted || (view === "dependencies" && box.isHead)) return null;
   const stroke = colourOf(box) ?? "currentColor";
   const bold = box.isHead || box.node.step != null;
   const [x1, y1, x2, y2] = [at(box.parent.x), box.parent.y + 9, at(box.x), box.y - 9];
   const bend = Math.min(y2, y1 + 12);
-  const d = `M${x1} ${y1} C${x1} ${bend} ${x2} ${y1} ${x2} ${bend} V${y2}`;
+  const side = x1 + Math.sign(x2 - x1) * Math.max(9, chipWidth(box.parent.label, font) / 2);
+  const d = close // with no room below its parent's label, a branch leaves from the side
+    ? `M${side} ${y1 - 9} H${x2} V${y2}`
+    : `M${x1} ${y1} C${x1} ${bend} ${x2} ${y1} ${x2} ${bend} V${y2}`;
   return svg("path", { d, fill: "none", stroke, "stroke-opacity": bold ? 0.9 : 0.45, "stroke-width": bold ? 1.8 : 1.1 });
 }
 
 function drawChip(box, at, options) {
-  const width = Math.max(18, chipWidth(box.label));
+  const width = Math.max(18, chipWidth(box.label, options.font));
   const colour = box.node.step != null ? stepColour(box.node.step) : "currentColor";
   const frame = { x: at(box.x) - width / 2, y: box.y - 9, width, height: 18, rx: 9 };
   const paint = { fill: colour, stroke: colour, "fill-opacity": box.node.step != null ? 0.28 : 0.07, "stroke-opacity": 0.45 };
@@ -85,8 +87,8 @@ function drawWord(box, at, baseline, options) {
 }
 
 /** Spreads the translation's words under the tree. Returns their centres and the width taken. */
-function spread(words, width) {
-  const widths = words.map((word) => textWidth(word, WORD_SIZE) + 8);
+function spread({ translation: words, font }, width) {
+  const widths = words.map((word) => textWidth(word, WORD_SIZE, font) + 8);
   const natural = widths.reduce((sum, each) => sum + each, 2 * MARGIN);
   const slack = Math.max(0, width - natural) / words.length;
   let edge = MARGIN;
@@ -94,35 +96,47 @@ function spread(words, width) {
   return { centres, width: Math.max(width, natural) };
 }
 
-function drawLinks(tree, leaves, centres, at, top, { links, translation }) {
+function drawLinks(tree, leaves, centres, at, top, { links, translation, linkHeight }, isShown) {
   const xOf = new Map(leaves.flatMap((box) => wordsUnder(tree, box.id).map((word) => [word, box.x])));
   const ends = links.filter(([word]) => xOf.has(word)).map(([word, other]) => [xOf.get(word), centres[other]]);
   const crosses = ([from, to]) => ends.some(([otherFrom, otherTo]) => (from - otherFrom) * (to - otherTo) < 0);
   const lines = ends.map((end) => {
     const look = crosses(end) ? { class: "link crossing", stroke: CROSSING, "stroke-opacity": 0.75 } : { class: "link" };
-    return line(at(end[0]), top, at(end[1]), top + LINK_HEIGHT, { "stroke-width": 1.2, ...look });
+    return line(at(end[0]), top, at(end[1]), top + linkHeight, { "stroke-width": 1.2, ...look });
   });
   const words = translation.map((word, position) =>
-    text(at(centres[position]), top + LINK_HEIGHT + 17, WORD_SIZE, word, { class: "foreign", "data-foreign": position }),
+    isShown(centres[position]) && text(at(centres[position]), top + linkHeight + 17, WORD_SIZE, word, { class: "foreign", "data-foreign": position }),
   );
   return [lines, words];
 }
 
-/** Returns the picture, its boxes, and `at`, which mirrors an x when it reads right to left. */
+/**
+ * Returns the pictures, their boxes, and `at`, which mirrors an x when it reads right to left.
+ * A tree wider than `rowWidth` is cut into rows, like a paragraph, with a picture for each.
+ */
 export function drawTree(tree, options) {
-  const { width: treeWidth, baseline, boxes } = layOut(tree, options);
-  const { centres, width } = spread(options.translation, treeWidth);
+  const { width: treeWidth, baseline, boxes, close } = layOut(tree, options);
+  const { centres, width } = spread(options, treeWidth);
   const at = (x) => (options.rightToLeft ? width - x : x);
   const leaves = boxes.filter((box) => !box.children.length);
   const hasChip = (box) => !box.node.inserted && !(options.view === "dependencies" && box.isHead);
-  const height = baseline + 22 + (options.translation.length ? LINK_HEIGHT + 24 : 0);
-  const picture = svg(
-    "svg",
-    { viewBox: `0 0 ${width} ${height}`, width, height, "font-family": FONT, role: "img" },
-    boxes.map((box) => drawBranch(box, at, options.view)),
-    drawLinks(tree, leaves, centres, at, baseline + 19, options),
-    leaves.map((box) => drawWord(box, at, baseline, options)),
-    boxes.filter(hasChip).map((box) => drawChip(box, at, options)),
-  );
-  return { picture, boxes, at, width, height };
+  const height = baseline + 22 + (options.translation.length ? options.linkHeight + 24 : 0);
+  // A word stands in the row that holds its middle, so rows overlap by the widest word.
+  const widths = [...leaves.map((box) => box.right - box.left), ...options.translation.map((word) => textWidth(word, WORD_SIZE, options.font))];
+  const overlap = width > options.rowWidth ? Math.min(options.rowWidth / 2, Math.max(...widths)) : 0;
+  const rows = overlap ? Math.ceil(width / (options.rowWidth - overlap)) : 1;
+  const step = width / rows;
+  const pictures = Array.from({ length: rows }, (_, row) => {
+    const isShown = (x) => Math.floor(x / step) === row;
+    const left = Math.min(at(row * step), at((row + 1) * step)) - overlap / 2;
+    return svg(
+      "svg",
+      { viewBox: `${left} 0 ${step + overlap} ${height}`, width: step + overlap, height, "font-family": options.font, role: "img" },
+      boxes.map((box) => drawBranch(box, at, options, close)),
+      drawLinks(tree, leaves, centres, at, baseline + 19, options, isShown),
+      leaves.filter(({ x }) => isShown(x)).map((box) => drawWord(box, at, baseline, options)),
+      boxes.filter((box) => hasChip(box) && isShown(box.x)).map((box) => drawChip(box, at, options)),
+    );
+  });
+  return { pictures, boxes, at, height };
 }

@@ -1,87 +1,167 @@
 // The rule editor: a transparent textarea over highlighted lines, so that typing, selection,
-// undo and input methods stay the browser's own.
+// undo and input methods stay the browser's own. Its text is never overwritten, only edited.
 
 import { button, html, put } from "./dom.js";
-import { highlightLine } from "./highlight.js";
+import { Draft } from "./draft.js";
+import { appending, carriedOver } from "./edits.js";
+import { Lines } from "./lines.js";
 
-const DRAFT_DELAY = 350;
+const ELSEWHERE = {
+  "other draft": "Another tab has a newer draft of these rules.",
+  "saved elsewhere": "These rules were changed in another tab or program.",
+  gone: "This rule set was renamed or removed in another tab. Save keeps this text under the old name.",
+};
 
 export class Editor {
-  constructor(studio) {
+  constructor(studio, view) {
     this.studio = studio;
     this.input = html("textarea", {
       "aria-label": "Rules",
       spellcheck: "false",
       autocapitalize: "off",
+      readonly: true,
       oninput: () => this.edited(),
       onkeydown: (event) => this.keyPressed(event),
       onkeyup: () => this.explainCaret(),
       onclick: () => this.explainCaret(),
-      onblur: () => this.sendDraft(),
+      onblur: () => this.draft.flush(),
     });
-    this.lines = html("div", { class: "lines", "aria-hidden": "true" });
-    this.frame = html("div", { class: "frame" }, html("div", { class: "sheet" }, this.lines, this.input));
-    this.bar = html("div", { class: "bar" });
+    this.lines = new Lines();
+    this.frame = html("div", { class: "frame" }, html("div", { class: "sheet" }, this.lines.element, this.input));
+    this.apply = button("Apply", () => this.send("apply"), { title: "Ctrl+Enter" });
+    this.status = html("span", { class: "faint push", role: "status", title: "Drafts are kept as you type" });
+    const bar = html(
+      "div",
+      { class: "bar" },
+      this.apply,
+      button("Save", () => this.send("save"), { title: "Keep this as a version (Ctrl+S)" }),
+      button("Undo", () => this.undo(), { title: "Take the last change or correction back (Ctrl+Z)" }),
+      this.status,
+    );
+    this.standing = html("div", { class: "messages" });
     this.messages = html("div", { class: "messages" });
     this.help = html("div", { class: "caret-help faint" });
-    this.element = html("section", { class: "editor" }, this.bar, this.frame, this.help, this.messages);
-    this.painted = [];
+    this.element = html("section", { class: "editor" }, bar, this.frame, this.help, this.standing, this.messages);
+    this.corrections = [];
+    this.waiting = 0;
+    this.turn = new Promise((resolve) => (this.opened = resolve));
+    this.draft = new Draft(this, view);
   }
 
   get text() {
     return this.input.value;
   }
 
-  update({ editor, key }) {
-    const first = this.state === undefined;
-    const rewritten = !first && editor.revision !== this.state.revision;
-    this.state = editor;
-    this.stash = `reorderlab-draft:${key}`;
-    if (first) {
-      // What was typed in the last moment before a refresh never reached the workspace.
-      this.input.value = sessionStorage.getItem(this.stash) ?? editor.text;
-      if (this.text !== editor.text) this.send("apply");
-    } else if (rewritten) this.rewrite(editor.text);
-    if (this.text === editor.text) sessionStorage.removeItem(this.stash);
-    this.paint();
-    put(this.messages, editor.conflict && this.conflict(editor.conflict), editor.problems.map((each) => this.problem(each)));
+  get busy() {
+    return this.waiting > 0 || this.draft.busy;
   }
 
-  /** Replace only what differs, as one step that Ctrl+Z takes back. */
-  rewrite(text) {
-    const old = this.text;
-    if (old === text) return;
-    let start = 0;
-    let tail = 0;
-    while (start < old.length && old[start] === text[start]) start++;
-    while (tail < Math.min(old.length, text.length) - start && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-    const focused = this.input.getRootNode().activeElement;
+  begin(text) {
+    Object.assign(this.input, { value: text, readOnly: false });
+    this.paint();
+    this.opened();
+    if (this.text !== this.state.tried) this.send("apply");
+  }
+
+  update({ editor, desk }) {
+    const isNewDesk = this.draft.now && desk !== this.desk; // other sentences, or a restart
+    [this.state, this.desk] = [editor, desk];
+    if (isNewDesk && this.text !== editor.tried) this.send("apply");
+    this.paint();
+    this.studio.redraw("problems", [editor.conflict, editor.problems], () =>
+      put(this.messages, editor.conflict && this.conflict(editor.conflict), editor.problems.map((each) => this.problem(each))),
+    );
+  }
+
+  /** Work on the text takes turns, so that each piece sees the edits of those before it. */
+  inTurn(work) {
+    this.waiting++;
+    this.studio.showBusy();
+    this.turn = this.turn.then(work).catch(reportError).then(() => {
+      this.waiting--;
+      this.studio.showEvidence();
+      this.studio.showBusy();
+    });
+  }
+
+  /** Every action that reads or changes the rules carries the text as it stands at its turn. */
+  send(type, details = {}) {
+    this.inTurn(() => this.exchange(type, details));
+  }
+
+  async exchange(type, details) {
+    this.draft.flush();
+    const answer = this.studio.send(type, { draft: this.draft.now, ...details });
+    if (type === "apply") return; // it replies with nothing to wait for
+    const { addition, source, result, origin, then = "apply" } = (await answer) ?? {};
+    const edits = addition != null || source != null;
+    const edit = edits && (addition ? appending(this.text, addition) : carriedOver(this.text, source, result));
+    if (edits && !edit) return this.studio.say("You have typed in those lines since, so they stay as they are. Apply the rules, and try again.");
+    if (edit) this.make(edit);
+    if (origin) this.draft.change(origin);
+    this.draft.flush();
+    if (edit) await this.exchange(then, {});
+  }
+
+  /** A rule goes in at once, with the caret after it. A second click on its button adds nothing. */
+  add(rule, { apply = true } = {}) {
+    if (this.input.readOnly) return;
+    const isThere = this.text.endsWith(rule) || (this.text.includes(rule) && !this.state.tried.includes(rule));
     this.input.focus({ preventScroll: true });
-    this.input.setSelectionRange(start, old.length - tail);
-    this.type(text.slice(start, text.length - tail));
+    if (isThere) return;
+    this.make(appending(this.text, rule));
+    this.input.setSelectionRange(this.text.length, this.text.length);
     this.reveal();
-    focused?.focus({ preventScroll: true });
+    if (apply) this.send("apply", { added: true });
+    else this.studio.send("tab", { name: this.studio.view.evidence.tab });
+  }
+
+  /** One step that Ctrl+Z takes back. The focus and the caret stay where the user has them. */
+  make({ start, stop, text }) {
+    if (start === stop && !text) return;
+    const { input } = this;
+    const active = () => input.getRootNode().activeElement;
+    const focused = active() ?? document.activeElement;
+    const moved = (at) => (at <= start ? at : Math.max(at, stop) + start + text.length - stop);
+    const caret = [moved(input.selectionStart), moved(input.selectionEnd)];
+    input.focus({ preventScroll: true });
+    input.setSelectionRange(start, stop);
+    if (active() === input) this.type(text);
+    else input.setRangeText(text); // under Wide, or behind a dialog, it cannot take the focus
+    this.edited();
+    if (focused === input) return input.setSelectionRange(...caret);
+    this.reveal();
+    focused.focus({ preventScroll: true });
   }
 
   type(text) {
     document.execCommand(text ? "insertText" : "delete", false, text);
   }
 
+  /** A correction takes its place among the edits that Undo goes back through. */
+  correct(type, details) {
+    this.corrections.push({ text: this.text, answer: this.studio.send(type, details) });
+  }
+
+  undo() {
+    this.inTurn(async () => {
+      while (this.corrections.at(-1)?.text === this.text) {
+        const reply = await this.corrections.pop().answer;
+        if (reply) return void this.studio.send("undo", reply);
+      }
+      const before = this.text;
+      this.input.focus({ preventScroll: true });
+      while (this.text === before && document.execCommand("undo")); // the page's boxes share one history
+      await this.exchange("apply", {});
+    });
+  }
+
   edited() {
-    sessionStorage.setItem(this.stash, this.text);
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.sendDraft(), DRAFT_DELAY);
-    this.paint();
-  }
-
-  sendDraft() {
-    if (this.timer && this.text !== this.state.text) this.send("draft");
-  }
-
-  /** Every action that reads or changes the rules carries the text as it stands now. */
-  send(type, details = {}) {
-    this.timer = clearTimeout(this.timer);
-    this.studio.send(type, { text: this.text, revision: this.state.revision, ...details });
+    try {
+      this.draft.change({ text: this.text });
+    } finally {
+      this.paint();
+    }
   }
 
   keyPressed(event) {
@@ -89,6 +169,7 @@ export class Editor {
     if (event.isComposing) return;
     if (command && event.key === "Enter") this.send("apply");
     else if (command && event.key === "s") this.send("save");
+    else if (command && event.key === "z" && !event.shiftKey && this.corrections.at(-1)?.text === this.text) this.undo();
     else if (command && event.key === "/") this.toggleComment();
     else if (event.key === "Enter") this.newLine();
     else if (event.key === "Escape") this.input.blur();
@@ -128,7 +209,7 @@ export class Editor {
   }
 
   reveal() {
-    const row = this.lines.children[this.caretLine - 1];
+    const row = this.lines.element.children[this.caretLine - 1];
     this.frame.scrollTop = (row?.offsetTop ?? 0) - this.frame.clientHeight / 2;
   }
 
@@ -141,48 +222,28 @@ export class Editor {
   }
 
   paint() {
-    const lines = this.text.split("\n");
-    const marks = this.marksFor(lines);
-    const keywords = Object.keys(this.studio.view.keywords);
-    // Rows that look the same are kept, so that a long file costs no more than a short one.
-    const spare = Map.groupBy(this.painted, ({ key }) => key);
-    this.painted = lines.map((line, index) => {
-      const key = JSON.stringify([line, marks.get(index)]);
-      return spare.get(key)?.shift() ?? { key, row: drawRow(line, marks.get(index) ?? [], keywords) };
-    });
-    const rows = new Set(this.painted.map(({ row }) => row));
-    for (const row of [...this.lines.children]) if (!rows.has(row)) row.remove();
-    this.painted.forEach(({ row }, index) => {
-      if (this.lines.children[index] !== row) this.lines.insertBefore(row, this.lines.children[index] ?? null);
-    });
-    this.paintBar();
+    this.lines.paint(this.text, this.state, Object.keys(this.studio.view.keywords));
+    this.paintStanding();
   }
 
-  /** Marks follow their line while the text around it is edited, and go when it changes. */
-  marksFor(lines) {
-    const marked = this.state.tried.split("\n");
-    const indexOf = ({ line }) => (lines[line - 1] === marked[line - 1] ? line - 1 : lines.indexOf(marked[line - 1]));
-    return Map.groupBy([...this.state.problems.filter(({ line }) => line), ...this.state.marks], indexOf);
-  }
-
-  paintBar() {
-    const unapplied = this.text !== this.state.tried;
-    const saved = this.state.saved && this.text === this.state.text;
-    const status = saved ? "Saved" : unapplied ? "Draft, not applied yet" : "Draft";
-    if (status === this.status) return;
-    this.status = status;
-    const undo = () => {
-      this.input.focus();
-      document.execCommand("undo");
-      this.send("apply");
-    };
-    put(
-      this.bar,
-      button("Apply", () => this.send("apply"), { class: unapplied && "primary", title: "Ctrl+Enter" }),
-      button("Save", () => this.send("save"), { title: "Keep this as a version (Ctrl+S)" }),
-      button("Undo", undo, { title: "Take the last change back (Ctrl+Z)" }),
-      html("span", { class: "faint push", role: "status", title: "Drafts are kept as you type" }, status),
+  /** Says whose text this is, and whether the workspace has it. */
+  paintStanding() {
+    const { now, standing, error, unsent } = this.draft;
+    const unapplied = Boolean(now) && this.text !== this.state.tried;
+    const elsewhere = !unsent && ELSEWHERE[standing];
+    const kept = standing === "saved" && !unsent ? "Saved" : unapplied ? "Draft, not applied yet" : "Draft";
+    this.status.textContent = error ? "Not kept yet" : elsewhere ? "This tab's own text" : now ? kept : "";
+    this.apply.classList.toggle("primary", unapplied);
+    const message = error || (!this.state.conflict && elsewhere);
+    const choices = () => [
+      button("Take theirs", () => this.send("take")),
+      button("Keep mine", () => this.draft.renew()),
+      html("span", { class: "faint" }, " Either way, both stay under Versions."),
+    ];
+    this.studio.redraw("standing", message, () =>
+      put(this.standing, message && html("div", { class: "message warning", role: "alert" }, message, " ", !error && standing !== "gone" && choices())),
     );
+    this.studio.showBusy();
   }
 
   problem({ line, column, message, kind }) {
@@ -198,15 +259,8 @@ export class Editor {
       "These rules were saved somewhere else since you opened them. Saving yours would change this:",
       html("pre", { class: "code" }, marked),
       button("Save mine", () => this.send("save", { overwrite: true })),
-      button("Take theirs", () => this.send("take_saved")),
+      button("Take theirs", () => this.send("take", { saved: true })),
       html("span", { class: "faint" }, " Either way, both stay under Versions."),
     );
   }
-}
-
-function drawRow(line, marks, keywords) {
-  const fault = marks.find(({ message }) => message);
-  const notes = marks.filter(({ note }) => note).map(({ note, kind }) => html("span", { class: kind }, note));
-  const content = highlightLine(line, keywords, fault?.column);
-  return html("div", { class: `row ${fault?.kind ?? (marks.some(({ failed }) => failed) ? "error" : "")}` }, html("span", { class: "number" }), html("span", {}, content), notes.length > 0 && html("span", { class: "notes" }, notes));
 }

@@ -1,6 +1,6 @@
 // What the corpus says about the rules, and what to try next.
 
-import { button, choice, counted, gain, hint, html, tau } from "./dom.js";
+import { button, choice, counted, gain, hint, html, once, tau } from "./dom.js";
 import { highlighted } from "./highlight.js";
 import { precedenceTables } from "./table.js";
 
@@ -49,7 +49,7 @@ function drawCandidate(studio, { rule, gain: change, matches, helped, hurt, exam
         opener(studio, `helps ${helped.toLocaleString("en")}`, helped, { name: "candidate", rule, effect: "helped" }, "good"),
         opener(studio, `hurts ${hurt}`, hurt, { name: "candidate", rule, effect: "hurt" }, "bad"),
       ];
-  const add = button("Add", () => studio.editor.send("add", { rule }), { class: "primary push" });
+  const add = once("Add", () => studio.editor.add(rule), { class: "primary push" });
   return html(
     "article",
     { class: "card" },
@@ -60,9 +60,9 @@ function drawCandidate(studio, { rule, gain: change, matches, helped, hurt, exam
 }
 
 function drawPattern(studio, [pattern, count]) {
-  const start = () => studio.editor.send("add", { rule: `rule "New rule"\n  at ${pattern}\n  `, unfinished: true });
+  const start = () => studio.editor.add(`rule "New rule"\n  at ${pattern}\n  `, { apply: false });
   const found = opener(studio, `found in ${counted(count, "sentence")}`, count, { name: "pattern", query: pattern });
-  const actions = html("div", { class: "bar" }, found, button("Start a rule", start, { class: "primary push" }));
+  const actions = html("div", { class: "bar" }, found, once("Start a rule", start, { class: "primary push" }));
   return html("article", { class: "card" }, code(studio, `at ${pattern}`), actions);
 }
 
@@ -79,7 +79,7 @@ function drawProposal(studio, { title, patterns, candidates }) {
 function drawSuggestions(studio, { suggestions }) {
   if (!suggestions) return hint("Looking for rules that would help…");
   if (!suggestions.length) return hint("No further rule helps on held-out sentences. See Remaining for what is still out of order.");
-  const dismiss = (rule) => button("Dismiss", () => studio.send("dismiss", { rule }));
+  const dismiss = (rule) => once("Dismiss", () => studio.send("dismiss", { rule }));
   return suggestions.map((each) => drawCandidate(studio, each, dismiss(each.rule)));
 }
 
@@ -143,6 +143,7 @@ function drawHelp(studio) {
     "double-click": "Fold or unfold a phrase",
     "Ctrl+Enter": "Apply the rules",
     "Ctrl+S": "Save a version",
+    "Ctrl+Z": "Take the last change or correction back",
     "Ctrl+/": "Switch the selected lines off or on",
     Esc: "Leave the editor",
   };

@@ -21,16 +21,18 @@ export function moveTo(box, x) {
 }
 
 /** Calls `click(box)` and `drop(box, {x, target})`. While dragging, shows `preview` of the same. */
-export function listen({ picture, boxes, at }, { click, drop, preview }) {
+export function listen({ pictures, boxes, at }, { click, drop, preview }) {
   const boxAt = (element) => boxes.find((box) => String(box.id) === element?.closest("[data-node]")?.dataset.node);
-  const overlay = picture.appendChild(svg("g", { "pointer-events": "none" }));
+  const overlay = svg("g", { "pointer-events": "none" });
 
   function placeOf({ clientX, clientY }) {
+    const picture = pictures.find((row) => clientY < row.getBoundingClientRect().bottom) ?? pictures.at(-1);
     const point = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
-    return { point, x: at(point.x), target: boxAt(picture.getRootNode().elementFromPoint(clientX, clientY)) };
+    return { picture, point, x: at(point.x), target: boxAt(picture.getRootNode().elementFromPoint(clientX, clientY)) };
   }
 
-  picture.addEventListener("pointerdown", (start) => {
+  const canvas = pictures[0].parentElement;
+  canvas.addEventListener("pointerdown", (start) => {
     const box = boxAt(start.target);
     if (!box || box.node.inserted || start.button !== 0) return;
     const gesture = new AbortController();
@@ -38,12 +40,13 @@ export function listen({ picture, boxes, at }, { click, drop, preview }) {
     const isDrag = (event) => Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > DRAG_DISTANCE;
     const end = () => {
       gesture.abort();
-      overlay.replaceChildren();
+      overlay.remove();
     };
     on("pointermove", (event) => {
       if (!isDrag(event)) return;
-      scrollTowards(picture.parentElement, event.clientX);
-      overlay.replaceChildren(...preview(box, placeOf(event)));
+      scrollTowards(canvas, event.clientX);
+      const place = placeOf(event);
+      place.picture.appendChild(overlay).replaceChildren(...preview(box, place));
     });
     on("pointerup", (event) => {
       end();

@@ -3,18 +3,21 @@
 export const WORD_SIZE = 15;
 export const LABEL_SIZE = 11.5;
 export const FONT = "'Source Sans', 'Noto Sans', sans-serif";
+// A picture leaves the page's font behind. These are wide, so that no stand-in makes words touch.
+export const EXPORT_FONT = "Verdana, 'DejaVu Sans', sans-serif";
 export const MARGIN = 12;
-const TALLEST = 180; // deep trees are drawn closer, down to what their labels need
+const STOREY = 28;
+const LEAST_STOREY = { dependencies: 11, phrases: 21 }; // only a phrase's label has others right below
 const GAP = 9;
 
 const ruler = document.createElement("canvas").getContext("2d");
 
-export function textWidth(text, size) {
-  ruler.font = `${size}px ${FONT}`;
+export function textWidth(text, size, font = FONT) {
+  ruler.font = `${size}px ${font}`;
   return ruler.measureText(text).width;
 }
 
-export const chipWidth = (label) => (label ? textWidth(label, LABEL_SIZE) + 12 : 0);
+export const chipWidth = (label, font) => (label ? textWidth(label, LABEL_SIZE, font) + 12 : 0);
 
 export const wordsUnder = (tree, id) =>
   tree.nodes[id].children.length ? tree.nodes[id].children.flatMap((child) => wordsUnder(tree, child)) : [id];
@@ -31,10 +34,11 @@ function labelOf(node, isHead, kind, view) {
 }
 
 /**
- * Returns {width, baseline, boxes}. Each box has its node, parent box, x, y and left and right
+ * Returns {width, baseline, boxes, close}. Each box has its node, parent box, x, y and left and right
  * edges. A box in the dependency view stands over its head word; one in the phrase view is centred.
+ * A deep tree is drawn closer, so that its labels take no more height than `tallest` if they can.
  */
-export function layOut(tree, { kind, view, folded }) {
+export function layOut(tree, { kind, view, folded, font, tallest }) {
   const boxes = [];
   let edge = MARGIN;
 
@@ -43,11 +47,11 @@ export function layOut(tree, { kind, view, folded }) {
     const isHead = parent?.node.head === id;
     const box = { id, node, parent, isHead, left: edge, folded: folded.has(id) && node.children.length > 0 };
     box.label = view === "dependencies" && isHead ? "" : labelOf(node, isHead, kind, view);
-    const width = Math.max(widestAbove, chipWidth(box.label));
+    const width = Math.max(widestAbove, chipWidth(box.label, font));
     if (box.folded || !node.children.length) {
       box.text = box.folded ? foldedText(tree, id) : node.form;
       box.tag = box.folded || (kind === "phrase" && view === "phrases") ? "" : node.category;
-      edge += Math.max(width, textWidth(box.text, WORD_SIZE), textWidth(box.tag ?? "", LABEL_SIZE)) + GAP;
+      edge += Math.max(width, textWidth(box.text, WORD_SIZE, font), textWidth(box.tag ?? "", LABEL_SIZE, font)) + GAP;
       Object.assign(box, { children: [], x: (box.left + edge) / 2, level: 0 });
     } else {
       const standsOver = (child) => (view === "dependencies" ? child === node.head : node.children.length === 1);
@@ -64,10 +68,10 @@ export function layOut(tree, { kind, view, folded }) {
   }
 
   const root = place(tree.root, null, 0);
-  const storey = Math.max(24, Math.min(28, TALLEST / root.level));
+  const storey = Math.max(LEAST_STOREY[view], Math.min(STOREY, tallest / Math.max(1, root.level)));
   for (const box of boxes.toReversed()) {
     const mergedWithParent = view === "dependencies" && box.isHead;
     box.y = mergedWithParent ? box.parent.y : MARGIN + (root.level - box.level) * storey;
   }
-  return { width: edge + MARGIN, baseline: MARGIN + root.level * storey + 32, boxes };
+  return { width: edge + MARGIN, baseline: MARGIN + root.level * storey + 32, boxes, close: storey < LEAST_STOREY.phrases };
 }

@@ -5,58 +5,94 @@ import { Editor } from "./editor.js";
 import { drawEvidence, drawTabs } from "./evidence.js";
 import { Finder } from "./finder.js";
 import { drawScore } from "./score.js";
+import { isBeingEdited } from "./table.js";
 import { Trees } from "./trees.js";
 
 class Studio {
-  constructor(parent) {
+  constructor(parent, view) {
     this.client = crypto.randomUUID();
     this.sent = 0;
     this.pending = [];
     this.drawn = {};
-    this.editor = new Editor(this);
+    this.errand = view.channel.errand?.id; // it was meant for the studio before this one
+    this.editor = new Editor(this, view);
     this.finder = new Finder(this);
     this.trees = new Trees(this);
     const part = (name) => (this[name] = html("div", { class: name }));
     this.element = html(
       "div",
       // Streamlit cannot see into a component, and would take typed letters for its shortcuts.
-      { class: "studio", onkeydown: (event) => event.key.length === 1 && event.stopPropagation() },
+      { class: "studio", onkeydown: (event) => event.key.length === 1 && !event.ctrlKey && !event.metaKey && event.stopPropagation() },
       html("div", { class: "side" }, part("score"), this.editor.element, part("tabbar"), part("evidence")),
       html("div", { class: "side" }, this.finder.element, part("notice"), this.trees.element),
     );
     parent.append(this.element);
     // A poll that crosses a click on a link would bring Streamlit back to this page.
     addEventListener("pointerdown", (event) => (this.away = !event.composedPath().includes(this.element)), true);
+    addEventListener("keydown", (event) => {
+      if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || !this.element.isConnected) return;
+      if (event.composedPath()[0].matches("input, textarea")) return;
+      event.preventDefault();
+      this.editor.undo();
+    });
     this.element.addEventListener("pointermove", () => this.poll({ back: true }));
   }
 
-  /** Actions are sent again until Python confirms them, since Streamlit keeps only the latest value. */
+  /** Resolves to Python's reply. Streamlit keeps only the latest value, so all that waits is sent. */
   send(type, details = {}) {
-    this.pending.push({ type, number: ++this.sent, ...details });
-    this.setStateValue("actions", { client: this.client, queue: [...this.pending] });
-    this.element.setAttribute("aria-busy", String(this.busy));
+    return new Promise((resolve) => {
+      this.pending.push({ action: { type, number: ++this.sent, ...details }, resolve });
+      this.transmit();
+      this.showBusy();
+    });
   }
 
-  get busy() {
-    return this.pending.some(({ type }) => type !== "poll");
+  transmit() {
+    const { rules, channel } = this.view;
+    this.setStateValue("actions", { session: channel.session, client: this.client, rules, queue: this.pending.map(({ action }) => action) });
+  }
+
+  showBusy() {
+    this.element.setAttribute("aria-busy", String(this.editor.busy || this.pending.some(({ action }) => action.type !== "poll")));
+  }
+
+  say(notice) {
+    put(this.notice, notice && html("div", { class: "message error", role: "alert" }, notice));
+  }
+
+  hear({ client, confirmed, replies, errand }, pageWasRedrawn) {
+    while (client === this.client && this.pending[0]?.action.number <= confirmed) {
+      const { action, resolve } = this.pending.shift();
+      resolve(replies[action.number]);
+    }
+    if (pageWasRedrawn && this.pending.length) this.transmit(); // the connection may have been lost
+    if (errand && errand.id !== this.errand) this.editor.send(errand.type, errand.details);
+    this.errand = errand?.id;
   }
 
   update(view) {
     const pageWasRedrawn = view.page_run !== this.view?.page_run;
+    const answered = view.channel.confirmed !== this.view?.channel.confirmed && this.pending[0]?.action.type !== "poll";
+    if (answered || view.notice !== this.view.notice) this.say(view.notice);
     this.view = view;
-    if (view.confirmed.client === this.client) this.pending = this.pending.filter(({ number }) => number > view.confirmed.number);
+    this.hear(view.channel, pageWasRedrawn);
     this.editor.update(view);
     this.redraw("score", [view.score, view.tests], () => put(this.score, drawScore(view)));
     this.redraw("finder", view.list, () => this.finder.update(view));
     this.redraw("trees", view.sentence, () => this.trees.update(view));
     this.redraw("tab", [view.evidence.tab, view.proposal], () => (this.evidence.scrollTop = 0));
-    this.redraw("evidence", [view.evidence, view.proposal, view.tests], () => {
+    this.showEvidence();
+    this.showBusy();
+    this.poll({ back: pageWasRedrawn });
+  }
+
+  showEvidence() {
+    const { evidence, proposal, tests } = this.view;
+    if (isBeingEdited(this)) return;
+    this.redraw("evidence", [evidence, proposal, tests], () => {
       put(this.tabbar, drawTabs(this));
       put(this.evidence, drawEvidence(this));
     });
-    put(this.notice, view.notice && html("div", { class: "message error", role: "alert" }, view.notice));
-    this.element.setAttribute("aria-busy", String(this.busy));
-    this.poll({ back: pageWasRedrawn });
   }
 
   /** Ask again for what Python is still working out. */
@@ -74,9 +110,11 @@ class Studio {
 }
 
 export default function render({ data, parentElement, setStateValue }) {
-  if (parentElement.studio?.view.key !== data.key) {
+  const { errand } = data.channel;
+  const reopens = errand?.type === "reopen" && errand.id !== parentElement.studio?.errand;
+  if (reopens || parentElement.studio?.view.key !== data.key) {
     parentElement.studio?.element.remove();
-    parentElement.studio = new Studio(parentElement);
+    parentElement.studio = new Studio(parentElement, data);
   }
   parentElement.studio.setStateValue = setStateValue;
   parentElement.studio.update(data);

@@ -1,11 +1,18 @@
 // A precedence rule as Xu et al. print it: a label, a weight and an order type in each row.
 
-import { button, hint, html } from "./dom.js";
+import { button, hint, html, once } from "./dom.js";
+
+/** A table is not drawn anew while a cell is typed in, or while its changes are on their way. */
+export function isBeingEdited({ evidence, editor, view }) {
+  const cell = evidence.querySelector(".precedence input:focus");
+  const unsettled = editor.waiting > 0 || (cell && cell.value !== cell.defaultValue);
+  return unsettled && view.evidence.tab === "tables" && evidence.querySelector(".precedence") && !view.proposal;
+}
 
 export function precedenceTables(studio, { tables }) {
   if (!tables.length) {
-    const add = () => studio.editor.send("add", { rule: 'rule "Verb follows its object"\n  at VB*\n  order ... > dobj > self\n  barrier punct cc\n' });
-    return [hint("Each rule with an ", html("code", {}, "order"), " line appears here as a table."), button("Add one for verbs", add)];
+    const add = () => studio.editor.add('rule "Verb follows its object"\n  at VB*\n  order ... > dobj > self\n  barrier punct cc\n');
+    return [hint("Each rule with an ", html("code", {}, "order"), " line appears here as a table."), once("Add one for verbs", add)];
   }
   return [
     hint("Heavier children come first. REVERSE flips those of equal weight. ", html("code", {}, "..."), " is all that is not listed."),
@@ -14,33 +21,40 @@ export function precedenceTables(studio, { tables }) {
   ];
 }
 
-function drawTable(studio, { name, at, line, rows }, table) {
-  const submit = (changed) => studio.editor.send("table", { table, rows: changed });
-  const cell = (tag, index, field, attributes, ...children) => {
+function drawTable(studio, { name, at, line, rows: drawn }, table) {
+  let rows = drawn.map((row) => ({ ...row })); // they change with the cells, ahead of Python's answer
+  const submit = () => studio.editor.send("table", { table, name, rows: structuredClone([...rows, spare]) });
+  const cell = (tag, row, field, attributes, ...children) => {
     const onchange = ({ target }) => {
+      if (field === "weight" && target.value === "") return void (target.value = target.defaultValue);
       const value = field === "weight" ? Number(target.value) : field === "reverse" ? target.value === "REVERSE" : target.value;
       // Rows of one weight share their order type.
-      const follows = (row, other) => other === index || (field === "reverse" && row.weight === rows[index].weight);
-      submit(rows.map((row, other) => (follows(row, other) ? { ...row, [field]: value } : row)));
+      for (const other of field === "reverse" ? rows.filter(({ weight }) => weight === row.weight) : [row]) other[field] = value;
+      target.defaultValue = target.value;
+      submit();
     };
-    return html("td", {}, html(tag, { "aria-label": `${field} of ${rows[index].label}`, onchange, ...attributes }, children));
+    return html("td", {}, html(tag, { "aria-label": `${field} of ${row.label}`, onchange, ...attributes }, children));
   };
-  const drawRow = ({ label, weight, reverse }, index) =>
+  const remove = (row) => {
+    rows = rows.filter((other) => other !== row);
+    submit();
+  };
+  const drawRow = (row) =>
     html(
       "tr",
       {},
-      cell("input", index, "label", { value: label, list: "labels" }),
-      cell("input", index, "weight", { value: weight, type: "number", step: "any" }),
-      cell("select", index, "reverse", {}, html("option", {}, "NORMAL"), html("option", { selected: reverse }, "REVERSE")),
-      html("td", {}, button("×", () => submit(rows.toSpliced(index, 1)), { class: "link", "aria-label": `Remove ${label}` })),
+      cell("input", row, "label", { value: row.label, list: "labels" }),
+      cell("input", row, "weight", { value: row.weight, type: "number", step: "any" }),
+      cell("select", row, "reverse", {}, html("option", {}, "NORMAL"), html("option", { selected: row.reverse }, "REVERSE")),
+      html("td", {}, once("×", () => remove(row), { class: "link", "aria-label": `Remove ${row.label}` })),
     );
-  const onchange = ({ target }) => submit([...rows, { label: target.value, weight: 0, reverse: false }]);
+  const spare = { label: "", weight: 0, reverse: false };
   return html(
     "table",
     { class: "precedence" },
     html("caption", {}, button(name, () => studio.editor.goTo(line), { class: "link" }), " ", html("code", {}, at)),
     html("tr", {}, ["Label", "Weight", "Order", ""].map((title) => html("th", {}, title))),
     rows.map(drawRow),
-    html("tr", {}, html("td", {}, html("input", { placeholder: "Add a label", list: "labels", onchange }))),
+    html("tr", {}, cell("input", spare, "label", { placeholder: "Add a label", list: "labels", "aria-label": "Add a label" })),
   );
 }

@@ -1,10 +1,13 @@
 // One sentence before and after the rules, and what can be done to it with the mouse.
 
-import { button, choice, download, gain, hint, html, put, tau } from "./dom.js";
+import { button, choice, download, gain, hint, html, once, put, tau } from "./dom.js";
 import { drawTree, stepColour } from "./drawing.js";
 import { arrowPreview, listen, movePreview, moveTo } from "./gestures.js";
+import { EXPORT_FONT, FONT } from "./layout.js";
 
-const SMALLEST_FIT = 0.8;
+const SMALLEST_FIT = 0.8; // any smaller, and labels cannot be read
+const ROOMY = { tallest: 200, linkHeight: 46 };
+const LEAST_LINK_HEIGHT = 20;
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}\p{Script=Adlam}]/gu;
 const MODES = { rules: "Write rules", parse: "Correct the parse", links: "Correct links" };
 const HINTS = {
@@ -22,14 +25,14 @@ export class Trees {
   constructor(studio) {
     this.studio = studio;
     this.element = html("section", { class: "trees" });
-    this.look = { mode: "rules", view: null, zoom: null, flipped: false, wide: false };
-    new ResizeObserver(() => this.scale()).observe(this.element);
+    this.look = { mode: "rules", view: null, zoom: null, inRows: false, flipped: false, wide: false };
+    new ResizeObserver(() => this.sentence && this.fill()).observe(this.element);
   }
 
   update({ sentence }) {
     const same = sentence?.text === this.sentence?.text;
     this.sentence = sentence;
-    this.change({ step: null, pinning: false, selected: null, ...(same || { folded: new Set() }) }, same);
+    this.change({ step: null, pinning: false, forgetting: false, selected: null, ...(same || { folded: new Set() }) }, same);
   }
 
   change(look, keepScroll = true) {
@@ -37,14 +40,22 @@ export class Trees {
     this.element.classList.toggle("wide", this.look.wide);
     const scrolls = [...this.element.querySelectorAll(".canvas")].map(({ scrollLeft }) => scrollLeft);
     put(this.element, this.sentence ? this.draw() : hint("No sentence to show. Type one above, or search for something else."));
-    this.scale();
+    if (this.sentence) this.fill();
     this.element.querySelectorAll(".canvas").forEach((canvas, index) => (canvas.scrollLeft = keepScroll ? (scrolls[index] ?? 0) : 0));
+    const step = this.element.querySelector(".step[aria-pressed=true]");
+    if (step) step.parentElement.scrollLeft = step.getBoundingClientRect().right - step.parentElement.getBoundingClientRect().right + 2;
     this.element.querySelector("[autofocus]")?.focus();
   }
 
-  /** Node numbers mean something only in the sentence that they were drawn for. */
-  send(type, details = {}) {
-    this.studio.send(type, { sentence: this.sentence.text, ...details });
+  /** Nodes go by their addresses, since a correction that gets there first changes their numbers. */
+  about(nodes, details = {}) {
+    const { text, translation, addresses } = this.sentence;
+    const address = (id) => addresses[id] ?? addresses.at(-1); // the top over inserted words is the root
+    return { sentence: [text, translation], ...details, ...Object.fromEntries(Object.entries(nodes).map(([name, id]) => [name, address(id)])) };
+  }
+
+  correct(type, nodes = {}, details = {}) {
+    this.studio.editor.correct(type, this.about(nodes, details));
   }
 
   get mode() {
@@ -64,16 +75,28 @@ export class Trees {
   draw() {
     const { stages, steps, translation, corrected } = this.sentence;
     const shown = this.look.step ?? steps.length;
+    this.panels = [];
     const modes = Object.fromEntries(Object.entries(MODES).filter(([mode]) => mode !== "links" || translation.length));
-    const forget = button("Forget my corrections", () => this.send("forget_corrections"), { class: "link" });
+    const forget = button("Forget my corrections", () => this.change({ forgetting: true }), { class: "link" });
     return [
       html("div", { class: "bar wrap" }, choice(modes, this.mode, (mode) => this.change({ mode, selected: null })), this.viewControls()),
       hint(HINTS[this.mode], " ", corrected && forget),
+      this.look.forgetting && this.forgetQuestion(),
       this.look.selected != null && this.mode === "parse" && this.labelForm(stages[0].nodes[this.look.selected]),
       this.panel("Before", stages[0]),
       html("div", { class: "bar steps" }, !this.look.pinning && this.stepper(shown), this.pinControls(stages.at(-1).text)),
       this.panel("After", stages[shown]),
     ];
+  }
+
+  forgetQuestion() {
+    return html(
+      "div",
+      { class: "message warning", role: "alert" },
+      "Forget your corrections of this sentence's parse and links? Undo brings them back. ",
+      once("Yes, forget them", () => this.correct("forget_corrections")),
+      button("Cancel", () => this.change({ forgetting: false })),
+    );
   }
 
   viewControls() {
@@ -88,23 +111,31 @@ export class Trees {
         "div",
         { class: "choice" },
         button("−", () => zoom(1 / 1.2), { "aria-label": "Zoom out" }),
-        button("Fit", () => this.change({ zoom: this.fit }), { title: "Show the whole sentence" }),
+        button("Fit", () => this.change({ zoom: null, inRows: !this.look.inRows || this.look.zoom != null }), { "aria-pressed": String(this.look.inRows), title: "Show the whole sentence, a long one in rows" }),
         button("+", () => zoom(1.2), { "aria-label": "Zoom in" }),
         button("Wide", () => this.change({ wide: !this.look.wide }), { "aria-pressed": String(this.look.wide), title: "Give the trees the whole window" }),
       ),
     );
   }
 
-  scale() {
-    const pictures = [...this.element.querySelectorAll(".canvas svg")];
-    const widest = Math.max(...pictures.map((picture) => picture.viewBox.baseVal.width));
-    const total = (measure) => pictures.reduce((sum, picture) => sum + measure(picture), 0);
-    const content = this.element.lastChild?.getBoundingClientRect().bottom - this.element.firstChild?.getBoundingClientRect().top;
-    const room = this.element.clientHeight - (content - total((picture) => picture.clientHeight)) - 8;
-    const byHeight = Math.max(SMALLEST_FIT, room / total((picture) => picture.viewBox.baseVal.height));
-    this.fit = Math.min(1.2, byHeight, (this.element.clientWidth - 22) / widest);
-    this.scaleNow = this.look.zoom ?? Math.max(SMALLEST_FIT, this.fit);
-    for (const picture of pictures) picture.style.width = `${picture.viewBox.baseVal.width * this.scaleNow}px`;
+  /** Draws both trees into the room that the rest leaves: first closer, then smaller. */
+  fill() {
+    const { element, look } = this;
+    const pictures = () => [...element.querySelectorAll(".canvas svg")];
+    const total = (measure) => pictures().reduce((sum, picture) => sum + measure(picture), 0);
+    const across = element.clientWidth - 22;
+    const draw = (size) => this.panels.forEach((paint) => paint({ ...size, rowWidth: look.inRows ? across / (look.zoom ?? SMALLEST_FIT) : Infinity }));
+    const height = () => total((picture) => picture.viewBox.baseVal.height);
+    draw(ROOMY);
+    const content = element.lastChild.getBoundingClientRect().bottom - element.firstChild.getBoundingClientRect().top;
+    const room = element.clientHeight - (content - total((picture) => picture.getBoundingClientRect().height)) - 20;
+    const byWidth = Math.max(SMALLEST_FIT, across / Math.max(...pictures().map((picture) => picture.viewBox.baseVal.width)));
+    for (const share of [0.75, 0.55, 0.35]) {
+      if (look.zoom || height() * Math.min(0.9, byWidth) <= room) break;
+      draw({ tallest: share * ROOMY.tallest, linkHeight: Math.max(LEAST_LINK_HEIGHT, share * ROOMY.linkHeight) });
+    }
+    this.scaleNow = look.zoom ?? Math.min(1.2, byWidth, Math.max(SMALLEST_FIT, room / height()));
+    for (const picture of pictures()) picture.style.width = `${picture.viewBox.baseVal.width * this.scaleNow}px`;
   }
 
   stepper(shown) {
@@ -121,9 +152,9 @@ export class Trees {
       });
     return html(
       "div",
-      { class: "bar wrap" },
+      { class: "bar" },
       html("div", { class: "choice" }, button("◂", () => go(shown - 1), { "aria-label": "Previous rule" }), button("▸", () => go(shown + 1), { "aria-label": "Next rule" })),
-      steps.map(chip),
+      html("div", { class: "bar step-names" }, steps.map(chip)),
     );
   }
 
@@ -131,11 +162,15 @@ export class Trees {
     const { kind, links, translation, steps, stages } = this.sentence;
     const { folded, selected } = this.look;
     const options = { kind, links, translation, steps, folded, selected, view: this.view, rightToLeft: this.rightToLeft, glossary: this.studio.view.glossary };
-    const drawn = drawTree(stage, options);
-    const editable = this.mode !== "parse" || title === "Before";
-    if (editable) listen(drawn, this[`${this.mode}Gestures`](drawn));
+    const frame = html("div");
+    this.panels.push((size) => {
+      const drawn = drawTree(stage, { ...options, ...size, font: FONT });
+      put(frame, html("div", { class: "canvas", dir: this.rightToLeft && "rtl" }, drawn.pictures));
+      if (this.mode !== "parse" || title === "Before") listen(drawn, this[`${this.mode}Gestures`](drawn));
+    });
     const name = title.toLowerCase();
-    const picture = () => new XMLSerializer().serializeToString(drawTree(stage, { ...options, selected: null }).picture);
+    const whole = { ...options, ...ROOMY, selected: null, font: EXPORT_FONT, rowWidth: Infinity };
+    const picture = () => new XMLSerializer().serializeToString(drawTree(stage, whole).pictures[0]);
     return html(
       "figure",
       { "data-panel": name },
@@ -149,7 +184,7 @@ export class Trees {
         button("SVG", () => download(`${name}.svg`, picture(), "image/svg+xml"), { class: `link ${stage.tau == null ? "push" : ""}`, title: "Download this picture" }),
         button("Brackets", () => download(`${name}.ptb`, `${stage.brackets}\n`, "text/plain"), { class: "link", title: "Download this tree as bracketed text" }),
       ),
-      html("div", { class: "canvas", dir: this.rightToLeft && "rtl" }, drawn.picture),
+      frame,
     );
   }
 
@@ -159,7 +194,7 @@ export class Trees {
       drop: (box, { x }) => {
         const move = moveTo(box, x);
         if (!move) return;
-        this.send("demonstrate", { node: move.moved.id, sibling: move.sibling.id, side: move.side });
+        this.studio.send("demonstrate", this.about({ node: move.moved.id, sibling: move.sibling.id }, { side: move.side }));
         this.change({ wide: false }); // the rules on offer appear beside the trees
       },
       click: (box, { timeStamp }) => {
@@ -167,7 +202,7 @@ export class Trees {
         const twice = this.lastClick?.node === node && timeStamp - this.lastClick.timeStamp < 400;
         this.lastClick = twice ? null : { node, timeStamp };
         if (twice && !this.look.folded.delete(node)) this.look.folded.add(node);
-        if (!twice) this.send("describe", { node });
+        if (!twice) this.studio.send("describe", this.about({ node }));
         this.change({ selected: node });
       },
     };
@@ -176,15 +211,17 @@ export class Trees {
   parseGestures(drawn) {
     return {
       preview: (box, place) => arrowPreview(drawn, box, place),
-      drop: (box, { target }) => target && this.send("attach", { node: this.standingFor(box), to: this.standingFor(target) }),
+      drop: (box, { target }) => target && this.correct("attach", { node: this.standingFor(box), to: this.standingFor(target) }),
       click: (box) => this.change({ selected: this.standingFor(box) }),
     };
   }
 
-  linksGestures({ picture }) {
-    picture.addEventListener("click", ({ target }) => {
-      const { selected } = this.look;
-      if (target.dataset.foreign && selected != null) this.send("link", { word: selected, foreign: Number(target.dataset.foreign) });
+  linksGestures({ pictures }) {
+    pictures[0].parentElement.addEventListener("click", ({ target }) => {
+      const [word, foreign] = [this.look.selected, Number(target.dataset.foreign)];
+      if (word == null || Number.isNaN(foreign)) return;
+      const linked = !this.sentence.links.some(([from, to]) => from === word && to === foreign);
+      this.correct("link", {}, { word, foreign, linked });
     });
     const wordOf = (box) => (box.children.length ? wordOf(box.children.find(({ isHead }) => isHead) ?? box.children[0]) : box);
     const click = (box) => !wordOf(box).folded && this.change({ selected: wordOf(box).id });
@@ -201,7 +238,8 @@ export class Trees {
     const field = (label, name, value, attributes) => html("label", {}, `${label} `, html("input", { name, value, list: "known-labels", ...attributes }));
     const onsubmit = (event) => {
       event.preventDefault();
-      this.send("relabel", { node, ...Object.fromEntries(new FormData(event.target)) });
+      const typed = [...new FormData(event.target)].map(([name, label]) => [name, label.trim()]);
+      this.correct("relabel", { node }, Object.fromEntries(typed.filter(([name, label]) => label !== { relation, category }[name])));
     };
     const known = Object.entries(this.studio.view.glossary).map(([value, meaning]) => html("option", { value }, meaning));
     return html(
@@ -211,15 +249,15 @@ export class Trees {
       field(this.sentence.kind === "phrase" ? "Category" : "Tag", "category", category),
       html("datalist", { id: "known-labels" }, known),
       html("button", { class: "primary" }, "Correct"),
-      button("Make it the head", () => this.send("promote", { node }), { title: "It becomes the head of the phrase that it stands in" }),
+      once("Make it the head", () => this.correct("promote", { node }), { title: "It becomes the head of the phrase that it stands in" }),
     );
   }
 
   pinControls(output) {
-    const pin = (expected) => this.studio.editor.send("pin", { sentence: this.sentence.text, expected });
+    const pin = (expected) => this.studio.editor.send("pin", this.about({}, { expected, shown: output }));
     if (!this.look.pinning) {
       return [
-        button("Pin as test", () => pin(output), { class: "push", title: "Add an expect line, so that you notice if a later edit changes this order" }),
+        once("Pin as test", () => pin(output), { class: "push", title: "Add an expect line, so that you notice if a later edit changes this order" }),
         button("Pin another order…", () => this.change({ pinning: true })),
       ];
     }

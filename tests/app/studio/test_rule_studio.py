@@ -1,79 +1,19 @@
 """The rule studio, used through a real browser."""
 
 import re
-from itertools import count
+from itertools import pairwise
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
+from studio_page import HEADER, OBJECT_FIRST, POSTPOSITIONS, SENTENCE, TREE, Studio
 
 from app.pages.rules.keywords import KEYWORDS
-from experiment.studio.rulebook import create
 from experiment.workspace.folder import Workspace
+from experiment.workspace.trash import removals
 from reorder.language import syntax
 
 pytestmark = pytest.mark.browser
-
-HEADER = "language en\ntrees dependency spacy\n\n"
-OBJECT_FIRST = 'rule "Object first"\n  at VB*\n  move dobj before self\n'
-POSTPOSITIONS = 'rule "Postpositions"\n  at prep\n  head last\n'
-SENTENCE = "The girl sold the boat."
-TREE = (
-    "1\tكىتاب\t_\tNOUN\t_\t_\t3\tobj\t_\t_\n"
-    "2\t3\t_\tNUM\t_\t_\t1\tnummod\t_\t_\n"
-    "3\tئالدىم\t_\tVERB\t_\t_\t0\troot\t_\t_\n"
-)
-numbers = count()
-
-
-class Studio:
-    def __init__(self, page, name):
-        self.page, self.name = page, name
-        self.editor = page.get_by_role("textbox", name="Rules")
-        self.tau = page.locator('[data-figure="Tau now"]')
-        self.after = page.locator("[data-panel=after] .text")
-
-    def open(self, sentences="Dev pairs"):
-        self.page.goto(f"/rules?corpus=sample&rules={self.name}&sentences={sentences}")
-        self.settle()
-        return self
-
-    def settle(self):
-        self.page.locator(".studio[aria-busy=false]").wait_for()
-
-    def click(self, name):
-        self.page.get_by_role("button", name=name, exact=True).first.click()
-        self.settle()
-
-    def write(self, rules, key="Control+Enter"):
-        self.editor.fill(HEADER + rules)
-        self.editor.press(key)
-        self.settle()
-
-    def show(self, text, mode="Try a sentence"):
-        self.page.get_by_label("What to do").select_option(label=mode)
-        self.page.get_by_label("Sentence or search").fill(text)
-        self.page.keyboard.press("Enter")
-        self.settle()
-
-    def word(self, form, panel="after"):
-        return self.page.locator(f"[data-panel={panel}] .form").get_by_text(form, exact=True)
-
-    def drag(self, form, onto, *, offset=0, panel="after"):
-        self.word(form, panel).hover()
-        self.page.mouse.down()
-        box = self.word(onto, panel).bounding_box()
-        self.page.mouse.move(box["x"] + box["width"] / 2 + offset, box["y"] + 8, steps=3)
-        self.page.mouse.up()
-        self.settle()
-
-    def score(self):
-        return float(self.tau.inner_text().replace("−", "-"))
-
-
-@pytest.fixture
-def studio(page, workbench):
-    name = create(Workspace.open(workbench.workspace), f"set-{next(numbers)}", HEADER)
-    return Studio(page, name).open()
 
 
 def test_the_editor_knows_and_explains_every_keyword():
@@ -266,16 +206,21 @@ def test_corrections_of_the_parse_and_the_links_are_kept(studio, page, workbench
     studio.open().show(text, "Find words")
     expect(links).to_have_count(drawn + 1)
     studio.click("Forget my corrections")
-    expect(links).to_have_count(drawn)
+    expect(links).to_have_count(drawn + 1)
+    for button, more in [("Yes, forget them", 0), ("Undo", 1), ("Forget my corrections", 1)]:
+        studio.click(button)
+        expect(links).to_have_count(drawn + more)
+    studio.click("Yes, forget them")
+    assert text in removals(Workspace(workbench.workspace))[0].label
     studio.show("We sold the boat in Oslo.")
     expect(page.locator("[data-panel=before] .chip", has_text="attr")).to_be_visible()
 
 
-def test_an_uploaded_treebank_in_uyghur_reads_right_to_left(studio, page):
+def test_an_uploaded_treebank_in_uyghur_reads_right_to_left_and_can_be_changed(
+    studio, page, workbench
+):
     page.get_by_role("button", name="Upload trees").click()
-    upload = {"name": "ug.conllu", "mimeType": "text/plain", "buffer": TREE.encode()}
-    page.locator("input[type=file]").set_input_files(upload)
-    page.get_by_test_id("stFormSubmitButton").get_by_text("Add").click()
+    studio.upload("field notes, 2026.conllu", TREE)
     expect(page.get_by_role("alert")).to_contain_text("trees dependency ud")
     page.keyboard.press("Escape")
     studio.editor.fill('trees dependency ud\nrule "Verb first"\n  at VERB\n  head first\n')
@@ -285,8 +230,27 @@ def test_an_uploaded_treebank_in_uyghur_reads_right_to_left(studio, page):
     places = [studio.word(form).bounding_box()["x"] for form in ("ئالدىم", "كىتاب", "3")]
     assert places == sorted(places, reverse=True)
 
+    page.get_by_role("button", name="Upload trees").click()
+    studio.upload("field notes, 2026.conllu", TREE.replace("\t3\t_\tNUM", "\t7\t_\tNUM"), "Replace")
+    expect(studio.after).to_have_text("ئالدىم كىتاب 7")
+    page.get_by_role("button", name="Rename").click()
+    page.get_by_label("New name").fill("notes")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("sentences=notes.conllu"))
+    studio.open("notes.conllu")
+    page.get_by_role("button", name="Upload trees").click()
+    page.get_by_role("button", name="Remove").click()
+    page.get_by_role("button", name="Yes, remove it").click()
+    expect(page).not_to_have_url(re.compile("notes"))
+    assert [each.label for each in removals(Workspace(workbench.workspace))[:2]] == [
+        "the file 'notes.conllu'",
+        "the file 'field notes, 2026.conllu'",
+    ]
 
-def test_rule_files_come_in_and_go_out_with_the_reordered_sentences(studio, page):
+
+def test_rule_files_come_in_and_go_out_with_the_reordered_sentences(
+    studio, page, reorderlab, tmp_path
+):
     page.get_by_role("button", name="New").click()
     content = (HEADER + OBJECT_FIRST).replace("\n", "\r\n").encode("utf-16")
     upload = {"name": "brought.rules", "mimeType": "text/plain", "buffer": content}
@@ -304,6 +268,14 @@ def test_rule_files_come_in_and_go_out_with_the_reordered_sentences(studio, page
     with page.expect_download() as text:
         page.get_by_role("button", name="These 200 sentences").click()
     assert shown in text.value.path().read_text().splitlines()
+    with page.expect_download() as linked:
+        page.get_by_role("button", name="with their word links").click()
+    ZipFile(linked.value.path()).extractall(tmp_path)
+    rules.value.save_as(file := tmp_path / "brought.rules")
+    trees, links = tmp_path / "brought.jsonl", tmp_path / "brought.links"
+    assert (
+        studio.tau.inner_text() in reorderlab("rules", "score", file, trees, "--links", links).out
+    )
 
 
 def test_a_half_typed_draft_survives_another_page_a_refresh_and_a_restart(studio, page, workbench):
@@ -323,3 +295,57 @@ def test_a_half_typed_draft_survives_another_page_a_refresh_and_a_restart(studio
     workbench.start()
     fresh = Studio(page.context.new_page(), studio.name).open()
     expect(fresh.editor).to_have_value(f"{draft} typed")
+
+
+def test_a_language_with_no_parser_gets_a_message_and_no_new_tau(studio, page):
+    before = studio.score()
+    studio.editor.fill(f"language ja\n{OBJECT_FIRST}")
+    studio.click("Apply")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("no parser", re.I))
+    assert studio.score() == before
+
+
+def test_at_a_laptop_size_nothing_is_cut_off_covered_or_too_small(studio, page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    name = "Objects stand before the verb that governs them"
+    studio.write(OBJECT_FIRST.replace("Object first", name) + POSTPOSITIONS)
+    studio.show("The girl who met the owner of the farm near the river sold the boat to him.")
+    tools = page.locator(".st-key-toolbar button:visible")
+    places = [tool.bounding_box() for tool in tools.all()]
+    assert max(place["y"] for place in places) < min(p["y"] + p["height"] for p in places)
+    assert max(place["x"] + place["width"] for place in places) <= 1280
+    after, frame = (page.locator(each).bounding_box() for each in ("[data-panel=after]", ".trees"))
+    assert after["y"] + after["height"] <= frame["y"] + frame["height"] <= 800
+    string, counts = (page.locator(f".row .{x}").first.bounding_box() for x in ("string", "notes"))
+    assert counts["y"] >= string["y"] + string["height"] - 1
+
+    studio.show(", and ".join(["the old girl sold the wonderful boat in Oslo"] * 5))
+    studio.click("Fit")
+    words = [word.bounding_box() for word in page.locator("[data-panel=before] .form").all()]
+    assert len(words) == 53
+    assert min(word["height"] for word in words) > 12
+    assert all(frame["x"] < w["x"] < frame["x"] + frame["width"] - w["width"] for w in words)
+
+    with page.expect_download() as picture:
+        page.locator("[data-panel=before]").get_by_text("SVG").click()
+    alone = page.context.new_page()
+    alone.set_content(picture.value.path().read_text())
+    words = [word.bounding_box() for word in alone.locator(".form").all()]
+    assert min(next_["x"] - word["x"] - word["width"] for word, next_ in pairwise(words)) > 5
+
+
+def test_penn_rules_go_through_benepar(unopened, page, workbench, tmp_path, monkeypatch):
+    from tiny_benepar import save_published
+
+    save_published(tmp_path / "models" / "benepar_en3")
+    monkeypatch.setenv("NLTK_DATA", str(tmp_path))
+    workbench.stop()
+    workbench.start()
+    studio = unopened.open("Only typed sentences")
+    studio.editor.fill('language en\ntrees phrase penn\nrule "Verb last"\n  at VP\n  head last\n')
+    studio.click("Apply")
+    studio.show("Lena sold the boat.")
+    expect(studio.after).to_have_text("Lena the boat sold .")
+    expect(page.locator("[data-panel=before] .chip", has_text="VP")).to_be_visible()
+    studio.click("Pin as test")
+    expect(page.locator('[data-figure="Tests"]')).to_have_text("1/1")

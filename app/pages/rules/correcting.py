@@ -1,0 +1,90 @@
+"""Correcting a parse or its links. Each change is made to what is stored now, and can be undone."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus.errors import InputError, suggest
+from experiment.studio.bench import Bench
+from experiment.studio.trial import Specimen, Trial
+from experiment.workspace.corrections import correction_files, corrections_lock
+from experiment.workspace.folder import Workspace
+from experiment.workspace.trash import undoable
+from reorder.scheme import known_schemes
+from reorder.tree import Tree
+
+Undo = Callable[[], object]
+
+
+def corrections_folder(workspace: Workspace) -> Path:
+    return workspace.root / "corrections"
+
+
+@dataclass(frozen=True)
+class Corrector:
+    """Each method returns its own undoing, or None if it changed nothing."""
+
+    workspace: Workspace
+    trial: Trial
+    specimen: Specimen
+
+    def tree(self, change: Callable[[Tree], Tree]) -> Undo | None:
+        if self.specimen.tree.kind == "unparsed":
+            raise InputError("This sentence is too long to parse, so it has no tree to correct.")
+        return self._change(lambda now: now._replace(tree=change(now.tree)))
+
+    def link(self, link: tuple[int, int], *, linked: bool) -> Undo | None:
+        def change(now: Specimen) -> Specimen:
+            return now._replace(
+                links=sorted({*now.links, link} if linked else {*now.links} - {link})
+            )
+
+        return self._change(change)
+
+    def forget(self) -> Undo | None:
+        folder = corrections_folder(self.workspace)
+        label = f"the corrections of '{' '.join(self.specimen.tree.forms)}'"
+        files = correction_files(folder, self.trial.bench.schemes[0])
+        with corrections_lock(folder), undoable(self.workspace, label, *files):
+            return self._change(lambda _: self.specimen)
+
+    def _change(self, change: Callable[[Specimen], Specimen]) -> Undo | None:
+        trial, given = self.trial, self.specimen
+        with corrections_lock(corrections_folder(self.workspace)):
+            trial.reread_corrections()
+            before = trial.corrected(given)
+            after = change(before)
+            old, new = set(before.links), set(after.links)
+            if after.tree != before.tree:
+                trial.correct_tree(given, None if after.tree == given.tree else after.tree)
+            if new != old:
+                trial.correct_links(given, None if new == set(given.links) else after.links)
+
+        def reverse(now: Specimen) -> Specimen:
+            if after.tree != before.tree:
+                if now.tree != after.tree:
+                    raise InputError(
+                        "This parse has been corrected since, so that cannot be undone."
+                    )
+                now = now._replace(tree=before.tree)
+            return now._replace(links=sorted(set(now.links) - (new - old) | (old - new)))
+
+        return None if (after.tree, new) == (before.tree, old) else lambda: self._change(reverse)
+
+
+def check_label(bench: Bench, kind: str, label: str) -> None:
+    """Refuse a relation or category that neither the scheme nor these trees have."""
+    tables = known_schemes()[bench.schemes[0]].labels
+    kinds = ["relation"] if kind == "relation" else ["category", "tag", "pos"]
+    known = {each for name in kinds for each in tables[name]}
+    main, _, subtype = label.partition(":")
+    has_subtypes = kind == "relation" and any(":" in each for each in known)
+    if label in known or (has_subtypes and subtype and main in known):
+        return
+    if label not in (known := known | set(_labels_in(bench, kind))):
+        raise InputError(f"These trees have no label '{label}'. {suggest(label, sorted(known))}")
+
+
+def _labels_in(bench: Bench, kind: str) -> Iterator[str]:
+    for tree in bench.trees:
+        yield from filter(None, tree.relations if kind == "relation" else tree.categories)
