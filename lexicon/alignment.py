@@ -13,6 +13,7 @@ from corpus.separate import SeparateProcess
 Pair = tuple[Sequence[str], Sequence[str]]
 Model = Literal["eflomal", "hmm", "ibm4", "fast-align"]
 Symmetrisation = Literal["intersection", "grow-diag-final-and", "union"]
+Stems = list[list[str]]
 
 _STEM_LENGTH = 5
 _EM_ROUNDS = 5
@@ -46,7 +47,7 @@ def align(
     return links
 
 
-def _stems(sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+def _stems(sentences: Sequence[Sequence[str]]) -> Stems:
     """Number words by their first letters, which pools the inflected forms of a small corpus.
 
     Numbers also keep the user's words apart from those that thot reserves, such as NULL.
@@ -59,28 +60,23 @@ def _stems(sentences: Sequence[Sequence[str]]) -> list[list[str]]:
 
 
 def _both_ways(
-    first: list[list[str]],
-    second: list[list[str]],
+    first: Stems,
+    second: Stems,
     model: Model,
     symmetrisation: Symmetrisation,
     seed: int,
     progress: Progress,
 ) -> list[Links]:
-    forward = _one_way(first, second, model, seed, "Aligning words, one way", progress)
-    backward = _one_way(second, first, model, seed, "Aligning words, the other way", progress)
+    models = partial(_cascade, model, seed, len(first))
+    forward = _one_way(first, second, models(), "Aligning words, one way", progress)
+    backward = _one_way(second, first, models(), "Aligning words, the other way", progress)
     return [_symmetrised(*ways, symmetrisation) for ways in zip(forward, backward, strict=True)]
 
 
 def _one_way(
-    sources: list[list[str]],
-    targets: list[list[str]],
-    model: Model,
-    seed: int,
-    task: str,
-    progress: Progress,
+    sources: Stems, targets: Stems, cascade: list[Any], task: str, progress: Progress
 ) -> list[Any]:
     progress(Step(task, 0))
-    cascade = _cascade(model, seed, len(sources))
     last = cascade[-1]
     last.emit_training_alignments = True
     for source, target in zip(sources, targets, strict=True):
