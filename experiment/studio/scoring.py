@@ -46,7 +46,8 @@ def score_files(
         score = _as_in_studio(cache, rules, file, reading, home, *found)
     if score is None:
         if not evidence.links:
-            cache.progress(Note("The word links are learned from these sentences alone."))
+            cause = f"No corpus of the workspace {home.root} has these pairs as its dev set"
+            cache.progress(Note(f"{cause}, so word links are learned from them alone."))
         align = partial(order_links, progress=cache.progress)
         score = score_alone(rules, file, evidence, reading, align, progress=cache.progress)
     if score.tau is None:

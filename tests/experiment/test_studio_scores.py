@@ -13,6 +13,7 @@ from experiment.studio.bench import CorpusSentences, FileSentences
 from experiment.studio.trial import Trial
 from experiment.text.corpora import save_corpus
 from experiment.text.data import Data
+from experiment.text.export import split_files
 from experiment.workspace.folder import Workspace
 from reorder import editing
 from reorder.formats.annotated import format_annotated, is_bracketed, read_annotated
@@ -91,6 +92,19 @@ def test_the_command_gives_the_studios_tau_on_a_corpuss_dev_files(
     save_corpus(workspace, "other", data)
     assert "several corpora" in reorderlab("rules", "score", rules, *files).err
     assert tau(reorderlab, rules, *files, "--corpus", "mine") == trial.score.tau
+
+
+def test_exported_splits_give_the_studios_tau_without_their_workspace(
+    reorderlab, workspace, data, tmp_path
+):
+    trial, _ = studio(workspace, CorpusSentences(data, "dev"), OBJECT_FIRST)
+    (out := tmp_path / "splits").mkdir()
+    for name, text in {**split_files(Cache(), data), "a.rules": OBJECT_FIRST}.items():
+        (out / name).write_text(text, encoding="utf-8")
+    arguments = out / "a.rules", out / "dev.en", "--target", out / "dev.tr"
+    assert tau(reorderlab, *arguments) == trial.score.tau
+    (out / "corpus.toml").unlink()
+    assert "from them alone" in reorderlab("rules", "score", *arguments).err
 
 
 def test_the_studios_export_gives_its_tau_anywhere(reorderlab, workspace, data, tmp_path):
