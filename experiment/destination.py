@@ -37,7 +37,8 @@ def check_destination(out: Path, experiment: Experiment) -> None:
 
 def holds_settings(path: Path, experiment: Experiment) -> bool:
     with suppress(InputError):
-        return read_settings(path, Experiment) == experiment
+        held = read_settings(path, Experiment)
+        return held == experiment and experiment.data.split.file in (None, held.data.split.file)
     return False
 
 

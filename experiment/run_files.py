@@ -57,6 +57,8 @@ def own_parts(run: Path) -> list[Path]:
     ours = {run / name for name, _ in unchanged(run, read_record(run))}
     ours |= {run / MARK, run / ".publishing"}
     ours |= {run / "job" / name for name in FILES}
+    if run / SETTINGS in ours:
+        ours.add(run / "experiment.held-out.json")  # stored beside settings that name no place
 
     def parts(path: Path) -> list[Path]:
         if path in ours or not path.is_dir() or path.is_symlink():

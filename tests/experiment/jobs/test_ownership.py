@@ -14,6 +14,7 @@ from experiment.jobs.lineage import original_of
 from experiment.results import MARK
 from experiment.run import run_experiment
 from experiment.settings import format_settings
+from experiment.text.corpora import forget_corpus, load_corpus, save_corpus
 
 FOREIGN = ["notes.txt", "text/notes.txt", "systems/sup-smt/model/notes.json", "job/notes.txt"]
 
@@ -141,3 +142,20 @@ def test_a_clone_knows_its_original_under_any_name(command, workspace, experimen
     assert not renamed.exists()
     shutil.copytree(clone, renamed)
     assert original_of(clone) is None
+
+
+def test_a_run_and_its_clone_keep_the_sets_that_their_corpus_drew(
+    command, workspace, experiment, final_state
+):
+    save_corpus(workspace, "c", experiment().data.model_copy(update={"dev": None, "test": None}))
+    first = launch(workspace, "a", experiment(data=load_corpus("c", workspace)))
+    assert final_state(first) == "finished"
+    drawn = (first.run / "text/test.source").read_bytes()
+    forget_corpus(workspace, "c")
+    for file in experiment().data.train.files.values():
+        file.write_bytes(b"".join(reversed(file.read_bytes().splitlines(keepends=True))))
+    command("jobs", "clone", "a", "--name", "b")
+    command("jobs", "delete", "a")
+    assert command("jobs", "watch", "b").status == 0
+    assert (workspace.path("runs", "b") / "text/test.source").read_bytes() == drawn
+    assert (first.run.exists(), workspace.names("runs")) == (False, ["b"])
