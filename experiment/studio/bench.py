@@ -141,12 +141,12 @@ class CorpusSentences:
         """The side that the rules reorder, and the other."""
         wanted = find_language(rules.language or self.data.target_language)
         source, target = (each.language for each in self.data.tokenisers)
-        if wanted not in (source, target):
+        if wanted.code not in (source.code, target.code):
             raise InputError(
                 f"These rules are for {wanted.name}, but the corpus has {source.name} and "
                 f"{target.name}. Choose another corpus, or upload trees."
             )
-        return ("target", "source") if wanted == target else ("source", "target")
+        return ("target", "source") if wanted.code == target.code else ("source", "target")
 
 
 @dataclass(frozen=True)
