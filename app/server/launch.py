@@ -14,7 +14,7 @@ from streamlit.web.bootstrap import load_config_options
 
 from app.console import note
 from app.pages import navigation, session
-from app.pages.rules.routes import ROUTES
+from app.pages.rules.routes import ROUTES, without_error_dialogs
 from app.server.access import ADDRESS, link_to, opened_in_browser, token_for
 from app.server.guard import guarded
 from corpus.errors import InputError
@@ -53,7 +53,8 @@ def serve(
         port = listener.getsockname()[1]
         load_config_options({**STREAMLIT_OPTIONS, "server.port": port})
         pages = st.App(render, routes=ROUTES, on_script_error=session.explain)
-        app, link = guarded(pages, token_for(workspace.root, port)), link_to(workspace.root, port)
+        app = guarded(without_error_dialogs(pages), token_for(workspace.root, port))
+        link = link_to(workspace.root, port)
         note(f"Reorderlab is at {link}")
         note(f"Keep this link to yourself. Your workspace is {workspace.root}. Ctrl+C stops it.")
         config = uvicorn.Config(

@@ -17,12 +17,13 @@ from experiment.comparing import runs, uploads
 from experiment.comparing.judgments import studies
 from experiment.config import load_experiment
 from experiment.results import read_results
-from experiment.studio.rulebook import Sheet, rule_set_names
+from experiment.studio.rulebook import rule_set_names
 from experiment.studio.uploads import sentence_files
 from experiment.text.corpora import load_corpus
 from experiment.text.data import prepared
 from experiment.workspace.corrections import read_corrections
 from experiment.workspace.folder import Workspace
+from experiment.workspace.sheet import Sheet
 from experiment.workspace.user_lexicon import lexicon_settings
 from reorder.language.loader import parse_rules
 from reorder.parsers.parse import parse

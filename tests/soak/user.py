@@ -14,9 +14,9 @@ from experiment.comparing.judgments import Item, Study
 from experiment.config import load_experiment
 from experiment.jobs.job import Placement
 from experiment.jobs.launch import launch
-from experiment.studio.rulebook import Sheet
 from experiment.workspace.corrections import correct_links, read_corrections
 from experiment.workspace.folder import Workspace
+from experiment.workspace.sheet import Sheet
 from experiment.workspace.user_lexicon import edit, lexicon_settings
 
 
