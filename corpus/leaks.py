@@ -3,8 +3,9 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import accumulate
 
 import regex
 
@@ -22,6 +23,8 @@ _ANCHOR = 6
 _SPACED_ENTITY = re.compile(r"& ?(?:amp ?; ?)*(# ?[xX]?[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8}) ?;")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,80}>|-[LR][RSC]B-|-[lr][rsc]b-")
 _JOINER = re.compile(r"@@ ?| ##| (?=n['’]t\b)| ?['’] ?(?=(?:s|t|m|d|re|ve|ll)\b)")
+_SIGN_OF_MARKUP = re.compile("[-<@#'’]")
+_ACCENTED = re.compile("[\u00c0-\u04ff\u1e00-\u1fff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = regex.compile(
     rf"(?V1)[[{UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+"
@@ -29,7 +32,8 @@ _WORD = regex.compile(
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _SPACES_FOR_SIGNS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
 _SENTENCE_END = re.compile(r"[.?!]+(?=[\s\"”»)]|[A-Z])|[。？！؟۔।॥።\t|]")
-_NUMBER = re.compile(r"^\W*(?:\w{1,6}[ _](?=\d+:\d))?[a-zA-Z]?\d[\d:.]*")
+_NUMBER = re.compile(r"\W*(?:\w{1,6}[ _](?=\d+:\d))?[a-zA-Z]?\d[\d:.]*")
+_OPENING = re.compile(r"[(（\[{]")
 _BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
 
 Words = list[str]
@@ -55,7 +59,7 @@ class HeldOut:
                 self._add(text, number)
 
     def __contains__(self, line: object) -> bool:
-        return any(self._matches(str(line)))
+        return bool(self._matches(str(line)))
 
     def given_away(self, line: str) -> set[int]:
         """The indices of the held-out lines that `line` is, holds, or is a good part of."""
@@ -81,65 +85,72 @@ class HeldOut:
             for anchor in {spelling[at : at + width] for at in (*starts, last)}:
                 self._anchors.setdefault(anchor, []).append(spelling)
 
-    def _matches(self, line: str) -> Iterator[str]:
+    def _matches(self, line: str) -> list[str]:
         if not self._numbers:
-            return
+            return []
         words = _words(text := _plain(line))
-        yield from self._holding(words, 0)
-        yield from self._inside(words)
-        for trimmed in {_NUMBER.sub("", text), _without_asides(text)} - {text}:
-            yield from {"".join(_words(trimmed))} & self._numbers.keys()
+        found = self._holding(words, 0) + self._inside(words)
+        for trimmed in _without_number(text), _without_asides(text):
+            if trimmed != text and (spelling := "".join(_words(trimmed))) in self._numbers:
+                found.append(spelling)
         if len(sentences := _sentences(text)) > 1:
             spellings = ["".join(sentence) for sentence in sentences]
             if all(each in self._numbers or each.isdigit() for each in spellings):
-                yield from filter(self._numbers.__contains__, spellings)
+                found += filter(self._numbers.__contains__, spellings)
             for sentence in sentences:
-                yield from self._holding(sentence, _SENTENCE_WORDS)
+                found += self._holding(sentence, _SENTENCE_WORDS)
+        return found
 
-    def _holding(self, words: Words, fewest: int) -> Iterator[str]:
+    def _holding(self, words: Words, fewest: int) -> list[str]:
         """The held-out lines that `words` are the whole of, a sentence of, or a good part of."""
-        part = "".join(words)
-        if part in self._numbers and _size(words) >= fewest:
-            yield part
-        width, wholes = _anchor_width(len(part)), set[str]()
-        found = chain(self._anchors.get(part[:width], ()), self._anchors.get(part[-width:], ()))
-        for whole in found:
-            if _is_good_part(part, whole) and _size(words) >= max(fewest, _PART_WORDS):
-                wholes.add(whole)
-        if part in self._sentences and _size(words) >= fewest:
-            wholes |= self._sentences[part]
-        if len(wholes) <= _MOST_SHARING:
-            yield from wholes
+        part, anchors = "".join(words), self._anchors
+        width = _anchor_width(len(part))
+        near = [*anchors.get(part[:width], ()), *anchors.get(part[-width:], ())]
+        if not (near or part in self._numbers or part in self._sentences):
+            return []
+        wholes = {whole for whole in near if part in whole and _is_good_part(part, whole)}
+        if (size := _size(words)) < fewest:
+            return []
+        wholes = self._sentences.get(part, set()).union(wholes if size >= _PART_WORDS else ())
+        return [part] * (part in self._numbers) + [*wholes] * (len(wholes) <= _MOST_SHARING)
 
-    def _inside(self, words: Words) -> Iterator[str]:
+    def _inside(self, words: Words) -> list[str]:
         """The held-out lines within `words`: long ones, and any two that make up all of them."""
-        text, starts = "".join(words), _starts(words)
-        for first, at in enumerate(starts):
-            for length in self._lengths.get(text[at : at + _ANCHOR], ()):
-                if (found := text[at : at + length]) not in self._numbers:
+        text, starts, found = "".join(words), _starts(words), list[str]()
+        lengths = self._lengths
+        for at in [at for at in starts if text[at : at + _ANCHOR] in lengths]:
+            for length in lengths[text[at : at + _ANCHOR]]:
+                if (inner := text[at : at + length]) not in self._numbers:
                     continue
                 if not at and text[length:] in self._numbers:
-                    yield from (found, text[length:])
-                ends = starts[first + 1 : first + 1 + length]
-                if at + length in ends:
-                    own = words[first : first + 1 + ends.index(at + length)]
-                    if _size(own) >= _INSIDE_WORDS:
-                        yield found
+                    found += inner, text[length:]
+                first, last = bisect_left(starts, at), bisect_left(starts, at + length)
+                is_whole = starts[last : last + 1] == [at + length]
+                if is_whole and _size(words[first:last]) >= _INSIDE_WORDS:
+                    found.append(inner)
+        return found
 
 
 def _plain(line: str) -> str:
     """A line without escapes, markup, subword marks and accents."""
     if "&" in line:
         line = html.unescape(_SPACED_ENTITY.sub(_entity, line))
-    line = _JOINER.sub("", _MARKUP.sub(" ", normalise(line)))
+    line = normalise(line)
+    if _SIGN_OF_MARKUP.search(line):
+        line = _JOINER.sub("", _MARKUP.sub(" ", line))
     if line.isascii():
         return line
-    line = _ACCENT.sub("", unicodedata.normalize("NFD", ascii_digits(line))).replace("ı", "i")
-    return unicodedata.normalize("NFC", line)
+    if _ACCENTED.search(line):
+        line = _ACCENT.sub("", unicodedata.normalize("NFD", line)).replace("ı", "i")
+    return ascii_digits(unicodedata.normalize("NFC", line))
+
+
+def _without_number(text: str) -> str:
+    return text[number.end() :] if (number := _NUMBER.match(text)) else text
 
 
 def _without_asides(text: str) -> str:
-    bare = _BRACKETED.sub(" ", text)
+    bare = _BRACKETED.sub(" ", text) if _OPENING.search(text) else text
     return bare if 2 * len(bare) > len(text) else text
 
 
@@ -181,4 +192,5 @@ def _size(words: Words) -> float:
 
 
 def _anchor_width(length: int) -> int:
-    return 1 << max(0, length.bit_length() - 1)
+    """The largest power of two that fits."""
+    return 1 << length.bit_length() >> 1

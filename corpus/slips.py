@@ -4,6 +4,7 @@ Two lines are judged by their lengths, and by words that go together elsewhere i
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ Rows = NDArray[np.int64]
 _SHIFTS = (0, -1, 1, -2, 2, -3, 3)
 _UNRELATED = (-11, -7, 7, 11)
 _FEWEST_PAIRS = 40
+_SHORTEST = 5
 _WINDOW = 30
 _BINS = 8
 _ODDS = 10  # the log odds by which a stretch must fit better elsewhere
@@ -31,14 +33,19 @@ def slipped(pairs: Sequence[Sequence[str]]) -> list[int]:
     """The indices of the pairs in stretches that clearly do not translate each other."""
     if len(pairs) < _FEWEST_PAIRS:
         return []
-    lengths, whole = scaled_lengths(pairs)
+    lengths, _ = scaled_lengths(pairs)
     shifts, rows = _SHIFTS + _UNRELATED, np.arange(len(pairs))
     partners = (rows + np.array(shifts)[:, None]) % len(pairs)
     gaps = length_gaps(lengths[:, 0], lengths[partners, 1])
     likely = _first_guess(gaps[: len(_SHIFTS)])
-    shared = _shared_words(pairs, partners, partners[likely, rows])
-    odds = (_log_odds(gaps, likely) + _log_odds(shared, likely)) * (whole & whole[partners])
-    rivals = [*odds[1 : len(_SHIFTS)], np.full(len(pairs), -_DOUBT)]
+    first, second = _stems(pairs)
+    shared = _shared_words(first, second, partners, partners[likely, rows])
+    # Neighbours in a word list are alike, and so are those that share a side. They tell nothing.
+    tells = (first.sum(1) > 1) & (second.sum(1) > 1)
+    for side in zip(*pairs, strict=True):
+        tells[1:] &= np.array([above != line for above, line in pairwise(side)])
+    odds = (_log_odds(gaps, likely) + _log_odds(shared, likely)) * (tells & tells[partners])
+    rivals = [*odds[1 : len(_SHIFTS)], -_DOUBT * tells]
     return _best_stretches([rival - odds[0] for rival in rivals])
 
 
@@ -61,11 +68,8 @@ def _log_odds(evidence: Scores, likely: Rows) -> Scores:
     return np.asarray(np.log(density(true) / density(false))[edges.searchsorted(evidence)])
 
 
-def _shared_words(pairs: Sequence[Sequence[str]], partners: Rows, likely: Rows) -> Scores:
-    """For each row and partner, how well the one's words foretell the other's.
-
-    A row is scored by what other rows teach, or every pair would seem to match itself.
-    """
+def _stems(pairs: Sequence[Sequence[str]]) -> list[Any]:
+    """For each side, a sparse matrix of lines by the beginnings of words."""
     from scipy import sparse  # slow to import
 
     numbers: dict[str, int] = {}
@@ -77,14 +81,21 @@ def _shared_words(pairs: Sequence[Sequence[str]], partners: Rows, likely: Rows) 
             stems += [numbers.setdefault(stem, len(numbers)) for stem in own]
             ends.append(len(stems))
         sides.append((np.ones(len(stems), np.float32), np.array(stems, np.int32), ends))
-    first, second = (sparse.csr_array(side, (len(pairs), len(numbers))) for side in sides)
-    rarity = np.log((len(pairs) + 1) / (second.sum(0) + 1))
-    folds, scores = np.arange(len(pairs)) // _BLOCK % _FOLDS, np.zeros(partners.shape)
+    return [sparse.csr_array(side, (len(pairs), len(numbers))) for side in sides]
+
+
+def _shared_words(first: Any, second: Any, partners: Rows, likely: Rows) -> Scores:
+    """For each row and partner, how well the one's words foretell the other's.
+
+    A row is scored by what other rows teach, or every pair would seem to match itself.
+    """
+    rarity = np.log((len(likely) + 1) / (second.sum(0) + 1))
+    folds, scores = np.arange(len(likely)) // _BLOCK % _FOLDS, np.zeros(partners.shape)
     for fold in range(_FOLDS):
         others, rows = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         others = others[:: len(others) // _MOST_LEARNT_FROM + 1]
         links = _associations(first[others], second[likely[others]])
-        foretold = (first[rows] @ (links + sparse.eye_array(len(numbers)))).minimum(1)
+        foretold = (first[rows] @ links + first[rows]).minimum(1)  # a name foretells itself
         for shift, at in enumerate(partners[:, rows]):
             scores[shift, rows] = foretold.multiply(second[at]) @ rarity
     sizes = (first.sum(1) + 1) * (second.sum(1) + 1)[partners]
@@ -118,6 +129,6 @@ def _stretches(gain: Scores) -> Iterator[tuple[float, int, int]]:
         if (total := total + each) > best:
             best, end = total, row + 1
         if total <= max(0, best - 2 * _ODDS):
-            if best > _ODDS:
+            if best > _ODDS and end - start >= _SHORTEST:
                 yield best, start, end
             total, best, start = 0, 0, row + 1

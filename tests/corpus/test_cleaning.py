@@ -55,3 +55,60 @@ def test_no_sentence_is_in_two_parts_and_no_pair_is_lost(repeats, seed):
 def test_too_few_pairs_for_a_split_are_refused():
     with pytest.raises(InputError, match="too few"):
         split_pairs([("a", "x"), ("b", "y")], dev=1, test=1)
+
+
+LINES = [
+    "The light isn't dim at all.",
+    "Tom and Ayla came home. They were tired.",
+    "The yak ate the grass.",
+    "She paid 1,200 lira at the café.",
+    "山羊は畑で青い草をたくさん食べていました。",
+    "Yes.",
+    "No.",
+    "I don't know.",
+    "We have reached page 12",
+    "3 goats came to the barn.",
+]
+HELD_OUT = HeldOut(LINES)
+
+
+@pytest.mark.parametrize(
+    ("line", "numbers"),
+    [
+        ("The light isn&#39;t dim at all.", {0}),
+        ("The light isn&amp;#x27;t dim at all.", {0}),
+        ("the light isn & # 39 ; t di@@ m at all .", {0}),
+        ("<seg id='4'>The light <b>isn&rsquo;t</b> dim at all.</seg>", {0}),
+        ("They were tired.", {1}),
+        ("tom and ayla came", {1}),
+        ("Ayla came home. They were", {1}),
+        ("me home. They were tired.", {1}),
+        ("It was late. Tom and Ayla came home.", {1}),
+        ("12\tThe yak ate the grass.", {2}),
+        ("GEN 1:12 The yak ate the grass.", {2}),
+        ("The yak ate the grass. The light isn't dim at all.", {0, 2}),
+        ("the yak ate the grass i don 't know", {2, 7}),
+        ('He wrote "the yak ate the grass" on the wall of the barn that night', {2}),
+        ("The yak (a big ox) ate the grass.", {2}),
+        ("she paid 1200 lira at the cafe", {3}),
+        ("青い 草 を たくさん 食べ て い まし た 。", {4}),
+        ("7. Yes.", {5}),
+        ("Yes. No.", {5, 6}),
+        ("Yes. I went to the market.", set()),
+        ("She said yes to him.", set()),
+        ("I don't know where he lives.", set()),
+        ("the grass", set()),
+        ("食べた。", set()),
+        ("We have reached page 1", set()),
+        ("4 goats came to the barn.", set()),
+    ],
+)
+def test_what_a_line_gives_away(line, numbers):
+    assert HELD_OUT.given_away(line) == numbers
+    assert (line in HELD_OUT) == bool(numbers)
+
+
+def test_a_formula_of_many_lines_gives_none_away():
+    held_out = HeldOut(f"Praise be to the maker. Verse {n}." for n in range(9))
+    assert "Praise be to the maker. Verse 77." not in held_out
+    assert held_out.given_away("Praise be to the maker. Verse 7.") == {7}

@@ -2,12 +2,15 @@ from random import Random
 
 import pytest
 
-from corpus.cleaning import Line
+from corpus.cleaning import Line, name_stretches
 from corpus.health import check_health
 from corpus.leaks import HeldOut
+from corpus.sample.pairs import extended_pairs
 from corpus.scripts import looks_tokenised
+from corpus.slips import slipped
 from corpus.tokenise import tokeniser
 
+SAMPLE = [("".join(p.japanese), " ".join(p.english)) for p in extended_pairs(400)]
 SIZES = Random(1).choices(range(2, 20), k=200)
 PAIRS = [
     (f"{'ヤギが来た、' * size}{n}。", f"{'the goat came, ' * size}{n}.")
@@ -44,8 +47,8 @@ def test_a_planted_fault_is_found_at_its_line(pair, kind):
 
 def test_a_missing_line_is_located():
     foreign, english = zip(*PAIRS, strict=True)
-    slipped = findings(zip(foreign, english[:100] + english[101:], strict=False))["slipped"]
-    assert 90 < slipped[0] < 120
+    found = findings(zip(foreign, english[:100] + english[101:], strict=False))["slipped"]
+    assert (found[0], found[-1]) == pytest.approx((101, 199), abs=2)
 
 
 def test_faults_of_the_whole_corpus():
@@ -61,3 +64,21 @@ def test_tokenised_text_is_recognised():
     assert looks_tokenised(["a goat .", "hay ?", "a title"])
     assert not looks_tokenised(["A goat.", "Hay ?"])
     assert not looks_tokenised(["a title"])
+
+
+@pytest.mark.parametrize(
+    ("start", "size", "by"), [(0, 20, 1), (137, 20, -1), (90, 60, 2), (99, 40, 20)]
+)
+def test_a_slip_is_found_with_its_ends(start, size, by):
+    foreign, english = zip(*SAMPLE, strict=True)
+    english, end = list(english), start + size
+    english[start:end] = english[start:end][by:] + english[start:end][:by]
+    found = slipped(list(zip(foreign, english, strict=True)))
+    assert (found[0], found[-1]) == pytest.approx((start, end - 1), abs=2)
+    assert slipped(SAMPLE) == []
+
+
+def test_pairs_that_were_pasted_in_twice_are_named_as_a_stretch():
+    found = findings([*PAIRS, *PAIRS[20:50]])
+    assert found == {"twice": list(range(201, 231))}
+    assert name_stretches([*found["twice"], 240]) == "lines 201 to 230, 240"

@@ -8,7 +8,7 @@ import streamlit as st
 
 from app.pages import inputs, session
 from app.pages.removal import remove_button, rename_button
-from app.pages.text import alert, literal
+from app.pages.text import alert
 from corpus.languages import LANGUAGES
 from experiment.text import edits
 from experiment.text.corpora import change_corpus, forget_corpus, rename_corpus
@@ -62,7 +62,7 @@ def ask_for_missing(name: str, data: Data) -> bool:
             alert(f"{file} is not there any more. Say where it is now, or remove it.", "warning")
             key, found = f"moved {name} {file}", []
             with session.explaining():
-                found = inputs.ask_files(literal(f"The file {file.name}"), key)
+                found = inputs.ask_files("Its new place", key)
             row = st.container(horizontal=True, vertical_alignment="center")
             if row.button("Use this file", key=f"use {key}", type="primary", disabled=not found):
                 inputs.clear_files(key)

@@ -1,0 +1,271 @@
+"""Dev and test stay the same, and stay out of everything that reaches a model."""
+
+import hashlib
+import shutil
+
+import pytest
+
+from corpus.errors import InputError
+from corpus.files import write_lines
+from corpus.progress import Note
+from corpus.text import read_lines
+from experiment.cache import Cache
+from experiment.config import load_experiment
+from experiment.grid import ingredients, rule_sets
+from experiment.stages.lexicons import links_for
+from experiment.survey import built_lexicon
+from experiment.text import edits
+from experiment.text.corpora import change_corpus, load_corpus, rename_corpus, save_corpus
+from experiment.text.data import Data, prepared
+from experiment.text.export import split_files
+from experiment.text.inspection import health_of
+from experiment.text.mixture import Source
+from experiment.text.sources import Pairs
+from experiment.text.training_text import read_selection, training_text
+from experiment.workspace.folder import Workspace
+
+TOML = 'source_language = "tr"\ntrain = { source = "a.tr", target = "a.en" }\n'
+MIXED = """source_language = "tr"
+train = [{ source = "a.tr", target = "a.en" }, { source = "b.tr", target = "b.en" }]
+"""
+TREE = "1\tGoats\tgoat\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\t{0}\t{0}\tVERB\t_\t_\t0\troot\t_\t_\n"
+COPIES = [(f"Line {n} is not done.",) * 2 for n in range(30)]
+WORDS = [(f"keçi{n}", f"goat{n}; to kid") for n in range(30)]
+
+
+def rows(start, stop):
+    return [(f"Mia'nın {n} keçisi var.", f"Mia has {n} goats.") for n in range(start, stop)]
+
+
+class Folder:
+    def __init__(self, path):
+        self.path, self.notes = path, []
+        self.cache = Cache(
+            path / "cache", lambda e: isinstance(e, Note) and self.notes.append(e.text)
+        )
+
+    def write(self, name, lines):
+        write_lines(self.path / name, [lines] if isinstance(lines, str) else lines)
+        return self.path / name
+
+    def pairs(self, stem, pairs):
+        sides = zip(("tr", "en"), zip(*pairs, strict=True), strict=True)
+        source, target = (self.write(f"{stem}.{code}", lines) for code, lines in sides)
+        return {"source": source, "target": target}
+
+    def corpus(self, text=TOML, name="c.toml"):
+        return load_corpus(str(self.write(name, text)))
+
+    def parts(self, data, side="target"):
+        text = prepared(self.cache, data)
+        return {n: list(read_lines(text / f"{n}.{side}")) for n in ("train", "dev", "test")}
+
+    def noted(self, text):
+        return any(text in note for note in self.notes)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Folder(tmp_path)
+
+
+def held(parts):
+    return parts["dev"], parts["test"]
+
+
+@pytest.mark.parametrize(
+    ("now", "text"),
+    [
+        (rows(0, 90), TOML),
+        (rows(0, 60)[::-1], TOML),
+        (rows(20, 70), TOML),
+        (rows(0, 60), MIXED),
+        (rows(0, 60), TOML.replace('"a.', '"b.')),
+        (rows(0, 60), TOML + "split = { dev = 3, seed = 5 }"),
+    ],
+    ids=["appended", "reordered", "cut", "source added", "source replaced", "split edited"],
+)
+def test_dev_and_test_outlive_a_change_and_the_cache(folder, now, text):
+    folder.pairs("a", rows(0, 60))
+    before = folder.parts(folder.corpus())
+    shutil.rmtree(folder.cache.root)
+    folder.pairs("a", now)
+    folder.pairs("b", rows(100, 140))
+    after = folder.parts(folder.corpus(text))
+    assert held(after) == held(before)
+    assert set(after["train"]).isdisjoint(before["dev"] + before["test"])
+    assert folder.noted("`split` has changed") == ("split" in text)
+
+
+def test_an_experiments_own_data_is_stored_beside_it(folder):
+    file, found = folder.write("e.toml", f"[data]\n{TOML}"), []
+    for size in 60, 90:
+        folder.pairs("a", rows(0, size))
+        found.append(held(folder.parts(load_experiment(file).data)))
+    assert found[0] == found[1]
+    stored = folder.write("e.held-out.json", "{")
+    with pytest.raises(InputError, match="damaged") as caught:
+        folder.parts(load_experiment(file).data)
+    assert caught.value.file == stored
+
+
+def test_a_workspaces_corpus_keeps_its_sets_until_a_new_draw_is_asked_for(folder):
+    workspace, train = Workspace.open(folder.path / "w"), Pairs(**folder.pairs("a", rows(0, 60)))
+    save_corpus(workspace, "one", data := Data(source_language="tr", train=train), new=True)
+    more = Source(**folder.pairs("b", rows(60, 90)))
+    change_corpus(workspace, "one", lambda now: edits.with_source(now, more))
+    rename_corpus(workspace, "one", "two")
+    assert held(folder.parts(load_corpus("two", workspace))) == held(folder.parts(data))
+    place = workspace.path("corpora", "two")
+    change_corpus(workspace, "two", lambda now: edits.with_new_draw(now, place))
+    assert len(folder.parts(load_corpus("two", workspace))["test"]) == 9
+
+
+def test_the_same_pairs_stay_held_out_when_the_sides_are_put_right(folder):
+    folder.pairs("a", [pair[::-1] for pair in rows(0, 60)])
+    data = folder.corpus("tokenized = true\n" + TOML)
+    assert held(folder.parts(data, "source")) == held(folder.parts(data.swapped()))
+
+
+def test_sets_of_another_language_are_refused(folder):
+    folder.pairs("a", rows(0, 60))
+    folder.parts(folder.corpus())
+    folder.pairs("a", rows(60, 99))
+    with pytest.raises(InputError, match="another corpus, of Turkish"):
+        folder.parts(folder.corpus(TOML.replace('"tr"', '"az"')))
+
+
+def digest(parts):
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "pairs", "expected"),
+    [
+        (".", TOML, rows(0, 200) + COPIES[:9], "f61c2381fec8"),
+        ("w/corpora/old", TOML, rows(0, 60) * 2 + COPIES + WORDS, "ae6a2879e523"),
+        ("w/corpora/old", MIXED, rows(0, 60) + COPIES, "c37b3621e9b9"),
+    ],
+)
+def test_a_corpus_of_version_0_2_keeps_its_sets_and_its_order(
+    tmp_path, place, text, pairs, expected
+):
+    """The digests are of what 0.2.0 makes of these files."""
+    Workspace.open(tmp_path / "w")
+    folder = Folder(tmp_path / place)
+    folder.pairs("a", pairs)
+    folder.pairs("b", WORDS)
+    assert digest(folder.parts(folder.corpus(text, "corpus.toml"))) == expected
+
+
+def test_a_new_draw_holds_translated_sentences_only(folder):
+    folder.pairs("a", rows(0, 30) + COPIES + [("12", "12."), ("???", "What is it?")])
+    folder.pairs("b", WORDS)
+    parts = folder.parts(folder.corpus(MIXED))
+    assert [line[:7] for line in parts["dev"] + parts["test"]] == ["mia has"] * 12
+    with pytest.raises(InputError, match="copies, word-list entries"):
+        folder.parts(folder.corpus(MIXED + "split = { dev = 15, test = 15 }", "more.toml"))
+
+
+def test_verse_ranges_are_one_pair(folder):
+    verses = [
+        ("Geldi. Gitti. Yattı.", "He came."),
+        ("<range>", "He left."),
+        ("<range>", "He slept."),
+    ]
+    folder.pairs("a", [*verses, ("Bir.", "One. Two."), ("İki.", "<range>"), *rows(0, 9)])
+    folder.pairs("b", rows(10, 12))
+    folder.write("a.links", ["0-1"] * 14)
+    given = (
+        '\ndev = { source = "b.tr", target = "b.en" }\ntest = { source = "b.tr", target = "b.en" }'
+    )
+    data = folder.corpus(TOML.replace(" }", ', links = "a.links" }') + given)
+    assert folder.parts(data)["train"][:2] == ["he came . he left . he slept .", "one . two ."]
+    assert folder.parts(data, "source")["train"][1] == "bir . iki ."
+    assert list(read_lines(prepared(folder.cache, data) / "train.links"))[:3] == ["", "", "0-1"]
+    assert folder.noted("joined 3 to the pair above where a side is <range> (lines 2, 3, 5)")
+    assert folder.noted("2 of the dev pairs also stand in the test set (lines 1, 2)")
+
+
+LEAKY = """
+[data]
+source_language = "tr"
+train = { source = "a.tr", target = "a.en" }
+dev = { source = "dev.tr", target = "dev.en" }
+test = { source = "test.tr", target = "test.en" }
+monolingual = "heap.en"
+selection = { keep = 1, in_domain = "domain.en" }
+[lexicon]
+dictionaries = "words.tsv"
+edits = { "the owl sat on the roof" = "baykuş damda oturdu" }
+"""
+
+
+def test_no_way_in_lets_test_text_through(folder):
+    test = [
+        ("Zebra köprüyü geçti.", "The zebra crossed the bridge."),
+        ("Kuş kondu.", "The owl sat on the roof."),
+    ]
+    folder.pairs("a", rows(0, 20))
+    folder.pairs("dev", [("Evet.", "Yes.")])
+    folder.pairs("test", test)
+    folder.write("heap.en", ["7\tThe zebra crossed the bridge.", "sat on the roof", "Yes, goats."])
+    folder.write("domain.en", [test[0][1]])
+    folder.write("words.tsv", ["English\tTurkish", "\t".join(test[0][::-1]), "yes\tevet"])
+    experiment = load_experiment(folder.write("e.toml", LEAKY))
+    known = {entry.english for entry in built_lexicon(folder.cache, experiment).entries}
+    assert ("yes" in known, any("zebra" in e or "owl" in e for e in known)) == (True, False)
+    assert len(read_selection(training_text(folder.cache, experiment.data, None)).kept) == 1
+    for note in (
+        "heap.en: left out 2",
+        "words.tsv: left out 1",
+        "words.tsv: kept",
+        "edits: left out 1",
+        "sample: left out 1",
+    ):
+        assert folder.noted(note), note
+
+
+def test_links_and_trees_outlive_a_second_source_and_an_export(folder):
+    folder.write("a.tr", [f"Keçiler fiil{n}" for n in range(12)])
+    folder.write("a.conllu", [TREE.format(f"verb{n}") for n in range(12)])
+    folder.write("a.links", ["0-1 1-0"] * 12)  # as no aligner would have them
+    folder.pairs("b", rows(0, 40))
+    folder.write("heap.en", ["Hay is dry.", *(english for _, english in rows(0, 40))])
+    text = MIXED.replace('"a.en"', '"a.conllu", links = "a.links"') + 'monolingual = "heap.en"'
+    data = folder.corpus(text + "\nselection = { keep = 9 }")
+    made = prepared(folder.cache, data)
+    for words, tree, links in zip(
+        *(read_lines(made / f"train.{n}") for n in ("target", "trees", "links")), strict=True
+    ):
+        assert (bool(tree), links) == ((True, "0-1 1-0") if "verb" in words else (False, ""))
+
+    experiment = load_experiment(folder.write("e.toml", 'data = "c.toml"'))
+    given = ingredients(folder.cache, experiment, None, rule_sets(experiment)["head-final"])
+    linked = links_for(
+        folder.cache, given.parsed_real(), experiment.lexicon.model_copy(update={"morphs": False})
+    )
+    found = dict(zip(read_lines(linked / "target"), read_lines(linked / "links"), strict=True))
+    assert {links for words, links in found.items() if "verb" in words} == {"0-1 1-0"}
+    assert all(found.values())
+
+    for name, content in split_files(folder.cache, data).items():
+        folder.write(f"out/{name}", content.splitlines())
+    exported = load_corpus(str(folder.path / "out" / "corpus.toml"))
+    again = prepared(folder.cache, exported)
+    for name in "train.target", "train.links", "test.source", "monolingual.target":
+        assert (again / name).read_bytes() == (made / name).read_bytes()
+    assert (exported.selection, len(list(read_lines(folder.path / "out/train.trees.jsonl")))) == (
+        data.selection,
+        12,
+    )
+
+
+def test_a_source_that_was_added_twice_is_found(folder):
+    folder.pairs("a", rows(0, 30))
+    folder.pairs("b", rows(0, 30))
+    first, second = health_of(folder.cache, folder.corpus(MIXED))
+    assert (first.findings, [(f.kind, f.place) for f in second.findings]) == (
+        [],
+        [("twice", "lines 1 to 30")],
+    )
