@@ -76,7 +76,7 @@ def _is_inside(name: str) -> bool:
 
 def _inferred_record(run: Path) -> Record:
     """For a run of version 0.2, which kept none: the files that it names, unless newer than it."""
-    request, ours, edited = run / "job" / "request", [], []
+    request, ours, edited = run / "job" / "request", list[Path](), list[Path]()
     if request.exists():
         ours += [run / SETTINGS, *(run / "inputs").rglob("*")]
     with suppress(InputError):

@@ -84,7 +84,7 @@ def choose(label: str, options: Sequence[str], key: str, **settings: Any) -> str
 
     chosen: str | None = st.selectbox(label, options, key=widget, on_change=changed, **settings)
     if chosen is None:
-        raise gone(label, wanted)
+        raise gone(label, str(wanted))
     st.session_state[memory] = chosen
     if st.query_params.get(key) != chosen:
         st.query_params[key] = chosen

@@ -11,7 +11,7 @@ from experiment.forecast.costs import amount_in, neural_seconds, phrase_based_se
 from experiment.forecast.speed import seconds_a_word, slowness
 from experiment.grid import Plan
 from experiment.systems import SYSTEMS
-from reorder.parsers.parse import find_parser, parser_name_for
+from reorder.parsers.choice import find_parser
 
 # Seconds on the machine that `slowness` compares with.
 STARTING_AND_SCORING = 6.0
@@ -67,9 +67,9 @@ def _needs_embeddings(plan: Plan) -> bool:
 def _parsing_seconds(cache: Cache, plans: Sequence[Plan]) -> float:
     """Amounts of real pairs divide one text, so a parser reads each side of it only once."""
     distinct = {
-        (plan.given.parser or parser_name_for(plan.given.rules), plan.preorders, plan.pairs): plan
+        (plan.given.parser, plan.preorders, plan.pairs): plan
         for plan in plans
-        if plan.preorders or SYSTEMS[plan.system].parses
+        if plan.given.parser and (plan.preorders or SYSTEMS[plan.system].parses)
     }
     tokens: dict[tuple[str, bool], int] = {}
     for (parser, side, _), plan in distinct.items():
