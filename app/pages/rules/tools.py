@@ -42,18 +42,21 @@ def show(studio: Studio, sentences: Sentences) -> None:
 @st.dialog("Versions", width="large")
 def _versions(studio: Studio) -> None:
     sheet = studio.desk.sheet
-    if not (versions := list(islice(sheet.versions(), VERSIONS_SHOWN))):
+    # By their times, since another tab may add one while this dialog is open.
+    if not (versions := {each.saved: each for each in islice(sheet.versions(), VERSIONS_SHOWN)}):
         st.write("Each time you save, a version is kept here with its score.")
         return
     left, right = st.columns([2, 3])
     with left.container(height=460, border=False):
-        number = st.radio(
+        numbers = {saved: len(versions) - n for n, saved in enumerate(versions)}
+        chosen = st.radio(
             "Version",
-            range(len(versions)),
-            format_func=lambda n: f"**{len(versions) - n}** · {_about(versions[n])}",
+            list(versions),
+            format_func=lambda saved: f"**{numbers[saved]}** · {_about(versions[saved])}",
+            key=f"version of {sheet.name}",
             label_visibility="collapsed",
         )
-    version = versions[number]
+    version = versions[chosen]
     if not (changes := difference(sheet.text, version.text)):
         right.write("This is what the editor holds now.")
         return

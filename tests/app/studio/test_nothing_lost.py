@@ -183,6 +183,5 @@ def test_a_rule_set_is_renamed_replaced_and_removed_beside_another_tab(studio, p
     page.get_by_role("button", name="Yes, remove it").click()
     expect(page).not_to_have_url(re.compile("Brien"))
     assert stored(workbench, studio.name).saved_text() is None
-    page.keyboard.press("Escape")
     page.locator(".st-key-undo").get_by_role("button", name="Undo").click()
     wait_until(page, lambda: [v.text for v in stored(workbench, studio.name).versions()] == texts)

@@ -334,6 +334,7 @@ def test_at_a_laptop_size_nothing_is_cut_off_covered_or_too_small(studio, page):
     assert min(next_["x"] - word["x"] - word["width"] for word, next_ in pairwise(words)) > 5
 
 
+@pytest.mark.filterwarnings("ignore:.*arg_constraints")
 def test_penn_rules_go_through_benepar(unopened, page, workbench, tmp_path, monkeypatch):
     from tiny_benepar import save_published
 

@@ -1,7 +1,7 @@
 // Draws one tree as SVG. All styling is in attributes, so that an exported picture looks the same.
 
 import { svg } from "./dom.js";
-import { LABEL_SIZE, MARGIN, WORD_SIZE, chipWidth, layOut, textWidth, wordsUnder } from "./layout.js";
+import { LABEL_SIZE, MARGIN, WORD_SIZE, chipWidth, heights, layOut, textWidth, wordsUnder } from "./layout.js";
 
 // Okabe and Ito's colours, which suit colour-blind readers, and light and dark pages alike.
 const COLOURS = ["#2f8fd0", "#e08a00", "#009e73", "#cc79a7", "#8a6fdf", "#a08a2c", "#2aa9b8"];
@@ -110,17 +110,26 @@ function drawLinks(tree, leaves, centres, at, top, { links, translation, linkHei
   return [lines, words];
 }
 
+const heightOf = (levels, options) => heights(levels, options).baseline + 22 + (options.translation.length ? options.linkHeight + 24 : 0);
+
+/** A tree's width, and its height at any closeness, without drawing it. */
+export function measureTree(tree, options) {
+  const { width, levels } = layOut(tree, options);
+  return { width: spread(options, width).width, height: (size) => heightOf(levels, { ...options, ...size }) };
+}
+
 /**
  * Returns the pictures, their boxes, and `at`, which mirrors an x when it reads right to left.
  * A tree wider than `rowWidth` is cut into rows, like a paragraph, with a picture for each.
  */
 export function drawTree(tree, options) {
-  const { width: treeWidth, baseline, boxes, close } = layOut(tree, options);
+  const { width: treeWidth, levels, boxes } = layOut(tree, options);
+  const { baseline, close } = heights(levels, options);
   const { centres, width } = spread(options, treeWidth);
   const at = (x) => (options.rightToLeft ? width - x : x);
   const leaves = boxes.filter((box) => !box.children.length);
   const hasChip = (box) => !box.node.inserted && !(options.view === "dependencies" && box.isHead);
-  const height = baseline + 22 + (options.translation.length ? options.linkHeight + 24 : 0);
+  const height = heightOf(levels, options);
   // A word stands in the row that holds its middle, so rows overlap by the widest word.
   const widths = [...leaves.map((box) => box.right - box.left), ...options.translation.map((word) => textWidth(word, WORD_SIZE, options.font))];
   const overlap = width > options.rowWidth ? Math.min(options.rowWidth / 2, Math.max(...widths)) : 0;

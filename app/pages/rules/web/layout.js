@@ -7,6 +7,7 @@ export const FONT = "'Source Sans', 'Noto Sans', sans-serif";
 export const EXPORT_FONT = "Verdana, 'DejaVu Sans', sans-serif";
 export const MARGIN = 12;
 const STOREY = 28;
+const CLOSE_STOREY = 24;
 const LEAST_STOREY = { dependencies: 11, phrases: 21 }; // only a phrase's label has others right below
 const GAP = 9;
 
@@ -33,10 +34,15 @@ function labelOf(node, isHead, kind, view) {
   return [node.category, node.relation].filter(Boolean).join("-");
 }
 
+/** A deep tree is drawn closer, so that its labels take no more height than `tallest` if they can. */
+export function heights(levels, { view, tallest }) {
+  const storey = Math.max(LEAST_STOREY[view], Math.min(STOREY, tallest / Math.max(1, levels)));
+  return { storey, baseline: MARGIN + levels * storey + 32, close: view === "dependencies" && storey < CLOSE_STOREY };
+}
+
 /**
- * Returns {width, baseline, boxes, close}. Each box has its node, parent box, x, y and left and right
+ * Returns {width, levels, boxes}. Each box has its node, parent box, x, y and left and right
  * edges. A box in the dependency view stands over its head word; one in the phrase view is centred.
- * A deep tree is drawn closer, so that its labels take no more height than `tallest` if they can.
  */
 export function layOut(tree, { kind, view, folded, font, tallest }) {
   const boxes = [];
@@ -68,10 +74,10 @@ export function layOut(tree, { kind, view, folded, font, tallest }) {
   }
 
   const root = place(tree.root, null, 0);
-  const storey = Math.max(LEAST_STOREY[view], Math.min(STOREY, tallest / Math.max(1, root.level)));
+  const { storey } = heights(root.level, { view, tallest });
   for (const box of boxes.toReversed()) {
     const mergedWithParent = view === "dependencies" && box.isHead;
     box.y = mergedWithParent ? box.parent.y : MARGIN + (root.level - box.level) * storey;
   }
-  return { width: edge + MARGIN, baseline: MARGIN + root.level * storey + 32, boxes, close: storey < LEAST_STOREY.phrases };
+  return { width: edge + MARGIN, levels: root.level, boxes };
 }

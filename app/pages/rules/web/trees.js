@@ -1,13 +1,13 @@
 // One sentence before and after the rules, and what can be done to it with the mouse.
 
 import { button, choice, download, gain, hint, html, once, put, tau } from "./dom.js";
-import { drawTree, stepColour } from "./drawing.js";
+import { drawTree, measureTree, stepColour } from "./drawing.js";
 import { arrowPreview, listen, movePreview, moveTo } from "./gestures.js";
 import { EXPORT_FONT, FONT } from "./layout.js";
 
 const SMALLEST_FIT = 0.8; // any smaller, and labels cannot be read
 const ROOMY = { tallest: 200, linkHeight: 46 };
-const LEAST_LINK_HEIGHT = 20;
+const SIZES = [1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3].map((share) => ({ tallest: share * ROOMY.tallest, linkHeight: Math.max(20, share * ROOMY.linkHeight) }));
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}\p{Script=Adlam}]/gu;
 const MODES = { rules: "Write rules", parse: "Correct the parse", links: "Correct links" };
 const HINTS = {
@@ -38,9 +38,11 @@ export class Trees {
   change(look, keepScroll = true) {
     Object.assign(this.look, look);
     this.element.classList.toggle("wide", this.look.wide);
+    const { scrollTop } = this.element;
     const scrolls = [...this.element.querySelectorAll(".canvas")].map(({ scrollLeft }) => scrollLeft);
     put(this.element, this.sentence ? this.draw() : hint("No sentence to show. Type one above, or search for something else."));
     if (this.sentence) this.fill();
+    this.element.scrollTop = keepScroll ? scrollTop : 0;
     this.element.querySelectorAll(".canvas").forEach((canvas, index) => (canvas.scrollLeft = keepScroll ? (scrolls[index] ?? 0) : 0));
     const step = this.element.querySelector(".step[aria-pressed=true]");
     if (step) step.parentElement.scrollLeft = step.getBoundingClientRect().right - step.parentElement.getBoundingClientRect().right + 2;
@@ -120,22 +122,18 @@ export class Trees {
 
   /** Draws both trees into the room that the rest leaves: first closer, then smaller. */
   fill() {
-    const { element, look } = this;
-    const pictures = () => [...element.querySelectorAll(".canvas svg")];
-    const total = (measure) => pictures().reduce((sum, picture) => sum + measure(picture), 0);
+    const { element, look, panels } = this;
+    const total = (measure) => panels.reduce((sum, panel) => sum + measure(panel), 0);
     const across = element.clientWidth - 22;
-    const draw = (size) => this.panels.forEach((paint) => paint({ ...size, rowWidth: look.inRows ? across / (look.zoom ?? SMALLEST_FIT) : Infinity }));
-    const height = () => total((picture) => picture.viewBox.baseVal.height);
-    draw(ROOMY);
     const content = element.lastChild.getBoundingClientRect().bottom - element.firstChild.getBoundingClientRect().top;
-    const room = element.clientHeight - (content - total((picture) => picture.getBoundingClientRect().height)) - 20;
-    const byWidth = Math.max(SMALLEST_FIT, across / Math.max(...pictures().map((picture) => picture.viewBox.baseVal.width)));
-    for (const share of [0.75, 0.55, 0.35]) {
-      if (look.zoom || height() * Math.min(0.9, byWidth) <= room) break;
-      draw({ tallest: share * ROOMY.tallest, linkHeight: Math.max(LEAST_LINK_HEIGHT, share * ROOMY.linkHeight) });
-    }
-    this.scaleNow = look.zoom ?? Math.min(1.2, byWidth, Math.max(SMALLEST_FIT, room / height()));
-    for (const picture of pictures()) picture.style.width = `${picture.viewBox.baseVal.width * this.scaleNow}px`;
+    const room = element.clientHeight - (content - total(({ frame }) => frame.offsetHeight)) - 30; // for scroll bars
+    const rowWidth = look.inRows ? across / (look.zoom ?? SMALLEST_FIT) : Infinity;
+    const byWidth = Math.max(SMALLEST_FIT, across / Math.max(...panels.map(({ width }) => width)));
+    const byHeight = (size) => room / total(({ width, height }) => height(size) * Math.max(1, Math.ceil(width / rowWidth)));
+    const size = SIZES.find((each) => look.zoom || byHeight(each) >= Math.min(0.9, byWidth)) ?? SIZES.at(-1);
+    this.scaleNow = look.zoom ?? Math.min(1.2, byWidth, Math.max(SMALLEST_FIT, byHeight(size)));
+    for (const { paint } of panels) paint({ ...size, rowWidth });
+    for (const picture of element.querySelectorAll(".canvas svg")) picture.style.width = `${picture.viewBox.baseVal.width * this.scaleNow}px`;
   }
 
   stepper(shown) {
@@ -161,13 +159,14 @@ export class Trees {
   panel(title, stage) {
     const { kind, links, translation, steps, stages } = this.sentence;
     const { folded, selected } = this.look;
-    const options = { kind, links, translation, steps, folded, selected, view: this.view, rightToLeft: this.rightToLeft, glossary: this.studio.view.glossary };
+    const options = { kind, links, translation, steps, folded, selected, font: FONT, view: this.view, rightToLeft: this.rightToLeft, glossary: this.studio.view.glossary };
     const frame = html("div");
-    this.panels.push((size) => {
-      const drawn = drawTree(stage, { ...options, ...size, font: FONT });
+    const paint = (size) => {
+      const drawn = drawTree(stage, { ...options, ...size });
       put(frame, html("div", { class: "canvas", dir: this.rightToLeft && "rtl" }, drawn.pictures));
       if (this.mode !== "parse" || title === "Before") listen(drawn, this[`${this.mode}Gestures`](drawn));
-    });
+    };
+    this.panels.push({ frame, paint, ...measureTree(stage, { ...options, ...ROOMY }) });
     const name = title.toLowerCase();
     const whole = { ...options, ...ROOMY, selected: null, font: EXPORT_FONT, rowWidth: Infinity };
     const picture = () => new XMLSerializer().serializeToString(drawTree(stage, whole).pictures[0]);
