@@ -24,9 +24,9 @@ class Split(NamedTuple):
     test: list[int]
 
 
-def default_held_out(pairs: int) -> int:
-    """The size of dev, and of test, if the user names none."""
-    return max(1, min(MOST_HELD_OUT, pairs // 10))
+def default_held_out(pairs: int, testable: int | None = None) -> int:
+    """The size of dev, and of test, if the user names none. Most `testable` pairs stay in train."""
+    return max(1, min(MOST_HELD_OUT, pairs // 10, (pairs if testable is None else testable) // 5))
 
 
 def is_translation(pair: Sequence[str]) -> bool:
@@ -36,14 +36,15 @@ def is_translation(pair: Sequence[str]) -> bool:
 
 
 def is_entry(pair: Sequence[str]) -> bool:
-    """As in a word list: no side ends as a sentence does, and each gloss has very few words."""
-    if all(_SENTENCE_END.search(side) for side in pair):
+    """As in a word list: no sentence, but short glosses, a name, or a word with its definition."""
+    foreign, english = (side.strip() for side in pair)
+    is_sentence = " " in english and not english[0].islower() and _SENTENCE_END.search(english)
+    if is_sentence or _SENTENCE_END.search(foreign):
         return False
-    glosses = _BETWEEN_GLOSSES.split(without_brackets(pair[-1]))
+    glosses = _BETWEEN_GLOSSES.split(without_brackets(english))
     is_short = all(len(gloss.split()) <= _ENTRY_WORDS for gloss in glosses)
-    # A headword with its definition, or with a gloss that ends in a dot.
-    is_headword = pair[0].strip().isalpha() and len(pair[0]) * 5 < len(pair[-1])
-    return not _SENTENCE_END.search(pair[0]) and (is_short or is_headword)
+    is_name = english.replace(" of ", " ").istitle()
+    return is_short or is_name or (foreign.isalpha() and len(foreign) * 5 < len(english))
 
 
 def split_pairs(

@@ -17,11 +17,10 @@ from experiment.settings import File, OneOrMore, Section, read_settings, resolve
 from experiment.stages.lexicons import LexiconSettings
 from experiment.systems import SYSTEMS
 from experiment.text.corpora import load_corpus
-from experiment.text.data import Data
+from experiment.text.data import SHIPPED, Data
 from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
 
-SHIPPED = Path(__file__).parent / "shipped" / "experiments"
 CEILING = "sup"
 
 
@@ -90,7 +89,7 @@ class Experiment(Section):
 
 
 def shipped_experiments() -> dict[str, Path]:
-    return dict(sorted((path.stem, path) for path in SHIPPED.glob("*.toml")))
+    return dict(sorted((path.stem, path) for path in SHIPPED.glob("experiments/*.toml")))
 
 
 def load_experiment(name_or_file: str | Path) -> Experiment:

@@ -53,10 +53,11 @@ def is_own(workspace: Workspace, name: str) -> bool:
 
 
 def save_corpus(workspace: Workspace, name: str, data: Data, *, new: bool = False) -> None:
+    file = workspace.path("corpora", name) / CORPUS_FILE
     with _lock(workspace):
         if new:
             _check_free(workspace, name)
-        write_settings(workspace.path("corpora", name) / CORPUS_FILE, data, root=workspace.root)
+        write_settings(file, data, root=workspace.root)
 
 
 def change_corpus(

@@ -13,6 +13,7 @@ from experiment.text.preparation import HELD_OUT_FILE, prepare
 from experiment.text.sources import Pairs, read_rows
 from experiment.text.splits import (
     HELD_OUT,
+    TO_DRAW_ANEW,
     Draw,
     Drawn,
     Parts,
@@ -64,18 +65,20 @@ def _as_before(
     if isinstance(unmerged, Mixed):
         rows = unmerged.lines(tokenisers)
     else:
-        rows = list(read_rows(unmerged, tokenisers[0].language.code))
+        rows = list(read_rows(unmerged, tokenisers[0].language.name))
     split = split_lines({**given, "train": rows}, draw)
     names = [name for name in HELD_OUT if name not in given]
     held = [line for name in names for line in split[name]]
     unfit = {rows[index] for index in unfit_for_testing({"train": rows})}.intersection(held)
-    if len(unfit) > _TOLERATED_SHARE * len(held):
+    if draw.among == "auto" and len(unfit) > _TOLERATED_SHARE * len(held):
         text = {side for line in held for side in line.sides}
         used = work.cache.root.glob(f"{prepare.name}/*/{HELD_OUT_FILE}")
-        if draw.among == "auto" and not any(text.issubset(read_lines(file)) for file in used):
+        if not any(text.issubset(read_lines(file)) for file in used):
             return None
-        cause = f"{len(unfit):,} dev and test pairs are copies or word-list entries"
-        work.progress(Note(f"{cause}. They stay, so that scores compare with earlier ones."))
+    if draw.among == "auto" and unfit:
+        cause = f"{len(unfit):,} dev and test pairs are copies or word-list entries, and stay"
+        remedy = 'For a new corpus, set `among = "sentences"` under `split`.'
+        work.progress(Note(f"{cause} as version 0.2 drew them. {remedy} {TO_DRAW_ANEW}"))
     merged = {(line.origin, line.number): line for line in given["train"]}
     return {
         name: [now for old in split[name] if (now := merged.get((old.origin, old.number)))]

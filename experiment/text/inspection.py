@@ -41,7 +41,7 @@ def examine(
         readers,
         held_out=HeldOut(held_out_text(given_lines(held_out, tokenisers, work.progress))),
         earlier=(
-            line.sides for each in earlier for line in read_pairs(each, readers[0].language.code)
+            line.sides for each in earlier for line in read_pairs(each, readers[0].language.name)
         ),
         progress=work.progress,
     )

@@ -145,7 +145,7 @@ def _usable(
     if merges_ranges:
         lines = source.lines(readers, progress)
     else:
-        lines = list(read_rows(source, readers[0].language.code))
+        lines = list(read_rows(source, readers[0].language.name))
     sifted = sift(lines, source.drop, what=name, progress=progress)
     if source.tokenize:
         sifted = [line._replace(sides=tuple(map(" ".join, line.split(readers)))) for line in sifted]

@@ -67,7 +67,7 @@ class Pairs(TableSettings):
 
     def lines(self, tokenisers: Sequence[Tokeniser], progress: Progress = silent) -> list[Line]:
         """Once they are `located`: the pairs, each with the tree and the links given for it."""
-        rows = list(read_rows(self, tokenisers[0].language.code, progress))
+        rows = list(read_rows(self, tokenisers[0].language.name, progress))
         lines = merge_ranges(rows, self.name, progress)
         if not self.links:
             return lines

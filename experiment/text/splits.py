@@ -102,7 +102,7 @@ def split_lines(given: Parts, draw: Draw) -> Parts:
     if all(name in given or size == 0 for name, size in wanted.items()):
         return {"dev": [], "test": [], **given}
     barred = unfit_for_testing(given) if draw.among == "sentences" else set()
-    usual = min(default_held_out(len(train)), max(1, (len(train) - len(barred)) // 5))
+    usual = default_held_out(len(train), len(train) - len(barred))
     dev, test = (0 if name in given else usual if n is None else n for name, n in wanted.items())
     pairs = [line.sides for line in train]
     split = split_pairs(pairs, dev=dev, test=test, seed=draw.seed, barred=barred)

@@ -12,6 +12,7 @@ from corpus.text import read_lines
 from experiment.cache import Cache
 from experiment.config import load_experiment
 from experiment.grid import ingredients, rule_sets
+from experiment.stages.embeddings import VECTORS_FILE, train_embeddings
 from experiment.stages.lexicons import links_for
 from experiment.survey import built_lexicon
 from experiment.text import edits
@@ -22,6 +23,7 @@ from experiment.text.inspection import health_of
 from experiment.text.mixture import Source
 from experiment.text.sources import Pairs
 from experiment.text.training_text import read_selection, training_text
+from experiment.translating.single_model import train_single_model
 from experiment.workspace.folder import Workspace
 
 TOML = 'source_language = "tr"\ntrain = { source = "a.tr", target = "a.en" }\n'
@@ -224,6 +226,25 @@ def test_no_way_in_lets_test_text_through(folder):
         "sample: left out 1",
     ):
         assert folder.noted(note), note
+
+
+def test_test_text_stays_out_of_embeddings_and_synthetic_pairs(folder):
+    folder.pairs("a", rows(0, 60))
+    data = folder.corpus()
+    text, parts = prepared(folder.cache, data), folder.parts(data)
+    joined = [f"{line} Yaks {n}." for n, line in enumerate(parts["test"])]
+    further = folder.write(
+        "further.en", [*joined, *(f"Sheep eat{n % 300} bale{n % 299}." for n in range(3000))]
+    )
+    sources = [text / "train.target"], [further], data.tokenisers[1], "utf-8", text / "held-out"
+    vectors = (train_embeddings(folder.cache, *sources) / VECTORS_FILE).read_text("utf-8")
+    assert ("sheep" in vectors, "yaks" in vectors) == (True, False)
+    assert folder.noted("further.en: left out 6")
+    synthetic = folder.pairs("b", [("koyun", line) for line in [*joined, "Sheep eat."]])
+    model = {"preset": "quick", "epochs": 1, "embedding_size": 8, "hidden_size": 8}
+    wishes = {"data": data, "synthetic": synthetic, "model": model}
+    train_single_model(folder.cache, wishes, folder.path / "model")
+    assert folder.noted("Training pairs: left out 6 where it is also in the dev or test set")
 
 
 def test_links_and_trees_outlive_a_second_source_and_an_export(folder):
