@@ -67,8 +67,9 @@ def advise_on_cuda() -> None:
     if platform.system() == "Windows" and shutil.which("nvidia-smi"):
         [torch] = re.findall(r"torch==\S+", (ROOT / "requirements.txt").read_text())
         print(
-            "On Windows the usual PyTorch cannot use your NVIDIA GPU. For one that can, run:\n"
-            f"  {PROGRAMS / 'python'} -m pip install --force-reinstall --no-deps {torch} "
+            "On Windows the usual PyTorch cannot use your NVIDIA GPU. For one that can, "
+            f"run this in {ROOT}:\n"
+            f"  .venv\\Scripts\\python -m pip install --force-reinstall --no-deps {torch} "
             f"--index-url {CUDA_INDEX}",
             file=sys.stderr,
         )
