@@ -55,7 +55,7 @@ def with_table(text: str, order: Order, rows: Sequence[Row]) -> str:
         if label not in labels and len(labels) == len(earlier):  # it was typed over
             label = labels[earlier.index(label)]
         comments.setdefault(label, []).append(comment)
-    lines = []
+    lines: list[str] = []
     for level, members in _levels(rows):
         own = [comment for label in members for comment in comments.pop(label, [])]
         lines += ["  ".join([f"{'>' if lines else 'order'} {level}", *own[:1]]), *own[1:]]

@@ -50,7 +50,8 @@ def render() -> None:
     _desk(time.monotonic())
 
 
-@st.fragment
+# After a restart, Streamlit draws a page again only if something on it has a timer.
+@st.fragment(run_every="1d")
 def _desk(page_run: float) -> None:
     studio: Studio = st.session_state["studio"]
     with st.container():

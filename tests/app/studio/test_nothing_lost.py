@@ -185,3 +185,13 @@ def test_a_rule_set_is_renamed_replaced_and_removed_beside_another_tab(studio, p
     assert stored(workbench, studio.name).saved_text() is None
     page.locator(".st-key-undo").get_by_role("button", name="Undo").click()
     wait_until(page, lambda: [v.text for v in stored(workbench, studio.name).versions()] == texts)
+
+
+def test_what_is_asked_while_the_server_is_down_is_done_when_it_is_back(unopened, page, workbench):
+    studio = unopened.open("Only typed sentences")
+    workbench.stop()
+    studio.type(OBJECT_FIRST.replace("\n  ", "\n"))
+    page.keyboard.press("Control+s")
+    workbench.start()
+    expect(studio.status).to_have_text("Saved")
+    assert stored(workbench, studio.name).saved_text().strip() == (HEADER + OBJECT_FIRST).strip()
