@@ -4,21 +4,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
+from shutil import copyfile
 
 from corpus.cleaning import Line, clean
 from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.leaks import HeldOut
-from corpus.progress import Progress, track
+from corpus.progress import Note, Progress, track
 from corpus.tokenise import Tokeniser
 from experiment.cache import Work, stage
 from experiment.text.sources import Pairs, read_text
 from experiment.text.splits import given_lines, held_out_text, split_as_stored
 
 HELD_OUT_FILE = "held-out"
+MONOLINGUAL_FILES = ("target", "target.cased", "trees")
 
 
-@stage(version=5)
+@stage(version=6)
 def prepare(
     work: Work,
     parts: dict[str, Pairs],
@@ -58,7 +60,15 @@ def prepare(
     english = chain.from_iterable(
         _cleaned(text, tokenisers[1:], held_out, name, work.progress) for name, text in texts
     )
-    _write_sides(work.out / "monolingual", english, tokenisers[1:])
+    if not _write_sides(work.out / "monolingual", english, tokenisers[1:]) and any(
+        line.sides[0] in held_out
+        for p in monolingual
+        for line in read_text(p, encoding, target.code)
+    ):
+        cause = "No monolingual line is left without dev and test"
+        work.progress(Note(f"{cause}, so the {target.name} of the training pairs serves instead."))
+        for name in MONOLINGUAL_FILES:
+            copyfile(work.out / f"train.{name}", work.out / f"monolingual.{name}")
 
 
 def _cleaned(

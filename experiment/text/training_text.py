@@ -19,10 +19,9 @@ from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.text.data import Data, prepared
-from experiment.text.preparation import HELD_OUT_FILE
+from experiment.text.preparation import HELD_OUT_FILE, MONOLINGUAL_FILES
 from experiment.text.sources import locate, read_text
 
-MONOLINGUAL_FILES = ("target", "target.cased", "trees")
 SELECTION_FILE = "selection.json"
 
 

@@ -228,6 +228,15 @@ def test_no_way_in_lets_test_text_through(folder):
         assert folder.noted(note), note
 
 
+def test_a_run_can_go_on_when_all_its_monolingual_text_is_held_out(folder):
+    folder.pairs("a", rows(0, 60))
+    parts = folder.parts(folder.corpus())
+    folder.write("heap.en", parts["test"])
+    text = prepared(folder.cache, folder.corpus(TOML + 'monolingual = "heap.en"'))
+    assert list(read_lines(text / "monolingual.target")) == parts["train"]
+    assert folder.noted("the English of the training pairs serves instead")
+
+
 def test_test_text_stays_out_of_embeddings_and_synthetic_pairs(folder):
     folder.pairs("a", rows(0, 60))
     data = folder.corpus()
