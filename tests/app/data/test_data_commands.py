@@ -53,6 +53,15 @@ def test_from_a_table_to_pseudo_source(reorderlab, tmp_path):
     ]
 
 
+def test_split_says_how_it_read_the_table_and_draws_no_copies(reorderlab, tmp_path):
+    copies = [f"Line {n} is not done.\tLine {n} is not done." for n in range(60)]
+    write_lines(table := tmp_path / "pairs.tsv", [*read_lines(table), *copies])
+    split = reorderlab("data", "split", "pairs.tsv", "--language", "ja", "--out", "set")
+    assert "Japanese from column 2" in split.err
+    held_out = [line for n in ("dev", "test") for line in read_lines(tmp_path / f"set/{n}.ja")]
+    assert (len(held_out), any(map(str.isascii, held_out))) == (52, False)
+
+
 def test_align_gives_a_line_for_each_pair_with_english_second(reorderlab):
     lines = reorderlab("align", "a.ja", "a.en", "--language", "ja", "--with-text").out.splitlines()
     linked = set()
