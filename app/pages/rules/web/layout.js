@@ -12,10 +12,16 @@ const LEAST_STOREY = { dependencies: 11, phrases: 21 }; // only a phrase's label
 const GAP = 9;
 
 const ruler = document.createElement("canvas").getContext("2d");
+const measured = new Map();
+document.fonts.addEventListener("loadingdone", () => measured.clear());
 
 export function textWidth(text, size, font = FONT) {
-  ruler.font = `${size}px ${font}`;
-  return ruler.measureText(text).width;
+  const key = `${size}px ${font}\n${text}`;
+  if (!measured.has(key)) {
+    ruler.font = `${size}px ${font}`;
+    measured.set(key, ruler.measureText(text).width);
+  }
+  return measured.get(key);
 }
 
 export const chipWidth = (label, font) => (label ? textWidth(label, LABEL_SIZE, font) + 12 : 0);
