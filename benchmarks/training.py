@@ -30,10 +30,10 @@ from experiment.stages.models import Bitext
 from experiment.systems import word_by_word
 from experiment.text.data import read_tokens, write_tokens
 from nmt.device import choose_dtype
-from nmt.presets import Amount, choose_recipe
+from nmt.neural.presets import Amount, choose_hyperparameters
+from nmt.neural.vocabulary import learn_words
 from nmt.settings import Settings
 from nmt.stream import mix
-from nmt.vocabulary import learn_words
 
 OURS = "reorderlab"
 PAIRS = {"tanaka": 50_000, "kyoto": 30_000}
@@ -59,13 +59,13 @@ PEER_EPOCHS = 10
 def write_corpus(folder: Path, train: list, dev: list) -> dict:
     """Write what every toolkit reads. Returns the sizes of each preset's model on it."""
     amount = Amount(len(train), sum(len(target) + 1 for _, target in train))
-    recipes = {p: choose_recipe(Settings(preset=p), amount) for p in ("default", "paper")}
+    hypers = {p: choose_hyperparameters(Settings(preset=p), amount) for p in ("default", "paper")}
     for index, side in enumerate(("src", "trg")):
         for part, pairs in (("train", train), ("dev", dev)):
             write_tokens(folder / f"{part}.{side}", (pair[index] for pair in pairs))
         counts = Counter(chain.from_iterable(pair[index] for pair in train))
-        for preset, recipe in recipes.items():
-            words = learn_words(counts, recipe.vocabulary_size, drop_rare=recipe.drop_rare_words)
+        for preset, hyper in hypers.items():
+            words = learn_words(counts, hyper.vocabulary_size, drop_rare=hyper.drop_rare_words)
             write_tokens(folder / f"{preset}.{side}", ([word] for word in words.stored))
     shared = (
         "embedding_size",
@@ -77,9 +77,9 @@ def write_corpus(folder: Path, train: list, dev: list) -> dict:
     )
     length = round(amount.tokens / amount.pairs) - 1
     return {
-        preset: {name: getattr(recipe, name) for name in shared}
+        preset: {name: getattr(hyper, name) for name in shared}
         | {"preset": preset, "data": folder, "length": length}
-        for preset, recipe in recipes.items()
+        for preset, hyper in hypers.items()
     }
 
 

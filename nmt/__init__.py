@@ -1,1 +1,1 @@
-"""Neural translation models: training and decoding."""
+"""Translation engines, each in a folder of its own behind the protocol in `engine.py`."""

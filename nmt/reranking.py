@@ -4,121 +4,107 @@ A model trained mostly on synthetic pairs writes fluent sentences that say somet
 of the other direction, the channel, gives the source a low chance after those.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
 from corpus.ngrams import Floats
-from corpus.progress import Progress, silent, track
+from corpus.progress import track
 from eval.metrics import sentence_counts
-from nmt.batches import Bitext, Indices, Sentences
-from nmt.loss import token_losses
-from nmt.minimum_risk import fit_weights
-from nmt.model import Model, load_model, save_model
-from nmt.settings import DeviceName, Precision, Settings
-from nmt.spelling import Lookup, Translation
-from nmt.storage import reading_tensors, write_tensors
+from nmt.engine import Model, Search, Sentences, Translation
+from nmt.settings import Settings
 from nmt.stream import Pair
-from nmt.threads import Share, workers
-from nmt.vocabulary import END, UNKNOWN
+from nmt.tuning import fit_weights, tuning_sets
 
 CHANNEL_FOLDER = "channel"
 WEIGHTS_FILE = "weights.safetensors"
 BEAM = 12
 STARTING_WEIGHTS = {"model": 1.0, "channel": 0.3, "words": 0.5}
-
-_BATCH_TOKENS = 1_000
 _SENTENCES_AT_ONCE = 2_000
 
 
+class Channel(Protocol):
+    def score(self, pairs: Sequence[Pair], threads: int | None = None) -> Floats:
+        """The log-probability of each pair's second side, given its first."""
+
+
 @dataclass(frozen=True)
-class Reranker:
+class Reranker(Model):
     model: Model
-    channel: Model
-    weights: tuple[float, ...] = tuple(STARTING_WEIGHTS.values())
+    channel: Channel
+    weights: Sequence[float] = tuple(STARTING_WEIGHTS.values())
     beam: int = BEAM
     """Also the number of candidates."""
+    fold_weights: Sequence[Sequence[float]] = ()
 
-    def translate(
-        self,
-        sentences: Sequence[Sequence[str]],
-        *,
-        beam: int | None = None,
-        lookup: Lookup | None = None,
-        attention: bool = False,
-        threads: int | None = None,
-        progress: Progress = silent,
-    ) -> list[Translation]:
-        beam = Settings(beam=beam).beam or self.beam
-        with workers(self.model.device, threads) as share:
-            found = self.model.candidates(share, sentences, beam, beam, lookup, attention, progress)
-            tables = track(
-                self._features(share, sentences, found), "Reranking", progress, len(found)
-            )
-            return [
-                own[int((table @ self.weights).argmax())]
-                for table, own in zip(tables, found, strict=True)
-            ]
+    def candidates(
+        self, sentences: Sentences, count: int, search: Search
+    ) -> list[list[Translation]]:
+        beam = search.beam or self.beam
+        found = self.model.candidates(sentences, beam, replace(search, beam=beam))
+        tables = self._features(sentences, found, search)
+        return [
+            [own[n]._replace(score=scores[n]) for n in np.argsort(-scores, kind="stable")[:count]]
+            for own, scores in zip(found, (table @ self.weights for table in tables), strict=True)
+        ]
 
-    def tuned(
-        self, dev: Sequence[Pair], *, lookup: Lookup | None = None, threads: int | None = None
-    ) -> "Reranker":
+    def known_words(self) -> Collection[str]:
+        return self.model.known_words()
+
+    def folds(self) -> Sequence[Model]:
+        return [replace(self, weights=own) for own in self.fold_weights]
+
+    def tuned(self, dev: Sequence[Pair], search: Search) -> "Reranker":
         (sources, references), beam = zip(*dev, strict=True), self.beam
-        with workers(self.model.device, threads) as share:
-            found = self.model.candidates(share, sources, beam, beam, lookup)
-            found = [(own * beam)[:beam] for own in found]  # repeats count once in the fit
-            features = np.array([*self._features(share, sources, found)])
+        found = self.model.candidates(sources, beam, replace(search, beam=beam))
+        found = [(own * beam)[:beam] for own in found]  # repeats count once in the fit
+        features = np.array([*self._features(sources, found, search)])
         hypotheses = [each.tokens for own in found for each in own]
         counts = sentence_counts("bleu", hypotheses, [r for r in references for _ in range(beam)])
-        weights = fit_weights(np.array(self.weights), features, counts.reshape(len(dev), beam, -1))
-        return replace(self, weights=tuple(weights.tolist()))
+        counts = counts.reshape(len(dev), beam, -1)
+        weights, *others = (
+            fit_weights(np.array(self.weights), features[rows], counts[rows]).tolist()
+            for rows in tuning_sets(sources)
+        )
+        return replace(self, weights=weights, fold_weights=others)
+
+    def save_weights(self, folder: Path) -> None:
+        """`folder` is the model's, with the channel's as CHANNEL_FOLDER inside it."""
+        from nmt.neural.storage import write_tensors
+
+        facts = {"weights": self.weights, "beam": self.beam, "fold_weights": self.fold_weights}
+        write_tensors(folder / CHANNEL_FOLDER / WEIGHTS_FILE, {}, facts)
 
     def _features(
-        self, share: Share, sentences: Sequence[Sequence[str]], found: Sequence[list[Translation]]
+        self, sentences: Sentences, found: Sequence[list[Translation]], search: Search
     ) -> Iterator[Floats]:
         """For each sentence, a row for each candidate."""
-        for start in range(0, len(found), _SENTENCES_AT_ONCE):
+        starts = range(0, len(found), _SENTENCES_AT_ONCE)
+        for start in track(starts, "Reranking", search.progress, len(starts)):
             part = range(start, min(start + _SENTENCES_AT_ONCE, len(found)))
             pairs = [(each.tokens, sentences[n]) for n in part for each in found[n]]
-            backward = iter(log_probabilities(self.channel, pairs, share))
+            backward = iter(self.channel.score(pairs, search.threads))
             for own in (found[n] for n in part):
-                yield np.array([(self._total(c), next(backward), len(c.tokens)) for c in own])
-
-    def _total(self, candidate: Translation) -> float:
-        return candidate.score * (len(self.model.target.encode(candidate.tokens)) + 1)
+                yield np.array([(c.score, next(backward), len(c.tokens)) for c in own])
 
 
-def log_probabilities(model: Model, pairs: Sequence[Pair], share: Share = map) -> Floats:
-    """Of each pair's second side, given its first."""
-    bitext = Bitext(
-        Sentences(model.source.encode(source) or [UNKNOWN] for source, _ in pairs),
-        Sentences([*model.target.encode(target), END] for _, target in pairs),
-    )
-    network, lengths = model.network.eval(), bitext.targets.lengths()
+def load_channel(folder: Path, settings: Settings) -> Channel:
+    from nmt.neural.model import load_network
 
-    def measure(rows: Indices) -> Floats:
-        losses = token_losses(network, *bitext.padded(rows, model.device)).double().cpu().numpy()
-        return -np.add.reduceat(losses, lengths[rows].cumsum() - lengths[rows])
-
-    batches, found = bitext.batches(_BATCH_TOKENS, np.random.default_rng(0)), np.zeros(len(pairs))
-    for rows, own in zip(batches, share(measure, batches), strict=True):
-        found[rows] = own
-    return found
+    return load_network(folder / CHANNEL_FOLDER, settings)
 
 
-def save_channel(reranker: Reranker, folder: Path) -> None:
-    """Add the channel and the weights to the folder of its model."""
-    (own := folder / CHANNEL_FOLDER).mkdir()
-    save_model(reranker.channel, own)
-    write_tensors(own / WEIGHTS_FILE, {}, {"weights": reranker.weights, "beam": reranker.beam})
+def with_channel(model: Model, folder: Path, settings: Settings) -> Model:
+    """The model of `folder`, reranked if that holds a channel too."""
+    if not (folder / CHANNEL_FOLDER).exists():
+        return model
+    from nmt.neural.storage import reading_tensors
 
-
-def load_reranker(
-    folder: Path, *, device: DeviceName = "auto", precision: Precision = "auto"
-) -> Reranker:
-    own = folder / CHANNEL_FOLDER
-    models = [load_model(each, device=device, precision=precision) for each in (folder, own)]
-    with reading_tensors(own / WEIGHTS_FILE) as (_, facts):
-        return Reranker(models[0], models[1], tuple(facts["weights"]), facts["beam"])
+    channel = load_channel(folder, settings)
+    with reading_tensors(folder / CHANNEL_FOLDER / WEIGHTS_FILE) as (_, facts):
+        return Reranker(
+            model, channel, facts["weights"], facts["beam"], facts.get("fold_weights", ())
+        )

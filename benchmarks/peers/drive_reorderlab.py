@@ -10,13 +10,13 @@ from meter import serve
 from experiment.text.data import read_tokens
 from nmt import training
 from nmt.device import choose_dtype
-from nmt.learner import Learner
-from nmt.model import Model
-from nmt.preparation import design_model, number_pairs
+from nmt.neural.model import NeuralModel
+from nmt.neural.preparation import design_model, number_pairs
+from nmt.neural.shortlist import learn_shortlist
+from nmt.neural.trainer import Trainer
+from nmt.neural.validation import DevSet
+from nmt.neural.vocabulary import END
 from nmt.settings import Settings
-from nmt.shortlist import learn_shortlist
-from nmt.validation import DevSet
-from nmt.vocabulary import END
 
 
 def _pairs(job, part):
@@ -30,7 +30,7 @@ def _settings(job):
 
 def train(job, meter):
     dev, curve = list(_pairs(job, "dev")), []
-    update, measure, start = Learner.update, DevSet.measure, time.process_time()
+    update, measure, start = Trainer.update, DevSet.measure, time.process_time()
 
     def counted(*arguments):
         loss, tokens = update(*arguments)
@@ -45,7 +45,7 @@ def train(job, meter):
         start += time.process_time() - now
         return scores
 
-    with patch.object(Learner, "update", counted), patch.object(DevSet, "measure", translated_too):
+    with patch.object(Trainer, "update", counted), patch.object(DevSet, "measure", translated_too):
         training.train(
             lambda *_: _pairs(job, "train"), dev, job.folder, _settings(job), threads=job.threads
         )
@@ -55,7 +55,7 @@ def train(job, meter):
 def translator(job):
     model, _ = design_model(_pairs(job, "train"), _settings(job), seed=1)
     if job.shortlist:
-        bitext = number_pairs(_pairs(job, "train"), model, longest=model.recipe.max_length)
+        bitext = number_pairs(_pairs(job, "train"), model, longest=model.hyper.max_length)
         shortlist = learn_shortlist(bitext, model.source.size, model.target.size)
         model = replace(model, shortlist=shortlist)
     with torch.no_grad():
@@ -63,13 +63,15 @@ def translator(job):
     model.network.to(choose_dtype(job.precision, model.device))
 
     def translate(sentences):
-        with patch("nmt.model.longest_output", lambda s: torch.full((len(s.real),), job.length)):
+        with patch(
+            "nmt.neural.model.longest_output", lambda s: torch.full((len(s.real),), job.length)
+        ):
             return _translate(model, [sentence.split() for sentence in sentences], job)
 
     return translate
 
 
-def _translate(model: Model, sentences, job):
+def _translate(model: NeuralModel, sentences, job):
     found = model.translate(sentences, beam=5, threads=job.threads)
     return [" ".join(translation.tokens) for translation in found]
 

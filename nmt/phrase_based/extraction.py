@@ -13,7 +13,7 @@ from nmt.phrase_based.features import APART, MONOTONE, SWAP
 LONGEST_PHRASE = 7
 
 
-class Side(NamedTuple):
+class LinkedSide(NamedTuple):
     """One language of a linked corpus."""
 
     words: Integers
@@ -33,16 +33,18 @@ class Spans(NamedTuple):
     target_end: Integers
 
 
-def linked_sides(source: Batch, target: Batch, links: Sequence[Links]) -> tuple[Side, Side]:
+def linked_sides(
+    source: Batch, target: Batch, links: Sequence[Links]
+) -> tuple[LinkedSide, LinkedSide]:
     ends = np.array(list(chain.from_iterable(links)), np.int64).reshape(-1, 2)
     sizes = list(map(len, links))
     return (
-        Side(source.words, np.repeat(source.starts + 1, sizes) + ends[:, 0]),
-        Side(target.words, np.repeat(target.starts + 1, sizes) + ends[:, 1]),
+        LinkedSide(source.words, np.repeat(source.starts + 1, sizes) + ends[:, 0]),
+        LinkedSide(target.words, np.repeat(target.starts + 1, sizes) + ends[:, 1]),
     )
 
 
-def extract(source: Side, target: Side) -> Spans:
+def extract(source: LinkedSide, target: LinkedSide) -> Spans:
     """Every pair of spans that holds a link and that no link leaves.
 
     A word that is a phrase nowhere is paired with each word that it is linked to. Without that it
@@ -55,7 +57,7 @@ def extract(source: Side, target: Side) -> Spans:
     return Spans(*np.hstack([spans, (here, here + 1, there, there + 1)]))
 
 
-def orientations(spans: Spans, source: Side, target: Side) -> tuple[Integers, Integers]:
+def orientations(spans: Spans, source: LinkedSide, target: LinkedSide) -> tuple[Integers, Integers]:
     """How each occurrence lies to the target word before it, and to the one after it."""
     boundaries = (np.flatnonzero(side.words == BOUNDARY) for side in (source, target))
     here, there = np.hstack([(source.links, target.links), tuple(boundaries)])
@@ -74,7 +76,7 @@ def running_totals(values: np.ndarray) -> np.ndarray:
     return np.append(0, np.cumsum(values))
 
 
-def _tight(source: Side, target: Side) -> Spans:
+def _tight(source: LinkedSide, target: LinkedSide) -> Spans:
     """Those whose target span begins and ends with a linked word."""
     first, last = np.full_like(source.words, len(target.words)), np.full_like(source.words, -1)
     np.minimum.at(first, source.links, target.links)
@@ -94,7 +96,7 @@ def _tight(source: Side, target: Side) -> Spans:
     return Spans(*np.hstack(found))
 
 
-def _widened(spans: Spans, target: Side) -> Iterator[Integers]:
+def _widened(spans: Spans, target: LinkedSide) -> Iterator[Integers]:
     """Each pair with every choice of the unlinked target words around it."""
     taken = (target.link_counts() > 0) | (target.words == BOUNDARY)
     fences = np.flatnonzero(taken)

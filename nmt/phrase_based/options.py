@@ -25,7 +25,7 @@ class WeightedTable(NamedTuple):
     """The entries, with each source phrase's best first."""
 
 
-class Options(NamedTuple):
+class TranslationOptions(NamedTuple):
     first: Integers
     """By [sentence, start, length - 1]: where the span's entries begin in the ranking."""
     sizes: Integers
@@ -41,7 +41,7 @@ def weigh(table: PhraseTable, weights: Floats) -> WeightedTable:
     return WeightedTable(table, weights, score, estimate, to_previous, to_next, ranking)
 
 
-def find_options(weighted: WeightedTable, words: Integers) -> Options:
+def find_options(weighted: WeightedTable, words: Integers) -> TranslationOptions:
     """`words` has a row for each sentence, padded with UNKNOWN."""
     table, (size, width) = weighted.table, words.shape
     nodes = np.full((size, width, LONGEST_PHRASE), ABSENT)
@@ -63,4 +63,4 @@ def find_options(weighted: WeightedTable, words: Integers) -> Options:
         for end in range(start + 1, min(width, start + LONGEST_PHRASE) + 1):
             through = best[:, start, end - start - 1, None] + future[:, end, end:]
             future[:, start, end:] = np.maximum(future[:, start, end:], through)
-    return Options(first, sizes, future)
+    return TranslationOptions(first, sizes, future)

@@ -9,7 +9,7 @@ from corpus.ngrams import BOUNDARY, Floats, Integers
 from nmt.phrase_based.extraction import LONGEST_PHRASE
 from nmt.phrase_based.features import JUMPS, LANGUAGE_MODEL, orientation
 from nmt.phrase_based.language_model import LanguageModel
-from nmt.phrase_based.options import Options, WeightedTable, find_options
+from nmt.phrase_based.options import TranslationOptions, WeightedTable, find_options
 from nmt.phrase_based.table import UNKNOWN_ENTRY
 from nmt.phrase_based.trie import ranks_in_runs
 
@@ -98,7 +98,9 @@ def search(
     return _joined(lattice), best
 
 
-def _moves(stack: Arcs, numbers: Integers, options: Options, weighted: WeightedTable) -> _Moves:
+def _moves(
+    stack: Arcs, numbers: Integers, options: TranslationOptions, weighted: WeightedTable
+) -> _Moves:
     """Every span that an arc of the stack may translate next."""
     places = np.arange(options.sizes.shape[1])
     # No phrase may end so far from the first gap that the jump back would break the limit.
@@ -128,7 +130,11 @@ def _moves(stack: Arcs, numbers: Integers, options: Options, weighted: WeightedT
 
 
 def _translated(
-    moves: _Moves, options: Options, weighted: WeightedTable, model: LanguageModel, beam: int
+    moves: _Moves,
+    options: TranslationOptions,
+    weighted: WeightedTable,
+    model: LanguageModel,
+    beam: int,
 ) -> Arcs:
     """The most promising translations of the moves' spans, scored in full."""
     span = moves.sentence, moves.start, moves.end - moves.start - 1

@@ -9,16 +9,16 @@ from safetensors.numpy import save
 
 from corpus.errors import InputError
 from corpus.files import replacing
+from nmt.phrase_based.decoder import Decoder
 from nmt.phrase_based.features import STARTING_WEIGHTS
 from nmt.phrase_based.language_model import LanguageModel
-from nmt.phrase_based.model import Model
 from nmt.phrase_based.table import PhraseTable
 
 FILE = "phrases.safetensors"
 FORMAT = 1
 
 
-def store(model: Model, folder: Path) -> None:
+def store(model: Decoder, folder: Path) -> None:
     arrays = {
         f"{type(part).__name__}.{name}": np.ascontiguousarray(array)
         for part in (model.table, model.language_model)
@@ -27,6 +27,7 @@ def store(model: Model, folder: Path) -> None:
     facts = {
         "format": FORMAT,
         "weights": dict(zip(STARTING_WEIGHTS, model.weights.tolist(), strict=True)),
+        "fold_weights": [own.tolist() for own in model.fold_weights],
         "source": model.source_words,
         "target": model.target_words,
     }
@@ -34,7 +35,7 @@ def store(model: Model, folder: Path) -> None:
         scratch.write_bytes(save(arrays, {"reorderlab": json.dumps(facts)}))
 
 
-def load(folder: Path) -> Model:
+def load(folder: Path) -> Decoder:
     path = folder / FILE
     if not path.is_file():
         raise InputError(f"holds no phrase-based model. Name the folder with {FILE} in it.", folder)
@@ -47,12 +48,13 @@ def load(folder: Path) -> Model:
                 [file.get_tensor(f"{part.__name__}.{name}") for name in part._fields]
                 for part in (PhraseTable, LanguageModel)
             )
-        return Model(
+        return Decoder(
             facts["source"],
             facts["target"],
             PhraseTable(*table),
             LanguageModel(*language_model),
             np.array([facts["weights"][name] for name in STARTING_WEIGHTS]),
+            [np.array(own) for own in facts.get("fold_weights", ())],
         )
     except (SafetensorError, LookupError, TypeError, ValueError):
         cause = "is damaged, or not from Reorderlab. Copy it again, or delete it and train anew."

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from corpus.ngrams import UNKNOWN, Floats, Integers
 from nmt.phrase_based.extraction import (
     LONGEST_PHRASE,
-    Side,
+    LinkedSide,
     extract,
     orientations,
     running_totals,
@@ -35,7 +35,9 @@ class PhraseTable(NamedTuple):
     """The language model's score for the target phrase without any context."""
 
 
-def learn_table(source: Side, target: Side, language_model: LanguageModel) -> PhraseTable:
+def learn_table(
+    source: LinkedSide, target: LinkedSide, language_model: LanguageModel
+) -> PhraseTable:
     spans = extract(source, target)
     trie, source_nodes = number_ngrams(source.words, LONGEST_PHRASE)
     target_trie, target_nodes = number_ngrams(target.words, LONGEST_PHRASE)
@@ -91,7 +93,7 @@ def _means(
     return np.asarray(np.bincount(entries, totals[end] - totals[start]) / counts)
 
 
-def _word_scores(side: Side, given: Side) -> Floats:
+def _word_scores(side: LinkedSide, given: LinkedSide) -> Floats:
     """For each word, its log probability given the words that it is linked to, or given none."""
     link_counts = side.link_counts()
     unlinked = np.flatnonzero(link_counts == 0)

@@ -11,10 +11,11 @@ from corpus.errors import InputError
 from corpus.links import Links
 from corpus.ngrams import encode
 from corpus.progress import Progress, Step, silent
+from nmt.engine import Lookup
+from nmt.phrase_based.decoder import Decoder, numbered
 from nmt.phrase_based.extraction import linked_sides
 from nmt.phrase_based.features import STARTING_WEIGHTS
 from nmt.phrase_based.language_model import learn_language_model
-from nmt.phrase_based.model import Lookup, Model, numbered
 from nmt.phrase_based.storage import store
 from nmt.phrase_based.table import learn_table
 from nmt.phrase_based.tuning import tune
@@ -52,7 +53,7 @@ def train(
 
 def untuned_model(
     pairs: Sequence[Pair], links: Sequence[Links], monolingual: Iterable[Sequence[str]] = ()
-) -> Model:
+) -> Decoder:
     _check_links(pairs, links)
     sources, targets = zip(*pairs, strict=True)
     # Kneser-Ney's discounts rest on what was seen once, so a repeated line counts only once.
@@ -63,7 +64,7 @@ def untuned_model(
     sides = linked_sides(encode(sources, source_numbers), encode(targets, target_numbers), links)
     table = learn_table(*sides, language_model)
     weights = np.array(list(STARTING_WEIGHTS.values()))
-    return Model(source_words, target_words, table, language_model, weights)
+    return Decoder(source_words, target_words, table, language_model, weights)
 
 
 def _check_links(pairs: Sequence[Pair], links: Sequence[Links]) -> None:

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 import torch
 
-from nmt.model import new_model
-from nmt.presets import Amount, choose_recipe
+from nmt.neural.model import new_model
+from nmt.neural.presets import Amount, choose_hyperparameters
+from nmt.neural.vocabulary import learn_words
 from nmt.settings import Settings
-from nmt.vocabulary import learn_words
 
 NETWORKS = {
     "lstm": Settings(),
@@ -41,10 +41,12 @@ def mirror():
 @pytest.fixture(params=NETWORKS)
 def untrained(request):
     """A small fp32 model of each kind, with 200 words a side and strong, random opinions."""
-    recipe = choose_recipe(replace(NETWORKS[request.param], hidden_size=16), Amount(10, 100))
-    recipe = replace(recipe, embedding_size=NETWORKS[request.param].embedding_size or 16)
+    hyper = choose_hyperparameters(
+        replace(NETWORKS[request.param], hidden_size=16), Amount(10, 100)
+    )
+    hyper = replace(hyper, embedding_size=NETWORKS[request.param].embedding_size or 16)
     words = learn_words(Counter(f"w{n}" for n in range(198)), 200, drop_rare=False)
-    model = new_model(recipe, words, words, seed=3)
+    model = new_model(hyper, words, words, seed=3)
     with torch.no_grad():
         for parameter in model.network.parameters():
             parameter *= 3

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 import torch
 
-from nmt.batches import Sentences
-from nmt.beam import BeamSearch
-from nmt.shortlist import Shortlist
-from nmt.vocabulary import END
+from nmt.neural.batches import NumberedSentences
+from nmt.neural.beam import BeamSearch
+from nmt.neural.shortlist import Shortlist
+from nmt.neural.vocabulary import END
 
 
 def padded(*sentences):
-    return Sentences(sentences).padded(np.arange(len(sentences)), torch.device("cpu"))
+    return NumberedSentences(sentences).padded(np.arange(len(sentences)), torch.device("cpu"))
 
 
 def next_words(network, source, prefix, allowed=range(200)):

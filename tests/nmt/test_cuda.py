@@ -35,7 +35,7 @@ def test_a_model_learns_without_warnings_and_also_translates_on_the_cpu(tmp_path
 
 
 def test_a_stopped_training_resumes_to_the_same_model(tmp_path, mirror, monkeypatch):
-    monkeypatch.setattr("nmt.loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr("nmt.neural.loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
     pairs, dev, settings = mirror(200), mirror(20, seed=1), replace(SMALL, epochs=4)
 
     def stopping(seed, epoch):

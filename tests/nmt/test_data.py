@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
-from nmt import shortlist
-from nmt.batches import Bitext, Sentences
+from nmt.neural import shortlist
+from nmt.neural.batches import NumberedPairs, NumberedSentences
+from nmt.neural.vocabulary import END, UNKNOWN, learn_subwords, learn_words, restore_vocabulary
 from nmt.stream import Source, fixed, mix
-from nmt.vocabulary import END, UNKNOWN, learn_subwords, learn_words, restore_vocabulary
 
 
 def test_weights_repeat_and_resample_and_tags_lead():
@@ -27,7 +27,7 @@ def test_weights_repeat_and_resample_and_tags_lead():
 @given(st.lists(st.tuples(st.integers(1, 30), st.integers(1, 30)), min_size=1), st.integers(1, 99))
 def test_batches_hold_each_pair_once_and_unchanged(lengths, tokens):
     sides = [[[row + 2] * pair[side] for row, pair in enumerate(lengths)] for side in (0, 1)]
-    bitext = Bitext(*map(Sentences, sides))
+    bitext = NumberedPairs(*map(NumberedSentences, sides))
     batches = bitext.batches(tokens, np.random.default_rng(0))
     assert sorted(np.concatenate(batches)) == list(range(len(lengths)))
     for rows in batches:
@@ -40,7 +40,9 @@ def test_batches_of_a_large_corpus_are_full_and_nearly_free_of_padding():
     random = np.random.default_rng(0)
     targets = random.integers(5, 20, 20_000)
     sources = targets + random.integers(0, 6, len(targets))
-    bitext = Bitext(*(Sentences([2] * n for n in side) for side in (sources, targets)))
+    bitext = NumberedPairs(
+        *(NumberedSentences([2] * n for n in side) for side in (sources, targets))
+    )
     batches = bitext.batches(500, random)
     assert targets.sum() / len(batches) == pytest.approx(500, rel=0.1)
     for side in (sources, targets):
@@ -69,7 +71,9 @@ def test_subwords_spell_unseen_words_and_survive_storage():
 def test_a_source_word_suggests_its_translation_first(monkeypatch):
     monkeypatch.setattr(shortlist, "COMMON", 2)
     sources = np.random.default_rng(0).integers(2, 50, (500, 4))
-    bitext = Bitext(Sentences(sources), Sentences([5, *(row + 100), END] for row in sources))
+    bitext = NumberedPairs(
+        NumberedSentences(sources), NumberedSentences([5, *(row + 100), END] for row in sources)
+    )
     common, suggestions = shortlist.learn_shortlist(bitext, 51, 150)
     assert common.tolist() == [END, 5]
     assert suggestions[2:, 0].tolist() == [*range(102, 150), END]

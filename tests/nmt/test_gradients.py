@@ -4,13 +4,16 @@ import torch
 from torch.nn.functional import cross_entropy
 from torch.testing import assert_close
 
-from nmt.batches import Bitext, Sentences
-from nmt.dropout import Dropout, seed_dropout
-from nmt.linear import LateWeightGradient, OneDnnLinear
-from nmt.loss import Candidates, draw_candidates, gradients, token_losses
-from nmt.optimiser import Optimiser
+from nmt.neural.batches import NumberedPairs, NumberedSentences
+from nmt.neural.dropout import Dropout, seed_dropout
+from nmt.neural.linear import LateWeightGradient, OneDnnLinear
+from nmt.neural.loss import SampledWords, draw_candidates, gradients, token_losses
+from nmt.neural.optimiser import Optimiser
 
-BITEXT = Bitext(Sentences([[5, 6, 7], [8], [9, 5]]), Sentences([[4, 0], [7, 7, 9, 0], [3, 2, 0]]))
+BITEXT = NumberedPairs(
+    NumberedSentences([[5, 6, 7], [8], [9, 5]]),
+    NumberedSentences([[4, 0], [7, 7, 9, 0], [3, 2, 0]]),
+)
 SOURCE, TARGET = BITEXT.padded(np.arange(3), torch.device("cpu"))
 WANTED = TARGET.numbers[TARGET.real]
 
@@ -40,7 +43,7 @@ def test_the_fused_loss_agrees_with_autograd(untrained, smoothing):
 def test_the_sampled_loss_agrees_with_autograd(untrained):
     words = torch.tensor([0, 2, 3, 4, 7, 9, 50, 120])
     stands_for = torch.tensor([1.0, 1, 1, 1, 1, 1, 44, 150])
-    candidates = Candidates(words, stands_for.log())
+    candidates = SampledWords(words, stands_for.log())
     _, found = gradients(untrained.network, SOURCE, TARGET, smoothing=0.2, candidates=candidates)
 
     wanted = 0.8 * (WANTED[:, None] == words) + 0.2 * stands_for / 200
@@ -103,20 +106,20 @@ def test_the_onednn_product_agrees_with_autograd(with_bias):
 
 
 def test_the_optimiser_is_adamw_on_the_clipped_mean_gradient(untrained):
-    network, recipe = untrained.network, untrained.recipe
+    network, hyper = untrained.network, untrained.hyper
     copies = [parameter.detach().clone() for parameter in network.parameters()]
-    optimiser = Optimiser(network, recipe, torch.float32)
+    optimiser = Optimiser(network, hyper, torch.float32)
     moments = [[0, 0] for _ in copies]
     for step, size in enumerate([1, 1_000, 1], 1):  # the second is clipped
         found = [g * size for g in gradients(network, SOURCE, TARGET, smoothing=0)[1]]
-        means = [2 * gradient.to_dense() / recipe.batch_tokens for gradient in found]
-        factor = min(1, recipe.clip / torch.cat([mean.flatten() for mean in means]).norm())
+        means = [2 * gradient.to_dense() / hyper.batch_tokens for gradient in found]
+        factor = min(1, hyper.clip / torch.cat([mean.flatten() for mean in means]).norm())
         optimiser.step([found, found], 0.01, map)
         for copy, mean, moment in zip(copies, means, moments, strict=True):
             moment[0] = 0.9 * moment[0] + 0.1 * mean * factor
             moment[1] = 0.998 * moment[1] + 0.002 * (mean * factor) ** 2
             change = moment[0] / (1 - 0.9**step) / ((moment[1] / (1 - 0.998**step)).sqrt() + 1e-8)
-            copy -= 0.01 * (change + recipe.weight_decay * copy)
+            copy -= 0.01 * (change + hyper.weight_decay * copy)
     assert_close([p.detach() for p in network.parameters()], copies, atol=1e-3, rtol=0)
 
 

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from corpus.errors import InputError
-from nmt.model import load_model, save_model
+from nmt.model import load_model
+from nmt.neural.model import save_model
 from nmt.settings import Settings
 from nmt.stream import fixed
 from nmt.training import train
@@ -53,6 +54,8 @@ def test_attention_is_between_words_even_with_subwords(tmp_path, mirror):
     model, sentence = load_model(tmp_path), ["s10", "s11", "雪"]
     [found] = model.translate([sentence], attention=True)
     assert len(model.source.encode(sentence)) > 3
+    assert len(model.source.encode(["s10"] * 600)) > 1_000  # the limit counts words
+    assert len(model.translate([["s10"] * 600], beam=1)) == 1
     assert np.shape(found.attention) == (len(found.tokens), 3)
     assert np.sum(found.attention, 1) == pytest.approx(1)
 

@@ -10,10 +10,11 @@ import pytest
 from corpus.errors import InputError
 from corpus.ngrams import BOUNDARY, UNKNOWN, encode
 from eval.metrics import corpus_score
+from nmt.model import load_model
+from nmt.phrase_based.decoder import numbered
 from nmt.phrase_based.extraction import LONGEST_PHRASE, extract, linked_sides, orientations
 from nmt.phrase_based.features import APART, MONOTONE, STARTING_WEIGHTS, SWAP
 from nmt.phrase_based.language_model import PADDING, learn_language_model
-from nmt.phrase_based.model import numbered
 from nmt.phrase_based.options import weigh
 from nmt.phrase_based.paths import path_features, trace
 from nmt.phrase_based.search import DISTORTION_LIMIT, search
@@ -21,6 +22,7 @@ from nmt.phrase_based.storage import FILE, load
 from nmt.phrase_based.training import train, untuned_model
 from nmt.phrase_based.trie import ROOT
 from nmt.phrase_based.tuning import tune
+from nmt.tuning import cross_fitted
 
 LETTERS = numbered("abcdefghij")
 
@@ -135,7 +137,7 @@ def test_a_wide_beam_finds_the_best_of_all_orders():
     numbers, fluent = numbered(model.target_words), model.language_model
     orders = np.array([[*map(numbers.get, order), BOUNDARY] for order in permutations("abcde")])
     scores, _ = fluent.read(np.full(len(orders), fluent.start()), orders)
-    [found] = replace(model, weights=only_fluency).candidates(["abcde"], 1, lookup=None, beam=200)
+    [found] = replace(model, weights=only_fluency).paths(["abcde"], 1, lookup=None, beam=200)
     assert found.features[0] @ only_fluency == pytest.approx(scores.max())
 
 
@@ -208,3 +210,13 @@ def test_a_missing_or_damaged_model_is_named(folder, tmp_path):
         file.truncate(5_000)
     with pytest.raises(InputError, match="damaged"):
         load(tmp_path)
+
+
+def test_tuning_on_a_small_dev_set_does_not_flatter_its_cross_fitted_score(mirror, tmp_path):
+    """Only the weights can tell these references from the other orders, and the pairs mislead."""
+    pairs = mirror(200)
+    dev = [([f"s{n}" for n in range(7)], [f"t{n}" for n in range(7)])] * 3
+    train(pairs, dev, tmp_path, links=crossed(pairs))
+    model, (source, reference) = load_model(tmp_path), dev[0]
+    assert model.translate([source])[0].tokens == reference
+    assert cross_fitted(model, [source])[0].tokens != reference

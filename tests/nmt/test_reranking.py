@@ -2,8 +2,11 @@ import pytest
 import torch
 
 from corpus.errors import InputError
-from nmt.model import save_model
-from nmt.reranking import WEIGHTS_FILE, Reranker, load_reranker, log_probabilities, save_channel
+from nmt.engine import Search
+from nmt.model import load_model
+from nmt.neural.model import save_model
+from nmt.reranking import CHANNEL_FOLDER, WEIGHTS_FILE, Reranker
+from nmt.tuning import cross_fitted
 
 SENTENCES = [[f"w{n * step % 190}" for n in range(1, 2 + step % 3)] for step in range(3, 15)]
 
@@ -22,36 +25,47 @@ def words(translations):
 
 
 def test_candidates_differ_and_come_best_first_with_their_true_scores(model):
-    found = model.candidates(map, SENTENCES, 6, 4, repeat=1)
+    found = model.decode(map, SENTENCES, 4, Search(beam=6), repeat=1)
     assert max(map(len, found)) == 4
     for sentence, own in zip(SENTENCES, found, strict=True):
         assert len({tuple(each.tokens) for each in own}) == len(own)
-        assert [each.score for each in own] == sorted((each.score for each in own), reverse=True)
+        means = [each.score / (len(each.tokens) + 1) for each in own]
+        assert means == sorted(means, reverse=True)
         ended = [each for each in own if len(each.tokens) < 3 * len(sentence) + 10]
         if ended:
-            totals = log_probabilities(model, [(sentence, each.tokens) for each in ended])
-            means = [each.score * (len(each.tokens) + 1) for each in ended]
-            assert totals == pytest.approx(means, abs=1e-3)
+            totals = model.score([(sentence, each.tokens) for each in ended])
+            assert totals == pytest.approx([each.score for each in ended], abs=1e-3)
 
 
 def test_the_channel_chooses_the_candidate_that_best_explains_the_source(model):
     chosen = Reranker(model, model, (0, 1, 0), beam=5).translate(SENTENCES)
-    found = model.candidates(map, SENTENCES, 5, 5)
+    found = model.candidates(SENTENCES, 5, Search(beam=5))
     for sentence, translation, own in zip(SENTENCES, chosen, found, strict=True):
-        backward = log_probabilities(model, [(each.tokens, sentence) for each in own])
-        assert translation == own[backward.argmax()]
+        backward = model.score([(each.tokens, sentence) for each in own])
+        assert translation.tokens == own[backward.argmax()].tokens
     assert words(chosen) != words(own[0] for own in found)
 
 
 def test_tuning_learns_to_trust_a_channel_that_picks_the_references(model):
     references = words(Reranker(model, model, (0, 1, 0), beam=5).translate(SENTENCES))
     reranker = Reranker(model, model, (0.1, 0, 0), beam=5)
-    tuned = reranker.tuned(list(zip(SENTENCES, references, strict=True)))
+    tuned = reranker.tuned(list(zip(SENTENCES, references, strict=True)), Search())
 
     def right(chooser):
         return sum(map(list.__eq__, words(chooser.translate(SENTENCES)), references))
 
     assert right(tuned) > right(reranker)
+
+
+def test_a_dev_sentences_own_reference_has_no_say_in_its_translation(model):
+    found, dev = model.candidates(SENTENCES, 5, Search(beam=5)), SENTENCES
+    references = [own[-1].tokens for own in found]
+    tuned = [
+        Reranker(model, model, beam=5).tuned([*zip(dev, own, strict=True)], Search())
+        for own in (references, [["other", *references[0], "words"], *references[1:]])
+    ]
+    assert tuned[0].weights != tuned[1].weights
+    assert cross_fitted(tuned[0], dev[:1]) == cross_fitted(tuned[1], dev[:1])
 
 
 def test_an_empty_line_stays_empty_and_attention_fits_the_choice(model):
@@ -61,12 +75,14 @@ def test_an_empty_line_stays_empty_and_attention_fits_the_choice(model):
 
 
 def test_a_saved_reranker_translates_alike_and_damage_is_named(model, tmp_path):
-    reranker = Reranker(model, model, (1, 0.7, 2), beam=3)
+    reranker = Reranker(model, model, (1, 0.7, 2), beam=3, fold_weights=[(1, 0, 0), (0, 1, 0)])
     save_model(model, tmp_path)
-    save_channel(reranker, tmp_path)
-    loaded = load_reranker(tmp_path, precision="fp32")
+    save_model(model, tmp_path / CHANNEL_FOLDER)
+    reranker.save_weights(tmp_path)
+    loaded = load_model(tmp_path, precision="fp32")
     assert words(loaded.translate(SENTENCES)) == words(reranker.translate(SENTENCES))
+    assert words(cross_fitted(loaded, SENTENCES)) == words(cross_fitted(reranker, SENTENCES))
 
     next(tmp_path.rglob(WEIGHTS_FILE)).write_bytes(b"cut")
     with pytest.raises(InputError, match="damaged"):
-        load_reranker(tmp_path)
+        load_model(tmp_path)

@@ -10,9 +10,9 @@ from safetensors.torch import load_file
 
 from corpus.errors import InputError
 from corpus.progress import Note, Step
-from nmt import learner, loop
 from nmt.curve import best_point, read_curve
 from nmt.model import load_model
+from nmt.neural import loop, trainer
 from nmt.settings import Settings
 from nmt.stream import fixed
 from nmt.training import train
@@ -111,7 +111,8 @@ def test_a_killed_process_resumes_to_the_same_model(tmp_path, mirror):
     pairs, settings = mirror(250), replace(TINY, epochs=20)
     script = f"""
 import json, pathlib, sys
-from nmt import loop, training
+from nmt import training
+from nmt.neural import loop
 from nmt.settings import Settings
 loop.SECONDS_BETWEEN_CHECKPOINTS = loop.SECONDS_BETWEEN_STEPS = 0
 pairs = json.loads(input())
@@ -156,13 +157,13 @@ def exhaust_memory(found):
     ("mishap", "message"), [(diverge, "stopped being a number"), (exhaust_memory, "Memory ran out")]
 )
 def test_a_mishap_stops_with_the_last_good_checkpoint(tmp_path, run, monkeypatch, mishap, message):
-    unbroken, calls, gradients = run(tmp_path / "unbroken"), count(), learner.gradients
+    unbroken, calls, gradients = run(tmp_path / "unbroken"), count(), trainer.gradients
 
     def failing(*arguments, **options):
         loss, found = gradients(*arguments, **options)
         return loss, mishap(found) if next(calls) == 7 else found
 
-    monkeypatch.setattr(learner, "gradients", failing)
+    monkeypatch.setattr(trainer, "gradients", failing)
     with pytest.raises(InputError, match=f"{message}.* last good checkpoint"):
         run(tmp_path, threads=2)
     saved = load_file(tmp_path / "checkpoint.safetensors")

@@ -1,20 +1,48 @@
-"""Weights for the features of candidate translations, chosen for the highest expected BLEU."""
+"""Tuning the weights of a model's features on dev, without flattering its dev score.
+
+Dev is cut into folds, and weights are also tuned without each of them. A dev sentence is then
+translated with weights that never saw its reference.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpus.ngrams import Floats
 from eval import bleu
+from nmt.engine import Model, Sentences, Translation
 
+FOLDS = 4
 _SHARPNESS = 2.0
 """Scales scores, so that the expected translation is near the one that is chosen."""
 _CAUTION = 0.2
 """BLEU points that a step must gain for each unit of its squared length."""
 
 
+def tuning_sets(sources: Sentences) -> list[NDArray[np.bool_]]:
+    """All of dev, and then what is left without each fold."""
+    folds = np.array(list(map(_fold, sources)))
+    return [folds != left_out for left_out in range(-1, FOLDS)]
+
+
+def cross_fitted(model: Model, sources: Sentences, **search: Any) -> list[Translation]:
+    """Translate dev itself as if it were new text."""
+    models, found = model.folds() or [model], dict[int, Translation]()
+    for fold, own in enumerate(models):
+        rows = [n for n, source in enumerate(sources) if _fold(source) % len(models) == fold]
+        found.update(zip(rows, own.translate([sources[n] for n in rows], **search), strict=True))
+    return [found[row] for row in range(len(sources))]
+
+
 def fit_weights(start: Floats, features: Floats, counts: Floats) -> Floats:
-    """`features` and BLEU's `counts` are by [sentence, candidate]."""
+    """For the highest expected BLEU. `features` and its `counts` are by [sentence, candidate]."""
     from scipy.optimize import minimize
 
+    if not len(features):
+        return start
     # A candidate that was drawn again must not weigh more for it.
     marks = np.arange(len(features))[:, None] + 1j * (features @ start).round(4)
     _, kept = np.unique(marks, return_index=True)  # sorted by sentence, which is the real part
@@ -36,3 +64,8 @@ def fit_weights(start: Floats, features: Floats, counts: Floats) -> Floats:
         return _CAUTION * float(step @ step) - value, 2 * _CAUTION * step - slope
 
     return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x)
+
+
+def _fold(source: Sequence[str]) -> int:
+    """By its text, so that a repeated sentence stays in one fold."""
+    return crc32(ascii(list(source)).encode()) % FOLDS

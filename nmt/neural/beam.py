@@ -5,11 +5,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from nmt.batches import Padded
-from nmt.linear import linear
-from nmt.network import Network
-from nmt.shortlist import Shortlist
-from nmt.vocabulary import END
+from nmt.neural.batches import Padded
+from nmt.neural.linear import linear
+from nmt.neural.network import Network
+from nmt.neural.shortlist import Shortlist
+from nmt.neural.vocabulary import END
 
 REPEAT = 0.4
 """What a word's chance is multiplied by, for each time that it has followed the last word before.

@@ -10,20 +10,20 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from nmt.vocabulary import END
+from nmt.neural.vocabulary import END
 
 Indices = NDArray[np.int64]
 
 
 class Padded(NamedTuple):
-    """Sentences as rows, filled up with END."""
+    """NumberedSentences as rows, filled up with END."""
 
     numbers: Tensor
     real: Tensor
     """False where a row is only filled up."""
 
 
-class Sentences:
+class NumberedSentences:
     """Four bytes a token, where lists of strings would take sixty."""
 
     def __init__(self, sentences: Iterable[Sequence[int]] = ()) -> None:
@@ -58,9 +58,9 @@ class Sentences:
 
 
 @dataclass(frozen=True)
-class Bitext:
-    sources: Sentences
-    targets: Sentences
+class NumberedPairs:
+    sources: NumberedSentences
+    targets: NumberedSentences
     """Each closed by END."""
 
     def batches(self, tokens: int, random: np.random.Generator) -> list[Indices]:

@@ -3,17 +3,17 @@
 import torch
 from torch import Tensor, nn
 
-from nmt.attention import attend, barrier
-from nmt.batches import Padded
-from nmt.dropout import Dropout
-from nmt.linear import Linear
-from nmt.network import Memory, Network, State
-from nmt.presets import Recipe
+from nmt.neural.attention import attend, barrier
+from nmt.neural.batches import Padded
+from nmt.neural.dropout import Dropout
+from nmt.neural.linear import Linear
+from nmt.neural.network import DecoderState, Memory, Network
+from nmt.neural.presets import Hyperparameters
 
 HEADS = 4
 
 
-class Attention(nn.Module):
+class MultiHeadAttention(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.queries = Linear(width, width)
@@ -31,17 +31,17 @@ class Attention(nn.Module):
         return self.output(context.transpose(1, 2).flatten(2)), weights
 
 
-class Layer(nn.Module):
+class TransformerLayer(nn.Module):
     """A layer of the encoder, or with `source_attention` one of the decoder."""
 
     def __init__(self, width: int, dropout: Dropout, *, decoder: bool) -> None:
         super().__init__()
         self.dropout = dropout
         self.norm = nn.LayerNorm(width)
-        self.self_attention = Attention(width)
+        self.self_attention = MultiHeadAttention(width)
         if decoder:
             self.source_norm = nn.LayerNorm(width)
-            self.source_attention = Attention(width)
+            self.source_attention = MultiHeadAttention(width)
         self.feed_forward = nn.Sequential(
             nn.LayerNorm(width), Linear(width, 2 * width), nn.ReLU(), Linear(2 * width, width)
         )
@@ -69,18 +69,18 @@ class Layer(nn.Module):
 
 
 class Transformer(Network):
-    def __init__(self, recipe: Recipe, source_size: int, target_size: int) -> None:
-        width, depth = recipe.hidden_size, range(recipe.layers)
-        super().__init__(recipe, source_size, target_size, width)
+    def __init__(self, hyper: Hyperparameters, source_size: int, target_size: int) -> None:
+        width, depth = hyper.hidden_size, range(hyper.layers)
+        super().__init__(hyper, source_size, target_size, width)
         # The previous word is still in the output: large tied embeddings would make it repeat.
         self.target_embeddings.data *= 0.3
-        self.encoder = [Layer(width, self.dropout, decoder=False) for _ in depth]
-        self.decoder = [Layer(width, self.dropout, decoder=True) for _ in depth]
+        self.encoder = [TransformerLayer(width, self.dropout, decoder=False) for _ in depth]
+        self.decoder = [TransformerLayer(width, self.dropout, decoder=True) for _ in depth]
         self.layers = nn.ModuleList(self.encoder + self.decoder)
         self.encoder_norm = nn.LayerNorm(width)
         self.decoder_norm = nn.LayerNorm(width)
 
-    def encode(self, source: Padded) -> tuple[Memory, State]:
+    def encode(self, source: Padded) -> tuple[Memory, DecoderState]:
         embedded = self.embed(source.numbers, self.source_embeddings)
         states = self._place(embedded, 0)
         barred = barrier(source.real[:, None, None], states.dtype)
@@ -91,7 +91,9 @@ class Transformer(Network):
         shortcut = self.dropout(embedded) * embedded.shape[-1] ** 0.5
         return (barred, shortcut, *sources), tuple(source[:, :, :0] for source in sources)
 
-    def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
+    def decode(
+        self, previous: Tensor, memory: Memory, state: DecoderState
+    ) -> tuple[Tensor, Tensor]:
         embedded = self.embed(previous, self.target_embeddings)
         outputs, attention, _ = self._advance(embedded, memory, state)
         return outputs, attention
@@ -99,13 +101,15 @@ class Transformer(Network):
     def step_inputs(self) -> Tensor:
         return self.target_embeddings
 
-    def step(self, inputs: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+    def step(
+        self, inputs: Tensor, memory: Memory, state: DecoderState
+    ) -> tuple[Tensor, DecoderState]:
         outputs, _, state = self._advance(inputs.flatten(0, 1)[:, None], memory, state)
         return outputs.view_as(inputs), state
 
     def _advance(
-        self, embedded: Tensor, memory: Memory, state: State
-    ) -> tuple[Tensor, Tensor, State]:
+        self, embedded: Tensor, memory: Memory, state: DecoderState
+    ) -> tuple[Tensor, Tensor, DecoderState]:
         done, new = state[0].shape[2], embedded.shape[1]
         states = self._place(embedded, done)
         future = barrier(states.new_ones(new, done + new).tril(done).bool(), states.dtype)

@@ -4,22 +4,22 @@ import math
 from collections.abc import Sequence
 
 from nmt.curve import Point
-from nmt.presets import Recipe
+from nmt.neural.presets import Hyperparameters
 
 _WARM_UP_SHARE = 0.05
 _MISSES_TO_HALVE = 3
 
 
-def learning_rate(recipe: Recipe, share_done: float, curve: Sequence[Point]) -> float:
-    if recipe.schedule == "halving":
+def learning_rate(hyper: Hyperparameters, share_done: float, curve: Sequence[Point]) -> float:
+    if hyper.schedule == "halving":
         halvings = sum(run > 0 and run % _MISSES_TO_HALVE == 0 for run in _misses(curve))
-        return recipe.learning_rate * 0.5**halvings
+        return hyper.learning_rate * 0.5**halvings
     rising, falling = share_done / _WARM_UP_SHARE, (1 - share_done) / (1 - _WARM_UP_SHARE)
-    return recipe.learning_rate * min(rising, falling)
+    return hyper.learning_rate * min(rising, falling)
 
 
-def out_of_patience(recipe: Recipe, curve: Sequence[Point]) -> bool:
-    return bool(curve) and _misses(curve)[-1] >= recipe.patience
+def out_of_patience(hyper: Hyperparameters, curve: Sequence[Point]) -> bool:
+    return bool(curve) and _misses(curve)[-1] >= hyper.patience
 
 
 def _misses(curve: Sequence[Point]) -> list[int]:

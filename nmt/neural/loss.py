@@ -7,15 +7,18 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from nmt.batches import Padded
-from nmt.linear import linear
-from nmt.network import Network
+from corpus.ngrams import Floats
+from nmt.neural.batches import Indices, NumberedPairs, Padded
+from nmt.neural.linear import linear
+from nmt.neural.network import Network
+from nmt.neural.threads import ParallelMap
 
+_TOKENS_SCORED = 1_000
 _ROWS_AT_A_TIME = 32
 """Each new shape needs a new kernel."""
 
 
-class Candidates(NamedTuple):
+class SampledWords(NamedTuple):
     """The words over which a batch's softmax runs."""
 
     words: Tensor
@@ -26,7 +29,7 @@ class Candidates(NamedTuple):
 
 def draw_candidates(
     wanted: Tensor, appeal: NDArray[np.float64], size: int, random: np.random.Generator
-) -> Candidates | None:
+) -> SampledWords | None:
     """The `wanted` words and at least as many others, `size` in all if that leaves room.
 
     This is priority sampling (Duffield et al. 2007), by which the boosted sum over the sample
@@ -41,7 +44,7 @@ def draw_candidates(
     order = np.argpartition(-priorities, size)
     words, threshold = np.sort(order[:size]), priorities[order[size]]
     boosts = np.log(np.maximum(1, threshold / appeal[words])) * np.isfinite(priorities[words])
-    return Candidates(*(torch.from_numpy(part).to(wanted.device) for part in (words, boosts)))
+    return SampledWords(*(torch.from_numpy(part).to(wanted.device) for part in (words, boosts)))
 
 
 def gradients(
@@ -50,7 +53,7 @@ def gradients(
     target: Padded,
     *,
     smoothing: float,
-    candidates: Candidates | None = None,
+    candidates: SampledWords | None = None,
 ) -> tuple[float, list[Tensor]]:
     """The summed loss without smoothing, and for each parameter the gradient of that with it.
 
@@ -89,6 +92,23 @@ def gradients(
     )
     to_bias = torch.zeros_like(network.output_bias).index_copy_(0, words, to_bias)
     return -right.clamp(min=1e-30).log().sum().item(), [to_source, to_target, to_bias, *to_layers]
+
+
+def log_probabilities(network: Network, bitext: NumberedPairs, share: ParallelMap) -> Floats:
+    """Of each pair's target, given its source."""
+    lengths, device = bitext.targets.lengths(), network.output_bias.device
+
+    def measure(rows: Indices) -> Floats:
+        losses = token_losses(network, *bitext.padded(rows, device)).double().cpu().numpy()
+        return -np.add.reduceat(losses, lengths[rows].cumsum() - lengths[rows])
+
+    batches, found = (
+        bitext.batches(_TOKENS_SCORED, np.random.default_rng(0)),
+        np.zeros(len(lengths)),
+    )
+    for rows, own in zip(batches, share(measure, batches), strict=True):
+        found[rows] = own
+    return found
 
 
 def token_losses(network: Network, source: Padded, target: Padded) -> Tensor:

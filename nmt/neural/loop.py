@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus.progress import SECONDS_BETWEEN_STEPS, Note, Progress, Step
-from nmt.batches import Bitext
-from nmt.checkpoint import CHECKPOINT_FILE, Position, resume, save_checkpoint
 from nmt.curve import Point, best_point, write_curve
-from nmt.learner import Batch, Learner
-from nmt.model import save_model
-from nmt.preparation import fingerprint, number_pairs
-from nmt.schedule import learning_rate, out_of_patience
+from nmt.neural.batches import NumberedPairs
+from nmt.neural.checkpoint import CHECKPOINT_FILE, Position, resume, save_checkpoint
+from nmt.neural.model import save_model
+from nmt.neural.preparation import fingerprint, number_pairs
+from nmt.neural.schedule import learning_rate, out_of_patience
+from nmt.neural.trainer import Shards, Trainer
+from nmt.neural.validation import DevSet
 from nmt.stream import Examples
-from nmt.validation import DevSet
 
 SECONDS_BETWEEN_CHECKPOINTS = 30.0
 
@@ -23,10 +23,10 @@ SECONDS_BETWEEN_CHECKPOINTS = 30.0
 @dataclass(frozen=True)
 class Phase:
     examples: Examples
-    first_epoch: Bitext
+    first_epoch: NumberedPairs
     epochs: int
     rate: float = 1.0
-    """As a share of the recipe's."""
+    """As a share of the usual learning rate."""
 
     @property
     def tokens(self) -> int:
@@ -36,14 +36,14 @@ class Phase:
 class Loop:
     def __init__(
         self,
-        learner: Learner,
+        trainer: Trainer,
         phases: Sequence[Phase],
         dev: DevSet,
         folder: Path,
         seed: int,
         progress: Progress,
     ) -> None:
-        self.learner, self.model, self.optimiser = learner, learner.model, learner.optimiser
+        self.trainer, self.model, self.optimiser = trainer, trainer.model, trainer.optimiser
         self.phases, self.dev, self.folder = phases, dev, folder
         self.seed, self.progress = seed, progress
         bitexts = [dev.bitext, *(phase.first_epoch for phase in phases)]
@@ -70,21 +70,21 @@ class Loop:
 
     def _phase(self, phase: Phase) -> None:
         at = self.at
-        while at.epoch < phase.epochs and not out_of_patience(self.model.recipe, at.phase_curve):
+        while at.epoch < phase.epochs and not out_of_patience(self.model.hyper, at.phase_curve):
             self._epoch(phase)
         self.optimiser.restart(self.best)
         at.earlier_epochs += at.epoch
         at.phase, at.epoch, at.earlier_points = at.phase + 1, 0, len(at.curve)
 
     def _epoch(self, phase: Phase) -> None:
-        at, recipe, bitext = self.at, self.model.recipe, phase.first_epoch
+        at, hyper, bitext = self.at, self.model.hyper, phase.first_epoch
         if at.epoch:
             pairs = phase.examples(self.seed, at.epoch)
-            bitext = number_pairs(pairs, self.model, longest=recipe.max_length)
-        batches = self.learner.batches(bitext, [self.seed % 2**63, at.phase, at.epoch])
+            bitext = number_pairs(pairs, self.model, longest=hyper.max_length)
+        batches = self.trainer.batches(bitext, [self.seed % 2**63, at.phase, at.epoch])
         for batch in batches[at.batch :]:
             share = (at.epoch + (at.batch + 0.5) / len(batches)) / phase.epochs
-            self._update(bitext, batch, phase.rate * learning_rate(recipe, share, at.phase_curve))
+            self._update(bitext, batch, phase.rate * learning_rate(hyper, share, at.phase_curve))
             if time.monotonic() - self.saved >= SECONDS_BETWEEN_CHECKPOINTS:
                 self._save()
             if time.monotonic() - self.reported >= SECONDS_BETWEEN_STEPS:
@@ -95,10 +95,10 @@ class Loop:
         if (phase.epochs - at.epoch) % every == 0:
             self._validate()
 
-    def _update(self, bitext: Bitext, batch: Batch, rate: float) -> None:
+    def _update(self, bitext: NumberedPairs, batch: Shards, rate: float) -> None:
         at = self.at
         try:
-            loss, tokens = self.learner.update(bitext, batch, rate, [self.seed % 2**63, at.updates])
+            loss, tokens = self.trainer.update(bitext, batch, rate, [self.seed % 2**63, at.updates])
         except (FloatingPointError, MemoryError, RuntimeError):
             self._save()  # an update fails before it changes any weight
             raise

@@ -8,7 +8,7 @@ from nmt.settings import Architecture, Settings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class Hyperparameters:
     architecture: Architecture = "lstm"
     subwords: bool = False
     vocabulary_size: int
@@ -48,22 +48,24 @@ class Amount:
     """On the target side, with an end mark for each sentence."""
 
 
-def choose_recipe(settings: Settings, amount: Amount) -> Recipe:
-    recipe = {"default": _default, "paper": _paper, "quick": _quick}[settings.preset](amount)
+def choose_hyperparameters(settings: Settings, amount: Amount) -> Hyperparameters:
+    hyper = {"default": _default, "paper": _paper, "quick": _quick}[settings.preset](amount)
     if settings.subwords:
-        recipe = replace(recipe, vocabulary_size=_within(amount.tokens / 50, 1_000, 8_000))
+        hyper = replace(hyper, vocabulary_size=_within(amount.tokens / 50, 1_000, 8_000))
     if settings.architecture == "transformer":
-        rate, dropout = recipe.learning_rate * 0.75, recipe.dropout * 0.6
-        recipe = replace(recipe, layers=2, feed_context=False, learning_rate=rate, dropout=dropout)
+        rate, dropout = hyper.learning_rate * 0.75, hyper.dropout * 0.6
+        hyper = replace(hyper, layers=2, feed_context=False, learning_rate=rate, dropout=dropout)
     given = asdict(settings)
-    departures = {f.name: given[f.name] for f in fields(Recipe) if given.get(f.name) is not None}
-    return replace(recipe, **departures)
+    departures = {
+        f.name: given[f.name] for f in fields(Hyperparameters) if given.get(f.name) is not None
+    }
+    return replace(hyper, **departures)
 
 
-def _default(amount: Amount) -> Recipe:
+def _default(amount: Amount) -> Hyperparameters:
     """Less data gets more epochs, smaller batches and more dropout."""
     scale = amount.tokens / 500_000
-    return Recipe(
+    return Hyperparameters(
         vocabulary_size=10_000 if scale < 8 else 20_000,
         embedding_size=256,
         hidden_size=256,
@@ -74,7 +76,7 @@ def _default(amount: Amount) -> Recipe:
     )
 
 
-def _quick(amount: Amount) -> Recipe:
+def _quick(amount: Amount) -> Hyperparameters:
     """Half as wide as the default, with half of its epochs."""
     default = _default(amount)
     return replace(
@@ -88,9 +90,9 @@ def _quick(amount: Amount) -> Recipe:
     )
 
 
-def _paper(amount: Amount) -> Recipe:
+def _paper(amount: Amount) -> Hyperparameters:
     """Zhou et al. (2019). A batch holds as many tokens as 64 sentences do on average."""
-    return Recipe(
+    return Hyperparameters(
         vocabulary_size=10_000,
         drop_rare_words=False,
         hide_rare_words=0,

@@ -18,7 +18,7 @@ _WORD_START = "▁"
 _MOST_RARE_SHARE = 0.01
 
 
-class Words:
+class WordVocabulary:
     def __init__(self, stored: list[str]) -> None:
         self.stored = stored
         self.size = RESERVED + len(stored)
@@ -32,7 +32,7 @@ class Words:
         return [(self.stored[n - RESERVED] if n >= RESERVED else None, 1) for n in numbers]
 
 
-class Subwords:
+class SubwordVocabulary:
     def __init__(self, stored: str) -> None:
         self.stored = stored
         self._pieces = SentencePieceProcessor(model_proto=b64decode(stored))
@@ -57,23 +57,23 @@ class Subwords:
         ]
 
 
-Vocabulary = Words | Subwords
+Vocabulary = WordVocabulary | SubwordVocabulary
 
 
 def restore_vocabulary(stored: list[str] | str) -> Vocabulary:
-    return Subwords(stored) if isinstance(stored, str) else Words(stored)
+    return SubwordVocabulary(stored) if isinstance(stored, str) else WordVocabulary(stored)
 
 
-def learn_words(counts: Counter[str], size: int, *, drop_rare: bool) -> Words:
+def learn_words(counts: Counter[str], size: int, *, drop_rare: bool) -> WordVocabulary:
     """The commonest words. Those seen once are many, so they go if they hardly occur in all."""
     ranked = sorted(counts.keys() - {"<unk>"}, key=lambda word: (-counts[word], word))
     common = [word for word in ranked if counts[word] > 1]
     if drop_rare and len(ranked) - len(common) <= _MOST_RARE_SHARE * counts.total():
         ranked = common
-    return Words(ranked[: size - RESERVED])
+    return WordVocabulary(ranked[: size - RESERVED])
 
 
-def learn_subwords(counts: Counter[str], size: int) -> Subwords:
+def learn_subwords(counts: Counter[str], size: int) -> SubwordVocabulary:
     """Byte-pair encoding that keeps every character seen, even if that takes more than `size`."""
     characters = {_WORD_START, *chain.from_iterable(counts)}
     # A tab would end the word early in the trainer's table of words and counts.
@@ -96,4 +96,4 @@ def learn_subwords(counts: Counter[str], size: int) -> Subwords:
         num_threads=1,
         minloglevel=2,
     )
-    return Subwords(b64encode(model.getvalue()).decode())
+    return SubwordVocabulary(b64encode(model.getvalue()).decode())

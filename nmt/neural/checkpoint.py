@@ -7,8 +7,8 @@ from torch import Tensor
 
 from corpus.errors import InputError
 from nmt.curve import Point
-from nmt.model import MODEL_FILE
-from nmt.storage import reading_tensors, write_tensors
+from nmt.neural.model import MODEL_FILE
+from nmt.neural.storage import reading_tensors, write_tensors
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 

@@ -5,34 +5,38 @@ from abc import ABC, abstractmethod
 import torch
 from torch import Tensor, nn
 
-from nmt.batches import Padded
-from nmt.dropout import Dropout
-from nmt.presets import Recipe
-from nmt.vocabulary import END
+from nmt.neural.batches import Padded
+from nmt.neural.dropout import Dropout
+from nmt.neural.presets import Hyperparameters
+from nmt.neural.vocabulary import END
 
 Memory = tuple[Tensor, ...]
 """The encoded source. Each tensor has a row for each sentence."""
-State = tuple[Tensor, ...]
+DecoderState = tuple[Tensor, ...]
 """What the decoder has read. Each tensor has a row for each hypothesis."""
 
 
 class Network(nn.Module, ABC):
     """Its parameters begin with these three. The target embeddings also weight the softmax."""
 
-    def __init__(self, recipe: Recipe, source_size: int, target_size: int, width: int) -> None:
+    def __init__(
+        self, hyper: Hyperparameters, source_size: int, target_size: int, width: int
+    ) -> None:
         super().__init__()
         self.source_embeddings = nn.Parameter(torch.randn(source_size, width) * width**-0.5)
         self.target_embeddings = nn.Parameter(torch.randn(target_size, width) * width**-0.5)
         self.output_bias = nn.Parameter(torch.zeros(target_size))
-        self.dropout = Dropout(recipe.dropout)
-        self.word_dropout = Dropout(recipe.word_dropout)
+        self.dropout = Dropout(hyper.dropout)
+        self.word_dropout = Dropout(hyper.word_dropout)
 
     @abstractmethod
-    def encode(self, source: Padded) -> tuple[Memory, State]:
+    def encode(self, source: Padded) -> tuple[Memory, DecoderState]:
         """The memory, and the decoder's first state."""
 
     @abstractmethod
-    def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
+    def decode(
+        self, previous: Tensor, memory: Memory, state: DecoderState
+    ) -> tuple[Tensor, Tensor]:
         """Given all previous words at once: the softmax's inputs, and the attention."""
 
     @abstractmethod
@@ -40,7 +44,9 @@ class Network(nn.Module, ABC):
         """A row for each target word: as much of a step as depends on that word alone."""
 
     @abstractmethod
-    def step(self, inputs: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+    def step(
+        self, inputs: Tensor, memory: Memory, state: DecoderState
+    ) -> tuple[Tensor, DecoderState]:
         """Given such a row for each sentence and hypothesis: the softmax's inputs, the state."""
 
     def forward(self, source: Padded, target: Padded) -> tuple[Tensor, Tensor]:

@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 import torch
 from torch import Tensor
 
-from nmt.network import Network
-from nmt.presets import Recipe
-from nmt.threads import Share
+from nmt.neural.network import Network
+from nmt.neural.presets import Hyperparameters
+from nmt.neural.threads import ParallelMap
 
 _UPDATES_BETWEEN_AVERAGES = 4
 
@@ -17,8 +17,8 @@ _UPDATES_BETWEEN_AVERAGES = 4
 class Optimiser:
     """The network computes in its own precision. The true weights are here, as one fp32 vector."""
 
-    def __init__(self, network: Network, recipe: Recipe, dtype: torch.dtype) -> None:
-        self._recipe = recipe
+    def __init__(self, network: Network, hyper: Hyperparameters, dtype: torch.dtype) -> None:
+        self._recipe = hyper
         weights = torch.nn.utils.parameters_to_vector(network.parameters()).detach()
         self.state = {
             "weights": weights,
@@ -26,7 +26,7 @@ class Optimiser:
             "variance": torch.zeros_like(weights),
             "steps": weights.new_zeros(()),
         }
-        if recipe.average:
+        if hyper.average:
             self.state["average"] = weights.clone()
         self.result = self.state.get("average", weights)
         """The weights to validate and keep."""
@@ -40,7 +40,7 @@ class Optimiser:
         offsets = [0, *accumulate(parameter.numel() for parameter in self._parameters)]
         self._stretches = [slice(offsets[start], offsets[end]) for start, end in pairwise(cuts)]
 
-    def step(self, shards: Sequence[Sequence[Tensor]], rate: float, share: Share) -> None:
+    def step(self, shards: Sequence[Sequence[Tensor]], rate: float, share: ParallelMap) -> None:
         """Follow the sum of the shards' gradients. One that is not finite changes nothing."""
         squares = share(lambda group: self._gather(group, shards), range(len(self._groups)))
         norm = math.sqrt(sum(squares))

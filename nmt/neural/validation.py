@@ -2,26 +2,24 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from corpus.errors import InputError
 from eval.metrics import corpus_score
-from nmt.loss import token_losses
-from nmt.model import Model
-from nmt.preparation import number_pairs
+from nmt.engine import Search
+from nmt.neural.loss import log_probabilities
+from nmt.neural.model import NeuralModel
+from nmt.neural.preparation import number_pairs
+from nmt.neural.threads import ParallelMap
 from nmt.settings import MAX_WORDS
 from nmt.stream import Pair
-from nmt.threads import Share
 
 _MOST_PAIRS = 2_000
-_BATCH_TOKENS = 1_000
 _SAMPLES = 3
 
 
 class DevSet:
     """Of a large set, an even sample: more would not tell checkpoints apart any better."""
 
-    def __init__(self, pairs: Sequence[Pair], model: Model, share: Share) -> None:
+    def __init__(self, pairs: Sequence[Pair], model: NeuralModel, share: ParallelMap) -> None:
         usable = [
             (source, target)
             for source, target in pairs
@@ -42,14 +40,11 @@ class DevSet:
     def measure(self) -> tuple[float, float]:
         """The loss for each token, and BLEU of plain greedy search."""
         model, (sources, references) = self._model, zip(*self._pairs, strict=True)
-        translations = [best for [best] in model.candidates(self._share, sources, 1, repeat=1)]
-        losses = self._share(
-            lambda rows: token_losses(model.network, *self.bitext.padded(rows, model.device)),
-            self.bitext.batches(_BATCH_TOKENS, np.random.default_rng(0)),
-        )
+        found = model.decode(self._share, sources, 1, Search(beam=1), repeat=1)
+        translations = [best for [best] in found]
         bleu = corpus_score(
             "bleu", [translation.tokens for translation in translations], references
         )
         rows = list(zip(sources, (each.tokens for each in translations), references, strict=True))
         self.samples = [list(map(" ".join, row)) for row in rows[:: -(-len(rows) // _SAMPLES)]]
-        return sum(each.sum().item() for each in losses) / self.tokens, bleu
+        return -log_probabilities(model.network, self.bitext, self._share).sum() / self.tokens, bleu

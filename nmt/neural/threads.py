@@ -13,13 +13,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-class Share(Protocol):
+class ParallelMap(Protocol):
     """Like `map`, but the calls may run side by side."""
 
     def __call__(self, function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]: ...
 
 
-class Crew(ThreadPoolExecutor):
+class ThreadPool(ThreadPoolExecutor):
     """Helpers of a caller who works too, since waking a sleeping thread takes a while."""
 
     def share(self, function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
@@ -46,7 +46,7 @@ class Crew(ThreadPoolExecutor):
 
 
 @contextmanager
-def workers(device: torch.device, threads: int | None) -> Iterator[Share]:
+def workers(device: torch.device, threads: int | None) -> Iterator[ParallelMap]:
     """On a GPU there is one thread, and PyTorch is held to kernels that repeat their results."""
     available = torch.get_num_threads()
     helpers = (threads or available) - 1 if device.type == "cpu" else 0
@@ -55,11 +55,11 @@ def workers(device: torch.device, threads: int | None) -> Iterator[Share]:
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
         torch.use_deterministic_algorithms(True, warn_only=True)
     torch.set_num_threads(1)
-    crew = Crew(max(1, helpers), initializer=torch.set_num_threads, initargs=(1,))
+    pool = ThreadPool(max(1, helpers), initializer=torch.set_num_threads, initargs=(1,))
     try:
-        yield crew.share if helpers else map
+        yield pool.share if helpers else map
     finally:
-        crew.shutdown(cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
         torch.set_num_threads(available)
         if switch:
             torch.use_deterministic_algorithms(False)

@@ -7,64 +7,64 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nmt.batches import Bitext, Indices, Padded
-from nmt.dropout import seed_dropout
-from nmt.loss import draw_candidates, gradients
-from nmt.model import Model
-from nmt.optimiser import Optimiser
-from nmt.threads import Share
-from nmt.vocabulary import UNKNOWN
+from nmt.neural.batches import Indices, NumberedPairs, Padded
+from nmt.neural.dropout import seed_dropout
+from nmt.neural.loss import draw_candidates, gradients
+from nmt.neural.model import NeuralModel
+from nmt.neural.optimiser import Optimiser
+from nmt.neural.threads import ParallelMap
+from nmt.neural.vocabulary import UNKNOWN
 
 _LARGEST_SHARD = 1_000
 _SMALLEST_SHARD = 250
 
-Batch = Sequence[Indices]
+Shards = Sequence[Indices]
 """The rows of each of its shards."""
 
 
-class Learner:
+class Trainer:
     """A batch is cut into shards, each for one thread. Their number does not follow the threads'.
 
     That keeps cores busier than splitting every operation does, and the result is the same
     on any number of them.
     """
 
-    def __init__(self, model: Model, dtype: torch.dtype, first: Bitext, share: Share) -> None:
+    def __init__(
+        self, model: NeuralModel, dtype: torch.dtype, first: NumberedPairs, share: ParallelMap
+    ) -> None:
         self.model, self._share = model, share
-        self.optimiser = Optimiser(model.network, model.recipe, dtype)
+        self.optimiser = Optimiser(model.network, model.hyper, dtype)
         counts = first.sources.counts(model.source.size), first.targets.counts(model.target.size)
         self._rare = [torch.from_numpy(side == 1).to(model.device) for side in counts]
         self._appeal = np.sqrt(counts[1] + 1)
-        tokens = model.recipe.batch_tokens
+        tokens = model.hyper.batch_tokens
         self._shards = 1
         if model.device.type == "cpu" and tokens >= 2 * _SMALLEST_SHARD:
             self._shards = 2 * math.ceil(tokens / (2 * _LARGEST_SHARD))
 
-    def batches(self, bitext: Bitext, seed: Sequence[int]) -> list[Batch]:
+    def batches(self, bitext: NumberedPairs, seed: Sequence[int]) -> list[Shards]:
         size = self._shards
-        shards = bitext.batches(self.model.recipe.batch_tokens // size, np.random.default_rng(seed))
+        shards = bitext.batches(self.model.hyper.batch_tokens // size, np.random.default_rng(seed))
         return [shards[start : start + size] for start in range(0, len(shards), size)]
 
     def update(
-        self, bitext: Bitext, batch: Batch, rate: float, seed: Sequence[int]
+        self, bitext: NumberedPairs, batch: Shards, rate: float, seed: Sequence[int]
     ) -> tuple[float, int]:
         """Learn from one batch. Returns its loss and its target tokens."""
-        model, recipe = self.model, self.model.recipe
+        model, hyper = self.model, self.model.hyper
 
         def study(shard: int) -> tuple[float, list[Tensor], int]:
             random = np.random.default_rng([*seed, shard])
             seed_dropout(random)
             source, target = self._hide_rare(bitext.padded(batch[shard], model.device), random)
             candidates = None
-            if recipe.candidates is not None:
-                candidates = draw_candidates(
-                    target.numbers, self._appeal, recipe.candidates, random
-                )
+            if hyper.candidates is not None:
+                candidates = draw_candidates(target.numbers, self._appeal, hyper.candidates, random)
             loss, found = gradients(
                 model.network,
                 source,
                 target,
-                smoothing=recipe.label_smoothing,
+                smoothing=hyper.label_smoothing,
                 candidates=candidates,
             )
             return loss, found, int(target.real.sum())
@@ -78,7 +78,7 @@ class Learner:
     def _hide_rare(self, sides: Sequence[Padded], random: np.random.Generator) -> list[Padded]:
         """So the model learns to answer an unknown word with one, which the lexicon replaces."""
         draws = torch.from_numpy(random.random((len(sides[0].real), 1))).to(self.model.device)
-        chosen = draws < self.model.recipe.hide_rare_words
+        chosen = draws < self.model.hyper.hide_rare_words
         return [
             Padded(numbers.masked_fill(chosen & real & rare[numbers], UNKNOWN), real)
             for (numbers, real), rare in zip(sides, self._rare, strict=True)

@@ -7,15 +7,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from corpus.errors import InputError
-from nmt.batches import Bitext, Sentences
-from nmt.model import Model, new_model
-from nmt.presets import Amount, choose_recipe
+from nmt.neural.batches import NumberedPairs, NumberedSentences
+from nmt.neural.model import NeuralModel, new_model
+from nmt.neural.presets import Amount, choose_hyperparameters
+from nmt.neural.vocabulary import END, learn_subwords, learn_words
 from nmt.settings import MAX_WORDS, Settings
 from nmt.stream import Pair
-from nmt.vocabulary import END, learn_subwords, learn_words
 
 
-def design_model(pairs: Iterable[Pair], settings: Settings, seed: int) -> tuple[Model, Amount]:
+def design_model(
+    pairs: Iterable[Pair], settings: Settings, seed: int
+) -> tuple[NeuralModel, Amount]:
     """An untrained model whose sizes and vocabularies suit one epoch's `pairs`."""
     sources, targets, count = Counter[str](), Counter[str](), 0
     for source, target in pairs:
@@ -26,19 +28,19 @@ def design_model(pairs: Iterable[Pair], settings: Settings, seed: int) -> tuple[
     if not count:
         raise InputError("There is nothing to train on. Give pairs with words on both sides.")
     amount = Amount(count, targets.total() + count)
-    recipe = choose_recipe(settings, amount)
+    hyper = choose_hyperparameters(settings, amount)
     source_side, target_side = (
-        learn_subwords(counts, recipe.vocabulary_size)
-        if recipe.subwords
-        else learn_words(counts, recipe.vocabulary_size, drop_rare=recipe.drop_rare_words)
+        learn_subwords(counts, hyper.vocabulary_size)
+        if hyper.subwords
+        else learn_words(counts, hyper.vocabulary_size, drop_rare=hyper.drop_rare_words)
         for counts in (sources, targets)
     )
-    return new_model(recipe, source_side, target_side, seed=seed), amount
+    return new_model(hyper, source_side, target_side, seed=seed), amount
 
 
-def number_pairs(pairs: Iterable[Pair], model: Model, *, longest: int) -> Bitext:
+def number_pairs(pairs: Iterable[Pair], model: NeuralModel, *, longest: int) -> NumberedPairs:
     """Leaves out pairs with a side that is empty or has more than `longest` words."""
-    bitext = Bitext(Sentences(), Sentences())
+    bitext = NumberedPairs(NumberedSentences(), NumberedSentences())
     for source, target in pairs:
         if 0 < len(source) <= longest and 0 < len(target) <= longest:
             sides = model.source.encode(source), model.target.encode(target)
@@ -53,9 +55,9 @@ def number_pairs(pairs: Iterable[Pair], model: Model, *, longest: int) -> Bitext
     return bitext
 
 
-def fingerprint(model: Model, seed: int, bitexts: Sequence[Bitext]) -> str:
+def fingerprint(model: NeuralModel, seed: int, bitexts: Sequence[NumberedPairs]) -> str:
     """Tells whether a folder holds this very training."""
-    facts = [asdict(model.recipe), model.source.stored, model.target.stored, seed]
+    facts = [asdict(model.hyper), model.source.stored, model.target.stored, seed]
     digest = hashlib.sha256(json.dumps(facts).encode())
     for bitext in bitexts:
         for side in (bitext.sources, bitext.targets):

@@ -1,6 +1,6 @@
-"""A trained phrase-based model, and translating with it."""
+"""Translating with a phrase table, a language model and their weights."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,20 +9,18 @@ import numpy as np
 from corpus.errors import InputError
 from corpus.ngrams import FIRST_WORD, UNKNOWN, Floats
 from corpus.progress import Progress, silent, track
+from nmt.engine import Lookup, Sentences
 from nmt.phrase_based.language_model import PADDING, LanguageModel
 from nmt.phrase_based.options import weigh
 from nmt.phrase_based.paths import path_features, trace
 from nmt.phrase_based.search import MAX_SENTENCES, MAX_WORDS, search
 from nmt.phrase_based.table import UNKNOWN_ENTRY, PhraseTable
 
-Sentences = Sequence[Sequence[str]]
-Lookup = Callable[[str], str | None]
-
 BEAM, FAST_BEAM, MAX_BEAM = 200, 16, 1_000
 _WORDS_TIMES_BEAM = 40_000  # of one batch
 
 
-class Candidates(NamedTuple):
+class Paths(NamedTuple):
     """Translations of one sentence, the best first, and a row of features for each."""
 
     tokens: list[list[str]]
@@ -30,12 +28,14 @@ class Candidates(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
+class Decoder:
     source_words: list[str]
     target_words: list[str]
     table: PhraseTable
     language_model: LanguageModel
     weights: Floats
+    fold_weights: Sequence[Floats] = ()
+    """As tuned without each fold of dev."""
 
     def translate(
         self,
@@ -46,12 +46,12 @@ class Model:
         progress: Progress = silent,
     ) -> list[list[str]]:
         """An unknown word becomes what `lookup` gives for it, or else is copied."""
-        found = self.candidates(sentences, 1, lookup=lookup, beam=beam)
+        found = self.paths(sentences, 1, lookup=lookup, beam=beam)
         return [each.tokens[0] for each in track(found, "Translating", progress, len(sentences))]
 
-    def candidates(
+    def paths(
         self, sentences: Sentences, count: int, *, lookup: Lookup | None, beam: int, seed: int = 0
-    ) -> Iterator[Candidates]:
+    ) -> Iterator[Paths]:
         """For each sentence, its best translation and others drawn from the same search."""
         if not 1 <= beam <= MAX_BEAM:
             raise InputError(f"The beam is {beam}. Set it between 1 and {MAX_BEAM:,}.")
@@ -65,11 +65,11 @@ class Model:
                 features += piece.features
                 for whole, part in zip(tokens, piece.tokens, strict=True):
                     whole.extend(part)
-            yield Candidates(tokens, features)
+            yield Paths(tokens, features)
 
     def _searched(
         self, pieces: Sentences, count: int, lookup: Lookup | None, beam: int, seed: int
-    ) -> Iterator[Candidates]:
+    ) -> Iterator[Paths]:
         weighted, random = weigh(self.table, self.weights), np.random.default_rng(seed)
         numbers = numbered(self.source_words)
         for batch in _batches(pieces, _WORDS_TIMES_BEAM // beam):
@@ -88,7 +88,7 @@ class Model:
                 tokens = [
                     [w for arc in path for w in phrases.get(arc, ())] for path in own.tolist()
                 ]
-                yield Candidates(tokens, rows)
+                yield Paths(tokens, rows)
 
     def _phrase(self, entry: int, first_word: str, lookup: Lookup | None) -> list[str]:
         if entry == UNKNOWN_ENTRY:

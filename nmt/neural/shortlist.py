@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nmt.batches import Bitext, Padded
-from nmt.vocabulary import END, UNKNOWN
+from nmt.neural.batches import NumberedPairs, Padded
+from nmt.neural.vocabulary import END, UNKNOWN
 
 COMMON = 400
 SUGGESTIONS = 6
@@ -27,7 +27,7 @@ class Shortlist(NamedTuple):
         return table.to(source.real.device)
 
 
-def learn_shortlist(bitext: Bitext, source_size: int, target_size: int) -> Shortlist:
+def learn_shortlist(bitext: NumberedPairs, source_size: int, target_size: int) -> Shortlist:
     """A source word suggests the uncommon words that share most sentences with it, by Dice."""
     sources, lengths = np.asarray(bitext.sources.numbers), bitext.sources.lengths()
     counts = bitext.targets.counts(target_size)

@@ -3,33 +3,33 @@
 import torch
 from torch import Tensor, nn
 
-from nmt.attention import attend, barrier
-from nmt.batches import Padded
-from nmt.linear import LateWeightGradient, Linear, linear
-from nmt.network import Memory, Network, State
-from nmt.presets import Recipe
+from nmt.neural.attention import attend, barrier
+from nmt.neural.batches import Padded
+from nmt.neural.linear import LateWeightGradient, Linear, linear
+from nmt.neural.network import DecoderState, Memory, Network
+from nmt.neural.presets import Hyperparameters
 
 
 class Lstm(Network):
-    def __init__(self, recipe: Recipe, source_size: int, target_size: int) -> None:
-        width, hidden = recipe.embedding_size, recipe.hidden_size
-        super().__init__(recipe, source_size, target_size, width)
-        self.feed_context, self.shortcuts = recipe.feed_context, recipe.shortcuts
-        self.scale = width**0.5 if recipe.shortcuts else 1.0
-        inputs = [width] + [hidden] * (recipe.layers - 1)
+    def __init__(self, hyper: Hyperparameters, source_size: int, target_size: int) -> None:
+        width, hidden = hyper.embedding_size, hyper.hidden_size
+        super().__init__(hyper, source_size, target_size, width)
+        self.feed_context, self.shortcuts = hyper.feed_context, hyper.shortcuts
+        self.scale = width**0.5 if hyper.shortcuts else 1.0
+        inputs = [width] + [hidden] * (hyper.layers - 1)
         self.rightward = nn.ModuleList(_layer(size, hidden // 2) for size in inputs)
         self.leftward = nn.ModuleList(_layer(size, hidden // 2) for size in inputs)
         self.bridge = Linear(hidden, hidden)
-        if recipe.feed_context:
+        if hyper.feed_context:
             self.feeding = Linear(width, 4 * hidden).weight
         self.decoder = nn.ModuleList(_layer(size, hidden) for size in inputs)
         self.values = (
-            nn.Identity() if recipe.shortcuts and hidden == width else Linear(hidden, width)
+            nn.Identity() if hyper.shortcuts and hidden == width else Linear(hidden, width)
         )
         self.readout = Linear(hidden, width, bias=False)
-        self.squash = nn.LayerNorm(width) if recipe.shortcuts else nn.Tanh()
+        self.squash = nn.LayerNorm(width) if hyper.shortcuts else nn.Tanh()
 
-    def encode(self, source: Padded) -> tuple[Memory, State]:
+    def encode(self, source: Padded) -> tuple[Memory, DecoderState]:
         embedded = self.dropout(self.embed(source.numbers, self.source_embeddings) * self.scale)
         count, longest = source.real.shape
         # Mirroring each sentence within its own length keeps the padding last in both directions,
@@ -51,7 +51,9 @@ class Lstm(Network):
         context = values.new_zeros(count, values.shape[-1] * self.feed_context)
         return memory, (context, *(cell.tanh(), cell) * len(self.decoder))
 
-    def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor]:
+    def decode(
+        self, previous: Tensor, memory: Memory, state: DecoderState
+    ) -> tuple[Tensor, Tensor]:
         states = self.dropout(self.embed(previous, self.target_embeddings) * self.scale)
         if self.feed_context:
             return self._decode_stepwise(self._word_gates(states), memory, state)
@@ -62,13 +64,15 @@ class Lstm(Network):
     def step_inputs(self) -> Tensor:
         return self._word_gates(self.target_embeddings * self.scale)
 
-    def step(self, inputs: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+    def step(
+        self, inputs: Tensor, memory: Memory, state: DecoderState
+    ) -> tuple[Tensor, DecoderState]:
         gates = linear(self._recurrent_inputs(state), self._recurrent_weight())
         output, _, state = self._advance(gates.add_(inputs.flatten(0, 1)), memory, state)
         return output, state
 
     def _decode_stepwise(
-        self, gates: Tensor, memory: Memory, state: State
+        self, gates: Tensor, memory: Memory, state: DecoderState
     ) -> tuple[Tensor, Tensor]:
         weight, inputs, steps = self._recurrent_weight(), list[Tensor](), []
         gates = LateWeightGradient.apply(gates, weight, inputs)  # type: ignore[no-untyped-call]
@@ -81,7 +85,7 @@ class Lstm(Network):
         outputs, attentions = zip(*steps, strict=True)
         return torch.cat(outputs, 1), torch.cat(attentions, 1)
 
-    def _recurrent_inputs(self, state: State) -> Tensor:
+    def _recurrent_inputs(self, state: DecoderState) -> Tensor:
         return torch.cat(state[:2], -1) if self.feed_context else state[1]
 
     def _recurrent_weight(self) -> Tensor:
@@ -93,7 +97,9 @@ class Lstm(Network):
         from_input, _, input_bias, hidden_bias = self.decoder[0].parameters()
         return linear(embedded, from_input, input_bias + hidden_bias)
 
-    def _advance(self, gates: Tensor, memory: Memory, state: State) -> tuple[Tensor, Tensor, State]:
+    def _advance(
+        self, gates: Tensor, memory: Memory, state: DecoderState
+    ) -> tuple[Tensor, Tensor, DecoderState]:
         """One step from the first layer's gates. PyTorch's kernel is slow on single steps."""
         context, carried = state[0], [*_cell(gates, state[2])]
         for layer, hidden, cell in zip([*self.decoder][1:], state[3::2], state[4::2], strict=True):
