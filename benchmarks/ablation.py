@@ -12,7 +12,8 @@ from experiment.config import load_experiment
 from experiment.grid import plan_grid
 from experiment.stages.models import Bitext, translate
 from experiment.systems import PHRASES_TAG, WORDS_TAG, drawn, reorder, supervised
-from experiment.text.data import HELD_OUT, read_tokens
+from experiment.text.data import HELD_OUT
+from experiment.text.prepared import read_tokens
 
 
 def main():

@@ -6,13 +6,15 @@ Each half of dev is translated with weights tuned on the other half. Times are C
 import json
 import time
 
+from nmt.phrase_based.model import BEAM, FAST_BEAM
+
 from corpus.progress import silent
 from eval.metrics import corpus_score
 from experiment.cache import Cache
 from experiment.text.corpora import load_corpus
-from experiment.text.data import prepared, read_tokens
+from experiment.text.data import prepared
+from experiment.text.prepared import read_tokens
 from lexicon.alignment import align
-from nmt.phrase_based.model import BEAM, FAST_BEAM
 from nmt.phrase_based.training import untuned_model
 from nmt.phrase_based.tuning import tune
 

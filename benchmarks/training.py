@@ -28,7 +28,7 @@ from experiment.config import load_experiment
 from experiment.grid import plan_grid
 from experiment.stages.models import Bitext
 from experiment.systems import word_by_word
-from experiment.text.data import read_tokens, write_tokens
+from experiment.text.prepared import read_tokens, write_tokens
 from nmt.device import choose_dtype
 from nmt.neural.presets import Amount, choose_hyperparameters
 from nmt.neural.vocabulary import learn_words

@@ -66,6 +66,10 @@ def _text_lines(path: Path, encoding: str, held: bool) -> Iterator[str]:
         yield _checked(rest, path, count + 1)
 
 
+def count_lines(path: Path, *, encoding: str = "utf-8") -> int:
+    return sum(1 for _ in read_lines(path, encoding=encoding))
+
+
 def read_whole(path: Path, *, encoding: str = "utf-8") -> str:
     """A file's text, with a line feed after every line."""
     return "".join(f"{line}\n" for line in read_lines(path, encoding=encoding, held=True))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Concatenate, Generic, ParamSpec
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from platformdirs import user_cache_path
 from pydantic import BaseModel
@@ -23,6 +23,7 @@ from experiment import claims
 from experiment.locks import held
 
 P = ParamSpec("P")
+F = TypeVar("F")
 
 MANIFEST = "stage.json"
 WITHOUT_MANIFEST = shutil.ignore_patterns(MANIFEST)
@@ -75,10 +76,10 @@ def claimed(cache: Cache, run: Path) -> Iterator[Cache]:
 
 
 @dataclass(frozen=True)
-class Work:
-    """What a running stage is given: the folder to fill, and the cache for stages of its own."""
+class Work(Generic[F]):
+    """What a running stage is given: the files to write, and the cache for stages of its own."""
 
-    out: Path
+    out: F
     cache: Cache
 
     @property
@@ -87,24 +88,28 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Stage(Generic[P]):
-    fill: Callable[Concatenate[Work, P], None]
+class Stage(Generic[F, P]):
+    fill: Callable[Concatenate[Work[F], P], None]
+    layout: Callable[[Path], F]
     version: int
     resumable: bool
 
-    def __call__(self, cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> Path:
+    def __call__(self, cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> F:
+        def fill(folder: Path, inner: Cache) -> None:
+            self.fill(Work(self.layout(folder), inner), *args, **kwargs)
+
         done = self._claimed_folder(cache, args, kwargs)
         if not cache.builds:
             if _notes_if_whole(done) is None:
                 raise NotCachedError(self.name)
-            return done
+            return self.layout(done)
         waiting = f"Waiting for another process to {self.name.replace('_', ' ')}"
         with held(done.with_suffix(".lock"), waiting, cache.progress):
             if (notes := _notes_if_whole(done)) is None:
-                _build(done, cache, lambda work: self.fill(work, *args, **kwargs), self.resumable)
+                _build(done, cache, fill, self.resumable)
         for text in notes or ():
             cache.progress(Note(text))
-        return done
+        return self.layout(done)
 
     @property
     def name(self) -> str:
@@ -123,16 +128,22 @@ class Stage(Generic[P]):
 
 
 def stage(
-    *, version: int, resumable: bool = False
-) -> Callable[[Callable[Concatenate[Work, P], None]], Stage[P]]:
-    """Make a function that fills `work.out` into one that returns that folder, made once.
+    layout: Callable[[Path], F], *, version: int, resumable: bool = False
+) -> Callable[[Callable[Concatenate[Work[F], P], None]], Stage[F, P]]:
+    """Make a function that writes `work.out` into one that returns those files, made once.
 
-    Its arguments must hold all that decides the output; a `Path` stands for its content. Raise
+    `layout` names the files in the stage's folder, so that nobody else need know their names.
+    The arguments must hold all that decides the output; a `Path` stands for its content. Raise
     `version` when the same arguments would now give another output. A resumable stage finds
     in `work.out` whatever a killed attempt left there. If it blames one of those files in an
     `InputError`, it starts again from nothing.
     """
-    return lambda fill: Stage(fill, version, resumable)
+    return lambda fill: Stage(fill, layout, version, resumable)
+
+
+def one_file(folder: Path) -> Path:
+    """The layout of a stage that writes a single file."""
+    return folder / "output"
 
 
 def fingerprint(value: object) -> str:
@@ -163,7 +174,7 @@ def _digest(path: Path, *_changes_with_content: int) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _build(done: Path, cache: Cache, fill: Callable[[Work], None], resumable: bool) -> None:
+def _build(done: Path, cache: Cache, fill: Callable[[Path, Cache], None], resumable: bool) -> None:
     out, notes = done.with_suffix(PARTIAL), list[str]()
 
     def listen(event: Step | Note) -> None:
@@ -176,7 +187,7 @@ def _build(done: Path, cache: Cache, fill: Callable[[Work], None], resumable: bo
     out.mkdir(exist_ok=True)
     left = set(out.iterdir())
     try:
-        fill(Work(out, dataclasses.replace(cache, progress=listen)))
+        fill(out, dataclasses.replace(cache, progress=listen))
         flush_folder(out)
         write_text(out / MANIFEST, json.dumps({"notes": notes, "sizes": _sizes(out)}))
         out.rename(done)

@@ -10,12 +10,14 @@ from corpus.progress import Note
 from corpus.text import read_lines, read_whole
 from experiment.cache import Cache
 from experiment.config import CEILING, Experiment
-from experiment.ingredients import Built, Ingredients
+from experiment.pipeline import Pipeline
+from experiment.stages.training_text import training_text
 from experiment.stages.treebanks import fitted
-from experiment.systems import SYSTEMS
-from experiment.text.data import prepared, sizes_in
-from experiment.text.training_text import divide, training_text, turn_round
+from experiment.systems import SYSTEMS, Side
+from experiment.text.data import SIDES, Data, prepared
 from experiment.workspace.corrections import Corrections, read_corrections
+from nmt.engines import ENGINES
+from nmt.settings import Settings
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import DEFAULTS, default_parser, find_parser, parser_name_for
@@ -30,18 +32,11 @@ class Plan:
     """The name and text of each file of the rule set, its own first."""
     label: str
     """Tells this cell from the others of its grid."""
-    given: Ingredients
+    pipeline: Pipeline
 
     @property
-    def preorders(self) -> bool:
-        return SYSTEMS[self.system].reorders == "source"
-
-
-@dataclass(frozen=True)
-class Trained:
-    plan: Plan
-    built: Built
-    translations: Path
+    def wants_gpu(self) -> bool:
+        return ENGINES[self.pipeline.engine].uses_gpu and self.pipeline.settings.device != "cpu"
 
 
 def rule_sets(experiment: Experiment) -> dict[str, RuleSet]:
@@ -61,16 +56,16 @@ def rule_sets(experiment: Experiment) -> dict[str, RuleSet]:
 def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
     """The cells in order: by amount of data, then by system, rule set and seed."""
     named_rules = rule_sets(experiment)
-    if any(SYSTEMS[system].reorders for system in experiment.systems):
+    if any(SYSTEMS[system].uses_rules for system in experiment.systems):
         for text in dict.fromkeys(text for each in named_rules.values() for text in each.notes):
             cache.progress(Note(text))
     for size in experiment.sizes:
-        by_rules = {n: ingredients(cache, experiment, size, r) for n, r in named_rules.items()}
+        by_rules = {n: pipeline_for(cache, experiment, size, r) for n, r in named_rules.items()}
         for system in dict.fromkeys(_systems(cache, experiment, size)):
-            used = list(by_rules) if SYSTEMS[system].reorders else list(by_rules)[:1]
+            used = list(by_rules) if SYSTEMS[system].uses_rules else list(by_rules)[:1]
             for rules in used:
-                given = by_rules[rules]
-                if side := _side(system):
+                given = replace(by_rules[rules], engine=SYSTEMS[system].engine)
+                if side := SYSTEMS[system].parses:
                     given = for_side(given, side, experiment.corrections)
                 for seed in dict.fromkeys(experiment.seeds):
                     yield _plan(experiment, system, rules, replace(given, seed=seed))
@@ -79,17 +74,12 @@ def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
 def _systems(cache: Cache, experiment: Experiment, size: int | None) -> Sequence[str]:
     if size or not experiment.pairs:
         return experiment.systems
-    is_listed = sizes_in(prepared(cache, experiment.data))["train"] in experiment.pairs
+    is_listed = prepared(cache, experiment.data).train.bridge.lines in experiment.pairs
     return [] if is_listed else [CEILING]
 
 
-def _plan(experiment: Experiment, system: str, rules: str, given: Ingredients) -> Plan:
-    if SYSTEMS[system].copies and given.monolingual.stat().st_size == 0:
-        raise InputError(
-            f"There is no monolingual text for {system}. Name some under `monolingual`, or set "
-            "`pairs` lower, so that the rest of the training text serves as such."
-        )
-    pairs, uses_rules = sum(1 for _ in read_lines(given.real.target)), SYSTEMS[system].reorders
+def _plan(experiment: Experiment, system: str, rules: str, given: Pipeline) -> Plan:
+    pairs, uses_rules = given.corpus.train.bridge.lines, SYSTEMS[system].uses_rules
     axes = [
         (f"{pairs} pairs", experiment.sizes),
         (rules, experiment.rules if uses_rules else ()),
@@ -100,37 +90,36 @@ def _plan(experiment: Experiment, system: str, rules: str, given: Ingredients) -
     return Plan(system, pairs, rules if uses_rules else None, files, label, given)
 
 
-def ingredients(
+def pipeline_for(
     cache: Cache, experiment: Experiment, pairs: int | None, rules: RuleSet
-) -> Ingredients:
-    data, lines, settings = experiment.data, experiment.monolingual_lines, experiment.model
-    everything = prepared(cache, data)
-    if experiment.reverse:
-        everything = turn_round(cache, everything)
-        text = divide(cache, everything, pairs, lines)
-    else:
-        text = training_text(cache, data, pairs, lines)
-    if settings.subwords is None:
-        settings = replace(settings, subwords=any(t.language.suffixing for t in data.tokenisers))
-    return Ingredients(
-        cache,
-        experiment.directed,
-        text,
-        everything,
-        rules,
-        experiment.parser,
-        Corrections(),
-        experiment.lexicon,
-        experiment.real_weight,
-        settings,
-        experiment.seeds[0],
+) -> Pipeline:
+    data, lines = experiment.data, experiment.monolingual_lines
+    return Pipeline(
+        cache=cache,
+        corpus=training_text(cache, data, pairs, lines, reverse=experiment.reverse),
+        tokenisers=experiment.directed.tokenisers,
+        encoding=data.encoding,
+        rules=rules,
+        parser=experiment.parser,
+        corrections=Corrections(),
+        lexicon_settings=experiment.lexicon,
+        real_weight=experiment.real_weight,
+        settings=settings_for(experiment.model, data),
     )
 
 
-def for_side(given: Ingredients, side: str, corrections: Path | None) -> Ingredients:
+def settings_for(settings: Settings, data: Data) -> Settings:
+    """Left to us, a model reads subwords if either language has many forms of a word."""
+    suffixing = any(each.language.suffixing for each in data.tokenisers)
+    return replace(settings, subwords=suffixing) if settings.subwords is None else settings
+
+
+def for_side(given: Pipeline, side: Side, corrections: Path | None) -> Pipeline:
     """With the rules, parser and corrections for the trees of the source or of the target."""
-    own = [given.text / f"{part}.trees" for part in ("real", "monolingual") if side == "target"]
-    rules = fitted(given.rules, getattr(given.data, f"{side}_language"), own, given.parser)
+    texts = given.corpus.train.bridge, given.corpus.monolingual
+    own = [text.trees for text in texts if side == "target"]
+    language = given.tokenisers[SIDES.index(side)].language
+    rules = fitted(given.rules, language.code, own, given.parser)
     choose = default_parser if any(any(read_lines(file)) for file in own) else parser_name_for
     parser = given.parser or choose(rules)
     scheme = rules.scheme or (DEFAULTS[parser].scheme if parser in DEFAULTS else "")
@@ -139,13 +128,8 @@ def for_side(given: Ingredients, side: str, corrections: Path | None) -> Ingredi
     )
 
 
-def _side(system: str) -> str | None:
-    """The side that a system needs trees of."""
-    return SYSTEMS[system].reorders or ("target" if SYSTEMS[system].parses else None)
-
-
 def _check_language(rules: RuleSet, system: str, experiment: Experiment) -> None:
-    if (side := _side(system)) is None:
+    if (side := SYSTEMS[system].parses) is None:
         return
     language = find_language(getattr(experiment.directed, f"{side}_language"))
     works = f"{system} works on the {side}, {language.name}"

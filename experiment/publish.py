@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
@@ -13,10 +14,11 @@ from corpus.files import write_lines, write_text
 from corpus.text import read_lines
 from eval.duplicates import near_duplicates
 from eval.metrics import METRICS, sentence_counts, signature
-from experiment.cache import WITHOUT_MANIFEST, Cache, Work, fingerprint, stage
+from experiment import systems
+from experiment.cache import Cache, Work, fingerprint, one_file, stage
 from experiment.config import Experiment
 from experiment.destination import SYSTEMS, TEXT, holds_settings, replacing_run
-from experiment.grid import Plan, Trained
+from experiment.grid import Plan
 from experiment.results import (
     RESULTS,
     SETTINGS,
@@ -29,13 +31,22 @@ from experiment.results import (
     Training,
 )
 from experiment.settings import write_settings
-from experiment.text.data import HELD_OUT, SIDES, read_tokens
+from experiment.stages.models import HeldOutTranslations, TrainedSystem
+from experiment.text.data import SIDES
+from experiment.text.prepared import ParallelText, PreparedCorpus, read_tokens
+
+
+@dataclass(frozen=True)
+class TrainedCell:
+    plan: Plan
+    system: TrainedSystem
+    translations: HeldOutTranslations
 
 
 def publish(
     cache: Cache,
     experiment: Experiment,
-    trained: Sequence[Trained],
+    trained: Sequence[TrainedCell],
     out: Path,
     name: str,
     notes: list[str],
@@ -43,7 +54,7 @@ def publish(
 ) -> Results:
     with replacing_run(out) as folder:
         plans = {each.plan.pairs: each.plan for each in trained}
-        sets = _copy_held_out(trained[0].plan.given.held_out, folder)
+        sets = _copy_held_out(trained[0].plan.pipeline.corpus, folder)
         training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
         cells = [_copy_cell(each, training[each.plan.pairs], folder) for each in trained]
         data = experiment.directed
@@ -74,12 +85,14 @@ def publish(
     return results
 
 
-@stage(version=2)
-def flag_near_duplicates(work: Work, text: Path, references: dict[str, Path]) -> None:
-    for split, path in references.items():
-        seen = chain(read_tokens(text / "real.target"), read_tokens(text / "monolingual.target"))
-        flags = near_duplicates(list(read_tokens(path)), seen)
-        write_lines(work.out / split, (str(int(flag)) for flag in flags))
+@stage(one_file, version=3)
+def flag_near_duplicates(work: Work[Path], references: Path, seen: list[Path]) -> None:
+    flags = near_duplicates(list(read_tokens(references)), chain(*map(read_tokens, seen)))
+    write_lines(work.out, (str(int(flag)) for flag in flags))
+
+
+def _held_out(corpus: PreparedCorpus) -> dict[str, ParallelText]:
+    return {"dev": corpus.dev, "test": corpus.test}
 
 
 def _copy(file: Path, folder: Path, name: str) -> str:
@@ -88,59 +101,58 @@ def _copy(file: Path, folder: Path, name: str) -> str:
     return name
 
 
-def _copy_held_out(text: Path, folder: Path) -> dict[str, HeldOut]:
+def _copy_held_out(corpus: PreparedCorpus, folder: Path) -> dict[str, HeldOut]:
     return {
         split: HeldOut(
-            source=_copy(text / f"{split}.source", folder, f"{TEXT}/{split}.source"),
-            references=_copy(text / f"{split}.target", folder, f"{TEXT}/{split}.reference"),
+            source=_copy(text.language.folded, folder, f"{TEXT}/{split}.source"),
+            references=_copy(text.bridge.folded, folder, f"{TEXT}/{split}.reference"),
         )
-        for split in HELD_OUT
+        for split, text in _held_out(corpus).items()
     }
 
 
 def _copy_training(cache: Cache, plan: Plan, folder: Path) -> Training:
-    given = plan.given
-    stem, monolingual = f"{TEXT}/train-{plan.pairs}", given.monolingual
-    references = {split: given.held_out / f"{split}.target" for split in HELD_OUT}
-    flags = flag_near_duplicates(cache, given.text, references)
+    corpus, real, stem = plan.pipeline.corpus, plan.pipeline.real, f"{TEXT}/train-{plan.pairs}"
+    seen = [real.target, corpus.monolingual.folded]
+    flags = {
+        s: flag_near_duplicates(cache, t.bridge.folded, seen) for s, t in _held_out(corpus).items()
+    }
     return Training(
         pairs=plan.pairs,
-        monolingual=sum(1 for _ in read_lines(monolingual)),
-        monolingual_digest=fingerprint(monolingual),
-        source=_copy(given.real.source, folder, f"{stem}.source"),
-        target=_copy(given.real.target, folder, f"{stem}.target"),
-        near_duplicates={s: _copy(flags / s, folder, f"{stem}.near-{s}") for s in HELD_OUT},
+        monolingual=corpus.monolingual.lines,
+        monolingual_digest=fingerprint(corpus.monolingual.folded),
+        source=_copy(real.source, folder, f"{stem}.source"),
+        target=_copy(real.target, folder, f"{stem}.target"),
+        near_duplicates={s: _copy(file, folder, f"{stem}.near-{s}") for s, file in flags.items()},
     )
 
 
-def _copy_cell(trained: Trained, training: Training, folder: Path) -> Cell:
-    plan, built = trained.plan, trained.built
+def _copy_cell(trained: TrainedCell, training: Training, folder: Path) -> Cell:
+    plan, pipeline = trained.plan, trained.plan.pipeline
     own = f"{SYSTEMS}/{plan.label.replace(', ', '_').replace(' ', '-')}"
-    shutil.copytree(built.model, folder / own / "model", ignore=WITHOUT_MANIFEST)
-    shutil.copytree(built.lexicon, folder / own, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
-    if built.examples:
-        _copy(built.examples / "examples.tsv", folder, f"{own}/examples.tsv")
+    trained.system.copy_to(folder / own)
     for name, text in plan.rule_files.items():
         write_text(folder / own / "rules" / name, text)
 
-    def output(split: str) -> Output:
-        hypotheses = _copy(trained.translations / split, folder, f"{own}/{split}.txt")
-        references = plan.given.held_out / f"{split}.target"
+    def output(split: str, translations: Path) -> Output:
+        hypotheses = _copy(translations, folder, f"{own}/{split}.txt")
+        references = _held_out(pipeline.corpus)[split].bridge.folded
         return _scored(folder, hypotheses, references, training.near_duplicates[split])
 
     preordering = None
-    if plan.preorders:
+    if systems.SYSTEMS[plan.system].parses == "source":
         rules = f"{own}/rules/{next(iter(plan.rule_files))}"
-        preordering = Preordering(rules=rules, parser=plan.given.parser)
+        preordering = Preordering(rules=rules, parser=pipeline.parser)
     return Cell(
-        **dict(output("test")),
+        **dict(output("test", trained.translations.test)),
         system=plan.system,
         pairs=plan.pairs,
-        seed=plan.given.seed,
+        seed=pipeline.seed,
         rules=plan.rules,
-        dev=output("dev"),
+        dev=output("dev", trained.translations.dev),
         folder=own,
         preordering=preordering,
+        beam=pipeline.search_settings.beam,
     )
 
 

@@ -47,6 +47,8 @@ class Cell(Output):
     folder: str
     """Holds `model/`, `lexicon.tsv` and, if the system uses them, `rules/` and `examples.tsv`."""
     preordering: Preordering | None = None
+    beam: int | None = None
+    """If the experiment set one."""
 
 
 class HeldOut(BaseModel):

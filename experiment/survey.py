@@ -11,13 +11,9 @@ from corpus.token import INSERTED, Token
 from corpus.tokenise import tokeniser
 from experiment.cache import Cache
 from experiment.config import Experiment
-from experiment.grid import for_side, ingredients, rule_sets
-from experiment.ingredients import Ingredients
-from experiment.stages.lexicons import lexicon_for, linked_pairs, links_for
-from experiment.stages.treebanks import trees_for
-from experiment.stages.trees import read_shards
-from experiment.text.data import prepared
-from experiment.text.training_text import first_lines
+from experiment.grid import for_side, pipeline_for, rule_sets
+from experiment.pipeline import Pipeline
+from experiment.stages.training_text import first_lines
 from experiment.workspace.corrections import Corrections
 from lexicon.alignment import Pair
 from lexicon.coverage import Coverage, measure_coverage
@@ -109,28 +105,25 @@ class Survey:
 
 def built_lexicon(cache: Cache, experiment: Experiment) -> Lexicon:
     """The lexicon that a run gets for the first rule set and the first amount of real pairs."""
-    given = _first_ingredients(cache, experiment)
-    return Lexicon.load(lexicon_for(cache, given.parsed_real(), given.rules, given.lexicon))
+    return _first_pipeline(cache, experiment).lexicon().load()
 
 
 def survey_lexicon(cache: Cache, experiment: Experiment) -> Survey:
-    lexicon, given = built_lexicon(cache, experiment), _first_ingredients(cache, experiment)
-    data, text, rules = given.data, given.text, given.rules
-    is_dev = (text / "monolingual.target").stat().st_size == 0
-    folder, part = (prepared(cache, data), "dev") if is_dev else (text, "monolingual")
-    shards = trees_for(
-        cache, first_lines(cache, folder, part, SAMPLE_LINES), part, rules, given.parser
+    steps = _first_pipeline(cache, experiment)
+    lexicon, corpus = steps.lexicon().load(), steps.corpus
+    is_dev = not corpus.monolingual.lines
+    text = corpus.dev.bridge if is_dev else first_lines(cache, corpus.monolingual, SAMPLE_LINES)
+    sample = [Reordered(each.tree.tokens, each.tokens) for each in steps.reordered(text)]
+    pairs, links = steps.aligned().read()
+    return Survey(
+        lexicon, steps.rules, steps.corrections, pairs, links, sample, is_dev, steps.parser
     )
-    trees = read_shards(shards, given.corrections)
-    sample = [Reordered(s.tree.tokens, s.tokens) for s in map(Reorderer(rules).apply, trees)]
-    pairs, links = linked_pairs(links_for(cache, given.parsed_real(), given.lexicon))
-    return Survey(lexicon, rules, given.corrections, pairs, links, sample, is_dev, given.parser)
 
 
-def _first_ingredients(cache: Cache, experiment: Experiment) -> Ingredients:
+def _first_pipeline(cache: Cache, experiment: Experiment) -> Pipeline:
     rules = next(iter(rule_sets(experiment).values()))
-    given = ingredients(cache, experiment, next(iter(experiment.pairs), None), rules)
-    return for_side(given, "target", experiment.corrections)
+    steps = pipeline_for(cache, experiment, next(iter(experiment.pairs), None), rules)
+    return for_side(steps, "target", experiment.corrections)
 
 
 def _positions(english: str, words: Sequence[str]) -> Sequence[int]:

@@ -64,15 +64,29 @@ class Training:
     examples: Examples
     dev: Sequence[Pair]
     settings: Settings
-    seed: int
-    finish: Examples | None
+    seed: int = 1
+    finish: Examples | None = None
     """Better pairs to end on."""
-    links: Callable[[], Sequence[Links]]
+    links: Callable[[], Sequence[Links]] = tuple
     """Aligns the first epoch's pairs."""
-    lookup: Callable[[], Lookup | None]
+    lookup: Callable[[], Lookup | None] = lambda: None
     """Makes the one that the model will translate with."""
-    threads: int | None
-    progress: Progress
+    threads: int | None = None
+    progress: Progress = silent
+
+
+class Amount(NamedTuple):
+    pairs: int
+    tokens: int
+    """On the target side, with an end mark for each sentence."""
+
+
+class Cost(NamedTuple):
+    """Seconds on one core or GPU."""
+
+    training: float
+    a_token: float
+    a_token_in_bulk: float
 
 
 class Engine(Protocol):
@@ -89,3 +103,10 @@ class Engine(Protocol):
         """Leave a model in `folder`, which may hold the remains of a stopped call."""
 
     def load(self, folder: Path, settings: Settings) -> Model: ...
+
+    def measure(self, settings: Settings, sentence_length: int) -> dict[str, float]:
+        """Time a few seconds of its work on this machine. `cost` is given the figures."""
+
+    def cost(
+        self, speed: dict[str, float], settings: Settings, epoch: Amount, dev: Amount
+    ) -> Cost: ...

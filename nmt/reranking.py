@@ -17,7 +17,7 @@ from eval.metrics import sentence_counts
 from nmt.engine import Model, Search, Sentences, Translation
 from nmt.settings import Settings
 from nmt.stream import Pair
-from nmt.tuning import fit_weights, tuning_sets
+from nmt.tuning import fit_weights, fold_of, tuning_sets
 
 CHANNEL_FOLDER = "channel"
 WEIGHTS_FILE = "weights.safetensors"
@@ -38,7 +38,6 @@ class Reranker(Model):
     weights: Sequence[float] = tuple(STARTING_WEIGHTS.values())
     beam: int = BEAM
     """Also the number of candidates."""
-    fold_weights: Sequence[Sequence[float]] = ()
 
     def candidates(
         self, sentences: Sentences, count: int, search: Search
@@ -54,10 +53,8 @@ class Reranker(Model):
     def known_words(self) -> Collection[str]:
         return self.model.known_words()
 
-    def folds(self) -> Sequence[Model]:
-        return [replace(self, weights=own) for own in self.fold_weights]
-
-    def tuned(self, dev: Sequence[Pair], search: Search) -> "Reranker":
+    def tuned(self, dev: Sequence[Pair], search: Search) -> tuple["Reranker", list[Translation]]:
+        """Also gives dev's cross-fitted translations, which would cost a second search."""
         (sources, references), beam = zip(*dev, strict=True), self.beam
         found = self.model.candidates(sources, beam, replace(search, beam=beam))
         found = [(own * beam)[:beam] for own in found]  # repeats count once in the fit
@@ -69,13 +66,17 @@ class Reranker(Model):
             fit_weights(np.array(self.weights), features[rows], counts[rows]).tolist()
             for rows in tuning_sets(sources)
         )
-        return replace(self, weights=weights, fold_weights=others)
+        translations = [
+            own[int((table @ others[fold_of(source)]).argmax())]
+            for source, own, table in zip(sources, found, features, strict=True)
+        ]
+        return replace(self, weights=weights), translations
 
     def save_weights(self, folder: Path) -> None:
         """`folder` is the model's, with the channel's as CHANNEL_FOLDER inside it."""
         from nmt.neural.storage import write_tensors
 
-        facts = {"weights": self.weights, "beam": self.beam, "fold_weights": self.fold_weights}
+        facts = {"weights": self.weights, "beam": self.beam}
         write_tensors(folder / CHANNEL_FOLDER / WEIGHTS_FILE, {}, facts)
 
     def _features(
@@ -105,6 +106,4 @@ def with_channel(model: Model, folder: Path, settings: Settings) -> Model:
 
     channel = load_channel(folder, settings)
     with reading_tensors(folder / CHANNEL_FOLDER / WEIGHTS_FILE) as (_, facts):
-        return Reranker(
-            model, channel, facts["weights"], facts["beam"], facts.get("fold_weights", ())
-        )
+        return Reranker(model, channel, facts["weights"], facts["beam"])

@@ -1,11 +1,10 @@
 """Training a model with any engine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from corpus.links import Links
-from corpus.progress import Progress, silent
-from nmt.engine import Lookup, Training
+from nmt.engine import Training
 from nmt.engines import ENGINES, NEURAL
 from nmt.settings import Settings
 from nmt.stream import Examples, Pair
@@ -18,15 +17,7 @@ def train(
     settings: Settings | None = None,
     *,
     engine: str = NEURAL,
-    seed: int = 1,
-    finish: Examples | None = None,
-    links: Callable[[], Sequence[Links]] = tuple,
-    lookup: Callable[[], Lookup | None] = lambda: None,
-    threads: int | None = None,
-    progress: Progress = silent,
+    **options: Any,
 ) -> None:
-    """Leave in `folder` a model for `load_model`. `Training` explains the arguments."""
-    training = Training(
-        examples, dev, settings or Settings(), seed, finish, links, lookup, threads, progress
-    )
-    ENGINES[engine].train(training, folder)
+    """Leave in `folder` a model for `load_model`. The options are those of `Training`."""
+    ENGINES[engine].train(Training(examples, dev, settings or Settings(), **options), folder)

@@ -5,7 +5,6 @@ translated with weights that never saw its reference.
 """
 
 from collections.abc import Sequence
-from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from corpus.ngrams import Floats
 from eval import bleu
-from nmt.engine import Model, Sentences, Translation
+from nmt.engine import Model, Search, Sentences, Translation
 
 FOLDS = 4
 _SHARPNESS = 2.0
@@ -24,17 +23,17 @@ _CAUTION = 0.2
 
 def tuning_sets(sources: Sentences) -> list[NDArray[np.bool_]]:
     """All of dev, and then what is left without each fold."""
-    folds = np.array(list(map(_fold, sources)))
+    folds = np.array(list(map(fold_of, sources)))
     return [folds != left_out for left_out in range(-1, FOLDS)]
 
 
-def cross_fitted(model: Model, sources: Sentences, **search: Any) -> list[Translation]:
+def cross_fitted(model: Model, sources: Sentences, search: Search) -> list[Translation]:
     """Translate dev itself as if it were new text."""
-    models, found = model.folds() or [model], dict[int, Translation]()
+    models, found = model.folds() or [model], dict[int, list[Translation]]()
     for fold, own in enumerate(models):
-        rows = [n for n, source in enumerate(sources) if _fold(source) % len(models) == fold]
-        found.update(zip(rows, own.translate([sources[n] for n in rows], **search), strict=True))
-    return [found[row] for row in range(len(sources))]
+        rows = [n for n, source in enumerate(sources) if fold_of(source) % len(models) == fold]
+        found.update(zip(rows, own.candidates([sources[n] for n in rows], 1, search), strict=True))
+    return [found[row][0] for row in range(len(sources))]
 
 
 def fit_weights(start: Floats, features: Floats, counts: Floats) -> Floats:
@@ -66,6 +65,6 @@ def fit_weights(start: Floats, features: Floats, counts: Floats) -> Floats:
     return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x)
 
 
-def _fold(source: Sequence[str]) -> int:
+def fold_of(source: Sequence[str]) -> int:
     """By its text, so that a repeated sentence stays in one fold."""
     return crc32(ascii(list(source)).encode()) % FOLDS

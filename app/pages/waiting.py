@@ -16,6 +16,7 @@ from experiment.jobs.previews import preview_job
 from experiment.settings import validated
 from experiment.text.data import Data
 from experiment.text.needs import needs, obstacles
+from experiment.text.prepared import PreparedCorpus
 
 SUBSAMPLES = (3_000, 6_000, 10_000, 20_000)
 
@@ -59,17 +60,17 @@ def open_tab(labels: Sequence[str], key: str) -> tuple[int, DeltaGenerator]:
     return number, tabs[number]
 
 
-def choose_pairs(corpus: str, sizes: dict[str, int]) -> int | None:
+def choose_pairs(corpus: str, text: PreparedCorpus) -> int | None:
     """How many pairs count as real. None is all: the default, given English text of its own."""
     if st.session_state.setdefault("pairs are of", corpus) != corpus:
         st.session_state["pairs are of"] = corpus
         st.session_state.pop("chosen pairs", None)
         st.query_params.pop("pairs", None)
-    available = sizes["train"]
+    available = text.train.bridge.lines
     smaller = [str(size) for size in SUBSAMPLES if size < available]
     chosen = session.choose(
         "Real pairs",
-        ["all", *smaller] if sizes["monolingual"] else [*smaller, "all"],
+        ["all", *smaller] if text.monolingual.lines else [*smaller, "all"],
         "pairs",
         format_func=lambda size: f"all {available:,}" if size == "all" else f"{int(size):,}",
         help="A subsample of train. The English of the other pairs serves as monolingual text.",

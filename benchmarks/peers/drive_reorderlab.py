@@ -7,7 +7,7 @@ from unittest.mock import patch
 import torch
 from meter import serve
 
-from experiment.text.data import read_tokens
+from experiment.text.prepared import read_tokens
 from nmt import training
 from nmt.device import choose_dtype
 from nmt.neural.model import NeuralModel

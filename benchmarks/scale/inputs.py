@@ -22,7 +22,8 @@ from experiment.config import load_experiment
 from experiment.run import run_experiment
 from experiment.stages.trees import TREES, parse_in_shards
 from experiment.text.corpora import load_corpus
-from experiment.text.data import prepared, read_tokens
+from experiment.text.data import prepared
+from experiment.text.prepared import read_tokens
 from experiment.workspace.folder import Workspace
 from lexicon.embeddings.training import train_vectors
 from lexicon.embeddings.vectors import Vectors, write_vectors

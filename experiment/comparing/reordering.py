@@ -13,7 +13,7 @@ from eval.comparison import Sample
 from eval.ngrams import Floats
 from eval.order import kendall_tau, word_places
 from eval.texts import Text
-from experiment.cache import Cache, Work, stage
+from experiment.cache import Cache, Work, one_file, stage
 from lexicon.alignment import Pair
 from lexicon.order_links import order_links
 
@@ -26,13 +26,13 @@ def word_order_taus(sample: Sample, progress: Progress = silent) -> Floats:
         raise InputError("Grouping by reordering needs the source text.", option="--source")
     # The aligner's notes would number the lines of a corpus that the user never sees.
     cache = Cache(progress=lambda event: progress(event) if isinstance(event, Step) else None)
-    folder = measure_word_order(cache, sample.source, sample.references[0], sample.more_pairs)
-    return np.array([float(line) for line in read_lines(folder / "taus")])
+    taus_file = measure_word_order(cache, sample.source, sample.references[0], sample.more_pairs)
+    return np.array([float(line) for line in read_lines(taus_file)])
 
 
-@stage(version=2)
+@stage(one_file, version=3)
 def measure_word_order(
-    work: Work, source: Text, reference: Text, more_pairs: tuple[Path, Path] | None
+    work: Work[Path], source: Text, reference: Text, more_pairs: tuple[Path, Path] | None
 ) -> None:
     pairs: list[Pair] = list(zip(reference.words, source.words, strict=True))
     more = read_parallel(*reversed(more_pairs)) if more_pairs else ()
@@ -42,4 +42,4 @@ def measure_word_order(
         kendall_tau(range(len(words)), word_places(own, len(words)))
         for words, own in zip(reference.words, links, strict=False)
     )
-    write_lines(work.out / "taus", ("nan" if tau is None else str(tau) for tau in taus))
+    write_lines(work.out, ("nan" if tau is None else str(tau) for tau in taus))

@@ -69,8 +69,9 @@ def unclaimed_work(workspace: Workspace, root: Path) -> set[str]:
 
 def _look_for(cache: Cache, run: Path) -> None:
     from experiment.config import load_experiment  # slow, and seldom needed
-    from experiment.forecast.cached import is_trained, plans_to_look_at
+    from experiment.forecast.workload import workload
+    from experiment.grid import plan_grid
 
     with suppress(InputError, NotCachedError):
-        for plan in plans_to_look_at(cache, load_experiment(run / SETTINGS)):
-            is_trained(plan)
+        for plan in plan_grid(cache, load_experiment(run / SETTINGS)):
+            workload(plan)

@@ -6,6 +6,7 @@ from corpus.errors import InputError
 from experiment.cache import Cache
 from experiment.cluster.connection import check_cluster
 from experiment.config import Experiment
+from experiment.forecast.workload import workload
 from experiment.grid import plan_grid, rule_sets
 from experiment.text.needs import needs, obstacles
 
@@ -14,7 +15,7 @@ def problems(experiment: Experiment, cluster: str | None = None) -> list[str]:
     """All that shows without reading the text: in the rules, files, device and cluster."""
     checks: list[Callable[[], object]] = [
         lambda: rule_sets(experiment),
-        lambda: check_cluster(cluster) if cluster else _check_device(experiment),
+        lambda: check_cluster(cluster) if cluster else check_device(experiment),
     ]
     found = obstacles(needs(experiment))
     for each in checks:
@@ -33,10 +34,11 @@ def check_settings(experiment: Experiment, cluster: str | None = None) -> None:
 def check_with_text(cache: Cache, experiment: Experiment, cluster: str | None = None) -> None:
     """Also fetch and read the text, which the run then finds in the cache."""
     check_settings(experiment, cluster)
-    list(plan_grid(cache, experiment))
+    for plan in plan_grid(cache, experiment):
+        workload(plan)
 
 
-def _check_device(experiment: Experiment) -> None:
+def check_device(experiment: Experiment) -> None:
     model = experiment.model
     if model.device == "cuda" or model.precision == "bf16":  # nothing else is worth loading torch
         from nmt.device import choose_device, choose_dtype

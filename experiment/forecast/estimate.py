@@ -4,20 +4,22 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from corpus.gpus import usable_gpus
 from experiment.cache import Cache
 from experiment.config import Experiment
-from experiment.forecast.cached import has_lexicon, is_trained, plans_to_look_at, unparsed
-from experiment.forecast.costs import amount_in, neural_seconds, phrase_based_seconds
-from experiment.forecast.speed import seconds_a_word, slowness
-from experiment.grid import Plan
+from experiment.forecast.speed import engine_speed, seconds_a_word
+from experiment.forecast.workload import Workload, amount_in, workload
+from experiment.grid import Plan, plan_grid
 from experiment.systems import SYSTEMS
+from nmt.engine import Amount, Cost
+from nmt.engines import ENGINES
 from reorder.parsers.choice import find_parser
 
-# Seconds on the machine that `slowness` compares with.
-STARTING_AND_SCORING = 6.0
-EMBEDDINGS = 25.0
-
+STARTING_AND_SCORING, EMBEDDINGS = 8.0, 30.0
+"""Seconds that are not worth measuring."""
 GAIN_OF_A_SECOND_CORE = 1.6
+TOKENS_FOR_TWO_CORES = 40_000
+"""The small batches of a smaller epoch keep only one thread busy."""
 
 
 @dataclass(frozen=True)
@@ -30,51 +32,51 @@ class Estimate:
     cells: dict[str, float]
     """The seconds of each cell on one core or GPU. One that is trained already has 0."""
     is_limit: bool
-    """The recipe usually stops early, so this is the most that it takes."""
+    """Training usually stops early, so this is the most that it takes."""
 
 
 def estimate(cache: Cache, experiment: Experiment) -> Estimate:
     """For the cache's cores. It reads the text and measures the machine, if that is not cached."""
-    everything, gpus = plans_to_look_at(cache, experiment), 0
-    cells = {plan.label: 0.0 for plan in everything}
-    plans = [plan for plan in everything if not is_trained(plan)]
-    for plan in plans:
-        if SYSTEMS[plan.system].neural:
-            cells[plan.label], gpus = neural_seconds(cache, plan)
-        else:
-            cells[plan.label] = phrase_based_seconds(cache, plan)
-
-    workers = max(1, min(gpus or cache.cores, len(plans)))
+    loads = [(plan, workload(plan)) for plan in plan_grid(cache, experiment)]
+    cells = {plan.label: _seconds(cache, plan, work) for plan, work in loads}
+    loads = [(plan, work) for plan, work in loads if cells[plan.label]]
+    gpus = len(usable_gpus()) if any(plan.wants_gpu for plan, _ in loads) else 0
+    workers = max(1, min(gpus or cache.cores, len(loads)))
     gain = GAIN_OF_A_SECOND_CORE if not gpus and cache.cores >= 2 * workers else 1
-    tasks = (cells[plan.label] / (gain if _shares_cores(plan) else 1) for plan in plans)
-    parsing = _parsing_seconds(cache, plans)
-    once = STARTING_AND_SCORING + EMBEDDINGS * any(map(_needs_embeddings, plans))
-    seconds = once * slowness(cache) + parsing / cache.cores + _side_by_side(tasks, workers)
-    is_limit = bool(plans) and experiment.model.preset == "paper"
+    tasks = (cells[plan.label] / (gain if _shares_cores(plan, w) else 1) for plan, w in loads)
+    parsing = _parsing_seconds(cache, loads)
+    once = STARTING_AND_SCORING + EMBEDDINGS * any(work.embeddings for _, work in loads)
+    seconds = once + parsing / cache.cores + _side_by_side(tasks, workers)
+    is_limit = bool(loads) and experiment.model.preset == "paper"
     return Estimate(seconds, cache.cores, gpus, parsing, cells, is_limit)
 
 
-def _shares_cores(plan: Plan) -> bool:
-    """The small batches of a few real pairs keep only one thread busy."""
-    return SYSTEMS[plan.system].neural and SYSTEMS[plan.system].copies > 0
+def _seconds(cache: Cache, plan: Plan, work: Workload) -> float:
+    settings, real = plan.pipeline.settings, amount_in(plan.pipeline.real.target)
+
+    def cost(engine: str, epoch: Amount, dev: Amount) -> Cost:
+        speed = engine_speed(cache, engine, settings, real.tokens / real.pairs)
+        return ENGINES[engine].cost(speed, settings, epoch, dev)
+
+    seconds = sum(cost(*training).training for training in work.trained)
+    for engine, tokens, fast in work.translated:
+        prices = cost(engine, real, real)
+        seconds += tokens * (prices.a_token_in_bulk if fast else prices.a_token)
+    return seconds
 
 
-def _needs_embeddings(plan: Plan) -> bool:
-    uses = SYSTEMS[plan.system].parses and plan.given.lexicon.embeddings is not None
-    return uses and not has_lexicon(plan)
+def _shares_cores(plan: Plan, work: Workload) -> bool:
+    return ENGINES[SYSTEMS[plan.system].engine].uses_gpu and work.tokens > TOKENS_FOR_TWO_CORES
 
 
-def _parsing_seconds(cache: Cache, plans: Sequence[Plan]) -> float:
+def _parsing_seconds(cache: Cache, loads: Sequence[tuple[Plan, Workload]]) -> float:
     """Amounts of real pairs divide one text, so a parser reads each side of it only once."""
-    distinct = {
-        (plan.given.parser, plan.preorders, plan.pairs): plan
-        for plan in plans
-        if plan.given.parser and (plan.preorders or SYSTEMS[plan.system].parses)
-    }
-    tokens: dict[tuple[str, bool], int] = {}
-    for (parser, side, _), plan in distinct.items():
-        if count := sum(amount_in(file).tokens for file in unparsed(plan)):
-            tokens[parser, side] = max(tokens.get((parser, side), 0), count)
+    tokens: dict[tuple[str, str | None], int] = {}
+    for plan, work in loads:
+        if plan.pipeline.parser and work.parsed:
+            key = plan.pipeline.parser, SYSTEMS[plan.system].parses
+            count = sum(amount_in(text.folded).tokens for text in work.parsed)
+            tokens[key] = max(tokens.get(key, 0), count)
     return sum(
         count * seconds_a_word(cache, find_parser(parser, progress=cache.progress))
         for (parser, _), count in tokens.items()

@@ -7,7 +7,6 @@ estimate is kept with its job.
 import json
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 
 from corpus.files import write_text
 from corpus.progress import Progress
@@ -19,20 +18,20 @@ from experiment.grid import rule_sets
 from experiment.jobs.job import PREVIEWS, Job, Placement
 from experiment.results import RESULTS, SETTINGS
 from experiment.settings import write_settings
-from experiment.stages.models import translate
+from experiment.stages.models import translate_held_out
+from experiment.stages.training_text import SelectedText, selected_text
 from experiment.survey import survey_lexicon
 from experiment.text.data import prepared
 from experiment.text.inspection import health_of
-from experiment.text.training_text import training_text
 
 
-def corpus_preview(cache: Cache, experiment: Experiment) -> Path:
+def corpus_preview(cache: Cache, experiment: Experiment) -> None:
     health_of(cache, experiment.data)
-    return prepared(cache, experiment.data)
+    prepared(cache, experiment.data)
 
 
-def selection_preview(cache: Cache, experiment: Experiment) -> Path:
-    return training_text(cache, experiment.data, next(iter(experiment.pairs), None))
+def selection_preview(cache: Cache, experiment: Experiment) -> SelectedText:
+    return selected_text(cache, experiment.data, next(iter(experiment.pairs), None))
 
 
 TASKS: dict[str, Callable[[Cache, Experiment], object]] = {
@@ -50,7 +49,7 @@ def preview_job(task: str, experiment: Experiment, *, cores: int | None = None) 
     root = Cache().root
     decided_by: list[object] = [task, experiment, rule_sets(experiment)]
     if task == "estimate":  # it falls with each cell that is finished, by any run
-        decided_by += [cores, sorted(map(str, root.glob(f"{translate.name}/*.lock")))]
+        decided_by += [cores, sorted(map(str, root.glob(f"{translate_held_out.name}/*.lock")))]
     job = Job(root / PREVIEWS / fingerprint(decided_by) / task, task)
     if not (job.run / SETTINGS).exists():
         job.place(Placement(cores))

@@ -15,6 +15,7 @@ from experiment.jobs.job import Job, Placement
 from experiment.results import SETTINGS
 from experiment.run import run_experiment
 from experiment.systems import SYSTEMS
+from nmt.engines import ENGINES
 
 CORES_A_CELL = 2
 """One training gains little from more."""
@@ -59,12 +60,12 @@ def _cell_systems(experiment: Experiment) -> list[str]:
     return [
         name
         for name in set(experiment.systems)
-        for _ in range(repeats * (rule_sets if SYSTEMS[name].reorders else 1))
+        for _ in range(repeats * (rule_sets if SYSTEMS[name].uses_rules else 1))
     ]
 
 
 def _gpus_for(experiment: Experiment) -> tuple[list[str], int]:
-    wanted = sum(SYSTEMS[name].neural for name in _cell_systems(experiment))
+    wanted = sum(ENGINES[SYSTEMS[name].engine].uses_gpu for name in _cell_systems(experiment))
     if experiment.model.device == "cpu" or not wanted:
         return [], 0
     return usable_gpus(), wanted

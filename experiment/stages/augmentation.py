@@ -1,71 +1,77 @@
-"""The stage that makes pseudo-source text: English, reordered, then translated word by word."""
+"""Pseudo-source: reordered bridge text, translated word by word or drawn in several ways."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from corpus.files import write_lines
 from corpus.progress import track
-from corpus.text import read_lines
-from corpus.workers import batched
+from corpus.text import count_lines, read_lines
+from corpus.token import Token
 from experiment.cache import Cache, Work, stage
 from experiment.spread import spread
-from experiment.stages.trees import read_shards
-from experiment.workspace.corrections import Corrections
-from lexicon.lexicon import Lexicon
-from reorder.engine.reorderer import Reorderer
-from reorder.engine.sentence import Sentence
-from reorder.language.syntax import RuleSet
+from experiment.stages.lexicons import LexiconFolder
+from experiment.stages.trees import ReorderedText
 
 EXAMPLES = 200
-SHARDS_PER_TASK = 20  # enough work to be worth starting a process for
+SHARDS_PER_TASK = 10  # enough work to be worth starting a process for
+FEWEST_DRAWS, MOST_DRAWS = 2, 8
+LINES_IN_ALL = 250_000  # more text trains for fewer epochs, so it needs fewer draws
+
+Drawing = Callable[[Iterable[Sequence[Token]], int, int], Iterator[Sequence[Sequence[str]]]]
+"""From reordered sentences, a count and a seed to that many translations of each."""
 
 
 @dataclass(frozen=True)
-class Reordering:
-    """Rules, applied to shards of trees as the user has corrected them."""
+class PseudoSource:
+    draws: Path
+    """A folder with a file for each translation of the text."""
+    examples: Path
+    """A table of the first lines at each step."""
 
-    rules: RuleSet
-    corrections: Corrections
-    move: bool = True
-    """Without it, words keep their order, and only what is inserted and dropped remains."""
-
-    def __call__(self, shards: list[Path]) -> Iterator[Sentence]:
-        for each in map(Reorderer(self.rules).apply, read_shards(shards, self.corrections)):
-            yield each if self.move else replace(each, children=list(each.tree.children))
+    @classmethod
+    def within(cls, folder: Path) -> "PseudoSource":
+        return cls(folder / "draws", folder / "examples.tsv")
 
 
-@stage(version=3)
-def augment(
-    work: Work,
-    trees: list[Path],
-    rules: RuleSet,
-    lexicon: Path,
-    corrections: Corrections,
-    move: bool = True,
+@stage(PseudoSource.within, version=4)
+def augment(work: Work[PseudoSource], text: ReorderedText, lexicon: LexiconFolder) -> None:
+    write_draws(work, partial(_word_by_word, lexicon), text, count=1)
+
+
+def write_draws(
+    work: Work[PseudoSource], draw: Drawing, text: ReorderedText, count: int | None = None
 ) -> None:
-    """Writes `source`, and the steps of its first lines in `examples.tsv`."""
-    reordered = Reordering(rules, corrections, move)
-    tasks = list(batched(trees, SHARDS_PER_TASK))
-    parts = spread(work.cache, partial(_pseudo_source, reordered, lexicon), tasks)
-    tracked = track(parts, "Reordering and translating word by word", work.progress, len(tasks))
-    write_lines(work.out / "source", (line for part in tracked for line in part))
-    write_examples(work.out, reordered(trees), work.out / "source")
-
-
-def write_examples(folder: Path, sentences: Iterable[Sentence], source: Path) -> None:
-    first = zip(islice(sentences, EXAMPLES), read_lines(source), strict=False)
+    if count is None:
+        lines = sum(map(count_lines, text.trees.shards))
+        count = min(max(LINES_IN_ALL // lines, FEWEST_DRAWS), MOST_DRAWS)
+    tasks = list(enumerate(text.parts(SHARDS_PER_TASK)))
+    parts = spread(work.cache, partial(_drawn, draw, count), tasks)
+    work.out.draws.mkdir()
+    paths = [work.out.draws / str(number) for number in range(count)]
+    with ExitStack() as stack:
+        files = [stack.enter_context(p.open("w", encoding="utf-8", newline="\n")) for p in paths]
+        for part in track(parts, "Writing pseudo-source", work.progress, len(tasks)):
+            for file, own in zip(files, zip(*part, strict=True), strict=True):
+                file.writelines(f"{line}\n" for line in own)
+    first = zip(islice(text, EXAMPLES), read_lines(paths[0]), strict=False)
     rows = (f"{' '.join(each.tree.tokens)}\t{each.text}\t{line}" for each, line in first)
-    write_lines(folder / "examples.tsv", ["english\treordered\tpseudo-source", *rows])
+    write_lines(work.out.examples, ["english\treordered\tpseudo-source", *rows])
 
 
-def _pseudo_source(
-    reordered: Reordering,
-    folder: Path,
-    _cache: Cache,
-    shards: list[Path],
-) -> list[str]:
-    lexicon = Lexicon.load(folder)
-    return [" ".join(lexicon.translate(sentence.tokens)) for sentence in reordered(shards)]
+def _drawn(
+    draw: Drawing, count: int, _cache: Cache, task: tuple[int, ReorderedText]
+) -> list[list[str]]:
+    seed, text = task
+    sentences = (sentence.tokens for sentence in text)
+    return [list(map(" ".join, translations)) for translations in draw(sentences, count, seed)]
+
+
+def _word_by_word(
+    folder: LexiconFolder, sentences: Iterable[Sequence[Token]], _count: int, _seed: int
+) -> Iterator[list[list[str]]]:
+    lexicon = folder.load()
+    return ([lexicon.translate(tokens)] for tokens in sentences)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import repeat
 from pathlib import Path
 from random import Random
 
@@ -10,75 +9,60 @@ from corpus.files import write_lines
 from corpus.links import format_links, read_links
 from corpus.text import read_lines
 from corpus.token import INSERTED, Token
-from experiment.cache import Work, stage
-from experiment.ingredients import Ingredients
-from experiment.stages.augmentation import Reordering
-from experiment.stages.draws import write_draws
-from experiment.stages.lexicons import linked_pairs, links_for
-from experiment.text.data import read_tokens
+from experiment.cache import Work, one_file, stage
+from experiment.stages.alignment import AlignedPairs
+from experiment.stages.augmentation import PseudoSource, write_draws
+from experiment.stages.lexicons import LexiconFolder
+from experiment.stages.trees import ReorderedText
+from experiment.text.prepared import read_tokens
 from lexicon import alignment
 from lexicon.chunks import Chunks, Linked
-from lexicon.lexicon import Lexicon
 
 
-def chunk_draws(given: Ingredients, lexicon: Path) -> Path:
-    cache, real = given.cache, given.parsed_real()
-    reordering = Reordering(given.rules, given.corrections)
-    linked = links_for(cache, real, given.lexicon)
-    own = file if (file := given.text / "real.links").exists() else None
-    aligner = None if own and all(read_lines(own)) else given.lexicon.aligner
-    links = link_in_new_order(cache, linked, real.trees, reordering, aligner, own) / "links"
-    trees = real.trees, given.trees("monolingual")
-    return draw_chunks(cache, linked / "source", links, *trees, reordering, lexicon)
-
-
-@stage(version=2)
-def link_in_new_order(
-    work: Work,
-    linked: Path,
-    trees: list[Path],
-    reordering: Reordering,
-    aligner: alignment.Model | None,
-    given: Path | None,
+@stage(PseudoSource.within, version=3)
+def draw_chunks(
+    work: Work[PseudoSource],
+    text: ReorderedText,
+    lexicon: LexiconFolder,
+    real: ReorderedText,
+    translations: Path,
+    links: Path,
 ) -> None:
-    """Writes `links` from the reordered English, which is easier to align than the original.
+    """`links` are between the `real` sentences in their new order and their `translations`."""
+    sentences = (_words(sentence.tokens) for sentence in real)
+    pairs = list(map(Linked, sentences, read_tokens(translations), read_links(links)))
+    write_draws(work, partial(_draw, Chunks(pairs, lexicon.load())), text)
 
-    People's links, `given` or corrected, need no second opinion.
-    """
-    kept = [[slot for slot in each.slots if isinstance(slot, int)] for each in reordering(trees)]
-    pairs, links = linked_pairs(linked)
+
+@stage(one_file, version=3)
+def link_in_new_order(
+    work: Work[Path],
+    aligned: AlignedPairs,
+    real: ReorderedText,
+    given: Path,
+    aligner: alignment.Model,
+) -> None:
+    """Reordered text is easier to align. People's links, `given` or corrected, stay."""
+    kept = [[slot for slot in each.slots if isinstance(slot, int)] for each in real]
+    pairs, links = aligned.read()
     moved = [
         [(order.index(i), j) for i, j in own if i in order]
         for order, own in zip(kept, links, strict=True)
     ]
-    if aligner:
+    if not all(read_lines(given)):
         reordered = [
-            ([english[i] for i in order], foreign)
-            for order, (english, foreign) in zip(kept, pairs, strict=True)
+            ([bridge[i] for i in order], translation)
+            for order, (bridge, translation) in zip(kept, pairs, strict=True)
         ]
-        corrected = {sentence for pair in reordering.corrections.links for sentence in pair}
+        corrected = {sentence for pair in real.trees.corrections.links for sentence in pair}
         found = alignment.align(reordered, model=aligner, progress=work.progress)
-        by_hand = read_lines(given) if given else repeat("")
         moved = [
-            old if line or " ".join(english) in corrected else new
-            for (english, _), old, new, line in zip(pairs, moved, found, by_hand, strict=False)
+            old if line or " ".join(bridge) in corrected else new
+            for (bridge, _), old, new, line in zip(
+                pairs, moved, found, read_lines(given), strict=True
+            )
         ]
-    write_lines(work.out / "links", map(format_links, moved))
-
-
-@stage(version=2)
-def draw_chunks(
-    work: Work,
-    foreign: Path,
-    links: Path,
-    real_trees: list[Path],
-    trees: list[Path],
-    reordering: Reordering,
-    lexicon: Path,
-) -> None:
-    english = (_words(sentence.tokens) for sentence in reordering(real_trees))
-    pairs = list(map(Linked, english, read_tokens(foreign), read_links(links)))
-    write_draws(work, partial(_draw, Chunks(pairs, Lexicon.load(lexicon))), trees, reordering)
+    write_lines(work.out, map(format_links, moved))
 
 
 def _draw(

@@ -8,17 +8,13 @@ from corpus.cleaning import LEAKED, SameLines, left_out
 from corpus.leaks import HeldOut
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
-from experiment.cache import Cache, Work, stage
+from experiment.cache import Cache, Work, one_file, stage
 from experiment.settings import OneOrMore, Section
-from experiment.text.data import Data, read_tokens
-from experiment.text.preparation import HELD_OUT_FILE
+from experiment.text.prepared import PreparedCorpus, read_tokens
 from experiment.text.sources import Location, locate, read_text
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
 from lexicon.embeddings.vectors import read_vectors, write_vectors
 from lexicon.entries import SUFFIX, read_entries, write_entries
-from lexicon.lexicon import ENTRIES_FILE
-
-VECTORS_FILE = "vectors.vec"
 
 
 class EmbeddingSettings(Section):
@@ -32,27 +28,33 @@ class EmbeddingSettings(Section):
 
 
 def embedding_entries(
-    cache: Cache, data: Data, text: Path, known: list[Path], settings: EmbeddingSettings
+    cache: Cache,
+    corpus: PreparedCorpus,
+    tokenisers: list[Tokeniser],
+    encoding: str,
+    known: list[Path],
+    settings: EmbeddingSettings,
 ) -> Path:
     """The file of entries. `known` holds those of the better layers, which the mapping learns."""
-    vectors = []
-    for side, reader in zip(("source", "target"), data.tokenisers, strict=True):
-        if file := getattr(settings, f"{side}_vectors"):
-            vectors.append(locate(cache, file))
-            continue
-        corpus = sorted(text.glob(f"*.{side}"))
-        further = [locate(cache, file) for file in getattr(settings, f"{side}_text")]
-        held_out = text / HELD_OUT_FILE
+    train, vectors = corpus.train, []
+    sides = [
+        (settings.source_vectors, [train.language], settings.source_text),
+        (settings.target_vectors, [corpus.monolingual, train.bridge], settings.target_text),
+    ]
+    for (file, own, further), reader in zip(sides, tokenisers, strict=True):
+        texts = [text.folded for text in own], [locate(cache, each) for each in further if not file]
         vectors.append(
-            train_embeddings(cache, corpus, further, reader, data.encoding, held_out) / VECTORS_FILE
+            locate(cache, file)
+            if file
+            else train_embeddings(cache, *texts, reader, encoding, corpus.held_out)
         )
-    languages = data.source_language, data.target_language
-    return map_embeddings(cache, vectors, languages, known, settings.method) / ENTRIES_FILE
+    languages = [reader.language.code for reader in tokenisers]
+    return map_embeddings(cache, vectors, languages, known, settings.method)
 
 
-@stage(version=3)
+@stage(one_file, version=4)
 def train_embeddings(
-    work: Work,
+    work: Work[Path],
     corpus: list[Path],
     further: list[Path],
     reader: Tokeniser,
@@ -76,15 +78,15 @@ def train_embeddings(
                 elif line.sides[0] not in had:
                     yield reader.words(line.sides[0])
 
-    write_vectors(work.out / VECTORS_FILE, train_vectors(sentences(), progress=work.progress))
+    write_vectors(work.out, train_vectors(sentences(), progress=work.progress))
     for path, numbers in leaks.items():
         if numbers:
             work.progress(left_out(path.name, LEAKED, list(numbers)))
 
 
-@stage(version=1)
+@stage(one_file, version=2)
 def map_embeddings(
-    work: Work, vectors: list[Path], languages: tuple[str, str], known: list[Path], method: Method
+    work: Work[Path], vectors: list[Path], languages: list[str], known: list[Path], method: Method
 ) -> None:
     foreign, english = (
         read_vectors(path, language, progress=work.progress)
@@ -97,4 +99,4 @@ def map_embeddings(
     induced = induce_dictionary(
         english, foreign, whole_words, method=method, progress=work.progress
     )
-    write_entries(work.out / ENTRIES_FILE, induced.entries)
+    write_entries(work.out, induced.entries)

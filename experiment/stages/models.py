@@ -1,135 +1,192 @@
-"""The stages that train a translation model, and translate with it."""
+"""The stages that train a translation model with any engine, and translate with it."""
 
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from shutil import copytree
 
-from corpus.links import read_links, swap_links
+from corpus.links import Links, read_links
 from corpus.progress import Step
-from experiment.cache import WITHOUT_MANIFEST, Cache, Work, stage
-from experiment.stages.lexicons import align
-from experiment.text.data import read_tokens, write_tokens
-from lexicon.lexicon import Lexicon
-from lexicon.linked import linked_entries
+from experiment.cache import WITHOUT_MANIFEST, Cache, Work, one_file, stage
+from experiment.stages.alignment import align
+from experiment.stages.lexicons import LexiconFolder, plain_lexicon
+from experiment.text.prepared import Bitext, read_tokens, write_tokens
+from nmt import training
+from nmt.engine import Model, Search
+from nmt.engines import ENGINES
+from nmt.model import load_model
+from nmt.reranking import BEAM, CHANNEL_FOLDER, Reranker, load_channel
 from nmt.settings import Settings
-from nmt.stream import Source, mix
+from nmt.stream import Examples, Source, mix
+from nmt.tuning import cross_fitted
 
+MODEL_FOLDER = "model"
 SYNTHETIC_TAG = "<synthetic>"
-MAX_PAIRS_ALIGNED = 30_000  # aligning a large corpus takes more time and memory than training
 
 
 @dataclass(frozen=True)
-class Bitext:
-    """Two files of folded tokens, and how often an epoch holds each of their pairs.
+class ModelFolder:
+    path: Path
 
-    A side may be a folder of several draws of its text, which the epochs take in turn.
-    """
+    def load(self, settings: Settings) -> Model:
+        return load_model(self.path, device=settings.device, precision=settings.precision)
 
-    source: Path
-    target: Path
-    weight: float = 1
-    tag: str | None = None
+    def copy_to(self, folder: Path) -> None:
+        copytree(self.path, folder, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
+
+
+@dataclass(frozen=True)
+class TrainedSystem:
+    model: ModelFolder
+    lexicon: LexiconFolder
+    """Also translates the words that the model does not know."""
+    examples: Path | None = None
+    """A table that shows how the synthetic pairs were made."""
+    dev: Path | None = None
+    """Its translation of dev, if tuning has made one already."""
+
+    def copy_to(self, folder: Path) -> None:
+        self.model.copy_to(folder / MODEL_FOLDER)
+        copytree(self.lexicon.path, folder, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
+        if self.examples:
+            (folder / "examples.tsv").write_bytes(self.examples.read_bytes())
+
+
+@dataclass(frozen=True)
+class Reranking:
+    model: ModelFolder
+    dev: Path
 
     @classmethod
-    def within(cls, folder: Path) -> "Bitext":
-        return cls(folder / "source", folder / "target")
-
-    def pairs(self, epoch: int = 0) -> "zip[tuple[list[str], list[str]]]":
-        draws = [
-            sorted(side.iterdir()) if side.is_dir() else [side]
-            for side in (self.source, self.target)
-        ]
-        source, target = (read_tokens(files[epoch % len(files)]) for files in draws)
-        return zip(source, target, strict=True)
-
-    def turned(self) -> "Bitext":
-        return replace(self, source=self.target, target=self.source)
-
-    def as_source(self) -> Source:
-        return Source(lambda seed, epoch: self.pairs(epoch), self.weight, self.tag)
+    def within(cls, folder: Path) -> "Reranking":
+        return cls(ModelFolder(folder / MODEL_FOLDER), folder / "dev")
 
 
-@stage(version=4, resumable=True)
-def train(
-    work: Work,
+@dataclass(frozen=True)
+class HeldOutTranslations:
+    dev: Path
+    test: Path
+
+    @classmethod
+    def within(cls, folder: Path) -> "HeldOutTranslations":
+        return cls(folder / "dev", folder / "test")
+
+
+def trained(
+    cache: Cache,
+    engine: str,
     bitexts: list[Bitext],
     dev: Bitext,
     settings: Settings,
     seed: int,
     finish: Bitext | None = None,
-) -> None:
-    from nmt import training
+) -> ModelFolder:
+    """The first of `bitexts` holds the real pairs."""
+    deciding = replace(ENGINES[engine].used(settings), beam=None)
+    return train(cache, engine, bitexts, dev, deciding, seed, finish)
 
-    examples = mix(*(bitext.as_source() for bitext in bitexts))
+
+def for_search(settings: Settings) -> Settings:
+    """The settings that decide what a trained model writes."""
+    return Settings(beam=settings.beam, device=settings.device, precision=settings.precision)
+
+
+@stage(ModelFolder, version=5, resumable=True)
+def train(
+    work: Work[ModelFolder],
+    engine: str,
+    bitexts: list[Bitext],
+    dev: Bitext,
+    settings: Settings,
+    seed: int,
+    finish: Bitext | None,
+) -> None:
+    cache = work.cache
+
+    def links() -> list[Links]:
+        pairs = first_epoch(cache, bitexts, seed)
+        return list(read_links(align(cache, pairs, "eflomal", "grow-diag-final-and")))
+
     training.train(
-        examples,
+        examples_of(bitexts),
         list(dev.pairs()),
-        work.out,
+        work.out.path,
         settings,
+        engine=engine,
         seed=seed,
-        finish=mix(finish.as_source()) if finish else None,
-        threads=work.cache.cores,
+        finish=examples_of([finish]) if finish else None,
+        links=links,
+        lookup=lambda: plain_lexicon(cache, bitexts[0]).load().to_english,
+        threads=cache.cores,
         progress=work.progress,
     )
 
 
-@stage(version=2)
+def examples_of(bitexts: list[Bitext]) -> Examples:
+    def source(bitext: Bitext) -> Source:
+        return Source(lambda _seed, epoch: bitext.pairs(epoch), bitext.weight, bitext.tag)
+
+    return mix(*map(source, bitexts))
+
+
+@stage(Bitext.within, version=1)
+def first_epoch(work: Work[Bitext], bitexts: list[Bitext], seed: int) -> None:
+    work.out.write(examples_of(bitexts)(seed, 0))
+
+
+@stage(Reranking.within, version=3)
 def rerank(
-    work: Work, model: Path, channel: Path, lexicon: Path, dev: Bitext, settings: Settings
+    work: Work[Reranking],
+    model: ModelFolder,
+    lexicon: LexiconFolder,
+    channel: ModelFolder,
+    dev: Bitext,
+    settings: Settings,
 ) -> None:
     """A copy of `model` that lets `channel` choose among its translations."""
-    from nmt.model import load_model
-    from nmt.reranking import BEAM, Reranker, save_channel
-
     work.progress(Step("Tuning the reranker", 0, 1))
-    load = partial(load_model, device=settings.device, precision=settings.precision)
-    reranker = Reranker(load(model), load(channel), beam=settings.beam or BEAM).tuned(
-        list(dev.pairs()), lookup=Lexicon.load(lexicon).to_english, threads=work.cache.cores
+    folder = work.out.model.path
+    model.copy_to(folder)
+    channel.copy_to(folder / CHANNEL_FOLDER)
+    reranker = Reranker(
+        model.load(settings), load_channel(folder, settings), beam=settings.beam or BEAM
     )
-    copytree(model, work.out, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
-    save_channel(reranker, work.out)
+    search = Search(lookup=lexicon.load().to_english, threads=work.cache.cores)
+    tuned, translations = reranker.tuned(list(dev.pairs()), search)
+    tuned.save_weights(folder)
+    write_tokens(work.out.dev, (each.tokens for each in translations))
     work.progress(Step("Tuning the reranker", 1, 1))
 
 
-@stage(version=4)
-def translate(
-    work: Work,
-    model: Path,
-    lexicon: Path,
-    sources: dict[str, Path],
+@stage(HeldOutTranslations.within, version=1)
+def translate_held_out(
+    work: Work[HeldOutTranslations],
+    system: TrainedSystem,
+    dev: Path,
+    test: Path,
     settings: Settings,
-    fast: bool = False,
 ) -> None:
-    """Writes one file for each name in `sources`."""
-    from experiment.translating.engine import load_engine
-
-    engine = load_engine(model, lexicon, device=settings.device, precision=settings.precision)
-    for name, source in sources.items():
-        found = engine.translate(
-            list(read_tokens(source)),
-            beam=engine.fast_beam if fast else None,
-            threads=work.cache.cores,
-            progress=work.progress,
-        )
-        write_tokens(work.out / name, (translation.tokens for translation in found))
+    model, search = system.model.load(settings), _search(work.cache, system, settings)
+    if system.dev:
+        work.out.dev.write_bytes(system.dev.read_bytes())
+    else:
+        found = cross_fitted(model, list(read_tokens(dev)), search)
+        write_tokens(work.out.dev, (each.tokens for each in found))
+    _write_best(work.out.test, model, test, search)
 
 
-def plain_lexicon(cache: Cache, bitext: Bitext) -> Path:
-    """A lexicon from word links alone, in either direction, to replace a model's unknown words."""
-    sample = Bitext.within(first_pairs(cache, bitext, MAX_PAIRS_ALIGNED))
-    links = align(cache, sample.source, sample.target, "eflomal", "intersection") / "links"
-    return count_links(cache, sample, links)
+@stage(one_file, version=1)
+def translate_in_bulk(
+    work: Work[Path], system: TrainedSystem, text: Path, settings: Settings
+) -> None:
+    search = replace(_search(work.cache, system, settings), fast=True)
+    _write_best(work.out, system.model.load(settings), text, search)
 
 
-@stage(version=1)
-def first_pairs(work: Work, bitext: Bitext, count: int) -> None:
-    for name, path in (("source", bitext.source), ("target", bitext.target)):
-        write_tokens(work.out / name, islice(read_tokens(path), count))
+def _search(cache: Cache, system: TrainedSystem, settings: Settings) -> Search:
+    lookup = system.lexicon.load().to_english
+    return Search(beam=settings.beam, lookup=lookup, threads=cache.cores, progress=cache.progress)
 
 
-@stage(version=1)
-def count_links(work: Work, bitext: Bitext, links: Path) -> None:
-    turned = [(target, source) for source, target in bitext.pairs()]
-    Lexicon(linked_entries(turned, list(map(swap_links, read_links(links))))).save(work.out)
+def _write_best(out: Path, model: Model, text: Path, search: Search) -> None:
+    found = model.candidates(list(read_tokens(text)), 1, search)
+    write_tokens(out, (best.tokens for best, *_ in found))

@@ -1,41 +1,81 @@
 """Parsing as stages of 1,000 sentences, which runs of any size and the studio all share."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from corpus.progress import track
+from corpus.tokenise import Tokeniser
 from corpus.workers import batched
-from experiment.cache import Cache, Work, stage
+from experiment.cache import Cache, Work, one_file, stage
 from experiment.spread import spread
+from experiment.text.prepared import write_tokens
 from experiment.workspace.corrections import Corrections
+from reorder.engine.reorderer import Reorderer
+from reorder.engine.sentence import Sentence
 from reorder.formats.stored import read_stored, write_stored
+from reorder.language.syntax import RuleSet
 from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
 from reorder.tree import Tree
 
 SHARD_SIZE = 1_000
-TREES = "trees.jsonl"
 
 
-@stage(version=2)  # raise it too when the same model would give other trees
-def parse_shard(work: Work, parser: Parser, lines: list[str]) -> None:
-    write_stored(work.out / TREES, parse([line.split() for line in lines], parser))
+@dataclass(frozen=True)
+class Treebank:
+    """Files of stored trees, which are read as the user has corrected them."""
+
+    shards: Sequence[Path]
+    corrections: Corrections = field(default_factory=Corrections)
+
+    def __iter__(self) -> Iterator[Tree]:
+        return (self.corrections.tree_for(t) for shard in self.shards for t in read_stored(shard))
 
 
-def parse_in_shards(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> list[Path]:
-    """The shards' folders in order, parsing those that are not cached."""
+@dataclass(frozen=True)
+class ReorderedText:
+    """A treebank's sentences in the order that rules give them."""
+
+    trees: Treebank
+    rules: RuleSet
+    move: bool = True
+    """Without it, words keep their order, and only what is inserted and dropped remains."""
+
+    def __iter__(self) -> Iterator[Sentence]:
+        for each in map(Reorderer(self.rules).apply, self.trees):
+            yield each if self.move else replace(each, children=list(each.tree.children))
+
+    def parts(self, shards: int) -> list["ReorderedText"]:
+        groups = batched(self.trees.shards, shards)
+        return [replace(self, trees=replace(self.trees, shards=group)) for group in groups]
+
+
+@stage(one_file, version=3)  # raise it too when the same model would give other trees
+def parse_shard(work: Work[Path], parser: Parser, lines: list[str]) -> None:
+    write_stored(work.out, parse([line.split() for line in lines], parser))
+
+
+def parse_in_shards(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> Treebank:
+    """Only the shards that are not cached are parsed."""
     shards = list(batched(map(" ".join, sentences), SHARD_SIZE))
     one_shard = partial(_parse, parser)
     if missing := [lines for lines in shards if not parse_shard.is_done(cache, parser, lines)]:
         parsed = spread(cache, one_shard, missing, wants_gpu=lambda _: parser.uses_gpu)
         for _ in track(parsed, "Parsing, in thousands of lines", cache.progress, len(missing)):
             pass
-    return [one_shard(cache, lines) for lines in shards]
+    return Treebank([one_shard(cache, lines) for lines in shards])
 
 
-def read_shards(shards: Iterable[Path], corrections: Corrections) -> Iterator[Tree]:
-    return (corrections.tree_for(tree) for shard in shards for tree in read_stored(shard / TREES))
+@stage(one_file, version=1)
+def fold_reordered(work: Work[Path], text: ReorderedText, reader: Tokeniser) -> None:
+    write_tokens(work.out, (folded(sentence, reader) for sentence in text))
+
+
+def folded(sentence: Sentence, reader: Tokeniser) -> list[str]:
+    """A reordered sentence as a model gets it."""
+    return reader.fold(sentence.text.split())
 
 
 def _parse(parser: Parser, cache: Cache, lines: list[str]) -> Path:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -12,12 +12,12 @@ from corpus.files import write_lines
 from corpus.languages import find_language
 from corpus.links import Links, format_links, read_links, swap_links
 from corpus.tokenise import tokeniser
-from experiment.cache import Cache, Work, stage
+from experiment.cache import Cache, Work, one_file, stage
+from experiment.stages.training_text import first_lines
 from experiment.stages.treebanks import fitted, own_trees, trees_for
-from experiment.stages.trees import parse_in_shards, read_shards
-from experiment.text.data import SIDES, Data, prepared, read_tokens
-from experiment.text.training_text import first_lines
-from experiment.workspace.corrections import Corrections
+from experiment.stages.trees import parse_in_shards
+from experiment.text.data import Data, prepared
+from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText, read_tokens
 from lexicon.order_links import order_links
 from reorder.formats.files import read_trees, tree_format
 from reorder.language.loader import parse_rules
@@ -85,60 +85,59 @@ class CorpusSentences:
         trees: Sequence[Tree] | None = None,
     ) -> Bench:
         """`trees`, over the same words, stand in for the corpus's own and for the parser's."""
-        side, other = self._sides(rules)
-        text, model = prepared(cache, self.data, first=MAX_SIZE), None
-        rules = self._fitted(rules, text, parser)
+        corpus, model = prepared(cache, self.data, first=MAX_SIZE), None
+        side, part = self._side(rules), self._part(corpus)
+        own, other = _with_other(part, side)
+        rules = self._fitted(rules, own, parser)
         if trees is None:
-            if side == "target" and own_trees(cache, text / f"{self.split}.trees", rules):
-                start = first_lines(cache, text, self.split, self._count)
-                shards = trees_for(cache, start, self.split, rules, parser)
-                trees = list(read_shards(shards, Corrections()))
+            if own_trees(cache, own.trees, rules):
+                trees = list(trees_for(cache, first_lines(cache, own, self._count), rules, parser))
             else:
                 model = parser_for(rules, parser, progress=cache.progress)
-                trees = _parsed(cache, self.words(cache, side), model)
-        links = self._links(cache, text)
+                trees = list(parse_in_shards(cache, self.words(cache, side), model))
+        links = self._links(cache, corpus)
         turned = links if side == "source" else list(map(swap_links, links))
         if model is None:  # a sentence that the treebank lacks says nothing about the rules
             turned = [[] if t.kind == "unparsed" else n for t, n in zip(trees, turned, strict=True)]
-        translations = list(islice(read_tokens(text / f"{self.split}.{other}"), self._count))
+        translations = list(islice(read_tokens(other.folded), self._count))
         schemes = model.schemes if model else _schemes(trees, rules) or [rules.scheme or "ud"]
         return Bench(trees, schemes, rules.language, model, translations, turned)
 
     def words(self, cache: Cache, side: str) -> list[list[str]]:
-        file = prepared(cache, self.data, first=MAX_SIZE) / f"{self.split}.{side}.cased"
-        return list(islice(read_tokens(file), self._count))
+        own, _ = _with_other(self._part(prepared(cache, self.data, first=MAX_SIZE)), side)
+        return list(islice(read_tokens(own.cased), self._count))
 
     def all_trees(self, cache: Cache, rules: RuleSet) -> Iterable[Tree]:
         """All training and monolingual text in the rules' language."""
-        text = prepared(cache, self.data)
-        rules = self._fitted(rules, text, None)
-        if self._sides(rules)[0] == "source":
-            return _parsed(cache, read_tokens(text / "train.source.cased"), _parser(cache, rules))
-        parts = [p for p in ("train", "monolingual") if (text / f"{p}.target").stat().st_size]
-        shards = [shard for part in parts for shard in trees_for(cache, text, part, rules, None)]
-        return read_shards(shards, Corrections())
+        corpus, side = prepared(cache, self.data), self._side(rules)
+        rules = self._fitted(rules, _with_other(self._part(corpus), side)[0], None)
+        found = trees_for(cache, _with_other(corpus.train, side)[0], rules, None)
+        if side == "source" or not corpus.monolingual.lines:
+            return found
+        return chain(found, trees_for(cache, corpus.monolingual, rules, None, must_parse=True))
 
     @property
     def _count(self) -> int:
         return MAX_SIZE if self.split == "dev" else self.size
 
-    def _fitted(self, rules: RuleSet, text: Path, parser: str | None) -> RuleSet:
-        side = self._sides(rules)[0]
-        own = [text / f"{self.split}.trees"] if side == "target" else []
-        return fitted(rules, getattr(self.data, f"{side}_language"), own, parser)
+    def _part(self, corpus: PreparedCorpus) -> ParallelText:
+        return corpus.dev if self.split == "dev" else corpus.train
 
-    def _links(self, cache: Cache, text: Path) -> list[Links]:
+    def _fitted(self, rules: RuleSet, text: SideText, parser: str | None) -> RuleSet:
+        language = getattr(self.data, f"{self._side(rules)}_language")
+        return fitted(rules, language, [text.trees], parser)
+
+    def _links(self, cache: Cache, corpus: PreparedCorpus) -> list[Links]:
         """Source-target. Each pair has the corpus's own links, or else automatic ones."""
-        file = text / f"{self.split}.links"
-        given = list(islice(read_links(file), self._count)) if file.exists() else []
-        if given and all(given):
+        given = list(islice(read_links(self._part(corpus).links), self._count))
+        if all(given):
             return given
-        sides = [[text / f"{split}.{side}" for side in SIDES] for split in ("train", "dev")]
-        found = islice(read_links(align_together(cache, *sides) / self.split), self._count)
-        return [own or automatic for own, automatic in zip_longest(given, found)]
+        found = read_links(align_together(cache, corpus.train.bitext, corpus.dev.bitext))
+        found = islice(found, corpus.train.bridge.lines if self.split == "dev" else 0, None)
+        return [own or automatic for own, automatic in zip(given, found, strict=False)]
 
-    def _sides(self, rules: RuleSet) -> tuple[str, str]:
-        """The side that the rules reorder, and the other."""
+    def _side(self, rules: RuleSet) -> str:
+        """The side that the rules reorder."""
         wanted = find_language(rules.language or self.data.target_language)
         source, target = (each.language for each in self.data.tokenisers)
         if wanted.code not in (source.code, target.code):
@@ -146,7 +145,7 @@ class CorpusSentences:
                 f"These rules are for {wanted.name}, but the corpus has {source.name} and "
                 f"{target.name}. Choose another corpus, or upload trees."
             )
-        return ("target", "source") if wanted.code == target.code else ("source", "target")
+        return "target" if wanted.code == target.code else "source"
 
 
 @dataclass(frozen=True)
@@ -177,7 +176,7 @@ class FileSentences:
             return read_trees(self.file)
         parser = self._parser(cache, rules)
         text = islice(lines_for(parser.language, self.file, Reading(), cache.progress), lines)
-        return _parsed(cache, map(tokeniser(parser.language).split, text), parser)
+        return parse_in_shards(cache, map(tokeniser(parser.language).split, text), parser)
 
     def _parser(self, cache: Cache, rules: RuleSet) -> Parser:
         return _parser(cache, for_language(rules, language_in_name(self.file or Path())))
@@ -186,16 +185,15 @@ class FileSentences:
 Sentences = CorpusSentences | FileSentences
 
 
-@stage(version=2)
-def align_together(work: Work, train: list[Path], dev: list[Path]) -> None:
-    """Writes `train` and `dev`, source-target. Dev alone is too little to align well."""
-    parts = {
-        name: list(zip(*map(read_tokens, files), strict=True))
-        for name, files in (("train", train), ("dev", dev))
-    }
-    links = iter(order_links([(s, t) for s, t in chain(*parts.values())], progress=work.progress))
-    for name, pairs in parts.items():
-        write_lines(work.out / name, map(format_links, islice(links, len(pairs))))
+@stage(one_file, version=3)
+def align_together(work: Work[Path], train: Bitext, dev: Bitext) -> None:
+    """The links of train, then of dev, which alone is too little to align well."""
+    links = order_links([*train.pairs(), *dev.pairs()], progress=work.progress)
+    write_lines(work.out, map(format_links, links))
+
+
+def _with_other(text: ParallelText, side: str) -> tuple[SideText, SideText]:
+    return (text.language, text.bridge) if side == "source" else (text.bridge, text.language)
 
 
 def _schemes(trees: Sequence[Tree], rules: RuleSet) -> list[str]:
@@ -205,7 +203,3 @@ def _schemes(trees: Sequence[Tree], rules: RuleSet) -> list[str]:
 
 def _parser(cache: Cache, rules: RuleSet) -> Parser:
     return parser_for(rules, progress=cache.progress)
-
-
-def _parsed(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> list[Tree]:
-    return list(read_shards(parse_in_shards(cache, sentences, parser), Corrections()))

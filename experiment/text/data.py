@@ -1,20 +1,21 @@
 """A corpus as its settings describe it, and the way from there to its tokens."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pydantic import PositiveInt, ValidationInfo, model_validator
 
-from corpus.files import write_lines, write_text
+from corpus.files import write_text
 from corpus.progress import Note, silent
-from corpus.text import read_lines, read_whole
+from corpus.text import read_whole
 from corpus.tokenise import Tokeniser, tokeniser
 from experiment.cache import Cache
 from experiment.settings import OneOrMore, Section, validated
-from experiment.text.drawing import DRAWN_FILE, draw_held_out
+from experiment.text.drawing import draw_held_out
 from experiment.text.mixture import Mixed, Source, Train, mix
 from experiment.text.preparation import prepare
+from experiment.text.prepared import PreparedCorpus
 from experiment.text.sources import SAMPLE, Location, Pairs, locate, located
 from experiment.text.splits import HELD_OUT as HELD_OUT
 from experiment.text.splits import (
@@ -106,21 +107,11 @@ class Data(Section):
         return self.model_copy(update={"train": train, **held_out})
 
 
-def read_tokens(path: Path) -> Iterator[list[str]]:
-    """The sentences in a stage's output."""
-    return map(str.split, read_lines(path))
-
-
-def write_tokens(path: Path, sentences: Iterable[Sequence[str]]) -> None:
-    write_lines(path, map(" ".join, sentences))
-
-
 def located_held_out(cache: Cache, data: Data) -> dict[str, Pairs]:
     return {name: located(cache, pairs, data.encoding) for name, pairs in data.held_out.items()}
 
 
-def mixed(cache: Cache, data: Data, *, merges_ranges: bool = True) -> Path:
-    """The folder that `mix` makes of a corpus's sources."""
+def mixed(cache: Cache, data: Data, *, merges_ranges: bool = True) -> Mixed:
     sources = [located(cache, source, data.encoding) for source in data.sources]
     held_out = {} if data.keep_leaks else located_held_out(cache, data)
     names = [source.name for source in data.sources]
@@ -130,11 +121,7 @@ def mixed(cache: Cache, data: Data, *, merges_ranges: bool = True) -> Path:
 def located_parts(cache: Cache, data: Data) -> dict[str, Pairs]:
     """Train, and dev and test if they are given, each as one set of pairs on this machine."""
     own = data.train
-    train = (
-        Mixed.of(mixed(cache, data))
-        if isinstance(own, tuple)
-        else located(cache, own, data.encoding)
-    )
+    train = mixed(cache, data) if isinstance(own, tuple) else located(cache, own, data.encoding)
     return {"train": train, **located_held_out(cache, data)}
 
 
@@ -152,9 +139,9 @@ def fix_held_out(cache: Cache, data: Data) -> Path | None:
     parts = located_parts(cache, data)
     unmerged = parts["train"]
     if isinstance(unmerged, Mixed) and data.split.among != "sentences":
-        unmerged = Mixed.of(mixed(replace(cache, progress=silent), data, merges_ranges=False))
+        unmerged = mixed(replace(cache, progress=silent), data, merges_ranges=False)
     draw = data.split.model_copy(update={"file": None})
-    made = draw_held_out(cache, parts, unmerged, data.tokenisers, draw, stored) / DRAWN_FILE
+    made = draw_held_out(cache, parts, unmerged, data.tokenisers, draw, stored)
     if file and cache.builds:
         try:
             write_text(file, read_whole(made))
@@ -172,14 +159,9 @@ def split_parts(cache: Cache, data: Data) -> Parts:
     return split_as_stored(given, drawn, data.split.seed, language, cache.progress)
 
 
-def prepared(cache: Cache, data: Data, *, first: int | None = None) -> Path:
-    """The folder that `prepare` makes. With `first`, it has only that many training pairs."""
+def prepared(cache: Cache, data: Data, *, first: int | None = None) -> PreparedCorpus:
+    """With `first`, it has only that many training pairs."""
     monolingual = [] if first else [locate(cache, location) for location in data.monolingual]
     split = located_parts(cache, data), fix_held_out(cache, data), data.split.seed
     reading = data.tokenisers, data.encoding, data.keep_leaks
     return prepare(cache, *split, monolingual, *reading, first)
-
-
-def sizes_in(text: Path) -> dict[str, int]:
-    """The lines of each split in the folder that `prepare` made."""
-    return {path.stem: path.read_bytes().count(b"\n") for path in text.glob("*.trees")}

@@ -7,9 +7,8 @@ from corpus.files import write_text
 from corpus.progress import Note
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
-from experiment.cache import Work, stage
+from experiment.cache import Work, one_file, stage
 from experiment.text.mixture import Mixed
-from experiment.text.preparation import HELD_OUT_FILE, prepare
 from experiment.text.sources import Pairs, read_rows
 from experiment.text.splits import (
     HELD_OUT,
@@ -23,14 +22,12 @@ from experiment.text.splits import (
     unfit_for_testing,
 )
 
-DRAWN_FILE = "drawn.json"
-
 _TOLERATED_SHARE = 0.1
 
 
-@stage(version=1)
+@stage(one_file, version=2)
 def draw_held_out(
-    work: Work,
+    work: Work[Path],
     parts: dict[str, Pairs],
     unmerged: Pairs,
     tokenisers: list[Tokeniser],
@@ -51,11 +48,11 @@ def draw_held_out(
         if name not in given and lines[name]
     }
     drawn = Drawn(language=tokenisers[0].language.name, asked=draw.asked, sets=sets)
-    write_text(work.out / DRAWN_FILE, drawn.model_dump_json(indent=1) + "\n")
+    write_text(work.out, drawn.model_dump_json(indent=1) + "\n")
 
 
 def _as_before(
-    work: Work, given: Parts, unmerged: Pairs, tokenisers: list[Tokeniser], draw: Draw
+    work: Work[Path], given: Parts, unmerged: Pairs, tokenisers: list[Tokeniser], draw: Draw
 ) -> Parts | None:
     """Version 0.2 stored no sets, so its corpora keep theirs by drawing once more as it did.
 
@@ -72,7 +69,7 @@ def _as_before(
     unfit = {rows[index] for index in unfit_for_testing({"train": rows})}.intersection(held)
     if draw.among == "auto" and len(unfit) > _TOLERATED_SHARE * len(held):
         text = {side for line in held for side in line.sides}
-        used = work.cache.root.glob(f"{prepare.name}/*/{HELD_OUT_FILE}")
+        used = work.cache.root.glob("prepare/*/held-out")  # as version 0.2 named them
         if not any(text.issubset(read_lines(file)) for file in used):
             return None
     if draw.among == "auto" and unfit:

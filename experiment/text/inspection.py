@@ -1,16 +1,16 @@
 """The stage that examines a corpus: what is wrong with its training pairs."""
 
+from pathlib import Path
+
 from pydantic import TypeAdapter
 
 from corpus.health import Health, check_health
 from corpus.leaks import HeldOut
 from corpus.tokenise import Tokeniser
-from experiment.cache import Cache, Work, stage
+from experiment.cache import Cache, Work, one_file, stage
 from experiment.text.data import Data, located_held_out
 from experiment.text.sources import Pairs, located, read_pairs
 from experiment.text.splits import given_lines, held_out_text
-
-HEALTH_FILE = "health.json"
 
 
 def health_of(cache: Cache, data: Data) -> list[Health]:
@@ -19,16 +19,16 @@ def health_of(cache: Cache, data: Data) -> list[Health]:
     sources = [located(cache, source.as_given(), data.encoding) for source in data.sources]
     for number, source in enumerate(data.sources):
         readers = source.readers(data.tokenisers)
-        folder = examine(
+        report = examine(
             cache, sources[number], sources[:number], readers, held_out, data.tokenisers
         )
-        reports.append(TypeAdapter(Health).validate_json((folder / HEALTH_FILE).read_bytes()))
+        reports.append(TypeAdapter(Health).validate_json(report.read_bytes()))
     return reports
 
 
-@stage(version=3)
+@stage(one_file, version=4)
 def examine(
-    work: Work,
+    work: Work[Path],
     source: Pairs,
     earlier: list[Pairs],
     readers: list[Tokeniser],
@@ -45,4 +45,4 @@ def examine(
         ),
         progress=work.progress,
     )
-    (work.out / HEALTH_FILE).write_bytes(TypeAdapter(Health).dump_json(health))
+    work.out.write_bytes(TypeAdapter(Health).dump_json(health))

@@ -22,9 +22,6 @@ from experiment.settings import OneOrMore
 from experiment.text.sources import Pairs, read_rows
 from experiment.text.splits import given_lines, held_out_text
 
-PORTIONS_FILE = "portions.json"
-LINES_FILE = "lines.jsonl"
-
 
 class Source(Pairs):
     drop: OneOrMore[Drop] = ()
@@ -43,18 +40,22 @@ class Source(Pairs):
 
 
 class Mixed(Pairs):
-    """The pairs in a folder that `mix` made."""
+    """The pairs that `mix` made, and its report."""
 
-    folder: Path
+    rows: Path
+    report: Path
 
     @classmethod
-    def of(cls, folder: Path) -> "Mixed":
-        source, target = folder / "source", folder / "target"
-        return cls(source=source, target=target, encoding="utf-8", folder=folder)
+    def within(cls, folder: Path) -> "Mixed":
+        files = {name: folder / name for name in ("source", "target", "rows", "report")}
+        return cls.model_validate({**files, "encoding": "utf-8"})
 
     def lines(self, tokenisers: Sequence[Tokeniser], progress: Progress = silent) -> list[Line]:
-        rows = map(json.loads, read_lines(self.folder / LINES_FILE))
+        rows = map(json.loads, read_lines(self.rows))
         return [Line(number, tuple(sides), *rest) for number, sides, *rest in rows]
+
+    def portions(self) -> list["Portion"]:
+        return TypeAdapter(list[Portion]).validate_json(self.report.read_bytes())
 
 
 def _form(value: object) -> str:
@@ -88,9 +89,9 @@ class Portion:
     """The English ones of the pairs taken."""
 
 
-@stage(version=2)
+@stage(Mixed.within, version=3)
 def mix(
-    work: Work,
+    work: Work[Mixed],
     sources: list[Source],
     names: list[str],
     held_out: dict[str, Pairs],
@@ -117,14 +118,10 @@ def mix(
     for name, portion, share in zip(names, portions, shares(portions), strict=True):
         taken = f"{portion.taken:,} of {portion.given:,} pairs"
         work.progress(Note(f"{name}: took {taken}, {share:.0%} of the English tokens."))
-    for side, file in enumerate(("source", "target")):
-        write_lines(work.out / file, (pair.sides[side] for pair in pairs))
-    write_lines(work.out / LINES_FILE, (json.dumps(pair, ensure_ascii=False) for pair in pairs))
-    write_text(work.out / PORTIONS_FILE, TypeAdapter(list[Portion]).dump_json(portions).decode())
-
-
-def read_portions(mixture: Path) -> list[Portion]:
-    return TypeAdapter(list[Portion]).validate_json((mixture / PORTIONS_FILE).read_bytes())
+    for side, file in enumerate(work.out.files.values()):
+        write_lines(Path(file), (pair.sides[side] for pair in pairs))
+    write_lines(work.out.rows, (json.dumps(pair, ensure_ascii=False) for pair in pairs))
+    write_text(work.out.report, TypeAdapter(list[Portion]).dump_json(portions).decode())
 
 
 def shares(portions: Sequence[Portion]) -> list[float]:

@@ -13,16 +13,14 @@ from corpus.leaks import HeldOut
 from corpus.progress import Note, Progress, track
 from corpus.tokenise import Tokeniser
 from experiment.cache import Work, stage
+from experiment.text.prepared import PreparedCorpus, SideText
 from experiment.text.sources import Pairs, read_text
 from experiment.text.splits import given_lines, held_out_text, split_as_stored
 
-HELD_OUT_FILE = "held-out"
-MONOLINGUAL_FILES = ("target", "target.cased", "trees")
 
-
-@stage(version=6)
+@stage(PreparedCorpus.within, version=7)
 def prepare(
-    work: Work,
+    work: Work[PreparedCorpus],
     parts: dict[str, Pairs],
     drawn: Path | None,
     seed: int,
@@ -32,43 +30,39 @@ def prepare(
     keep_leaks: bool,
     first: int | None,
 ) -> None:
-    """Split and tokenise all text, and clean the training text.
-
-    Writes SPLIT.SIDE folded, SPLIT.SIDE.cased for the parser, SPLIT.trees, and SPLIT.links
-    (source-target) if any links were given. Each has a line for each sentence, which is empty where
-    no tree or no links were given. The split `monolingual` has only a target side.
-    """
-    source, target = (each.language for each in tokenisers)
+    """Split and tokenise all text, and clean the training text."""
+    (language, bridge), out = (each.language for each in tokenisers), work.out
     given = given_lines(parts, tokenisers, work.progress)
-    lines = split_as_stored(given, drawn, seed, source.name, work.progress)
-    write_lines(work.out / HELD_OUT_FILE, banned := [] if keep_leaks else held_out_text(lines))
+    lines = split_as_stored(given, drawn, seed, language.name, work.progress)
+    write_lines(out.held_out, banned := [] if keep_leaks else held_out_text(lines))
     held_out = HeldOut(banned)
 
-    for name, own in lines.items():
+    for name, made in ("train", out.train), ("dev", out.dev), ("test", out.test):
         if name == "train":
-            rows = _cleaned(own[:first], tokenisers, held_out, "Training pairs", work.progress)
+            rows = _cleaned(
+                lines[name][:first], tokenisers, held_out, "Training pairs", work.progress
+            )
         else:
-            rows = ((line, line.split(tokenisers)) for line in own)
-        links = _write_sides(work.out / name, rows, tokenisers)
+            rows = ((line, line.split(tokenisers)) for line in lines[name])
+        links = _write_sides([made.language, made.bridge], rows, tokenisers)
         if not links and name in parts:
             file = parts[name].table or parts[name].source
             raise InputError(f"there is no usable {name} pair here. Check the file.", file)
-        if any(links):
-            write_lines(work.out / f"{name}.links", links)
+        write_lines(made.links, links)
 
-    texts = ((p.name, read_text(p, encoding, target.code, work.progress)) for p in monolingual)
-    english = chain.from_iterable(
+    texts = ((p.name, read_text(p, encoding, bridge.code, work.progress)) for p in monolingual)
+    rows = chain.from_iterable(
         _cleaned(text, tokenisers[1:], held_out, name, work.progress) for name, text in texts
     )
-    if not _write_sides(work.out / "monolingual", english, tokenisers[1:]) and any(
+    if not _write_sides([out.monolingual], rows, tokenisers[1:]) and any(
         line.sides[0] in held_out
         for p in monolingual
-        for line in read_text(p, encoding, target.code)
+        for line in read_text(p, encoding, bridge.code)
     ):
         cause = "No monolingual line is left without dev and test"
-        work.progress(Note(f"{cause}, so the {target.name} of the training pairs serves instead."))
-        for name in MONOLINGUAL_FILES:
-            copyfile(work.out / f"train.{name}", work.out / f"monolingual.{name}")
+        work.progress(Note(f"{cause}, so the {bridge.name} of the training pairs serves instead."))
+        for own, made_up in zip(out.train.bridge.files, out.monolingual.files, strict=True):
+            copyfile(own, made_up)
 
 
 def _cleaned(
@@ -83,22 +77,22 @@ def _cleaned(
 
 
 def _write_sides(
-    stem: Path,
+    sides: Sequence[SideText],
     rows: Iterable[tuple[Line, list[list[str]]]],
     tokenisers: Sequence[Tokeniser],
 ) -> list[str]:
-    """Write the trees, and each side folded and cased, in one pass. Returns the links."""
-    links, sides = [], ("source", "target")[-len(tokenisers) :]
+    """Write all their files in one pass. Given trees are the last side's. Returns the links."""
+    links = []
     with ExitStack() as stack:
-        names = ["trees", *(f"{side}{form}" for side in sides for form in ("", ".cased"))]
-        trees, *files = (
-            stack.enter_context(Path(f"{stem}.{name}").open("w", encoding="utf-8", newline="\n"))
-            for name in names
-        )
+        files = [
+            [stack.enter_context(p.open("w", encoding="utf-8", newline="\n")) for p in side.files]
+            for side in sides
+        ]
         for line, sentences in rows:
             links.append(line.links)
-            trees.write(f"{line.tree}\n")
-            for side, (each, tokens) in enumerate(zip(tokenisers, sentences, strict=True)):
-                files[2 * side].write(" ".join(each.fold(tokens)) + "\n")
-                files[2 * side + 1].write(" ".join(tokens) + "\n")
+            for own, reader, tokens in zip(files, tokenisers, sentences, strict=True):
+                folded, cased, trees = own
+                folded.write(" ".join(reader.fold(tokens)) + "\n")
+                cased.write(" ".join(tokens) + "\n")
+                trees.write(f"{line.tree}\n" if own is files[-1] else "\n")
     return links

@@ -18,7 +18,7 @@ from corpus.sample.pairs import extended_pairs
 from corpus.tables.columns import Column, choose_columns
 from corpus.tables.sentences import read_sentences
 from corpus.tables.table import read_table
-from corpus.text import read_lines, read_parallel
+from corpus.text import count_lines, read_lines, read_parallel
 from corpus.tokenise import Tokeniser
 from experiment.cache import Cache, Work, stage
 from experiment.settings import File, Section
@@ -72,7 +72,7 @@ class Pairs(TableSettings):
         if not self.links:
             return lines
         path, encoding = Path(self.links), self.encoding or "utf-8"
-        if len(lines) < len(rows) > sum(1 for _ in read_lines(path, encoding=encoding)):
+        if len(lines) < len(rows) > count_lines(path, encoding=encoding):
             return _linked(lines, path, encoding, tokenisers, progress)  # as `align` counts them
         return merge_ranges(_linked(rows, path, encoding, tokenisers, progress), self.name)
 
@@ -163,8 +163,8 @@ def read_text(
     )
 
 
-@stage(version=1)
-def write_sample(work: Work, sizes: dict[str, int]) -> None:
+@stage(Path, version=1)
+def write_sample(work: Work[Path], sizes: dict[str, int]) -> None:
     pairs = iter(extended_pairs(sum(sizes.values())))
     for split, size in sizes.items():
         english, japanese, links = zip(*islice(pairs, size), strict=True)

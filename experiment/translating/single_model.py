@@ -1,6 +1,5 @@
 """One model trained outside any experiment, in a folder that `open_translator` reads."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,15 +8,19 @@ from pydantic import Field
 
 from corpus.errors import InputError
 from corpus.files import new_folder, write_text
-from corpus.languages import find_language
-from experiment.cache import WITHOUT_MANIFEST, Cache
+from experiment.cache import Cache
+from experiment.grid import settings_for
+from experiment.pipeline import REAL_WEIGHT
 from experiment.settings import Section, validated
-from experiment.stages.models import SYNTHETIC_TAG, Bitext, plain_lexicon, train
-from experiment.text.data import HELD_OUT, Data, fix_held_out, prepared
+from experiment.stages.lexicons import plain_lexicon
+from experiment.stages.models import SYNTHETIC_TAG, TrainedSystem, trained
+from experiment.text.data import Data, fix_held_out, prepared
+from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus
 from experiment.text.sources import Pairs
 from experiment.text.splits import NO_DRAW, Draw
-from experiment.translating.translator import LANGUAGES_FILE, MODEL_FOLDER, Languages
+from experiment.translating.translator import LANGUAGES_FILE, ModelFacts
 from nmt.curve import Point, read_curve
+from nmt.engines import NEURAL
 from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
 
@@ -27,7 +30,7 @@ class SingleModel(Section):
     dev: Pairs | None = None
     """Takes the place of the corpus's own. With neither, some pairs are set aside."""
     synthetic: Pairs | None = None
-    real_weight: float = Field(5, gt=0, le=MAX_WEIGHT)
+    real_weight: float = Field(REAL_WEIGHT, gt=0, le=MAX_WEIGHT)
     tag: bool = False
     finish_on_real: bool = False
     reverse: bool = False
@@ -50,32 +53,32 @@ def train_single_model(cache: Cache, wishes: Mapping[str, object], out: Path) ->
     wanted = validated(wishes, SingleModel)
     if not wanted.synthetic and (wanted.tag or wanted.finish_on_real):
         raise InputError("Tagging and finishing on real pairs need synthetic pairs. Name some.")
-    data, step = _with_dev(wanted.data, wanted.dev), -1 if wanted.reverse else 1
-    source, target = (data.source_language, data.target_language)[::step]
-    settings = wanted.model
-    if settings.subwords is None:
-        settings = replace(settings, subwords=find_language(data.source_language).suffixing)
+    data = _with_dev(wanted.data, wanted.dev)
+    source, target = data.tokenisers[:: -1 if wanted.reverse else 1]
+    settings = settings_for(wanted.model, data)
 
-    def bitext(text: Path, part: str) -> Bitext:
-        first, second = (text / f"{part}.source", text / f"{part}.target")[::step]
-        return Bitext(first, second)
+    def directed(text: ParallelText) -> Bitext:
+        return text.bitext.turned() if wanted.reverse else text.bitext
 
     with new_folder(out) as folder:
         fix_held_out(cache, wanted.data)  # as the corpus has them, whatever dev is given here
-        text = prepared(cache, data)
-        bitexts = [real := bitext(text, "train")]
+        corpus = prepared(cache, data)
+        bitexts = [real := directed(corpus.train)]
         if wanted.synthetic:
-            synthetic = bitext(prepared(cache, _beside(data, text, wanted.synthetic)), "train")
+            synthetic = directed(prepared(cache, _beside(data, corpus, wanted.synthetic)).train)
             tagged = replace(synthetic, tag=SYNTHETIC_TAG if wanted.tag else None)
             bitexts = [replace(real, weight=wanted.real_weight), tagged]
         finish = real if wanted.finish_on_real else None
-        model = train(cache, bitexts, bitext(text, "dev"), settings, wanted.seed, finish)
-        for made, place in ((model, folder / MODEL_FOLDER), (plain_lexicon(cache, real), folder)):
-            shutil.copytree(made, place, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
-        spaced = data.tokenisers[::step][0].name == "spaces"
-        languages = Languages(source=source, target=target, own_segmentation=spaced)
-        write_text(folder / LANGUAGES_FILE, languages.model_dump_json())
-    return read_curve(model)
+        model = trained(cache, NEURAL, bitexts, directed(corpus.dev), settings, wanted.seed, finish)
+        TrainedSystem(model, plain_lexicon(cache, real)).copy_to(folder)
+        facts = ModelFacts(
+            source=source.language.code,
+            target=target.language.code,
+            own_segmentation=source.tokenized,
+            beam=settings.beam,
+        )
+        write_text(folder / LANGUAGES_FILE, facts.model_dump_json())
+    return read_curve(model.path)
 
 
 def _with_dev(data: Data, dev: Pairs | None) -> Data:
@@ -85,11 +88,11 @@ def _with_dev(data: Data, dev: Pairs | None) -> Data:
     return data.model_copy(update=changes)
 
 
-def _beside(data: Data, text: Path, synthetic: Pairs) -> Data:
+def _beside(data: Data, corpus: PreparedCorpus, synthetic: Pairs) -> Data:
     """The synthetic pairs as a corpus with the same held-out text, which is thus kept out of it."""
     held_out = {
-        name: Pairs(source=source, target=text / f"{name}.target", encoding="utf-8")
-        for name in HELD_OUT
-        if (source := text / f"{name}.source").stat().st_size
+        name: Pairs(source=text.language.folded, target=text.bridge.folded, encoding="utf-8")
+        for name, text in (("dev", corpus.dev), ("test", corpus.test))
+        if text.bridge.lines
     }
     return data.model_copy(update={"train": synthetic, "split": NO_DRAW, **held_out})

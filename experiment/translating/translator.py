@@ -12,9 +12,13 @@ from corpus.errors import InputError, suggest
 from corpus.progress import Progress, silent
 from corpus.tokenise import recut, tokeniser
 from experiment.results import RESULTS, Cell, read_results
-from experiment.stages.preordering import in_new_order
-from experiment.translating.engine import Engine, load_engine
+from experiment.stages.models import MODEL_FOLDER
+from experiment.stages.trees import folded
+from lexicon.lexicon import ENTRIES_FILE, Lexicon
+from nmt.engine import Model
+from nmt.model import load_model
 from nmt.settings import DeviceName
+from reorder.engine.reorderer import Reorderer
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import find_parser, for_language, parser_for, parser_name_for
@@ -22,16 +26,16 @@ from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
 
 LANGUAGES_FILE = "languages.json"
-MODEL_FOLDER = "model"
 
 
-class Languages(BaseModel):
+class ModelFacts(BaseModel):
     """What the folder of a single model says of itself. A run says it in its results."""
 
     source: str
     target: str
     own_segmentation: bool = False
     """Its corpus came tokenised, perhaps more finely than we cut raw text."""
+    beam: int | None = None
 
 
 class Translated(NamedTuple):
@@ -45,11 +49,11 @@ class Translated(NamedTuple):
 
 @dataclass(frozen=True)
 class Translator:
-    engine: Engine
-    source_language: str
-    target_language: str
+    model: Model
+    lexicon: Lexicon | None
+    """Translates the words that the model does not know."""
+    facts: ModelFacts
     preordering: tuple[RuleSet, Parser] | None = None
-    own_segmentation: bool = False
 
     def translate(
         self,
@@ -62,23 +66,25 @@ class Translator:
         progress: Progress = silent,
     ) -> list[Translated]:
         """One translation for each line, in order."""
-        reader = tokeniser(self.source_language, tokenized=tokenized)
+        reader = tokeniser(self.facts.source, tokenized=tokenized)
         if self.preordering:
             rules, parser = self.preordering
             trees = parse(map(reader.split, lines), parser, progress=progress)
-            sources = list(in_new_order(trees, rules, reader))
+            sources = [folded(each, reader) for each in map(Reorderer(rules).apply, trees)]
         else:
             sources = list(map(reader.words, lines))
-        if self.own_segmentation and not tokenized:
-            sources = [recut(source, self.engine.source_words) for source in sources]
-        found = self.engine.translate(
+        if self.facts.own_segmentation and not tokenized:
+            known = self.model.known_words()
+            sources = [recut(source, known) for source in sources]
+        found = self.model.translate(
             sources,
-            beam=beam,
+            beam=beam or self.facts.beam,
+            lookup=self.lexicon.to_english if self.lexicon else None,
             attention=attention,
             threads=threads,
             progress=progress,
         )
-        join = tokeniser(self.target_language).join
+        join = tokeniser(self.facts.target).join
         return [
             Translated(join(each.tokens), source, each.tokens, each.attention)
             for source, each in zip(sources, found, strict=True)
@@ -87,17 +93,18 @@ class Translator:
 
 def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Translator:
     results = read_results(run)
-    languages = Languages(
+    facts = ModelFacts(
         source=results.source_language,
         target=results.target_language,
         own_segmentation=results.tokenisers["source"] == "spaces",
+        beam=cell.beam,
     )
-    translator = _assembled(run / cell.folder, languages, device)
+    translator = _assembled(run / cell.folder, facts, device)
     if not cell.preordering:
         return translator
     load = partial(load_rules, run / cell.preordering.rules, gathered=True)
     name = cell.preordering.parser or parser_name_for(load())
-    rules = for_language(load(schemes=find_parser(name).schemes), languages.source)
+    rules = for_language(load(schemes=find_parser(name).schemes), facts.source)
     return replace(translator, preordering=(rules, parser_for(rules, name)))
 
 
@@ -112,12 +119,12 @@ def open_translator(
     if system:
         raise InputError("holds a single model, not a run. Name no system.", folder)
     try:
-        languages = Languages.model_validate_json(path.read_bytes())
+        facts = ModelFacts.model_validate_json(path.read_bytes())
     except ValidationError:
         raise InputError(
             'is damaged. It should be like {"source": "ja", "target": "en"}.', path
         ) from None
-    return _assembled(folder, languages, device)
+    return _assembled(folder, facts, device)
 
 
 def _find_cell(run: Path, system: str | None) -> Cell:
@@ -131,6 +138,6 @@ def _find_cell(run: Path, system: str | None) -> Cell:
     return cells[system]
 
 
-def _assembled(folder: Path, languages: Languages, device: DeviceName) -> Translator:
-    engine = load_engine(folder / MODEL_FOLDER, folder, device=device)
-    return Translator(engine, languages.source, languages.target, None, languages.own_segmentation)
+def _assembled(folder: Path, facts: ModelFacts, device: DeviceName) -> Translator:
+    lexicon = Lexicon.load(folder) if (folder / ENTRIES_FILE).exists() else None
+    return Translator(load_model(folder / MODEL_FOLDER, device=device), lexicon, facts)

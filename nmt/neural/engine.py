@@ -2,8 +2,14 @@
 
 from pathlib import Path
 
-from nmt.engine import Model, Training
+from nmt.engine import Amount, Cost, Model, Training
+from nmt.neural.presets import choose_hyperparameters
 from nmt.settings import Settings
+
+MOST_VALIDATIONS = 12
+SUBWORDS_A_WORD = 1.25
+TRANSLATING, TRANSLATING_IN_BULK = 3, 1.5
+"""The work of translating a token, in tokens trained on."""
 
 
 class NeuralEngine:
@@ -22,3 +28,15 @@ class NeuralEngine:
         from nmt.neural.model import load_network
 
         return load_network(folder, settings)
+
+    def measure(self, settings: Settings, sentence_length: int) -> dict[str, float]:
+        from nmt.neural.speed import measure_training
+
+        return measure_training(settings, sentence_length)
+
+    def cost(self, speed: dict[str, float], settings: Settings, epoch: Amount, dev: Amount) -> Cost:
+        hyper = choose_hyperparameters(settings, epoch)
+        unit = speed["a token"] + speed["an update"] / hyper.batch_tokens
+        unit *= SUBWORDS_A_WORD if hyper.subwords else 1
+        tokens = hyper.epochs * epoch.tokens + min(hyper.epochs, MOST_VALIDATIONS) * dev.tokens
+        return Cost(unit * tokens, unit * TRANSLATING, unit * TRANSLATING_IN_BULK)

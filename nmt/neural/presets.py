@@ -4,6 +4,7 @@ import math
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Literal
 
+from nmt.engine import Amount
 from nmt.settings import Architecture, Settings
 
 
@@ -37,15 +38,6 @@ class Hyperparameters:
     max_length: int = 100
     beam: int = 5
     shortlist: bool = True
-
-
-@dataclass(frozen=True)
-class Amount:
-    """The data of one epoch."""
-
-    pairs: int
-    tokens: int
-    """On the target side, with an end mark for each sentence."""
 
 
 def choose_hyperparameters(settings: Settings, amount: Amount) -> Hyperparameters:

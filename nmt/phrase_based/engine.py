@@ -1,15 +1,20 @@
 """The phrase-based engine's side of the protocol."""
 
+import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corpus.progress import track
-from nmt.engine import Model, Search, Sentences, Training, Translation
+from corpus.sample.pairs import written_pairs
+from nmt.engine import Amount, Cost, Model, Search, Sentences, Training, Translation
 from nmt.phrase_based import storage
 from nmt.phrase_based.decoder import BEAM, FAST_BEAM, Decoder
-from nmt.phrase_based.training import train
+from nmt.phrase_based.training import train, untuned_model
 from nmt.settings import Settings
+
+COUNTING, TUNING, FAST_SEARCH = 0.035, 1.5, 0.1
+"""The work on a token of training text, of dev, and of text in bulk, in tokens translated."""
 
 
 @dataclass(frozen=True)
@@ -55,3 +60,20 @@ class PhraseBasedEngine:
 
     def load(self, folder: Path, settings: Settings) -> Model:
         return PhraseBasedModel(storage.load(folder))
+
+    def measure(self, settings: Settings, sentence_length: int) -> dict[str, float]:
+        sample = written_pairs()
+        decoder = untuned_model(
+            [(p.english, p.japanese) for p in sample], [p.links for p in sample]
+        )
+        words = [word for pair in sample[:40] for word in pair.english]
+        text = [words[at : at + sentence_length] for at in range(0, len(words), sentence_length)]
+        started = time.process_time()
+        decoder.translate(text)
+        return {"a token": (time.process_time() - started) / len(words)}
+
+    def cost(self, speed: dict[str, float], settings: Settings, epoch: Amount, dev: Amount) -> Cost:
+        unit = speed["a token"]
+        return Cost(
+            unit * (COUNTING * epoch.tokens + TUNING * dev.tokens), unit, unit * FAST_SEARCH
+        )

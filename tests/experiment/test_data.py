@@ -1,4 +1,5 @@
 import pytest
+from experiment.text.training_text import read_selection, training_text
 
 from corpus.cleaning import Line, fingerprint
 from corpus.errors import InputError
@@ -11,7 +12,6 @@ from experiment.stages.trees import TREES
 from experiment.text.corpora import corpus_files, forget_corpus, load_corpus, save_corpus
 from experiment.text.data import Data, prepared
 from experiment.text.splits import Draw, split_lines
-from experiment.text.training_text import read_selection, training_text
 from experiment.workspace.folder import Workspace
 from experiment.workspace.uploads import keep_upload
 from reorder.formats.stored import read_stored

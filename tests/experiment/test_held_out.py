@@ -4,6 +4,7 @@ import hashlib
 import shutil
 
 import pytest
+from experiment.text.training_text import read_selection, training_text
 
 from corpus.errors import InputError
 from corpus.files import write_lines
@@ -22,7 +23,6 @@ from experiment.text.export import split_files
 from experiment.text.inspection import health_of
 from experiment.text.mixture import Source
 from experiment.text.sources import Pairs
-from experiment.text.training_text import read_selection, training_text
 from experiment.translating.single_model import train_single_model
 from experiment.workspace.folder import Workspace
 

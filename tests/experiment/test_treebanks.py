@@ -1,6 +1,7 @@
 """A corpus's own trees and links are used for each sentence that has them."""
 
 import pytest
+from experiment.stages.preordering import in_new_order
 
 from corpus.errors import InputError
 from corpus.links import read_links
@@ -9,7 +10,6 @@ from experiment.cache import Cache
 from experiment.settings import validated
 from experiment.stages.augmentation import Reordering
 from experiment.stages.chunk_draws import link_in_new_order
-from experiment.stages.preordering import in_new_order
 from experiment.stages.treebanks import trees_for
 from experiment.stages.trees import read_shards
 from experiment.studio.bench import CorpusSentences

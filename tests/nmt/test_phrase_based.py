@@ -10,6 +10,7 @@ import pytest
 from corpus.errors import InputError
 from corpus.ngrams import BOUNDARY, UNKNOWN, encode
 from eval.metrics import corpus_score
+from nmt.engine import Search
 from nmt.model import load_model
 from nmt.phrase_based.decoder import numbered
 from nmt.phrase_based.extraction import LONGEST_PHRASE, extract, linked_sides, orientations
@@ -219,4 +220,4 @@ def test_tuning_on_a_small_dev_set_does_not_flatter_its_cross_fitted_score(mirro
     train(pairs, dev, tmp_path, links=crossed(pairs))
     model, (source, reference) = load_model(tmp_path), dev[0]
     assert model.translate([source])[0].tokens == reference
-    assert cross_fitted(model, [source])[0].tokens != reference
+    assert cross_fitted(model, [source], Search())[0].tokens != reference

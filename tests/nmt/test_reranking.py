@@ -6,7 +6,6 @@ from nmt.engine import Search
 from nmt.model import load_model
 from nmt.neural.model import save_model
 from nmt.reranking import CHANNEL_FOLDER, WEIGHTS_FILE, Reranker
-from nmt.tuning import cross_fitted
 
 SENTENCES = [[f"w{n * step % 190}" for n in range(1, 2 + step % 3)] for step in range(3, 15)]
 
@@ -49,7 +48,7 @@ def test_the_channel_chooses_the_candidate_that_best_explains_the_source(model):
 def test_tuning_learns_to_trust_a_channel_that_picks_the_references(model):
     references = words(Reranker(model, model, (0, 1, 0), beam=5).translate(SENTENCES))
     reranker = Reranker(model, model, (0.1, 0, 0), beam=5)
-    tuned = reranker.tuned(list(zip(SENTENCES, references, strict=True)), Search())
+    tuned, _ = reranker.tuned(list(zip(SENTENCES, references, strict=True)), Search())
 
     def right(chooser):
         return sum(map(list.__eq__, words(chooser.translate(SENTENCES)), references))
@@ -57,15 +56,13 @@ def test_tuning_learns_to_trust_a_channel_that_picks_the_references(model):
     assert right(tuned) > right(reranker)
 
 
-def test_a_dev_sentences_own_reference_has_no_say_in_its_translation(model):
-    found, dev = model.candidates(SENTENCES, 5, Search(beam=5)), SENTENCES
-    references = [own[-1].tokens for own in found]
-    tuned = [
-        Reranker(model, model, beam=5).tuned([*zip(dev, own, strict=True)], Search())
-        for own in (references, [["other", *references[0], "words"], *references[1:]])
-    ]
-    assert tuned[0].weights != tuned[1].weights
-    assert cross_fitted(tuned[0], dev[:1]) == cross_fitted(tuned[1], dev[:1])
+def test_dev_is_translated_with_weights_that_never_saw_its_references(model):
+    """Of one sentence alone, nothing is left to tune on."""
+    untuned = Reranker(model, model, (0.01, 0, 0), beam=5)
+    dev = max(SENTENCES, key=lambda each: len(untuned.translate([each])[0].tokens))
+    [usual, *_, reference] = words(untuned.candidates([dev], 5, Search())[0])
+    tuned, translations = untuned.tuned([(dev, reference)], Search())
+    assert words(translations) == [usual] != words(tuned.translate([dev]))
 
 
 def test_an_empty_line_stays_empty_and_attention_fits_the_choice(model):
@@ -75,13 +72,12 @@ def test_an_empty_line_stays_empty_and_attention_fits_the_choice(model):
 
 
 def test_a_saved_reranker_translates_alike_and_damage_is_named(model, tmp_path):
-    reranker = Reranker(model, model, (1, 0.7, 2), beam=3, fold_weights=[(1, 0, 0), (0, 1, 0)])
+    reranker = Reranker(model, model, (1, 0.7, 2), beam=3)
     save_model(model, tmp_path)
     save_model(model, tmp_path / CHANNEL_FOLDER)
     reranker.save_weights(tmp_path)
     loaded = load_model(tmp_path, precision="fp32")
     assert words(loaded.translate(SENTENCES)) == words(reranker.translate(SENTENCES))
-    assert words(cross_fitted(loaded, SENTENCES)) == words(cross_fitted(reranker, SENTENCES))
 
     next(tmp_path.rglob(WEIGHTS_FILE)).write_bytes(b"cut")
     with pytest.raises(InputError, match="damaged"):

@@ -18,7 +18,6 @@ from experiment.cache import Cache
 from experiment.jobs.previews import selection_preview
 from experiment.text.data import Data, Selection
 from experiment.text.edits import with_monolingual, without_monolingual
-from experiment.text.training_text import read_selection
 
 SHOWN = 6
 
@@ -36,7 +35,7 @@ def show_english(name: str, data: Data, pairs: int | None, lines: int) -> None:
         _ask_selection(name, data, lines)
         experiment = about(data, pairs)
         if data.selection and finished("selection", experiment):
-            _show_selection(read_selection(selection_preview(Cache(), experiment)))
+            _show_selection(selection_preview(Cache(), experiment).read_report())
 
 
 def show_files(name: str, data: Data) -> None:

@@ -3,7 +3,6 @@
 import zipfile
 from io import BytesIO
 from itertools import islice
-from pathlib import Path
 
 import streamlit as st
 
@@ -21,10 +20,10 @@ from corpus.cleaning import Line
 from corpus.text import read_parallel
 from experiment.cache import Cache
 from experiment.text.corpora import corpus_files, is_own, load_corpus
-from experiment.text.data import SIDES, Data, mixed, prepared, sizes_in
+from experiment.text.data import Data, mixed, prepared
 from experiment.text.export import split_files
 from experiment.text.inspection import health_of
-from experiment.text.mixture import read_portions
+from experiment.text.prepared import PreparedCorpus
 
 ROWS = 25
 TABS = ("Health", "Sources", "Sentences", "English text")
@@ -69,13 +68,13 @@ def _corpus() -> None:
                 show_files(name, data)
         return
     text = prepared(Cache(), data)
-    sizes = sizes_in(text)
+    train = text.train.bridge.lines
     with bar:
-        pairs = choose_pairs(name, sizes)
+        pairs = choose_pairs(name, text)
         _actions(name, data, pairs)
-    real = pairs or sizes["train"]
-    english = sizes["monolingual"] + sizes["train"] - real
-    figures = {"Real pairs": real, "Dev": sizes["dev"], "Test": sizes["test"]}
+    real = pairs or train
+    english = text.monolingual.lines + train - real
+    figures = {"Real pairs": real, "Dev": text.dev.bridge.lines, "Test": text.test.bridge.lines}
     figures["English lines"] = min(english, data.selection.keep if data.selection else english)
     with st.container(horizontal=True, gap="large"):
         for label, size in figures.items():
@@ -90,7 +89,7 @@ def _corpus() -> None:
                 show_health(sources, health_of(Cache(), data), job.history().notes)
             case "Sources":
                 is_mixed = isinstance(data.train, tuple)
-                show_sources(name, data, read_portions(mixed(Cache(), data)) if is_mixed else [])
+                show_sources(name, data, mixed(Cache(), data).portions() if is_mixed else [])
             case "Sentences":
                 _sentences(text, data)
             case "English text":
@@ -112,12 +111,13 @@ def _actions(name: str, data: Data, pairs: int | None) -> None:
     st.page_link(page("runs"), label="Train on it →", query_params=chosen)
 
 
-def _sentences(text: Path, data: Data) -> None:
+def _sentences(text: PreparedCorpus, data: Data) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         part = st.segmented_control("Part", ["train", "dev"], default="train", required=True)
         wanted = st.text_input("Containing", width=300).casefold().strip()
         start = (st.number_input("Page", 1, width=130) - 1) * ROWS
-    rows = enumerate(read_parallel(*(text / f"{part}.{side}.cased" for side in SIDES)), 1)
+    shown = text.dev if part == "dev" else text.train
+    rows = enumerate(read_parallel(shown.language.cased, shown.bridge.cased), 1)
     found = (Line(n, sides) for n, sides in rows if wanted in "\t".join(sides).casefold())
     st.caption("As the tokeniser cuts them, in the order of training. Test stays unseen.")
     show_lines(islice(found, start, start + ROWS), [each.language.name for each in data.tokenisers])

@@ -17,7 +17,7 @@ from experiment.config import Experiment
 from experiment.settings import validated
 from experiment.stages.lexicons import LexiconSettings
 from experiment.survey import Survey, survey_lexicon
-from experiment.text.data import prepared, sizes_in
+from experiment.text.data import prepared
 from experiment.workspace.user_lexicon import lexicon_settings
 from lexicon.coverage import Coverage
 from lexicon.dictionaries import edit_entries
@@ -34,7 +34,7 @@ def render() -> None:
     if not examined(data):
         return
     with bar:
-        pairs = choose_pairs(corpus, sizes_in(prepared(Cache(), data)))
+        pairs = choose_pairs(corpus, prepared(Cache(), data))
         rules, source = session.choose_rules(width=200)
     settings = lexicon_settings(workspace, data.source_language)
     table = {

@@ -1,0 +1,166 @@
+"""The steps that a system's recipe is made of, for one corpus, rule set, engine and seed."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from corpus.errors import InputError
+from corpus.tokenise import Tokeniser
+from experiment.cache import Cache
+from experiment.stages import models
+from experiment.stages.alignment import AlignedPairs, aligned_pairs
+from experiment.stages.augmentation import PseudoSource, augment
+from experiment.stages.chunk_draws import draw_chunks, link_in_new_order
+from experiment.stages.lexicons import LexiconFolder, LexiconSettings, lexicon_for, plain_lexicon
+from experiment.stages.models import HeldOutTranslations, ModelFolder, TrainedSystem
+from experiment.stages.phrase_draws import draw_phrases, drawing_pairs, with_small_dev
+from experiment.stages.treebanks import own_trees, trees_for
+from experiment.stages.trees import ReorderedText, Treebank, fold_reordered
+from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText
+from experiment.workspace.corrections import Corrections
+from nmt.engines import ENGINES, NEURAL, PHRASE_BASED
+from nmt.settings import Settings
+from reorder.language.syntax import RuleSet
+
+REAL_WEIGHT = 5
+"""As in Zhou et al. (2019), a real pair counts as this many synthetic ones."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pipeline:
+    """It translates the corpus's language into its bridge. `reverse` has swapped their roles."""
+
+    cache: Cache
+    corpus: PreparedCorpus
+    tokenisers: list[Tokeniser]
+    encoding: str
+    rules: RuleSet
+    parser: str | None
+    """By default, the one that the rules are written for."""
+    corrections: Corrections
+    lexicon_settings: LexiconSettings
+    real_weight: float | None
+    """By default, what the recipe finds best."""
+    settings: Settings
+    engine: str = NEURAL
+    seed: int = 1
+
+    @property
+    def real(self) -> Bitext:
+        return self.corpus.train.bitext
+
+    @property
+    def monolingual(self) -> SideText:
+        if not self.corpus.monolingual.folded.stat().st_size:
+            raise InputError(
+                "There is no monolingual text to make synthetic pairs from. Name some under "
+                "`monolingual`, or set `pairs` lower, so that the rest of the training text serves."
+            )
+        return self.corpus.monolingual
+
+    @property
+    def search_settings(self) -> Settings:
+        return models.for_search(ENGINES[self.engine].used(self.settings))
+
+    # From text to reordered text.
+
+    def trees(self, text: SideText) -> Treebank:
+        # Monolingual text is there only to be reordered, so it cannot do without a parser.
+        needed = text not in (self.corpus.train.bridge, self.corpus.dev.bridge)
+        found = trees_for(self.cache, text, self.rules, self.parser, must_parse=needed)
+        return replace(found, corrections=self.corrections)
+
+    def reordered(self, text: SideText, *, move: bool = True) -> ReorderedText:
+        return ReorderedText(self.trees(text), self.rules, move)
+
+    def folded(self, text: ReorderedText, original: SideText) -> Path:
+        return fold_reordered(self.cache, text, self.tokenisers[0])
+
+    def preordered(self) -> Self:
+        """The same pipeline, with the source of every pair in the rules' order."""
+
+        def in_new_order(part: ParallelText) -> ParallelText:
+            folded = self.folded(self.reordered(part.language), part.language)
+            return replace(part, language=replace(part.language, folded=folded))
+
+        corpus = self.corpus
+        train, dev, test = map(in_new_order, (corpus.train, corpus.dev, corpus.test))
+        return replace(self, corpus=replace(corpus, train=train, dev=dev, test=test))
+
+    # From there to pseudo-source.
+
+    def aligned(self) -> AlignedPairs:
+        language, wanted = self.tokenisers[0].language, self.lexicon_settings
+        in_morphs = language if wanted.cuts_morphs(language) else None
+        return aligned_pairs(
+            self.cache, self.corpus.train, self.corrections, wanted.aligner, in_morphs
+        )
+
+    def lexicon(self) -> LexiconFolder:
+        real, reading = self.reordered(self.corpus.train.bridge), (self.tokenisers, self.encoding)
+        return lexicon_for(
+            self.cache, self.corpus, self.aligned(), real, self.lexicon_settings, *reading
+        )
+
+    def word_by_word(self, lexicon: LexiconFolder, *, move: bool = True) -> PseudoSource:
+        return augment(self.cache, self.reordered(self.monolingual, move=move), lexicon)
+
+    def chunk_draws(self, lexicon: LexiconFolder) -> PseudoSource:
+        train, aligned, aligner = self.corpus.train, self.aligned(), self.lexicon_settings.aligner
+        text, real = self.reordered(self.monolingual), self.reordered(train.bridge)
+        links = link_in_new_order(self.cache, aligned, real, train.links, aligner)
+        return draw_chunks(self.cache, text, lexicon, real, aligned.bitext.source, links)
+
+    def phrase_draws(self, lexicon: LexiconFolder) -> PseudoSource:
+        cache, corpus, bridge = self.cache, self.corpus, self.tokenisers[1]
+        morphs = self.aligned().morphs
+
+        def turned(part: ParallelText) -> Bitext:
+            return drawing_pairs(cache, self.reordered(part.bridge), bridge, part.language, morphs)
+
+        # There may be no parser for the user's kind of trees. Real pairs then stand in for dev.
+        has_trees = [
+            own_trees(cache, p.bridge.trees, self.rules) for p in (corpus.train, corpus.dev)
+        ]
+        dev = None if has_trees[0] and not has_trees[1] else turned(corpus.dev)
+        pairs, dev = with_small_dev(cache, turned(corpus.train), dev)
+        labelled, seed = cache.labelled("phrase draws"), 1  # all seeds share the text
+        model = models.trained(labelled, PHRASE_BASED, [pairs], dev, Settings(), seed)
+        return draw_phrases(cache, self.reordered(self.monolingual), lexicon, model, bridge)
+
+    def back_translated(self, tag: str | None = None) -> Bitext:
+        text = self.monolingual.folded
+        system = TrainedSystem(self.reverse_model(), self.plain_lexicon(self.real.turned()))
+        return Bitext(self.translated_in_bulk(system, text), text, tag=tag)
+
+    def beside_real(self, *synthetic: Bitext, usual_weight: float = REAL_WEIGHT) -> list[Bitext]:
+        return [replace(self.real, weight=self.real_weight or usual_weight), *synthetic]
+
+    # From pairs to a model, and to its translations.
+
+    def train(
+        self, bitexts: list[Bitext], *, finish: Bitext | None = None, dev: Bitext | None = None
+    ) -> ModelFolder:
+        dev = dev or self.corpus.dev.bitext
+        return models.trained(
+            self.cache, self.engine, bitexts, dev, self.settings, self.seed, finish
+        )
+
+    def reverse_model(self) -> ModelFolder:
+        backwards = replace(self, cache=self.cache.labelled("reverse model"))
+        return backwards.train([self.real.turned()], dev=self.corpus.dev.bitext.turned())
+
+    def plain_lexicon(self, bitext: Bitext | None = None) -> LexiconFolder:
+        return plain_lexicon(self.cache, bitext or self.real)
+
+    def reranked(self, system: TrainedSystem, channel: ModelFolder) -> TrainedSystem:
+        dev, settings = self.corpus.dev.bitext, self.search_settings
+        made = models.rerank(self.cache, system.model, system.lexicon, channel, dev, settings)
+        return replace(system, model=made.model, dev=made.dev)
+
+    def translated_in_bulk(self, system: TrainedSystem, text: Path) -> Path:
+        return models.translate_in_bulk(self.cache, system, text, self.search_settings)
+
+    def held_out_translations(self, system: TrainedSystem) -> HeldOutTranslations:
+        sources = self.corpus.dev.language.folded, self.corpus.test.language.folded
+        return models.translate_held_out(self.cache, system, *sources, self.search_settings)
