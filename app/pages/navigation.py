@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from app.pages.address import latest_address
-from app.pages.removal import show_undo
+from app.pages.removal import show_question, show_undo
 
 STYLE = Path(__file__).with_name("style.css")
 ICON = (
@@ -42,4 +42,5 @@ def render() -> None:
     st.html(STYLE)
     with latest_address(current.url_path):
         show_undo()
+        show_question()
         current.run()

@@ -1,6 +1,7 @@
 """Removing and renaming a user's things. Every page asks first, and offers the same way back."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -8,7 +9,7 @@ from app.pages import session
 from app.pages.text import literal, plain
 from experiment.workspace.trash import Removal, empty_trash, removals, restore
 
-LAST = "last removal"
+LAST, QUESTION = "last removal", "open question"
 
 
 def remove_button(
@@ -16,25 +17,19 @@ def remove_button(
 ) -> None:
     """`label` reads like "the corpus 'tr-en'", and `action` puts that thing in the trash."""
     if st.button(text, key=key, type="tertiary"):
-        ask_to_remove(label, action)
-
-
-@st.dialog("Remove")
-def ask_to_remove(label: str, action: Callable[[], object]) -> None:
-    plain(f"Remove {label}? You can restore it from the trash on the Start page.")
-    if _confirmed("Yes, remove it"):
-        with session.explaining():
-            earlier = removals(session.workspace())
-            action()
-            for removal in removals(session.workspace())[:1]:
-                if removal not in earlier:
-                    st.session_state[LAST] = removal
-            st.rerun()
+        _ask("Remove", partial(_removal, label, action))
 
 
 def rename_button(label: str, name: str, action: Callable[[str], object], *, key: str) -> None:
     if st.button("Rename", key=key, type="tertiary"):
-        _ask_for_name(label, name, action)
+        _ask("Rename", partial(_renaming, label, name, action))
+
+
+def show_question() -> None:
+    """Every run of the page draws it, or else a timer's rerun would close it."""
+    if question := st.session_state.get(QUESTION):
+        title, body = question
+        st.dialog(title, on_dismiss=_forget_question)(lambda: body())()
 
 
 def show_undo() -> None:
@@ -56,7 +51,7 @@ def show_trash() -> None:
                 plain(f"{removal.time.astimezone():%Y-%m-%d %H:%M}  Removed {removal.label}")
                 _restore_button(removal, "Restore")
         if st.button("Empty the trash"):
-            _ask_to_empty(found)
+            _ask("Empty the trash", partial(_emptying, found))
 
 
 def _restore_button(removal: Removal, text: str) -> None:
@@ -66,28 +61,52 @@ def _restore_button(removal: Removal, text: str) -> None:
             st.rerun()
 
 
-@st.dialog("Rename")
-def _ask_for_name(label: str, name: str, action: Callable[[str], object]) -> None:
+def _ask(title: str, body: Callable[[], None]) -> None:
+    st.session_state[QUESTION] = title, body
+    st.rerun()
+
+
+def _forget_question() -> None:
+    st.session_state.pop(QUESTION, None)
+
+
+def _close() -> None:
+    _forget_question()
+    st.rerun()
+
+
+def _removal(label: str, action: Callable[[], object]) -> None:
+    plain(f"Remove {label}? You can restore it from the trash on the Start page.")
+    if _confirmed("Yes, remove it"):
+        with session.explaining():
+            earlier = removals(session.workspace())
+            action()
+            for removal in removals(session.workspace())[:1]:
+                if removal not in earlier:
+                    st.session_state[LAST] = removal
+            _close()
+
+
+def _renaming(label: str, name: str, action: Callable[[str], object]) -> None:
     with st.form(f"rename {label}", border=False):
         new = st.text_input(literal(f"New name for {label}"), name).strip()
         if st.form_submit_button("Rename", type="primary"):
             with session.explaining():
                 if new != name:
                     action(new)
-                st.rerun()
+                _close()
 
 
-@st.dialog("Empty the trash")
-def _ask_to_empty(shown: list[Removal]) -> None:
+def _emptying(shown: list[Removal]) -> None:
     plain("\n".join(["Delete these for good?", *(f"• {removal.label}" for removal in shown)]))
     if _confirmed("Yes, delete them"):
         empty_trash(session.workspace(), shown)
-        st.rerun()
+        _close()
 
 
 def _confirmed(text: str) -> bool:
     row = st.container(horizontal=True)
     confirmed = row.button(text, type="primary")
     if row.button("Cancel"):
-        st.rerun()
+        _close()
     return confirmed

@@ -18,9 +18,6 @@ from experiment.text.needs import needs
 Edit = Callable[[Data], Data]
 
 # An open menu would cover the question that one of its buttons asks.
-_MENU_GIVES_WAY = """<style>
-body:has([data-testid="stDialog"]) [data-testid="stPopoverBody"] { visibility: hidden; }
-</style>"""
 
 
 def change(name: str, edit: Edit) -> None:
@@ -52,7 +49,6 @@ def show_change_menu(name: str, data: Data | None) -> None:
         forget_corpus(workspace, name)
         st.query_params.clear()
 
-    st.html(_MENU_GIVES_WAY)
     with st.popover("Change", key=f"change {name}"):
         if data:
             _settings(name, data)

@@ -14,7 +14,7 @@ from corpus.splitting import default_held_out
 from corpus.tokenise import tokeniser
 from experiment.text.corpora import corpus_files, save_corpus
 from experiment.text.data import HELD_OUT, Data
-from experiment.text.splits import Draw, split_lines
+from experiment.text.splits import Draw, split_lines, unfit_for_testing
 from experiment.workspace.folder import name_from
 
 
@@ -79,18 +79,24 @@ def _ask_held_out(lines: list[Line], language: Language, key: str) -> dict[str, 
         st.caption("One that you leave out is drawn. Their sentences are removed from training.")
         return {name: found[0] for name, found in given.items() if found} or None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual, most = default_held_out(len(lines)), max(1, len(lines))
+        testable = _testable(lines, f"{key} {len(lines)}")
+        usual, most = default_held_out(len(lines), testable), max(1, len(lines))
         dev, test = (
             st.number_input(n.title(), 1, most, usual, 50, key=f"{n} {key} {most}", width=150)
             for n in HELD_OUT
         )
         draw = Draw(dev=dev, test=test)
-        if dev + test >= len(lines) / 2:  # try now what may well fail
+        if dev + test >= testable / 2:  # try now what may well fail
             split_lines({"train": lines}, draw)
         st.caption(
             f"That leaves {len(lines) - dev - test:,} to train on. No sentence is in two parts."
         )
     return {"split": draw}
+
+
+@st.cache_data(max_entries=4, show_spinner=False)
+def _testable(_lines: list[Line], key: str) -> int:
+    return len(_lines) - len(unfit_for_testing({"train": _lines}))
 
 
 def _save(data: Data, language: Language) -> None:
