@@ -9,9 +9,9 @@ from experiment.jobs.history import History, Task
 from experiment.jobs.job import Job
 
 if TYPE_CHECKING:
-    from experiment.disk.cleanup import DiskUse
-    from experiment.forecast.estimate import Estimate
+    from experiment.forecast.estimate import TimeEstimate
     from experiment.text.needs import Need
+    from workbench.disk.cleanup import DiskUse
 
 
 def duration(seconds: float) -> str:
@@ -52,7 +52,7 @@ def log_of(job: Job) -> list[str]:
     return lines + job.output().splitlines()
 
 
-def describe_estimate(estimate: "Estimate") -> str:
+def describe_estimate(estimate: "TimeEstimate") -> str:
     seconds = estimate.seconds if estimate.seconds > 90 else max(10, round(estimate.seconds, -1))
     machine = counted(estimate.gpus, "GPU") if estimate.gpus else counted(estimate.cores, "core")
     done = sum(not each for each in estimate.cells.values())
@@ -63,7 +63,7 @@ def describe_estimate(estimate: "Estimate") -> str:
     )
 
 
-def estimate_rows(estimate: "Estimate") -> list[tuple[str, str]]:
+def estimate_rows(estimate: "TimeEstimate") -> list[tuple[str, str]]:
     """Each piece of work, and its time on one core or GPU."""
     cells = [(label, duration(s) if s else "cached") for label, s in estimate.cells.items()]
     return [("Parsing", duration(estimate.parsing))] * bool(estimate.parsing) + cells

@@ -5,15 +5,15 @@ It shares the stage cache with that experiment, after which it trains two more m
 
 import json
 
-from corpus.workers import available_cores
 from eval.metrics import corpus_score
-from experiment.cache import Cache
 from experiment.config import load_experiment
 from experiment.grid import plan_grid
-from experiment.stages.models import Bitext, translate
+from experiment.stages.models import translate
 from experiment.systems import PHRASES_TAG, WORDS_TAG, drawn, reorder, supervised
 from experiment.text.data import HELD_OUT
-from experiment.text.prepared import read_tokens
+from experiment.text.prepared import Bitext, read_tokens
+from runtime.cache import Cache
+from runtime.workers import available_cores
 
 
 def main():

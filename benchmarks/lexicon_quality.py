@@ -12,15 +12,15 @@ from corpus.datasets import fetch
 from corpus.links import read_links, swap_links
 from corpus.text import read_parallel
 from corpus.tokenise import tokeniser
-from corpus.workers import available_cores
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.settings import validated
-from experiment.survey import survey_lexicon
 from lexicon.alignment import align
 from lexicon.coverage import measure_coverage
 from lexicon.lexicon import Lexicon
 from lexicon.linked import linked_entries
+from runtime.cache import Cache
+from runtime.workers import available_cores
+from workbench.lexicon_report import lexicon_report
 
 PAIRS = 3_000
 MODELS = ("eflomal", "hmm", "fast-align")  # ibm4 takes minutes on sentences this long
@@ -68,7 +68,7 @@ def coverage():
     embeddings = {"source_text": "known:kyoto/train.ja"}
     lexicon = {"dictionaries": "known:dictionaries/edict-common.txt", "embeddings": embeddings}
     experiment = validated({"data": "kyoto", "pairs": PAIRS, "lexicon": lexicon}, Experiment)
-    survey = survey_lexicon(Cache(cores=available_cores()), experiment)
+    survey = lexicon_report(Cache(cores=available_cores()), experiment)
     origins = []
     for origin in ("links", "dictionary", "embeddings"):
         origins.append(origin)

@@ -120,7 +120,7 @@ def trained(lexicon, real, dev, monolingual, seed):
     with TemporaryDirectory() as scratch:
         folder, settings = Path(scratch, "model"), Settings(preset="quick", subwords=True, epochs=6)
         train(examples, dev[:150], folder, settings, seed=seed, threads=1)
-        found = load_model(folder).translate([pair[0] for pair in dev], lookup=lexicon.to_english)
+        found = load_model(folder).translate([pair[0] for pair in dev], lookup=lexicon.to_bridge)
     return corpus_score("bleu", [each.tokens for each in found], [pair[1] for pair in dev])
 
 

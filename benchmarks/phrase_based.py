@@ -10,13 +10,13 @@ from nmt.phrase_based.model import BEAM, FAST_BEAM
 
 from corpus.progress import silent
 from eval.metrics import corpus_score
-from experiment.cache import Cache
-from experiment.text.corpora import load_corpus
 from experiment.text.data import prepared
 from experiment.text.prepared import read_tokens
+from experiment.workspace.corpora import load_corpus
 from lexicon.alignment import align
 from nmt.phrase_based.training import untuned_model
 from nmt.phrase_based.tuning import tune
+from runtime.cache import Cache
 
 REAL_PAIRS = 3_000
 BACK_BEAM = 8

@@ -22,7 +22,7 @@ from nltk.util import bigrams, everygrams
 
 from corpus.datasets import fetch
 from corpus.files import write_lines
-from corpus.selection import Scorer, select
+from corpus.selection import DomainModels, select
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 
@@ -90,7 +90,7 @@ def main():
     recalls = [recall(seed) for seed in (1, 2, 3)]
     _, sample, pool = draw(1)
     timed = pool[-TIMED:]
-    ours = lines_a_second(Scorer(sample, pool, ENGLISH).score, timed)
+    ours = lines_a_second(DomainModels(sample, pool, ENGLISH).score, timed)
     theirs = lines_a_second(nltk_scorer(sample, pool), timed)
     figures = {
         "recall": recalls,

@@ -21,13 +21,13 @@ from playwright.sync_api import Page, sync_playwright
 from app.pages import navigation
 from app.server.access import link_to
 from app.server.launch import serve
-from experiment.cache import Cache
-from experiment.studio.bench import CorpusSentences
-from experiment.studio.rulebook import create
-from experiment.text.corpora import load_corpus
+from experiment.workspace.corpora import load_corpus
 from experiment.workspace.folder import Workspace
 from reorder.language.loader import load_rules, parse_rules
 from reorder.scoring.scorer import rescore
+from runtime.cache import Cache
+from workbench.studio.rule_sets import create
+from workbench.studio.sentences import CorpusSentences
 
 EDITS = 15
 

@@ -21,19 +21,18 @@ from app.console import print_table
 from corpus.datasets import fetch
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
-from corpus.workers import available_cores
 from eval.metrics import corpus_score
-from experiment.cache import Cache
 from experiment.config import load_experiment
 from experiment.grid import plan_grid
-from experiment.stages.models import Bitext
 from experiment.systems import word_by_word
-from experiment.text.prepared import read_tokens, write_tokens
+from experiment.text.prepared import Bitext, read_tokens, write_tokens
 from nmt.device import choose_dtype
 from nmt.neural.presets import Amount, choose_hyperparameters
 from nmt.neural.vocabulary import learn_words
 from nmt.settings import Settings
 from nmt.stream import mix
+from runtime.cache import Cache
+from runtime.workers import available_cores
 
 OURS = "reorderlab"
 PAIRS = {"tanaka": 50_000, "kyoto": 30_000}

@@ -83,7 +83,7 @@ class Finding:
 
 
 @dataclass
-class Side:
+class SideHealth:
     language: str
     script: str
     lengths: list[int] = field(default_factory=list)
@@ -95,7 +95,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Health:
-    sides: list[Side]
+    sides: list[SideHealth]
     findings: list[Finding]
 
 
@@ -114,7 +114,8 @@ def check_health(
     pairs = [line.sides for line in lines]
     samples = [" ".join(sample([pair[side] for pair in pairs])) for side in (0, 1)]
     sides = [
-        Side(t.language.name, main_script(s)) for t, s in zip(tokenisers, samples, strict=True)
+        SideHealth(t.language.name, main_script(s))
+        for t, s in zip(tokenisers, samples, strict=True)
     ]
     found: dict[str, list[int]] = {kind: [] for kind in KINDS}
     found |= {
@@ -172,7 +173,7 @@ def _overall(samples: Sequence[str], foreign: Tokeniser, script: str) -> Iterato
 def _of_one_pair(
     pair: Sequence[str],
     words: Sequence[Sequence[str]],
-    sides: Sequence[Side],
+    sides: Sequence[SideHealth],
     held_out: Container[str],
     seen: set[tuple[str, ...]],
 ) -> Iterator[str]:

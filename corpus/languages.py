@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from babel import Locale
 
@@ -22,6 +23,15 @@ class Language:
     alternations: str = ""
     """Sets of letters between which a suffix varies with its stem, with spaces between sets."""
 
+
+class LanguagePair(NamedTuple):
+    language: Language
+    """The one with little text."""
+    bridge: Language
+    """The one with plenty of text and a parser."""
+
+
+DEFAULT_BRIDGE = "en"
 
 LANGUAGES = (
     Language("am", "Amharic", "Ethiopic", aliases=("amh",)),

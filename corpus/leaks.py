@@ -36,10 +36,10 @@ _NUMBER = re.compile(r"\W*(?:\w{1,6}[ _](?=\d+:\d))?[a-zA-Z]?\d[\d:.]*")
 _OPENING = re.compile(r"[(（\[{]")
 _BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
 
-Words = list[str]
+PlainWords = list[str]
 
 
-class HeldOut:
+class LeakFilter:
     """Dev and test sentences, of either language. `line in held_out` spots a leak.
 
     Lines are compared by their letters and digits alone, so tokenisation does not matter.
@@ -101,7 +101,7 @@ class HeldOut:
                 found += self._holding(sentence, _SENTENCE_WORDS)
         return found
 
-    def _holding(self, words: Words, fewest: int) -> list[str]:
+    def _holding(self, words: PlainWords, fewest: int) -> list[str]:
         """The held-out lines that `words` are the whole of, a sentence of, or a good part of."""
         part, anchors = "".join(words), self._anchors
         width = _anchor_width(len(part))
@@ -114,7 +114,7 @@ class HeldOut:
         wholes = self._sentences.get(part, set()).union(wholes if size >= _PART_WORDS else ())
         return [part] * (part in self._numbers) + [*wholes] * (len(wholes) <= _MOST_SHARING)
 
-    def _inside(self, words: Words) -> list[str]:
+    def _inside(self, words: PlainWords) -> list[str]:
         """The held-out lines within `words`: long ones, and any two that make up all of them."""
         text, starts, found = "".join(words), _starts(words), list[str]()
         lengths = self._lengths
@@ -167,25 +167,25 @@ def _entity(found: re.Match[str]) -> str:
     return found[0] if html.unescape(entity).endswith(";") else entity
 
 
-def _words(text: str) -> Words:
+def _words(text: str) -> PlainWords:
     """In a script without spaces, each letter counts as a word."""
     if text.isascii():
         return text.encode().lower().translate(_SPACES_FOR_SIGNS).decode().split()
-    words: Words = _WORD.findall(text.casefold())
+    words: PlainWords = _WORD.findall(text.casefold())
     return words
 
 
-def _sentences(text: str) -> list[Words]:
+def _sentences(text: str) -> list[PlainWords]:
     parts = _SENTENCE_END.split(text.rstrip(" .?!。？！؟۔"))
     return [words for part in parts if (words := _words(part))] if parts[1:] else []
 
 
-def _starts(words: Words) -> list[int]:
+def _starts(words: PlainWords) -> list[int]:
     """Where each word starts among the letters, and where the last ends."""
     return list(accumulate(map(len, words), initial=0))
 
 
-def _size(words: Words) -> float:
+def _size(words: PlainWords) -> float:
     """About as many English words as say this much."""
     text = "".join(words)
     return max(len(words) - 0.6 * len(_UNSPACED.findall(text)), len(text) / 6)

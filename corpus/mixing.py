@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 
-class Offer(NamedTuple):
+class SourceSize(NamedTuple):
     lengths: Sequence[int]
     """The tokens of each pair."""
     max_pairs: int | None = None
@@ -15,7 +15,7 @@ class Offer(NamedTuple):
     """Of the tokens of all that is drawn."""
 
 
-def draw(offers: Sequence[Offer], *, seed: int = 1) -> list[list[int]]:
+def draw(offers: Sequence[SourceSize], *, seed: int = 1) -> list[list[int]]:
     """For each offer, the indices of as many pairs as its limits allow, chosen at random."""
     orders = [_shuffled(offer, seed) for offer in offers]
     running = [
@@ -30,7 +30,7 @@ def draw(offers: Sequence[Offer], *, seed: int = 1) -> list[list[int]]:
     ]
 
 
-def _shuffled(offer: Offer, seed: int) -> list[int]:
+def _shuffled(offer: SourceSize, seed: int) -> list[int]:
     # Each has a generator of its own, so that changing one leaves the others' choice as it was.
     order = list(range(len(offer.lengths)))
     Random(seed).shuffle(order)

@@ -42,7 +42,7 @@ class Selection:
         return f"kept {len(self.kept):,} of {sum(self.histogram.values()):,} lines{cut}."
 
 
-class Scorer:
+class DomainModels:
     """The domain's model and two general ones.
 
     The pool is halved by a hash, and each line is scored by the model of the other half: a model
@@ -102,7 +102,9 @@ def select(
     progress: Progress = silent,
 ) -> Selection:
     """Keep the `keep` best distinct lines of `pool()`, which is read twice and never held whole."""
-    scorer = Scorer(in_domain, track(pool(), "Sampling the text", progress), tokeniser, seed=seed)
+    scorer = DomainModels(
+        in_domain, track(pool(), "Sampling the text", progress), tokeniser, seed=seed
+    )
     histogram: Counter[int] = Counter()
     worst_first: list[tuple[float, int, str]] = []
     held: set[str] = set()
@@ -120,7 +122,9 @@ def select(
     return Selection(best[:keep], best[keep:], dict(sorted(histogram.items())))
 
 
-def _scored(lines: Iterable[str], scorer: Scorer, histogram: Counter[int]) -> Iterator[Scored]:
+def _scored(
+    lines: Iterable[str], scorer: DomainModels, histogram: Counter[int]
+) -> Iterator[Scored]:
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     while batch := list(islice(numbered, _BATCH_LINES)):
         numbers, texts = zip(*batch, strict=True)

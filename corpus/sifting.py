@@ -10,8 +10,8 @@ from corpus.misalignment import odd_lengths
 from corpus.progress import Progress, silent
 from corpus.scripts import main_script, usual_script
 
-Drop = Literal["brackets", "repeats", "odd-lengths", "other-script", "untranslated"]
-Pairs = Sequence[Sequence[str]]
+Filter = Literal["brackets", "repeats", "odd-lengths", "other-script", "untranslated"]
+PairTexts = Sequence[Sequence[str]]
 
 _BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
 _BRACKET = re.compile(r"[()（）\[\]{}]")
@@ -26,7 +26,7 @@ def without_brackets(text: str) -> str:
 
 def sift(
     lines: Sequence[Line],
-    drop: Collection[Drop],
+    drop: Collection[Filter],
     *,
     what: str = "Training pairs",
     progress: Progress = silent,
@@ -45,11 +45,11 @@ def _bare(line: Line) -> Line:
     return line.reworded([s if any(map(str.isalnum, s)) else "" for s in sides])
 
 
-def _unclosed(pairs: Pairs) -> Iterable[int]:
+def _unclosed(pairs: PairTexts) -> Iterable[int]:
     return (index for index, pair in enumerate(pairs) if any(map(_BRACKET.search, pair)))
 
 
-def _passages(pairs: Pairs) -> Iterable[int]:
+def _passages(pairs: PairTexts) -> Iterable[int]:
     """Verses that were translated as one have the whole passage on each of their lines."""
     prints = [tuple(map(fingerprint, pair)) for pair in pairs]
     for index, (above, here) in enumerate(pairwise(prints)):
@@ -57,7 +57,7 @@ def _passages(pairs: Pairs) -> Iterable[int]:
             yield from (index, index + 1)
 
 
-def _repeats(pairs: Pairs) -> Iterable[int]:
+def _repeats(pairs: PairTexts) -> Iterable[int]:
     seen: set[tuple[int, str]] = set()
     for index, pair in enumerate(pairs):
         prints = set(enumerate(map(fingerprint, pair)))
@@ -67,13 +67,13 @@ def _repeats(pairs: Pairs) -> Iterable[int]:
             seen |= prints
 
 
-def _other_script(pairs: Pairs) -> Iterable[int]:
+def _other_script(pairs: PairTexts) -> Iterable[int]:
     for side in zip(*pairs, strict=True):
         usual = "", usual_script(side)
         yield from (index for index, text in enumerate(side) if main_script(text) not in usual)
 
 
-def _untranslated(pairs: Pairs) -> Iterable[int]:
+def _untranslated(pairs: PairTexts) -> Iterable[int]:
     return (n for n, pair in enumerate(pairs) if is_untranslated(*map(fingerprint, pair)))
 
 
@@ -82,7 +82,7 @@ def is_untranslated(first_print: str, second_print: str) -> bool:
     return first_print == second_print and any(map(str.isalpha, first_print))
 
 
-_SIEVES: tuple[tuple[Drop, str, Callable[[Pairs], Iterable[int]]], ...] = (
+_SIEVES: tuple[tuple[Filter, str, Callable[[PairTexts], Iterable[int]]], ...] = (
     ("repeats", "a side is shared with the next or the last line", _passages),
     ("repeats", "a side repeats an earlier one", _repeats),
     ("brackets", "a bracket has no partner", _unclosed),

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from corpus.misalignment import length_gaps, scaled_lengths
 from corpus.tokenise import UNSPACED
 
-Scores = NDArray[np.float64]
-Rows = NDArray[np.int64]
+Similarities = NDArray[np.float64]
+RowNumbers = NDArray[np.int64]
 
 _SHIFTS = (0, -1, 1, -2, 2, -3, 3)
 _UNRELATED = (-11, -7, 7, 11)
@@ -49,19 +49,19 @@ def slipped(pairs: Sequence[Sequence[str]]) -> list[int]:
     return _best_stretches([rival - odds[0] for rival in rivals])
 
 
-def _first_guess(gaps: Scores) -> Rows:
+def _first_guess(gaps: Similarities) -> RowNumbers:
     """Each row's shift, by lengths alone, so that even a corpus that is mostly out can teach."""
     misfit = np.array([np.convolve(row, np.ones(_WINDOW), "same") for row in gaps])
     return np.where(misfit.min(0) < 0.5 * misfit[0], misfit.argmin(0), 0)
 
 
-def _log_odds(evidence: Scores, likely: Rows) -> Scores:
+def _log_odds(evidence: Similarities, likely: RowNumbers) -> Similarities:
     """How much more often translations show each value than unrelated lines do."""
     true, false = evidence[likely, np.arange(len(likely))], evidence[len(_SHIFTS) :].ravel()
     shares = np.linspace(0, 1, _BINS + 1)[1:-1]
     edges = np.unique(np.quantile(np.concatenate([*[true] * len(_UNRELATED), false]), shares))
 
-    def density(values: Scores) -> Scores:
+    def density(values: Similarities) -> Similarities:
         counts = np.bincount(edges.searchsorted(values), minlength=len(edges) + 1)
         return counts / len(values) + 0.002 + 1 / len(true)
 
@@ -84,7 +84,9 @@ def _stems(pairs: Sequence[Sequence[str]]) -> list[Any]:
     return [sparse.csr_array(side, (len(pairs), len(numbers))) for side in sides]
 
 
-def _shared_words(first: Any, second: Any, partners: Rows, likely: Rows) -> Scores:
+def _shared_words(
+    first: Any, second: Any, partners: RowNumbers, likely: RowNumbers
+) -> Similarities:
     """For each row and partner, how well the one's words foretell the other's.
 
     A row is scored by what other rows teach, or every pair would seem to match itself.
@@ -112,7 +114,7 @@ def _associations(first: Any, second: Any) -> Any:
     return met.tocsr()
 
 
-def _best_stretches(gains: list[Scores]) -> list[int]:
+def _best_stretches(gains: list[Similarities]) -> list[int]:
     """Where stretches of several shifts overlap, the one with the best odds marks the ends."""
     found = sorted((each for gain in gains for each in _stretches(gain)), reverse=True)
     marked = np.zeros(len(gains[0]), bool)
@@ -122,7 +124,7 @@ def _best_stretches(gains: list[Scores]) -> list[int]:
     return [int(index) for index in np.flatnonzero(marked)]
 
 
-def _stretches(gain: Scores) -> Iterator[tuple[float, int, int]]:
+def _stretches(gain: Similarities) -> Iterator[tuple[float, int, int]]:
     """The total, start and end of each run of rows whose gains add up to good odds."""
     total, best, start, end = 0.0, 0.0, 0, 0
     for row, each in enumerate([*gain.tolist(), -np.inf]):

@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(r"[.?!…。？！؟۔।॥።፧][\W_]{0,4}$")
 _BETWEEN_GLOSSES = re.compile(r"[;,/]")
 
 
-class Split(NamedTuple):
+class SplitIndices(NamedTuple):
     """Indices of pairs. Those of `train` are shuffled, so that its first N are a fair sample."""
 
     train: list[int]
@@ -54,7 +54,7 @@ def split_pairs(
     test: int,
     seed: int = 1,
     barred: Collection[int] = (),
-) -> Split:
+) -> SplitIndices:
     """Draw dev and test at random. Pairs that share a sentence, on either side, stay together.
 
     The `barred` go to train. So does a pair with an empty side, which cleaning then reports.
@@ -76,7 +76,9 @@ def split_pairs(
             f"{test:,} for test and still train.{others * bool(barred)} Add pairs, or make dev "
             "and test smaller."
         )
-    return Split(_shuffled(groups, len(pairs), held, seed), sorted(for_dev), sorted(for_test))
+    return SplitIndices(
+        _shuffled(groups, len(pairs), held, seed), sorted(for_dev), sorted(for_test)
+    )
 
 
 def training_order(pairs: Sequence[Sequence[str]], held: Collection[int], seed: int) -> list[int]:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
-from corpus.languages import Language, find_language
+from corpus.languages import Language, LanguagePair, find_language
 from corpus.unicode import ascii_digits, normalise
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -65,6 +65,15 @@ class Tokeniser:
         text = closer.sub("", text)
         # In spaced text, a word copied from an unspaced language keeps its spaces.
         return text if self.language.script == "Latin" else _SPACE_IN_UNSPACED.sub("", text)
+
+
+class Tokenisers(NamedTuple):
+    language: Tokeniser
+    bridge: Tokeniser
+
+    @property
+    def languages(self) -> LanguagePair:
+        return LanguagePair(self.language.language, self.bridge.language)
 
 
 def recut(tokens: Iterable[str], known: Container[str]) -> list[str]:

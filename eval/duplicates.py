@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.leaks import HeldOut
+from corpus.leaks import LeakFilter
 from eval.ngrams import Flags, Integers, Sentences, lengths_of, positions
 
 BATCH = 4096
@@ -23,7 +23,7 @@ class _Variants(NamedTuple):
 
 def near_duplicates(sentences: Sentences, training: Iterable[Sequence[str]]) -> Flags:
     """Whether each sentence is within one edit of a training line, or the leak filter finds it."""
-    held_out, given_away = HeldOut(map(" ".join, sentences)), set[int]()
+    held_out, given_away = LeakFilter(map(" ".join, sentences)), set[int]()
 
     def searched() -> Iterator[Sequence[str]]:
         for words in training:

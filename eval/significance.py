@@ -12,7 +12,7 @@ import numpy as np
 
 from eval.ngrams import Floats
 
-Score = Callable[[Floats], Floats]
+ScoreFunction = Callable[[Floats], Floats]
 
 SAMPLES = 1_000
 TRIALS = 10_000
@@ -77,7 +77,10 @@ def seeds_p(difference: float, resampled: Floats, *seeds: Floats) -> float:
 
 
 def randomisation_p(
-    scores: Sequence[Score], ours: Sequence[Floats], theirs: Sequence[Floats], trials: int = TRIALS
+    scores: Sequence[ScoreFunction],
+    ours: Sequence[Floats],
+    theirs: Sequence[Floats],
+    trials: int = TRIALS,
 ) -> list[float]:
     """For each metric, how often swapping sentences at random leaves as large a difference."""
     pairs = [_seed_for_seed(a, b) for a, b in zip(ours, theirs, strict=True)]
@@ -100,7 +103,7 @@ def randomisation_p(
     return values
 
 
-def sign_test(score: Score, ours: Floats, baseline: Floats) -> SignTest:
+def sign_test(score: ScoreFunction, ours: Floats, baseline: Floats) -> SignTest:
     """Collins et al.'s: does the baseline's corpus score rise with one sentence of ours?"""
     ours, baseline = _seed_for_seed(ours, baseline)
     total = baseline.sum(axis=1, keepdims=True)

@@ -13,13 +13,14 @@ from pydantic import (
 )
 
 from corpus.errors import InputError, suggest
-from experiment.settings import File, OneOrMore, Section, read_settings, resolve
+from experiment.settings import read_settings
 from experiment.stages.lexicons import LexiconSettings
 from experiment.systems import SYSTEMS
-from experiment.text.corpora import load_corpus
 from experiment.text.data import SHIPPED, Data
+from experiment.workspace.corpora import load_corpus
 from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
+from runtime.sections import File, OneOrMore, Section, resolve
 
 CEILING = "sup"
 

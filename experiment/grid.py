@@ -8,7 +8,6 @@ from corpus.errors import InputError
 from corpus.languages import find_language
 from corpus.progress import Note
 from corpus.text import read_lines, read_whole
-from experiment.cache import Cache
 from experiment.config import CEILING, Experiment
 from experiment.pipeline import Pipeline
 from experiment.stages.training_text import training_text
@@ -21,6 +20,7 @@ from nmt.settings import Settings
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import DEFAULTS, default_parser, find_parser, parser_name_for
+from runtime.cache import Cache
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from corpus.errors import InputError
-from corpus.tokenise import Tokeniser
-from experiment.cache import Cache
+from corpus.tokenise import Tokenisers
 from experiment.stages import models
 from experiment.stages.alignment import AlignedPairs, aligned_pairs
 from experiment.stages.augmentation import PseudoSource, augment
@@ -21,6 +20,7 @@ from experiment.workspace.corrections import Corrections
 from nmt.engines import ENGINES, NEURAL, PHRASE_BASED
 from nmt.settings import Settings
 from reorder.language.syntax import RuleSet
+from runtime.cache import Cache
 
 REAL_WEIGHT = 5
 """As in Zhou et al. (2019), a real pair counts as this many synthetic ones."""
@@ -32,7 +32,7 @@ class Pipeline:
 
     cache: Cache
     corpus: PreparedCorpus
-    tokenisers: list[Tokeniser]
+    tokenisers: Tokenisers
     encoding: str
     rules: RuleSet
     parser: str | None
@@ -74,7 +74,7 @@ class Pipeline:
         return ReorderedText(self.trees(text), self.rules, move)
 
     def folded(self, text: ReorderedText, original: SideText) -> Path:
-        return fold_reordered(self.cache, text, self.tokenisers[0])
+        return fold_reordered(self.cache, text, self.tokenisers.language)
 
     def preordered(self) -> Self:
         """The same pipeline, with the source of every pair in the rules' order."""
@@ -90,7 +90,7 @@ class Pipeline:
     # From there to pseudo-source.
 
     def aligned(self) -> AlignedPairs:
-        language, wanted = self.tokenisers[0].language, self.lexicon_settings
+        language, wanted = self.tokenisers.languages.language, self.lexicon_settings
         in_morphs = language if wanted.cuts_morphs(language) else None
         return aligned_pairs(
             self.cache, self.corpus.train, self.corrections, wanted.aligner, in_morphs
@@ -112,7 +112,7 @@ class Pipeline:
         return draw_chunks(self.cache, text, lexicon, real, aligned.bitext.source, links)
 
     def phrase_draws(self, lexicon: LexiconFolder) -> PseudoSource:
-        cache, corpus, bridge = self.cache, self.corpus, self.tokenisers[1]
+        cache, corpus, bridge = self.cache, self.corpus, self.tokenisers.bridge
         morphs = self.aligned().morphs
 
         def turned(part: ParallelText) -> Bitext:

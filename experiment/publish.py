@@ -15,7 +15,6 @@ from corpus.text import read_lines
 from eval.duplicates import near_duplicates
 from eval.metrics import METRICS, sentence_counts, signature
 from experiment import systems
-from experiment.cache import Cache, Work, fingerprint, one_file, stage
 from experiment.config import Experiment
 from experiment.destination import SYSTEMS, TEXT, holds_settings, replacing_run
 from experiment.grid import Plan
@@ -24,16 +23,17 @@ from experiment.results import (
     SETTINGS,
     Cell,
     HeldOut,
-    Output,
     Preordering,
     Results,
+    ScoredOutput,
     Scores,
-    Training,
+    TrainingData,
 )
 from experiment.settings import write_settings
 from experiment.stages.models import HeldOutTranslations, TrainedSystem
 from experiment.text.data import SIDES
 from experiment.text.prepared import ParallelText, PreparedCorpus, read_tokens
+from runtime.cache import Cache, Work, fingerprint, one_file, stage
 
 
 @dataclass(frozen=True)
@@ -111,13 +111,13 @@ def _copy_held_out(corpus: PreparedCorpus, folder: Path) -> dict[str, HeldOut]:
     }
 
 
-def _copy_training(cache: Cache, plan: Plan, folder: Path) -> Training:
+def _copy_training(cache: Cache, plan: Plan, folder: Path) -> TrainingData:
     corpus, real, stem = plan.pipeline.corpus, plan.pipeline.real, f"{TEXT}/train-{plan.pairs}"
     seen = [real.target, corpus.monolingual.folded]
     flags = {
         s: flag_near_duplicates(cache, t.bridge.folded, seen) for s, t in _held_out(corpus).items()
     }
-    return Training(
+    return TrainingData(
         pairs=plan.pairs,
         monolingual=corpus.monolingual.lines,
         monolingual_digest=fingerprint(corpus.monolingual.folded),
@@ -127,14 +127,14 @@ def _copy_training(cache: Cache, plan: Plan, folder: Path) -> Training:
     )
 
 
-def _copy_cell(trained: TrainedCell, training: Training, folder: Path) -> Cell:
+def _copy_cell(trained: TrainedCell, training: TrainingData, folder: Path) -> Cell:
     plan, pipeline = trained.plan, trained.plan.pipeline
     own = f"{SYSTEMS}/{plan.label.replace(', ', '_').replace(' ', '-')}"
     trained.system.copy_to(folder / own)
     for name, text in plan.rule_files.items():
         write_text(folder / own / "rules" / name, text)
 
-    def output(split: str, translations: Path) -> Output:
+    def output(split: str, translations: Path) -> ScoredOutput:
         hypotheses = _copy(translations, folder, f"{own}/{split}.txt")
         references = _held_out(pipeline.corpus)[split].bridge.folded
         return _scored(folder, hypotheses, references, training.near_duplicates[split])
@@ -156,7 +156,7 @@ def _copy_cell(trained: TrainedCell, training: Training, folder: Path) -> Cell:
     )
 
 
-def _scored(folder: Path, hypotheses: str, references: Path, near_duplicates: str) -> Output:
+def _scored(folder: Path, hypotheses: str, references: Path, near_duplicates: str) -> ScoredOutput:
     sentences = [list(read_tokens(path)) for path in (folder / hypotheses, references)]
     counts = {metric: sentence_counts(metric, *sentences) for metric in Scores.model_fields}
     novel = np.array([flag == "0" for flag in read_lines(folder / near_duplicates)])
@@ -165,4 +165,6 @@ def _scored(folder: Path, hypotheses: str, references: Path, near_duplicates: st
         return Scores(**{m: float(METRICS[m].score(n[lines].sum(0))) for m, n in counts.items()})
 
     overall = dict(scores(np.ones_like(novel)))
-    return Output(**overall, hypotheses=hypotheses, novel=scores(novel) if novel.any() else None)
+    return ScoredOutput(
+        **overall, hypotheses=hypotheses, novel=scores(novel) if novel.any() else None
+    )

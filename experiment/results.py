@@ -21,7 +21,7 @@ class Scores(BaseModel):
     ribes: float
 
 
-class Output(Scores):
+class ScoredOutput(Scores):
     """One system's translations of the dev or the test set."""
 
     hypotheses: str
@@ -36,14 +36,14 @@ class Preordering(BaseModel):
     parser: str | None
 
 
-class Cell(Output):
+class Cell(ScoredOutput):
     """One trained system. The scores at its top level are those on the test set."""
 
     system: str
     pairs: int
     seed: int
     rules: str | None
-    dev: Output
+    dev: ScoredOutput
     folder: str
     """Holds `model/`, `lexicon.tsv` and, if the system uses them, `rules/` and `examples.tsv`."""
     preordering: Preordering | None = None
@@ -56,7 +56,7 @@ class HeldOut(BaseModel):
     references: str
 
 
-class Training(BaseModel):
+class TrainingData(BaseModel):
     """The data behind all cells with one amount of real pairs."""
 
     pairs: int
@@ -86,7 +86,7 @@ class Results(BaseModel):
     """The cells of the first amount of data, rule set and seed."""
     runs: list[Cell]
     sets: dict[str, HeldOut]
-    training: list[Training]
+    training: list[TrainingData]
     dev_cross_fitted: bool = False
     """No dev line was translated with weights that were tuned on it. Not so in version 0.2."""
 

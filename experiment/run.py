@@ -6,22 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from corpus.gpus import gpu_fault
 from corpus.progress import Note, Progress, Step, silent
-from corpus.workers import available_cores
-from experiment.cache import Cache, claimed, default_root
-from experiment.cluster.connection import connect
 from experiment.config import Experiment
 from experiment.destination import check_destination
-from experiment.forecast.checks import check_device
+from experiment.forecast.checks import check_cluster, check_device
 from experiment.forecast.workload import Workload, workload
 from experiment.grid import Plan, plan_grid
 from experiment.pipeline import Pipeline
 from experiment.publish import TrainedCell, publish
 from experiment.results import Results
-from experiment.spread import spread
 from experiment.stages.models import HeldOutTranslations, TrainedSystem
 from experiment.systems import SYSTEMS
+from runtime.cache import Cache, default_root, used_by_run
+from runtime.cluster.connection import connect
+from runtime.gpus import gpu_fault
+from runtime.tasks import map_tasks
+from runtime.workers import available_cores
 
 
 def run_experiment(
@@ -49,14 +49,14 @@ def run_experiment(
     check_destination(out, experiment)
     if not cluster:
         check_device(experiment)
-    with claimed(
+    with used_by_run(
         Cache(default_root().absolute(), listen, cores or available_cores()), out
     ) as cache:
         plans = list(plan_grid(cache, experiment))
         loads = {plan.label: workload(plan) for plan in plans}
         if not cluster and any(plan.wants_gpu for plan in plans) and (fault := gpu_fault()):
             listen(Note(fault))
-        with connect(cluster, cache.root) if cluster else nullcontext() as workers:
+        with connect(check_cluster(cluster), cache.root) if cluster else nullcontext() as workers:
             trained = _build_all(replace(cache, cluster=workers), plans, loads)
         seconds = time.monotonic() - started
         return publish(cache, experiment, trained, out, name or out.resolve().name, notes, seconds)
@@ -69,7 +69,7 @@ def _build_all(cache: Cache, plans: list[Plan], loads: dict[str, Workload]) -> l
         _share_out_shards(replace(plan.pipeline, cache=cache), plan.system, loads[plan.label])
         picklable = replace(plan.pipeline, cache=Cache(cache.root))
         tasks.append(replace(plan, pipeline=picklable))
-    built = spread(cache, _build, tasks, wants_gpu=lambda plan: plan.wants_gpu)
+    built = map_tasks(cache, _build, tasks, wants_gpu=lambda plan: plan.wants_gpu)
     by_label = {plan.label: each for plan, each in zip(tasks, built, strict=True)}
     return [TrainedCell(plan, *by_label[plan.label]) for plan in plans]
 

@@ -9,9 +9,9 @@ import tomli_w
 
 from corpus.errors import InputError
 from corpus.files import write_lines
-from experiment.cache import fingerprint
 from experiment.jobs.job import FILES
 from experiment.results import MARK, RESULTS, SETTINGS, read_results
+from runtime.cache import fingerprint
 
 Record = set[tuple[str, str]]
 """The path inside the run, and the digest, of each file as we wrote it."""

@@ -1,62 +1,26 @@
 """Typed settings in TOML files, with mistakes reported by line."""
 
 import dataclasses
-import os
 import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import tomli_w
 from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    PlainSerializer,
-    SerializationInfo,
     ValidationError,
-    ValidationInfo,
 )
 from pydantic_core import ErrorDetails
 
 from corpus.errors import InputError, suggest
-from corpus.files import check_input, write_text
+from corpus.files import write_text
 from corpus.text import read_lines
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
+from runtime.sections import Section
 
 S = TypeVar("S", bound=Section)
-T = TypeVar("T")
-
-
-def resolve(path: Path, info: ValidationInfo) -> Path:
-    """A path in a settings file counts from that file's folder."""
-    folder: Path = (info.context or {}).get("folder", Path.cwd())
-    check_input(found := (folder / path.expanduser()).resolve())
-    return found
-
-
-def _stored(path: Path, info: SerializationInfo) -> str:
-    # Relative inside the workspace, so that it can be moved or shared.
-    context = info.context or {}
-    if "root" in context and path.is_relative_to(context["root"]):
-        return Path(os.path.relpath(path, context["folder"])).as_posix()
-    return str(path)
-
-
-def _listed(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-File = Annotated[Path, AfterValidator(resolve), PlainSerializer(_stored, when_used="json")]
-OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 
 
 def read_settings(path: Path, section: type[S]) -> S:

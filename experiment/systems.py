@@ -18,7 +18,7 @@ Side = Literal["source", "target"]
 
 
 @dataclass(frozen=True)
-class System:
+class SystemRecipe:
     description: str
     recipe: Callable[[Pipeline], TrainedSystem]
     engine: str = NEURAL
@@ -72,36 +72,40 @@ def reorder_plus(steps: Pipeline) -> TrainedSystem:
 
 
 SYSTEMS = {
-    "sup": System("The real pairs alone", supervised),
-    "sup-smt": System(
+    "sup": SystemRecipe("The real pairs alone", supervised),
+    "sup-smt": SystemRecipe(
         "The real pairs alone, with the phrase-based engine", supervised, PHRASE_BASED
     ),
-    "back": System("Adds monolingual text translated back by a model of the real pairs", back),
-    "back-smt": System("The same, with the phrase-based engine", back_smt, PHRASE_BASED),
-    "no-reorder": System(
+    "back": SystemRecipe(
+        "Adds monolingual text translated back by a model of the real pairs", back
+    ),
+    "back-smt": SystemRecipe("The same, with the phrase-based engine", back_smt, PHRASE_BASED),
+    "no-reorder": SystemRecipe(
         "Adds monolingual text translated word by word, in its own order",
         reorder,
         parses="target",
         is_control=True,
     ),
-    "markers": System(
+    "markers": SystemRecipe(
         "A control: the rules insert and drop words, but move none",
         partial(reorder, move=False),
         parses="target",
     ),
-    "reorder": System(
+    "reorder": SystemRecipe(
         "Adds monolingual text reordered by the rules, then translated", reorder, parses="target"
     ),
-    "no-reorder-plus": System(
+    "no-reorder-plus": SystemRecipe(
         "A control: reorder-plus without the rules", reorder_plus, parses="target", is_control=True
     ),
-    "reorder-plus": System(
+    "reorder-plus": SystemRecipe(
         "Reorder with fluent pseudo-source, drawn afresh each epoch, and reranking",
         reorder_plus,
         parses="target",
     ),
-    "preorder": System("The real pairs, with their source reordered", supervised, parses="source"),
-    "preorder-smt": System(
+    "preorder": SystemRecipe(
+        "The real pairs, with their source reordered", supervised, parses="source"
+    ),
+    "preorder-smt": SystemRecipe(
         "The same, with the phrase-based engine", supervised, PHRASE_BASED, parses="source"
     ),
 }

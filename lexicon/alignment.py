@@ -8,10 +8,10 @@ from typing import Any, Literal
 from corpus.cleaning import MAX_TOKENS, name_lines
 from corpus.links import Links
 from corpus.progress import Note, Progress, Step, silent, track
-from corpus.separate import SeparateProcess
+from runtime.separate import SeparateProcess
 
 Pair = tuple[Sequence[str], Sequence[str]]
-Model = Literal["eflomal", "hmm", "ibm4", "fast-align"]
+Aligner = Literal["eflomal", "hmm", "ibm4", "fast-align"]
 Symmetrisation = Literal["intersection", "grow-diag-final-and", "union"]
 Stems = list[list[str]]
 
@@ -22,7 +22,7 @@ _EM_ROUNDS = 5
 def align(
     pairs: Sequence[Pair],
     *,
-    model: Model = "eflomal",
+    model: Aligner = "eflomal",
     symmetrisation: Symmetrisation = "intersection",
     seed: int = 1,
     progress: Progress = silent,
@@ -62,7 +62,7 @@ def _stems(sentences: Sequence[Sequence[str]]) -> Stems:
 def _both_ways(
     first: Stems,
     second: Stems,
-    model: Model,
+    model: Aligner,
     symmetrisation: Symmetrisation,
     seed: int,
     progress: Progress,
@@ -89,7 +89,7 @@ def _one_way(
     return [last.get_training_alignment(index)[1] for index in range(len(sources))]
 
 
-def _cascade(model: Model, seed: int, size: int) -> list[Any]:
+def _cascade(model: Aligner, seed: int, size: int) -> list[Any]:
     """The models to train in turn, each starting from the one before."""
     import thot.alignment as thot
 

@@ -116,7 +116,7 @@ class Lexicon:
         rows += ([e.english, e.translation, str(e.origin), e.weight, e.source] for e in entries)
         return rows
 
-    def to_english(self, word: str) -> str | None:
+    def to_bridge(self, word: str) -> str | None:
         """The likeliest English for a folded foreign word, to replace a model's unknown words."""
         if _is_number(word):
             return None

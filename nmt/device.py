@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import torch
 
 from corpus.errors import InputError
-from corpus.gpus import try_gpu
 from nmt.settings import DeviceName, Precision
+from runtime.gpus import try_gpu
 
 
 def choose_device(name: DeviceName) -> torch.device:

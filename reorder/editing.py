@@ -9,11 +9,11 @@ from reorder.engine.sentence import Sentence
 from reorder.heads import find_head
 from reorder.tree import NO_NODE, Phrase, Tree, Word, dependency_tree, phrase_tree
 
-Address = tuple[int, str, int]
+NodeAddress = tuple[int, str, int]
 """A node's head word, category and number of words. Other corrections change its number."""
 
 
-def addresses(tree: Tree) -> list[Address]:
+def addresses(tree: Tree) -> list[NodeAddress]:
     """In a dependency tree a word names its whole phrase, whatever the tag and the dependents."""
     nodes, parents = range(len(tree.children)), tree.parents()
     labels = tree.categories
@@ -22,7 +22,7 @@ def addresses(tree: Tree) -> list[Address]:
     return list(zip(tree.head_words(), labels, map(len, tree.spans()), strict=True))
 
 
-def node_at(tree: Tree, address: Address) -> int:
+def node_at(tree: Tree, address: NodeAddress) -> int:
     """The node that had this address, in the tree as it has been corrected since."""
     word, category, size = address
     found = [

@@ -8,8 +8,8 @@ import pytest
 from typer.main import get_command
 
 from app.cli import cli
-from experiment.cluster.slurm_settings import GpuJobs, Slurm
 from experiment.settings import read_settings
+from runtime.cluster.slurm_settings import GpuJobs, Slurm
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -98,7 +98,7 @@ def _metrics(listed: str) -> tuple[str, ...]:
 
 
 def _runs(folders: list[Path], split: str, pairs: int | None) -> "Comparison":
-    from experiment.comparing.lineup import compare_runs, trained_systems
+    from experiment.comparing.across_runs import compare_runs, trained_systems
     from experiment.comparing.runs import open_run
 
     runs = list(dict.fromkeys(map(open_run, folders)))

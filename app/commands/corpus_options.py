@@ -18,12 +18,12 @@ Corpus = Annotated[
         "or a corpus's name or TOML file.",
     ),
 ]
-Language = Annotated[str | None, Option(help="The language that is not English, such as tr.")]
+LanguageOption = Annotated[str | None, Option(help="The language that is not English, such as tr.")]
 Columns = Annotated[
     tuple[str, str] | None,
     Option(help="A table's English column, then the other, by heading, letter or number."),
 ]
-Sheet = Annotated[str | None, Option(help="A workbook's sheet. [default: the longest]")]
+SheetOption = Annotated[str | None, Option(help="A workbook's sheet. [default: the longest]")]
 Header = Annotated[
     bool | None, Option(help="Whether a table has a row of headings. [default: known by its words]")
 ]
@@ -41,10 +41,10 @@ def corpus_from(
 ) -> "Data":
     """Files given here all go to train. A named corpus keeps its own split and settings."""
     from corpus.languages import find_language
-    from experiment.text.corpora import load_corpus
     from experiment.text.data import Data
     from experiment.text.sources import Pairs
     from experiment.text.splits import NO_DRAW
+    from experiment.workspace.corpora import load_corpus
     from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
     first, *others = files

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from app.commands.corpus_options import Columns, Corpus, Header, Language, Sheet, corpus_from
+from app.commands.corpus_options import (
+    Columns,
+    Corpus,
+    Header,
+    LanguageOption,
+    SheetOption,
+    corpus_from,
+)
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
@@ -24,7 +31,7 @@ commands.add_typer(data, name="data")
 def list_corpora(context: Context) -> None:
     """The corpora that can be named, with their credit and licence, and other known files."""
     from corpus.datasets import CREDITS, downloads
-    from experiment.text.corpora import corpus_files, load_corpus
+    from experiment.workspace.corpora import corpus_files, load_corpus
     from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
     workspace = Workspace(context.obj or DEFAULT_WORKSPACE)
@@ -47,11 +54,11 @@ def fetch(
 ) -> None:
     """Download a known corpus or file unless it is here already, and print where it is."""
     from corpus.datasets import credit_for, fetch
-    from experiment.cache import Cache
-    from experiment.text.corpora import load_corpus
     from experiment.text.needs import files_named
     from experiment.text.sources import locate
+    from experiment.workspace.corpora import load_corpus
     from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
+    from runtime.cache import Cache
 
     with progress_display() as progress:
         if "/" in name:
@@ -67,17 +74,17 @@ def fetch(
 def check(
     context: Context,
     files: Corpus,
-    language: Language = None,
+    language: LanguageOption = None,
     columns: Columns = None,
-    sheet: Sheet = None,
+    sheet: SheetOption = None,
     header: Header = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
     """Report on the health of sentence pairs: of each source, if a corpus has several."""
-    from experiment.cache import Cache
-    from experiment.text.inspection import health_of
+    from runtime.cache import Cache
+    from workbench.corpora.inspection import health_of
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
     with progress_display() as progress:
@@ -112,7 +119,7 @@ def split(
     context: Context,
     files: Corpus,
     out: Annotated[Path, Option(help="A new folder for train, dev, test and corpus.toml.")],
-    language: Language = None,
+    language: LanguageOption = None,
     dev: Annotated[int | None, Option(min=1, help="[default: a tenth, up to 1000]")] = None,
     test: Annotated[int | None, Option(min=1, help="[default: a tenth, up to 1000]")] = None,
     pairs: Annotated[
@@ -120,16 +127,16 @@ def split(
     ] = None,
     seed: int = 1,
     columns: Columns = None,
-    sheet: Sheet = None,
+    sheet: SheetOption = None,
     header: Header = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Split sentence pairs so that no sentence is in two parts."""
     from corpus.files import new_folder, write_text
-    from experiment.cache import Cache
-    from experiment.text.export import split_files
-    from experiment.text.splits import NO_DRAW, Draw
+    from experiment.text.splits import NO_DRAW, SplitSettings
+    from runtime.cache import Cache
+    from workbench.corpora.export import split_files
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
     if corpus.split == NO_DRAW or (dev, test, seed) != (None, None, 1):
@@ -137,7 +144,7 @@ def split(
             raise InputError(
                 "This corpus has its own dev and test. Leave out --dev, --test and --seed."
             )
-        corpus = corpus.model_copy(update={"split": Draw(dev=dev, test=test, seed=seed)})
+        corpus = corpus.model_copy(update={"split": SplitSettings(dev=dev, test=test, seed=seed)})
     with new_folder(out) as folder, progress_display() as progress:
         for name, text in split_files(Cache(progress=progress), corpus, pairs=pairs).items():
             write_text(folder / name, text)

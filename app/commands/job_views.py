@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
-Run = Annotated[str, Argument(help="The name of a run in the workspace.")]
+RunName = Annotated[str, Argument(help="The name of a run in the workspace.")]
 SECONDS_BETWEEN_LOOKS = 0.5
 
 
@@ -49,7 +49,7 @@ def list_jobs(context: Context, json: AsJson = False) -> None:
 
 
 @commands.command()
-def show(context: Context, run: Run, json: AsJson = False) -> None:
+def show(context: Context, run: RunName, json: AsJson = False) -> None:
     """A run's progress with sample translations, or its dev scores, or why it stopped."""
     from app.job_text import describe_task
     from experiment.jobs.job import ALIVE
@@ -81,7 +81,7 @@ def show(context: Context, run: Run, json: AsJson = False) -> None:
 
 
 @commands.command()
-def watch(context: Context, run: Run) -> None:
+def watch(context: Context, run: RunName) -> None:
     """Follow a run to its end, with exit status 1 unless it finishes. Ctrl+C leaves it running."""
     from corpus.progress import Note, Step
     from experiment.jobs.job import ALIVE
@@ -105,7 +105,7 @@ def watch(context: Context, run: Run) -> None:
 
 
 @commands.command()
-def log(context: Context, run: Run) -> None:
+def log(context: Context, run: RunName) -> None:
     """What happened in each attempt at a run, and what its last process printed."""
     from app.job_text import log_of
 

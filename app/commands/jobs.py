@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option, Typer
 
 from app.commands import job_disk, job_views
-from app.commands.job_views import Run, job_from, workspace_from
+from app.commands.job_views import RunName, job_from, workspace_from
 from app.commands.options import Yes
-from app.commands.run import Cluster, ExperimentName
+from app.commands.run import ClusterOption, ExperimentName
 from app.console import confirm, note, progress_display
 from corpus.errors import InputError
 from corpus.progress import Note
@@ -26,12 +26,12 @@ commands.add_typer(jobs, name="jobs")
 jobs.add_typer(job_views.commands)
 jobs.add_typer(job_disk.commands)
 
-Name = Annotated[str | None, Option(help="The new run's name. [default: a free one]")]
+NewName = Annotated[str | None, Option(help="The new run's name. [default: a free one]")]
 Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change a setting, as in model.epochs=3 or seeds=2."),
 ]
-Cores = Annotated[
+QueueCores = Annotated[
     int | None, Option(min=1, help="How many cores to wait for. [default: two for each system]")
 ]
 
@@ -40,10 +40,10 @@ Cores = Annotated[
 def start(
     context: Context,
     experiment: ExperimentName,
-    name: Name = None,
+    name: NewName = None,
     changes: Changes = None,
-    cores: Cores = None,
-    cluster: Cluster = None,
+    cores: QueueCores = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Check an experiment, queue it, and print its name. It goes on when this command ends."""
     from experiment.config import load_experiment
@@ -56,15 +56,15 @@ def start(
 @jobs.command()
 def clone(
     context: Context,
-    run: Run,
-    name: Name = None,
+    run: RunName,
+    name: NewName = None,
     changes: Changes = None,
     own_work: Annotated[
         bool,
         Option("--own-work", help="Use the workspace's lexicon and corrections as they are now."),
     ] = False,
-    cores: Cores = None,
-    cluster: Cluster = None,
+    cores: QueueCores = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Queue a run's experiment again, with changes. What the two share is not done twice."""
     from experiment.config import load_experiment
@@ -80,7 +80,7 @@ def clone(
 
 
 @jobs.command()
-def cancel(context: Context, run: Run) -> None:
+def cancel(context: Context, run: RunName) -> None:
     """Stop a run. It can be resumed."""
     job = job_from(context, run)
     if not job.is_alive():
@@ -92,9 +92,11 @@ def cancel(context: Context, run: Run) -> None:
 
 
 @jobs.command()
-def resume(context: Context, run: Run, cores: Cores = None, cluster: Cluster = None) -> None:
+def resume(
+    context: Context, run: RunName, cores: QueueCores = None, cluster: ClusterOption = None
+) -> None:
     """Go on with a run that stopped. --cores or --cluster moves it; else it runs as before."""
-    from experiment.cluster.connection import check_cluster
+    from experiment.forecast.checks import check_cluster
     from experiment.jobs.job import ALIVE, Placement
 
     job = job_from(context, run)
@@ -128,7 +130,7 @@ def delete(
 
 @jobs.command()
 def rename(
-    context: Context, run: Run, name: Annotated[str, Argument(help="The new name.")]
+    context: Context, run: RunName, name: Annotated[str, Argument(help="The new name.")]
 ) -> None:
     """Give a run that is not at work another name."""
     from experiment.jobs.listing import rename_run
@@ -146,13 +148,13 @@ def _launch(
     original: "Job | None" = None,
 ) -> None:
     from app.job_text import describe_estimate
-    from experiment.cache import Cache
     from experiment.forecast.checks import check_settings
     from experiment.forecast.estimate import estimate
     from experiment.jobs.changes import changed
     from experiment.jobs.launch import launch, proposed_name
     from experiment.jobs.running import cores_for
     from experiment.workspace.folder import Workspace, checked_name
+    from runtime.cache import Cache
 
     workspace = workspace_from(context)
     experiment = changed(workspace, experiment, changes or ())

@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Context, Option, Typer
 
 from app.commands import embeddings
-from app.commands.corpus_options import Columns, Corpus, Header, Language, Sheet, corpus_from
+from app.commands.corpus_options import (
+    Columns,
+    Corpus,
+    Header,
+    LanguageOption,
+    SheetOption,
+    corpus_from,
+)
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
-from app.commands.tree_options import ParserName, Source, Workers
+from app.commands.tree_options import ParserName, TextOrTrees, Workers
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
 from corpus.progress import Progress
@@ -32,14 +39,14 @@ Rules = Annotated[str, Option(help="A shipped rule set or a rule file.")]
 def align(
     context: Context,
     files: Corpus,
-    language: Language = None,
+    language: LanguageOption = None,
     model: Literal["eflomal", "hmm", "ibm4", "fast-align"] = "eflomal",
     symmetrisation: Literal["intersection", "grow-diag-final-and", "union"] = "intersection",
     with_text: Annotated[
         bool, Option("--with-text", help="Put the tokens of both sides first, with tabs between.")
     ] = False,
     columns: Columns = None,
-    sheet: Sheet = None,
+    sheet: SheetOption = None,
     header: Header = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
@@ -47,10 +54,10 @@ def align(
 ) -> None:
     """Link the words of each pair, as `i-j` with the English word second."""
     from corpus.links import format_links, swap_links
-    from experiment.cache import Cache
     from experiment.text.data import located_parts
     from experiment.text.sources import read_pairs
     from lexicon.alignment import align
+    from runtime.cache import Cache
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
     foreign, english = corpus.tokenisers
@@ -72,7 +79,7 @@ def build(
     context: Context,
     files: Corpus,
     out: Annotated[Path, Option(help="A new folder for the lexicon.")],
-    language: Language = None,
+    language: LanguageOption = None,
     rules: Annotated[str, Option(help="The rules whose markers get particles.")] = "head-final",
     pairs: Annotated[int | None, Option(min=1, help="Use only so many real pairs.")] = None,
     dictionary: Annotated[
@@ -82,19 +89,19 @@ def build(
         Path | None, Option(help="A lexicon.toml with edits, dictionaries and embeddings.")
     ] = None,
     columns: Columns = None,
-    sheet: Sheet = None,
+    sheet: SheetOption = None,
     header: Header = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Build the layered lexicon of a corpus."""
     from corpus.files import new_folder
-    from corpus.workers import available_cores
-    from experiment.cache import Cache
     from experiment.config import Experiment
     from experiment.settings import read_settings, validated
     from experiment.stages.lexicons import Dictionary, LexiconSettings
-    from experiment.survey import built_lexicon
+    from runtime.cache import Cache
+    from runtime.workers import available_cores
+    from workbench.lexicon_report import built_lexicon
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
     given = read_settings(settings, LexiconSettings) if settings else LexiconSettings()
@@ -110,7 +117,7 @@ def build(
 
 @lexicon.command()
 def coverage(
-    file: Source,
+    file: TextOrTrees,
     folder: Folder,
     rules: Rules = "head-final",
     missing: Annotated[int, Option(min=0, help="How many missing words to list.")] = 20,
@@ -156,7 +163,7 @@ def export(
 
 @commands.command()
 def augment(
-    file: Source,
+    file: TextOrTrees,
     folder: Folder,
     rules: Rules = "head-final",
     tokenized: Tokenized = False,

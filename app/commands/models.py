@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from app.commands.corpus_options import Columns, Corpus, Language, Sheet, corpus_from
+from app.commands.corpus_options import Columns, Corpus, LanguageOption, SheetOption, corpus_from
 from app.commands.options import Cores, Encoding, OutFile, Tokenized
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
@@ -22,7 +22,7 @@ def train(
     context: Context,
     files: Corpus,
     out: Annotated[Path, Option(help="A new folder for the model.")],
-    language: Language = None,
+    language: LanguageOption = None,
     dev: Annotated[
         TwoFiles, Option(help="Pairs to validate on. [default: some of the corpus, set aside]")
     ] = None,
@@ -41,15 +41,15 @@ def train(
     seed: int = 1,
     cores: Cores = None,
     columns: Columns = None,
-    sheet: Sheet = None,
+    sheet: SheetOption = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Train a translation model. If it is stopped, the same command resumes."""
-    from corpus.workers import available_cores
-    from experiment.cache import Cache
     from experiment.translating.single_model import settings_from, train_single_model
     from nmt.curve import best_point
+    from runtime.cache import Cache
+    from runtime.workers import available_cores
 
     wishes = {
         "data": corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj),

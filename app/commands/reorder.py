@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from app.commands import rule_scores, rules
 from app.commands.options import Encoding, OutFile, Tokenized
-from app.commands.tree_options import ParserName, RulesOption, Source, Workers
+from app.commands.tree_options import ParserName, RulesOption, TextOrTrees, Workers
 from app.console import note, print_lines, progress_display
 from corpus.errors import InputError
 
@@ -21,7 +21,7 @@ commands.add_typer(_rule_commands, name="rules")
 
 @commands.command()
 def reorder(
-    file: Source,
+    file: TextOrTrees,
     rules: RulesOption,
     tokenized: Tokenized = False,
     output: Annotated[
@@ -55,7 +55,7 @@ def reorder(
 
 @commands.command()
 def parse(
-    file: Source,
+    file: TextOrTrees,
     to: Annotated[
         Literal["conllu", "bracketed", "stored"] | None,
         Option(
@@ -84,7 +84,7 @@ def parse(
 @commands.command()
 def search(
     pattern: Annotated[str, Argument(help="As after `at` in a rule: 'VB* with dative with dobj'.")],
-    file: Source,
+    file: TextOrTrees,
     tokenized: Tokenized = False,
     parser: ParserName = None,
     workers: Workers = None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Context, Option, Typer
 
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
-from app.commands.tree_options import ParserName, RulesArgument, Source, Workers
+from app.commands.tree_options import ParserName, RulesArgument, TextOrTrees, Workers
 from app.console import note, print_lines, print_table, progress_display
 from corpus.progress import Progress
 
@@ -37,7 +37,7 @@ CorpusName = Annotated[
 def score(
     context: Context,
     rules: RulesArgument,
-    file: Source,
+    file: TextOrTrees,
     links: LinksFile = None,
     target: TargetFile = None,
     language: TargetLanguage = None,
@@ -70,7 +70,7 @@ def score(
 @commands.command()
 def learn(
     context: Context,
-    file: Source,
+    file: TextOrTrees,
     links: LinksFile = None,
     target: TargetFile = None,
     language: TargetLanguage = None,
@@ -112,10 +112,10 @@ def _scored(
     corpus: str | None,
     progress: Progress,
 ) -> "Score":
-    from corpus.workers import available_cores
-    from experiment.cache import Cache
-    from experiment.studio.scoring import score_files
     from reorder.scoring.evidence import Evidence
+    from runtime.cache import Cache
+    from runtime.workers import available_cores
+    from workbench.studio.scoring import score_files
 
     cache = Cache(progress=progress, cores=reading.workers or available_cores())
     evidence = Evidence(links, target, language)

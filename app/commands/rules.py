@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Context, Exit, Option, Typer
 
 from app.commands.options import Encoding, Tokenized
-from app.commands.tree_options import OptionalSource, ParserName, RulesArgument, Workers
+from app.commands.tree_options import OptionalTextOrTrees, ParserName, RulesArgument, Workers
 from app.console import note, print_lines, progress_display
 
 commands = Typer()
@@ -55,7 +55,7 @@ def labels(
 @commands.command()
 def check(
     rules: RulesArgument,
-    file: OptionalSource = None,
+    file: OptionalTextOrTrees = None,
     tokenized: Tokenized = False,
     parser: ParserName = None,
     workers: Workers = None,

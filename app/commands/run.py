@@ -15,8 +15,8 @@ commands = Typer()
 
 Out = Annotated[Path, Option(help="The folder for results.json, translations and models.")]
 ExperimentName = Annotated[str, Argument(help="A TOML file, or a shipped name such as tanaka-3k.")]
-Split = Annotated[Literal["dev", "test"], Option("--set", help="Whose scores to print.")]
-Cluster = Annotated[
+SetOption = Annotated[Literal["dev", "test"], Option("--set", help="Whose scores to print.")]
+ClusterOption = Annotated[
     str | None,
     Option(
         metavar="ADDRESS_OR_FILE", help="A Dask scheduler's address, or a TOML file of Slurm jobs."
@@ -25,7 +25,9 @@ Cluster = Annotated[
 
 
 @commands.command()
-def demo(out: Out, cores: Cores = None, cluster: Cluster = None, split: Split = "dev") -> None:
+def demo(
+    out: Out, cores: Cores = None, cluster: ClusterOption = None, split: SetOption = "dev"
+) -> None:
     """Train and compare three systems on the built-in sample."""
     run("demo", out, cores, cluster, split)
 
@@ -35,8 +37,8 @@ def run(
     experiment: ExperimentName,
     out: Out,
     cores: Cores = None,
-    cluster: Cluster = None,
-    split: Split = "dev",
+    cluster: ClusterOption = None,
+    split: SetOption = "dev",
 ) -> None:
     """Train and score the systems of an experiment. A stopped run resumes."""
     from corpus.sample.pairs import LABEL
@@ -68,11 +70,11 @@ def print_scores(folder: Path, split: str = "dev") -> None:
 def estimate_time(experiment: ExperimentName, cores: Cores = None, json: AsJson = False) -> None:
     """Name an experiment's problems, or else say how long it would take on this machine."""
     from app.job_text import describe_estimate, estimate_rows
-    from corpus.workers import available_cores
-    from experiment.cache import Cache
     from experiment.config import load_experiment
     from experiment.forecast.checks import check_settings
     from experiment.forecast.estimate import estimate
+    from runtime.cache import Cache
+    from runtime.workers import available_cores
 
     settings = load_experiment(experiment)
     check_settings(settings)

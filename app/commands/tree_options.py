@@ -11,8 +11,8 @@ _FILE = (
 )
 _RULES = "A shipped rule set (see `rules list`) or a file."
 
-Source = Annotated[Path, Argument(metavar="FILE", help=_FILE)]
-OptionalSource = Annotated[Path | None, Argument(metavar="[FILE]", help=_FILE)]
+TextOrTrees = Annotated[Path, Argument(metavar="FILE", help=_FILE)]
+OptionalTextOrTrees = Annotated[Path | None, Argument(metavar="[FILE]", help=_FILE)]
 RulesOption = Annotated[str, Option(metavar="NAME_OR_FILE", help=_RULES)]
 RulesArgument = Annotated[str, Argument(metavar="RULES", help=_RULES)]
 ParserName = Annotated[

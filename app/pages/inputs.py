@@ -15,10 +15,10 @@ from corpus.tables.columns import choose_columns
 from corpus.tables.sentences import read_sentences
 from corpus.tables.table import Table
 from corpus.text import WORKBOOKS, format_of, read_whole
-from experiment.cache import fingerprint
 from experiment.text.sources import TableSettings
-from experiment.workspace.uploads import keep_upload
 from reorder.formats.files import read_trees, tree_format
+from runtime.cache import fingerprint
+from workbench.uploads import keep_upload
 
 ENCODINGS = (
     "utf-8", "utf-16", "shift_jis", "euc-jp", "euc-kr", "gb18030",

@@ -12,8 +12,8 @@ from app.pages.text import alert, literal
 from corpus.errors import InputError
 from corpus.files import explained
 from corpus.progress import Note, Progress, Step
-from experiment.workspace import uploads
 from experiment.workspace.folder import Workspace
+from workbench import uploads
 
 if TYPE_CHECKING:
     from experiment.text.data import Data
@@ -97,7 +97,7 @@ def gone(label: str, name: str) -> InputError:
 
 
 def choose_corpus(**settings: Any) -> tuple[str, "Data"]:
-    from experiment.text.corpora import corpus_files, load_corpus
+    from experiment.workspace.corpora import corpus_files, load_corpus
 
     name = choose("Corpus", list(corpus_files(workspace())), "corpus", **settings)
     return name, load_corpus(name, workspace())
@@ -105,7 +105,7 @@ def choose_corpus(**settings: Any) -> tuple[str, "Data"]:
 
 def choose_rules(**settings: Any) -> tuple[str, Path | str]:
     """A saved or shipped rule set: its name, and what `load_rules` takes for it."""
-    from experiment.studio.rulebook import rule_sources
+    from experiment.workspace.rule_sets import rule_sources
 
     sources = rule_sources(workspace())
     names = sorted(sources, key=lambda name: (isinstance(sources[name], str), name != "head-final"))

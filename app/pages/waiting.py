@@ -12,11 +12,11 @@ from app.pages.text import alert, literal, plain
 from corpus.datasets import fetch
 from experiment.config import Experiment
 from experiment.jobs.job import ALIVE, Job
-from experiment.jobs.previews import preview_job
 from experiment.settings import validated
 from experiment.text.data import Data
 from experiment.text.needs import needs, obstacles
 from experiment.text.prepared import PreparedCorpus
+from workbench.previews import preview_job
 
 SUBSAMPLES = (3_000, 6_000, 10_000, 20_000)
 
@@ -112,7 +112,7 @@ def show_stopped(job: Job) -> None:
         alert(without_folders(job.cause()))
     if printed := job.output():
         plain(printed[-2000:])
-    st.button("Try again", key=f"again {job.task}", on_click=job.start)
+    st.button("Try again", key=f"again {job.run.name}", on_click=job.start)
 
 
 @st.fragment(run_every=1)

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from html import escape
 
-from app.report.summary import Row
-from app.report.tables import Cell, Table
+from app.report.summary import CsvRow
+from app.report.tables import ScoreTable, TableCell
 from eval.comparison import Comparison
 from eval.metrics import METRICS
 
@@ -29,7 +29,7 @@ _OTHER_SCRIPT_MACRO = (
 )
 
 
-def as_html(table: Table, colours: Mapping[str, str]) -> str:
+def as_html(table: ScoreTable, colours: Mapping[str, str]) -> str:
     """With a system's colour before its name."""
     # Asides have a column of their own, so that the figures line up whatever stands after them.
     split = [n > 0 and any(row[n].aside for row in table.rows) for n in range(len(table.header))]
@@ -59,7 +59,7 @@ def signatures_html(signatures: Mapping[str, str]) -> str:
     return f'<p class="signatures">{"<br>".join(lines)}</p>'
 
 
-def as_latex(tables: Iterable[Table], comparison: Comparison) -> str:
+def as_latex(tables: Iterable[ScoreTable], comparison: Comparison) -> str:
     head = [r"% Needs \usepackage{booktabs,graphicx}."]
     head += [f"% {' '.join(note.split())}" for note in comparison.notes]
     head += [f"% {metric}: {signature}" for metric, signature in comparison.signatures.items()]
@@ -74,7 +74,7 @@ def as_latex(tables: Iterable[Table], comparison: Comparison) -> str:
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
             r"\toprule",
-            _latex_row(map(Cell, table.header)),
+            _latex_row(map(TableCell, table.header)),
             r"\midrule",
             *map(_latex_row, table.rows),
             r"\bottomrule",
@@ -92,7 +92,7 @@ def as_latex(tables: Iterable[Table], comparison: Comparison) -> str:
     return "\n".join([*head, body, ""])
 
 
-def as_csv(rows: Iterable[Row]) -> str:
+def as_csv(rows: Iterable[CsvRow]) -> str:
     """With the byte-order mark that Excel needs, and an apostrophe before any likely formula."""
     text = io.StringIO()
     csv.writer(text).writerows([_no_formula(cell) for cell in row] for row in rows)
@@ -104,7 +104,7 @@ def _no_formula(cell: str | float | None) -> str | float | None:
     return f"'{cell}" if risky else cell
 
 
-def _html_cell(cell: Cell, split: bool) -> str:
+def _html_cell(cell: TableCell, split: bool) -> str:
     text = f"<b>{escape(cell.text)}</b>" if cell.bold else escape(cell.text)
     return f"<td>{text}</td>" + f'<td class="aside">{escape(cell.aside)}</td>' * split
 
@@ -114,8 +114,8 @@ def _latex(text: str) -> str:
     return _MINUS.sub("$-$", composed.translate(_LATEX))
 
 
-def _latex_row(cells: Iterable[Cell]) -> str:
-    def typeset(cell: Cell) -> str:
+def _latex_row(cells: Iterable[TableCell]) -> str:
+    def typeset(cell: TableCell) -> str:
         text = _latex(cell.text)
         aside = rf" {{\scriptsize {_latex(cell.aside)}}}" if cell.aside else ""
         return (rf"\textbf{{{text}}}" if cell.bold else text) + aside

@@ -11,7 +11,7 @@ from eval.estimates import Estimates
 from eval.metrics import QUALITY_METRICS
 from eval.vocabulary import MEASURES, by_frequency
 
-Row = list[str | float | None]
+CsvRow = list[str | float | None]
 
 
 def as_json(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> dict[str, Any]:
@@ -44,7 +44,7 @@ def as_json(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> dict[s
     }
 
 
-def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[Row]:
+def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[CsvRow]:
     """One row for each group of sentences, system and metric, after a row of headings."""
     yield [
         *("grouping", "bucket", "sentences", "system", "metric", "score", "low", "high", "seed_sd"),
@@ -71,7 +71,7 @@ def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Ite
                 yield [title, label, count, name, metric, *cells, signatures[metric], over_seeds]
 
 
-def sentence_rows(comparison: Comparison) -> Iterator[Row]:
+def sentence_rows(comparison: Comparison) -> Iterator[CsvRow]:
     """One row for each sentence, with every system's translation and scores."""
     sample = comparison.sample
     columns: list[tuple[str, Any]] = [("line", range(1, len(sample) + 1))]

@@ -15,7 +15,7 @@ from eval.vocabulary import by_frequency
 
 
 @dataclass(frozen=True)
-class Cell:
+class TableCell:
     text: str
     aside: str = ""
     """In smaller type: an interval, the spread over seeds, or a caveat on a system."""
@@ -23,20 +23,20 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class ScoreTable:
     title: str
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[TableCell]]
     """The first cell of a row names it."""
     caption: str = ""
 
 
-def scores(comparison: Comparison) -> Table:
+def scores(comparison: Comparison) -> ScoreTable:
     columns = []
     for metric, estimates in comparison.overall.items():
         cells = _column(metric, estimates)
         columns.append([
-            Cell(cell.text, f"{cell.aside} {_interval(metric, each)}".strip(), cell.bold)
+            TableCell(cell.text, f"{cell.aside} {_interval(metric, each)}".strip(), cell.bold)
             for cell, each in zip(cells, estimates, strict=True)
         ])  # fmt: skip
     size, name = len(comparison.sample), comparison.sample.name
@@ -45,38 +45,43 @@ def scores(comparison: Comparison) -> Table:
         caption += f" Trained systems had {comparison.pairs:,} real pairs."
     caption += _seeds(columns)
     header = ["System", *(METRICS[metric].label for metric in comparison.metrics)]
-    return Table("Scores", header, _rows(comparison.systems, columns), caption)
+    return ScoreTable("Scores", header, _rows(comparison.systems, columns), caption)
 
 
-def by_amount(comparison: Comparison, metric: str) -> Table:
+def by_amount(comparison: Comparison, metric: str) -> ScoreTable:
     columns = [_column(metric, each) for each in comparison.by_amount(metric).values()]
     header = ["System", *(f"{pairs:,}" for pairs in comparison.amounts)]
     caption = f"Columns give the number of real sentence pairs.{_seeds(columns)}"
     title = f"{METRICS[metric].label} by amount of real data"
-    return Table(title, header, _rows(comparison.systems, columns), caption)
+    return ScoreTable(title, header, _rows(comparison.systems, columns), caption)
 
 
-def by_bucket(comparison: Comparison, buckets: Buckets, metric: str) -> Table:
+def by_bucket(comparison: Comparison, buckets: Buckets, metric: str) -> ScoreTable:
     columns = [_column(metric, each[metric]) for each in comparison.by_bucket(buckets)]
     counts = [f"{len(buckets.members(n)):,}" for n in range(len(columns))]
-    rows = [*_rows(comparison.systems, columns), [Cell(text) for text in ("Sentences", *counts)]]
+    rows = [
+        *_rows(comparison.systems, columns),
+        [TableCell(text) for text in ("Sentences", *counts)],
+    ]
     title = f"{METRICS[metric].label} by {buckets.title.lower()}"
-    return Table(title, ["System", *buckets.typeset], rows, f"{buckets.meaning}.{_seeds(columns)}")
+    return ScoreTable(
+        title, ["System", *buckets.typeset], rows, f"{buckets.meaning}.{_seeds(columns)}"
+    )
 
 
-def word_accuracy(comparison: Comparison) -> Table:
+def word_accuracy(comparison: Comparison) -> ScoreTable:
     shown = (
-        [Cell("–" if isnan(value) else f"{value:.1f}") for value in accuracy["F1"]]
+        [TableCell("–" if isnan(value) else f"{value:.1f}") for value in accuracy["F1"]]
         for accuracy in comparison.word_accuracy
     )
     rows = _rows(comparison.systems, list(zip(*shown, strict=True)))
     counts = [f"{count:,.0f}" for count in comparison.word_accuracy[0]["words"]]
-    rows.append([Cell(text) for text in ("Words", *counts)])
+    rows.append([TableCell(text) for text in ("Words", *counts)])
     title = f"Word F1 by frequency in {comparison.sample.frequencies_from}"
-    return Table(title, ["System", *by_frequency([], {}).typeset], rows)
+    return ScoreTable(title, ["System", *by_frequency([], {}).typeset], rows)
 
 
-def significance(comparison: Comparison, metric: str) -> Table:
+def significance(comparison: Comparison, metric: str) -> ScoreTable:
     seeded = any(len(system.outputs) > 1 for system in comparison.systems)
     rows = []
     for system, contrast in zip(comparison.systems[1:], comparison.contrasts(), strict=True):
@@ -85,9 +90,9 @@ def significance(comparison: Comparison, metric: str) -> Table:
         signs = f"{each.signs.better:,} / {each.signs.worse:,} / {each.signs.equal:,}"
         tests = [each.bootstrap_p, each.randomisation_p, *[each.seeds_p] * seeded]
         rows.append([
-            Cell(system.name, system.caveat),
-            Cell(gain, _interval(metric, each.estimate, signed=True), real),
-            *map(Cell, [*map(show_p, tests), signs, show_p(each.signs.p)]),
+            TableCell(system.name, system.caveat),
+            TableCell(gain, _interval(metric, each.estimate, signed=True), real),
+            *map(TableCell, [*map(show_p, tests), signs, show_p(each.signs.p)]),
         ])  # fmt: skip
     header = ["System", "Difference", "Bootstrap p", "Randomisation p", *["Seeds p"] * seeded]
     agreeing = "both, and the test over seeds," if seeded else "both, on one seed of each system,"
@@ -96,51 +101,51 @@ def significance(comparison: Comparison, metric: str) -> Table:
         f"* {agreeing} give a two-sided p < {LEVEL}."
     )
     title = f"{METRICS[metric].label} against {comparison.labels[0]}"
-    return Table(title, [*header, "Better / worse / equal", "Sign test p"], rows, caption)
+    return ScoreTable(title, [*header, "Better / worse / equal", "Sign test p"], rows, caption)
 
 
-def all_pairs(comparison: Comparison, metric: str) -> Table:
-    def cell(own: Estimate, base: Estimate, flattered: bool) -> Cell:
+def all_pairs(comparison: Comparison, metric: str) -> ScoreTable:
+    def cell(own: Estimate, base: Estimate, flattered: bool) -> TableCell:
         gain = own - base
         low, high = gain.interval
         chance = flattered or seeds_p(gain.value, gain.resampled, own.seeds, base.seeds) >= LEVEL
         text = METRICS[metric].show(gain.value, signed=True)
-        return Cell(
+        return TableCell(
             text, _interval(metric, gain, signed=True), (low > 0 or high < 0) and not chance
         )
 
     estimates, systems = comparison.overall[metric], comparison.systems
     columns = [
-        [Cell("") if own is base else cell(own, base, system.flattered) for own in estimates]
+        [TableCell("") if own is base else cell(own, base, system.flattered) for own in estimates]
         for base, system in zip(estimates, systems, strict=True)
     ]
     title = f"{METRICS[metric].label} of each row minus each column"
     caption = "Paired 95% bootstrap intervals; bold where they leave out 0 and any seeds agree."
-    return Table(title, ["System", *comparison.labels], _rows(systems, columns), caption)
+    return ScoreTable(title, ["System", *comparison.labels], _rows(systems, columns), caption)
 
 
-def change(comparison: Comparison) -> Table:
+def change(comparison: Comparison) -> ScoreTable:
     """Two systems' scores, and the second's gain."""
     overall = comparison.overall
     rows = _rows(comparison.systems, [_column(metric, each) for metric, each in overall.items()])
     gains = (METRICS[m].show((each[1] - each[0]).value, signed=True) for m, each in overall.items())
-    rows.append([Cell(text) for text in ("Change", *gains)])
+    rows.append([TableCell(text) for text in ("Change", *gains)])
     header = ["System", *(METRICS[metric].label for metric in overall)]
-    return Table(f"Scores on {comparison.sample.name}", header, rows)
+    return ScoreTable(f"Scores on {comparison.sample.name}", header, rows)
 
 
-def words_won(comparison: Comparison, winner: int, loser: int, most: int = 10) -> Table:
+def words_won(comparison: Comparison, winner: int, loser: int, most: int = 10) -> ScoreTable:
     """The reference words that one system gets most often where the other does not."""
     counts = [comparison.systems[n].outputs[0].word_counts.matches() for n in (winner, loser)]
     rows = [
-        [Cell(word), *(Cell(f"{each[word]:,}") for each in counts)]
+        [TableCell(word), *(TableCell(f"{each[word]:,}") for each in counts)]
         for word, _ in (counts[0] - counts[1]).most_common(most)
     ]
     names = [comparison.labels[n] for n in (winner, loser)]
-    return Table(f"Words won by {names[0]}", ["Word", *names], rows, "Times matched.")
+    return ScoreTable(f"Words won by {names[0]}", ["Word", *names], rows, "Times matched.")
 
 
-def all_tables(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[Table]:
+def all_tables(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[ScoreTable]:
     metrics = comparison.quality_metrics
     yield scores(comparison)
     if len(comparison.amounts) > 1:
@@ -160,19 +165,19 @@ def show_p(p: float) -> str:
     return f"{p:.0e}".replace("e-0", "e-") if p < 0.00005 else f"{p:.{4 if p < 0.0005 else 3}f}"
 
 
-def _column(metric: str, estimates: Sequence[Estimate]) -> list[Cell]:
+def _column(metric: str, estimates: Sequence[Estimate]) -> list[TableCell]:
     """The systems' scores, with the best in bold."""
     show = METRICS[metric].show
     values = [each.value for each in estimates if not isnan(each.value)]
     best = show(max(values)) if len(values) > 1 and metric != "length_ratio" else None
     return [
-        Cell(text, "" if isnan(each.spread) else f"±{show(each.spread)}", text == best)
+        TableCell(text, "" if isnan(each.spread) else f"±{show(each.spread)}", text == best)
         for each in estimates
         for text in [show(each.value)]
     ]
 
 
-def _seeds(columns: Sequence[Sequence[Cell]]) -> str:
+def _seeds(columns: Sequence[Sequence[TableCell]]) -> str:
     spread = any("±" in cell.aside for column in columns for cell in column)
     return " Mean ± standard deviation over seeds." if spread else ""
 
@@ -182,10 +187,12 @@ def _interval(metric: str, estimate: Estimate, *, signed: bool = False) -> str:
     return f"[{bounds[0]}, {bounds[1]}]" if len(estimate.resampled) else ""
 
 
-def _rows(systems: Sequence[System], columns: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+def _rows(
+    systems: Sequence[System], columns: Sequence[Sequence[TableCell]]
+) -> list[list[TableCell]]:
     """A flattered score is marked, and never stands out as the best."""
     return [
-        [Cell(system.name, system.caveat)]
+        [TableCell(system.name, system.caveat)]
         + [replace(cell, bold=False) if system.flattered else cell for cell in cells]
         for system, *cells in zip(systems, *columns, strict=True)
     ]

@@ -16,8 +16,8 @@ def _workspace():
 
 
 def _corpus(name):
-    from experiment.cache import Cache
-    from experiment.text.corpora import load_corpus
+    from experiment.workspace.corpora import load_corpus
+    from runtime.cache import Cache
 
     return Cache(), load_corpus(name, _workspace())
 
@@ -48,13 +48,13 @@ def _comparison():
 
 
 def check(out):
-    from experiment.text.inspection import health_of
+    from workbench.corpora.inspection import health_of
 
     health_of(*_corpus("table"))
 
 
 def split(out, corpus="table"):
-    from experiment.text.export import split_files
+    from workbench.corpora.export import split_files
 
     split_files(*_corpus(corpus))
 
@@ -119,7 +119,7 @@ def align(out):
 
 def lexicon(out):
     from experiment.config import Experiment
-    from experiment.survey import built_lexicon
+    from workbench.lexicon_report import built_lexicon
 
     cache, data = _corpus("pairs")
     built_lexicon(cache, Experiment(data=data))
@@ -195,9 +195,9 @@ def report(out):
 
 
 def changes(out):
-    from experiment.comparing.changes import changes
-    from experiment.comparing.lineup import compare_runs, trained_systems
+    from experiment.comparing.across_runs import compare_runs, trained_systems
     from experiment.comparing.runs import finished_runs, open_run
+    from workbench.comparisons.changes import changes
 
     workspace = _workspace()
     two = [open_run(workspace.path("runs", name)) for name in finished_runs(workspace)[:2]]

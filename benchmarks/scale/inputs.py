@@ -15,21 +15,21 @@ from corpus.files import write_lines, write_text
 from corpus.links import format_links, swap_links
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
-from experiment.cache import Cache
 from experiment.comparing.files import compare_files
-from experiment.comparing.uploads import save_comparison
 from experiment.config import load_experiment
 from experiment.run import run_experiment
 from experiment.stages.trees import TREES, parse_in_shards
-from experiment.text.corpora import load_corpus
 from experiment.text.data import prepared
 from experiment.text.prepared import read_tokens
+from experiment.workspace.corpora import load_corpus
 from experiment.workspace.folder import Workspace
 from lexicon.embeddings.training import train_vectors
 from lexicon.embeddings.vectors import Vectors, write_vectors
 from lexicon.order_links import order_links
 from reorder.parsers.parse import DEFAULT_PARSER, find_parser
+from runtime.cache import Cache
 from scale.features import SCALES, SIZES
+from workbench.comparisons.uploads import save_comparison
 
 OUTPUTS = ("ted.ref.eng", "ted.sys1.eng", "ted.sys2.eng")
 RAW = 'source_language = "ja"\n'

@@ -13,9 +13,9 @@ from eval.comparison import Sample
 from eval.ngrams import Floats
 from eval.order import kendall_tau, word_places
 from eval.texts import Text
-from experiment.cache import Cache, Work, one_file, stage
 from lexicon.alignment import Pair
 from lexicon.order_links import order_links
+from runtime.cache import Cache, Work, one_file, stage
 
 ENOUGH_PAIRS = 10_000
 

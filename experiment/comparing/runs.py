@@ -15,7 +15,7 @@ from corpus.text import read_lines
 from eval.comparison import Sample
 from eval.systems import Output, System
 from eval.texts import Scoring, Text
-from experiment.results import RESULTS, SETTINGS, Cell, Training, is_run, read_results
+from experiment.results import RESULTS, SETTINGS, Cell, TrainingData, is_run, read_results
 from experiment.workspace.folder import Workspace
 from nmt.curve import Point, read_curve
 
@@ -34,7 +34,7 @@ class Run:
         self._samples: dict[tuple[str, int], Sample] = {}
         self._outputs: dict[str, Output] = {}
 
-    def training(self, pairs: int | None = None) -> Training:
+    def training(self, pairs: int | None = None) -> TrainingData:
         """The data with this many real pairs if the run has it, or else its first."""
         every = self.results.training
         return next((each for each in every if each.pairs == pairs), every[0])
@@ -64,8 +64,8 @@ class Run:
     def studio_choices(self, workspace: Workspace) -> dict[str, str] | None:
         """The workspace's names for this run's corpus and rules, or None if it lacks either."""
         from experiment.config import load_experiment  # slow, and only pages ask
-        from experiment.studio.rulebook import rule_sources
-        from experiment.text.corpora import corpus_name
+        from experiment.workspace.corpora import corpus_name
+        from experiment.workspace.rule_sets import rule_sources
 
         rules = next((cell.rules for cell in self.results.runs if cell.rules), None)
         with suppress(InputError):

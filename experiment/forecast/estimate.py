@@ -4,8 +4,6 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from corpus.gpus import usable_gpus
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.forecast.speed import engine_speed, seconds_a_word
 from experiment.forecast.workload import Workload, amount_in, workload
@@ -14,6 +12,8 @@ from experiment.systems import SYSTEMS
 from nmt.engine import Amount, Cost
 from nmt.engines import ENGINES
 from reorder.parsers.choice import find_parser
+from runtime.cache import Cache
+from runtime.gpus import usable_gpus
 
 STARTING_AND_SCORING, EMBEDDINGS = 8.0, 30.0
 """Seconds that are not worth measuring."""
@@ -23,7 +23,7 @@ TOKENS_FOR_TWO_CORES = 40_000
 
 
 @dataclass(frozen=True)
-class Estimate:
+class TimeEstimate:
     seconds: float
     cores: int
     gpus: int
@@ -35,7 +35,7 @@ class Estimate:
     """Training usually stops early, so this is the most that it takes."""
 
 
-def estimate(cache: Cache, experiment: Experiment) -> Estimate:
+def estimate(cache: Cache, experiment: Experiment) -> TimeEstimate:
     """For the cache's cores. It reads the text and measures the machine, if that is not cached."""
     loads = [(plan, workload(plan)) for plan in plan_grid(cache, experiment)]
     cells = {plan.label: _seconds(cache, plan, work) for plan, work in loads}
@@ -48,7 +48,7 @@ def estimate(cache: Cache, experiment: Experiment) -> Estimate:
     once = STARTING_AND_SCORING + EMBEDDINGS * any(work.embeddings for _, work in loads)
     seconds = once + parsing / cache.cores + _side_by_side(tasks, workers)
     is_limit = bool(loads) and experiment.model.preset == "paper"
-    return Estimate(seconds, cache.cores, gpus, parsing, cells, is_limit)
+    return TimeEstimate(seconds, cache.cores, gpus, parsing, cells, is_limit)
 
 
 def _seconds(cache: Cache, plan: Plan, work: Workload) -> float:

@@ -10,11 +10,11 @@ from pathlib import Path
 from corpus.files import write_text
 from corpus.progress import Step, track
 from corpus.sample.pairs import written_pairs
-from experiment.cache import Cache, Work, one_file, stage
 from nmt.engines import ENGINES
 from nmt.settings import Settings
 from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
+from runtime.cache import Cache, Work, one_file, stage
 
 
 def engine_speed(

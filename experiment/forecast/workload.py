@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-from experiment.cache import NotCachedError
 from experiment.grid import Plan
 from experiment.pipeline import Pipeline
 from experiment.stages.augmentation import PseudoSource
@@ -18,6 +17,7 @@ from experiment.systems import SYSTEMS
 from experiment.text.prepared import Bitext, SideText, read_tokens
 from nmt.engine import Amount
 from nmt.engines import PHRASE_BASED
+from runtime.cache import NotCachedError
 
 T = TypeVar("T")
 

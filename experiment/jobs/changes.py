@@ -7,9 +7,9 @@ from typing import Any
 from corpus.errors import InputError
 from experiment.config import Experiment
 from experiment.settings import validated
-from experiment.studio.rulebook import rule_sources
-from experiment.text.corpora import load_corpus
+from experiment.workspace.corpora import load_corpus
 from experiment.workspace.folder import Workspace
+from experiment.workspace.rule_sets import rule_sources
 from experiment.workspace.user_lexicon import lexicon_settings
 
 

@@ -105,7 +105,7 @@ class History:
 
 
 @dataclass
-class _Reader:
+class _Cursor:
     history: History = field(default_factory=History)
     offset: int = 0
 
@@ -153,6 +153,6 @@ def _parsed(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
 
 
 @lru_cache(maxsize=32)
-def _reader(_events: Path, _first_line: bytes) -> _Reader:
+def _reader(_events: Path, _first_line: bytes) -> _Cursor:
     """The first line holds a time, which tells a job from an earlier one of the same name."""
-    return _Reader()
+    return _Cursor()

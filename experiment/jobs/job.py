@@ -14,8 +14,8 @@ from filelock import FileLock
 
 from corpus.files import write_text
 from experiment.jobs.history import History, read_ending, read_history
-from experiment.locks import is_held
 from experiment.results import RESULTS, SETTINGS
+from runtime.locks import is_held
 
 State = Literal["queued", "running", "finished", "cancelled", "failed", "dead"]
 ALIVE = ("running", "queued")
@@ -23,7 +23,7 @@ ALIVE = ("running", "queued")
 PROCESS = "experiment.jobs.process"
 PREVIEWS = "previews"
 """The cache's folder for the jobs that are not runs."""
-File = Literal[
+JobFile = Literal[
     "request",
     "placement.json",
     "events.jsonl",
@@ -35,7 +35,7 @@ File = Literal[
     "token",
     "original",
 ]
-FILES = get_args(File)
+FILES = get_args(JobFile)
 """All that a job keeps in its run's `job/`."""
 LONGEST_OUTPUT = 20_000
 _LAST_WORDS = ("Fatal Python error", "Windows fatal exception", "terminate called")
@@ -54,8 +54,8 @@ class Job:
     """The job that fills one run's folder from the `experiment.toml` in it."""
 
     run: Path
-    task: str = "run"
-    """Or one of `experiment.jobs.previews.TASKS`."""
+    task: str = "experiment.jobs.running:run_in_turn"
+    """The function that its process calls, with the job and its `Recorder`."""
 
     @property
     def events(self) -> Path:
@@ -76,7 +76,7 @@ class Job:
             placement = replace(placement, cluster=str(Path(cluster).expanduser().resolve()))
         write_text(self.file("placement.json"), json.dumps(asdict(placement)))
 
-    def file(self, name: File) -> Path:
+    def file(self, name: JobFile) -> Path:
         return self.run / "job" / name
 
     def start(self) -> None:

@@ -7,7 +7,6 @@ from filelock import FileLock
 from corpus.errors import InputError
 from corpus.files import new_folder, write_text
 from corpus.progress import Progress, silent
-from experiment.cache import Cache, fingerprint
 from experiment.config import Experiment
 from experiment.forecast.checks import check_with_text
 from experiment.jobs.inputs import copy_inputs, editable, on_copies
@@ -17,6 +16,7 @@ from experiment.results import SETTINGS, is_run
 from experiment.run_files import record_of, write_record
 from experiment.settings import format_settings
 from experiment.workspace.folder import Workspace, name_from
+from runtime.cache import Cache, fingerprint
 
 _ANYWHERE = Placement()
 

@@ -4,7 +4,7 @@ import secrets
 from pathlib import Path
 
 from corpus.files import write_text
-from experiment.jobs.job import File, Job
+from experiment.jobs.job import Job, JobFile
 
 
 def mark_as_clone(clone: Job, original: Job) -> None:
@@ -21,5 +21,5 @@ def original_of(run: Path) -> Path | None:
     return next((other for other in beside if _read(Job(other), "token") == token), None)
 
 
-def _read(job: Job, name: File) -> str | None:
+def _read(job: Job, name: JobFile) -> str | None:
     return job.file(name).read_text() if job.file(name).exists() else None

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from corpus.errors import InputError, suggest
-from experiment.cache import default_root
-from experiment.claims import Claim, follow, release
 from experiment.jobs.job import Job, State
 from experiment.results import SETTINGS, is_run
 from experiment.run_files import own_parts
 from experiment.workspace import trash
 from experiment.workspace.folder import Workspace
+from runtime.cache import default_root
+from runtime.usage import Usage, follow, release
 
 
 def all_jobs(workspace: Workspace) -> list[Job]:
@@ -62,6 +62,6 @@ def label_of(job: Job) -> str:
 
 
 def _check_idle(job: Job) -> None:
-    in_terminal = Claim.of(default_root(), job.run).standing == "in use"
+    in_terminal = Usage.of(default_root(), job.run).standing == "in use"
     if in_terminal or (not job.is_finished and job.is_alive()):
         raise InputError(f"'{job.run.name}' is still running. Cancel it first.")

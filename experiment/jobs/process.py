@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from pathlib import Path
+from pkgutil import resolve_name
 from threading import Thread
 
 import psutil
@@ -36,7 +37,7 @@ def main(job: Job) -> None:
         Thread(target=_watch, args=[job, recorder], daemon=True).start()
         try:
             reserve.write_bytes(os.urandom(RESERVED_BYTES))  # room to say that the disk is full
-            _work(job, recorder)
+            resolve_name(job.task)(job, recorder)  # imported after the awaited first event
         except Exception as error:
             reserve.unlink(missing_ok=True)
             recorder.record("error", text=_describe(error)[:LONGEST_ERROR])
@@ -45,19 +46,6 @@ def main(job: Job) -> None:
         else:
             reserve.unlink(missing_ok=True)
             recorder.record("end", text="Finished")
-
-
-def _work(job: Job, recorder: Recorder) -> None:
-    # Imported late: whoever started the job is waiting for its first event.
-    if job.task == "run":
-        from experiment.jobs.running import run_in_turn
-
-        run_in_turn(job, recorder)
-    else:
-        from experiment.jobs.previews import make_preview
-
-        recorder.record("turn")
-        make_preview(job, recorder.progress)
 
 
 def _describe(error: Exception) -> str:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from corpus.workers import available_cores
-from experiment.cache import default_root
+from runtime.cache import default_root
+from runtime.workers import available_cores
 
 SECONDS_BETWEEN_TRIES = 0.3
 

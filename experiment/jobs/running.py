@@ -5,8 +5,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from corpus.gpus import usable_gpus
-from experiment.cache import Cache, NotCachedError
 from experiment.config import Experiment, load_experiment
 from experiment.forecast.estimate import estimate
 from experiment.jobs import queue
@@ -16,6 +14,8 @@ from experiment.results import SETTINGS
 from experiment.run import run_experiment
 from experiment.systems import SYSTEMS
 from nmt.engines import ENGINES
+from runtime.cache import Cache, NotCachedError
+from runtime.gpus import usable_gpus
 
 CORES_A_CELL = 2
 """One training gains little from more."""

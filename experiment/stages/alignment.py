@@ -7,12 +7,12 @@ from corpus.files import write_lines
 from corpus.languages import Language
 from corpus.links import Links, format_links, read_links, swap_links
 from corpus.text import read_lines
-from experiment.cache import Cache, Work, one_file, stage
 from experiment.text.prepared import Bitext, ParallelText, read_tokens, write_tokens
 from experiment.workspace.corrections import Corrections
 from lexicon import alignment
 from lexicon.morphology import Morphology
 from lexicon.segmentation import learn_morphology, links_to_morphs
+from runtime.cache import Cache, Work, one_file, stage
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def aligned_pairs(
     cache: Cache,
     text: ParallelText,
     corrections: Corrections,
-    aligner: alignment.Model,
+    aligner: alignment.Aligner,
     in_morphs: Language | None,
 ) -> AlignedPairs:
     """A person's links overrule the aligner's. Nothing here depends on rules or trees."""
@@ -54,7 +54,7 @@ def aligned_pairs(
 def align(
     work: Work[Path],
     bitext: Bitext,
-    model: alignment.Model,
+    model: alignment.Aligner,
     symmetrisation: alignment.Symmetrisation,
 ) -> None:
     """Links from the source to the target."""

@@ -11,10 +11,10 @@ from corpus.files import write_lines
 from corpus.progress import track
 from corpus.text import count_lines, read_lines
 from corpus.token import Token
-from experiment.cache import Cache, Work, stage
-from experiment.spread import spread
 from experiment.stages.lexicons import LexiconFolder
 from experiment.stages.trees import ReorderedText
+from runtime.cache import Cache, Work, stage
+from runtime.tasks import map_tasks
 
 EXAMPLES = 200
 SHARDS_PER_TASK = 10  # enough work to be worth starting a process for
@@ -49,7 +49,7 @@ def write_draws(
         lines = sum(map(count_lines, text.trees.shards))
         count = min(max(LINES_IN_ALL // lines, FEWEST_DRAWS), MOST_DRAWS)
     tasks = list(enumerate(text.parts(SHARDS_PER_TASK)))
-    parts = spread(work.cache, partial(_drawn, draw, count), tasks)
+    parts = map_tasks(work.cache, partial(_drawn, draw, count), tasks)
     work.out.draws.mkdir()
     paths = [work.out.draws / str(number) for number in range(count)]
     with ExitStack() as stack:

@@ -9,7 +9,6 @@ from corpus.files import write_lines
 from corpus.links import format_links, read_links
 from corpus.text import read_lines
 from corpus.token import INSERTED, Token
-from experiment.cache import Work, one_file, stage
 from experiment.stages.alignment import AlignedPairs
 from experiment.stages.augmentation import PseudoSource, write_draws
 from experiment.stages.lexicons import LexiconFolder
@@ -17,6 +16,7 @@ from experiment.stages.trees import ReorderedText
 from experiment.text.prepared import read_tokens
 from lexicon import alignment
 from lexicon.chunks import Chunks, Linked
+from runtime.cache import Work, one_file, stage
 
 
 @stage(PseudoSource.within, version=3)
@@ -40,7 +40,7 @@ def link_in_new_order(
     aligned: AlignedPairs,
     real: ReorderedText,
     given: Path,
-    aligner: alignment.Model,
+    aligner: alignment.Aligner,
 ) -> None:
     """Reordered text is easier to align. People's links, `given` or corrected, stay."""
     kept = [[slot for slot in each.slots if isinstance(slot, int)] for each in real]

@@ -5,16 +5,16 @@ from itertools import chain
 from pathlib import Path
 
 from corpus.cleaning import LEAKED, SameLines, left_out
-from corpus.leaks import HeldOut
+from corpus.leaks import LeakFilter
 from corpus.text import read_lines
-from corpus.tokenise import Tokeniser
-from experiment.cache import Cache, Work, one_file, stage
-from experiment.settings import OneOrMore, Section
+from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.text.prepared import PreparedCorpus, read_tokens
 from experiment.text.sources import Location, locate, read_text
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
 from lexicon.embeddings.vectors import read_vectors, write_vectors
 from lexicon.entries import SUFFIX, read_entries, write_entries
+from runtime.cache import Cache, Work, one_file, stage
+from runtime.sections import OneOrMore, Section
 
 
 class EmbeddingSettings(Section):
@@ -30,7 +30,7 @@ class EmbeddingSettings(Section):
 def embedding_entries(
     cache: Cache,
     corpus: PreparedCorpus,
-    tokenisers: list[Tokeniser],
+    tokenisers: Tokenisers,
     encoding: str,
     known: list[Path],
     settings: EmbeddingSettings,
@@ -63,7 +63,7 @@ def train_embeddings(
 ) -> None:
     from lexicon.embeddings.training import train_vectors  # scipy is slow to import
 
-    banned = HeldOut(read_lines(held_out) if further else ())
+    banned = LeakFilter(read_lines(held_out) if further else ())
     # Further text often holds the corpus itself, whose sentences would then count twice.
     had = SameLines(chain.from_iterable(map(read_lines, corpus if further else ())))
     leaks: dict[Path, set[int]] = {path: set() for path in further}

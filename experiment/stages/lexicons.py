@@ -9,12 +9,10 @@ from pydantic import model_validator
 
 from corpus.cleaning import LEAKED
 from corpus.languages import Language
-from corpus.leaks import HeldOut
+from corpus.leaks import LeakFilter
 from corpus.progress import Note, Progress, silent
 from corpus.text import read_lines
-from corpus.tokenise import Tokeniser
-from experiment.cache import Cache, Work, one_file, stage
-from experiment.settings import OneOrMore, Section
+from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.stages.alignment import AlignedPairs, align
 from experiment.stages.embeddings import EmbeddingSettings, embedding_entries
 from experiment.stages.trees import ReorderedText, Treebank
@@ -25,6 +23,8 @@ from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
 from lexicon.entries import SUFFIX, Entry, read_entries, write_entries
 from lexicon.lexicon import Lexicon
 from lexicon.linked import linked_entries, marker_entries
+from runtime.cache import Cache, Work, one_file, stage
+from runtime.sections import OneOrMore, Section
 
 MAX_PAIRS_ALIGNED = 30_000  # aligning a large corpus takes more time and memory than training
 
@@ -44,7 +44,7 @@ class Dictionary(TableSettings):
 
 
 class LexiconSettings(Section):
-    aligner: alignment.Model = "eflomal"
+    aligner: alignment.Aligner = "eflomal"
     morphs: bool | None = None
     """Cut words into morphs before aligning. By default, for languages known to be suffixing."""
     dictionaries: OneOrMore[Dictionary] = ()
@@ -70,11 +70,11 @@ def lexicon_for(
     aligned: AlignedPairs,
     real: ReorderedText,
     settings: LexiconSettings,
-    tokenisers: list[Tokeniser],
+    tokenisers: Tokenisers,
     encoding: str,
 ) -> LexiconFolder:
     """Each layer is a stage, so that an edit rebuilds only the last step."""
-    layers, reader = [count_links(cache, aligned, real.trees)], tokenisers[0]
+    layers, reader = [count_links(cache, aligned, real.trees)], tokenisers.language
     for dictionary in settings.dictionaries:
         path = locate(cache, dictionary.file)
         entries = import_dictionary(cache, path, path.name, dictionary, reader)
@@ -148,7 +148,7 @@ def _without_leaks(
     entries: list[Entry], held_out: Path, what: str, progress: Progress
 ) -> list[Entry]:
     """A word for a word stays even if it is a whole test line, as `Yes.` may be."""
-    banned = HeldOut(read_lines(held_out) if entries else ())
+    banned = LeakFilter(read_lines(held_out) if entries else ())
     leaks = {
         entry
         for entry in entries

@@ -6,7 +6,6 @@ from shutil import copytree
 
 from corpus.links import Links, read_links
 from corpus.progress import Step
-from experiment.cache import WITHOUT_MANIFEST, Cache, Work, one_file, stage
 from experiment.stages.alignment import align
 from experiment.stages.lexicons import LexiconFolder, plain_lexicon
 from experiment.text.prepared import Bitext, read_tokens, write_tokens
@@ -18,6 +17,7 @@ from nmt.reranking import BEAM, CHANNEL_FOLDER, Reranker, load_channel
 from nmt.settings import Settings
 from nmt.stream import Examples, Source, mix
 from nmt.tuning import cross_fitted
+from runtime.cache import WITHOUT_MANIFEST, Cache, Work, one_file, stage
 
 MODEL_FOLDER = "model"
 SYNTHETIC_TAG = "<synthetic>"
@@ -115,7 +115,7 @@ def train(
         seed=seed,
         finish=examples_of([finish]) if finish else None,
         links=links,
-        lookup=lambda: plain_lexicon(cache, bitexts[0]).load().to_english,
+        lookup=lambda: plain_lexicon(cache, bitexts[0]).load().to_bridge,
         threads=cache.cores,
         progress=work.progress,
     )
@@ -150,7 +150,7 @@ def rerank(
     reranker = Reranker(
         model.load(settings), load_channel(folder, settings), beam=settings.beam or BEAM
     )
-    search = Search(lookup=lexicon.load().to_english, threads=work.cache.cores)
+    search = Search(lookup=lexicon.load().to_bridge, threads=work.cache.cores)
     tuned, translations = reranker.tuned(list(dev.pairs()), search)
     tuned.save_weights(folder)
     write_tokens(work.out.dev, (each.tokens for each in translations))
@@ -183,7 +183,7 @@ def translate_in_bulk(
 
 
 def _search(cache: Cache, system: TrainedSystem, settings: Settings) -> Search:
-    lookup = system.lexicon.load().to_english
+    lookup = system.lexicon.load().to_bridge
     return Search(beam=settings.beam, lookup=lookup, threads=cache.cores, progress=cache.progress)
 
 

@@ -8,8 +8,6 @@ from pathlib import Path
 from corpus.text import count_lines
 from corpus.token import Token
 from corpus.tokenise import Tokeniser
-from corpus.workers import batched
-from experiment.cache import Cache, Work, stage
 from experiment.stages.alignment import cut_into_morphs
 from experiment.stages.augmentation import PseudoSource, write_draws
 from experiment.stages.lexicons import LexiconFolder
@@ -22,6 +20,8 @@ from lexicon.lexicon import Lexicon
 from lexicon.spelling import join_morphs
 from nmt.phrase_based.decoder import Decoder
 from nmt.phrase_based.storage import load
+from runtime.cache import Cache, Work, stage
+from runtime.workers import batched
 
 BEAM = 8
 DEV_PAIRS = 500

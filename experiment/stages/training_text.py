@@ -10,16 +10,16 @@ from sys import maxsize
 from corpus.cleaning import clean
 from corpus.errors import InputError
 from corpus.files import write_lines, write_text
-from corpus.leaks import HeldOut
+from corpus.leaks import LeakFilter
 from corpus.links import format_links, read_links, swap_links
 from corpus.progress import Note
 from corpus.selection import Scored, Selection, select
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
-from experiment.cache import Cache, Work, one_file, stage
 from experiment.text.data import Data, prepared
 from experiment.text.prepared import ParallelText, PreparedCorpus, SideText
 from experiment.text.sources import locate, read_text
+from runtime.cache import Cache, Work, one_file, stage
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def selected_text(
     texts = corpus.monolingual, corpus.train.bridge.folded, corpus.held_out
     sample = locate(cache, wanted.in_domain) if wanted.in_domain else None
     keep = min(wanted.keep, lines or wanted.keep)
-    return select_monolingual(cache, *texts, sample, data.tokenisers[1], data.encoding, keep)
+    return select_monolingual(cache, *texts, sample, data.tokenisers.bridge, data.encoding, keep)
 
 
 def _divided(
@@ -121,7 +121,7 @@ def select_monolingual(
 
     domain, progress = [], work.progress
     if in_domain:
-        banned, what = HeldOut(read_lines(held_out)), "The domain's sample"
+        banned, what = LeakFilter(read_lines(held_out)), "The domain's sample"
         sample = read_text(in_domain, encoding, reader.language.code, progress)
         fit = clean(
             sample, [reader], held_out=banned, max_tokens=maxsize, what=what, progress=progress

@@ -8,7 +8,6 @@ from pathlib import Path
 from corpus.files import write_lines
 from corpus.progress import Note
 from corpus.text import read_lines
-from experiment.cache import Cache, Work, one_file, stage
 from experiment.stages.trees import Treebank, parse_in_shards
 from experiment.text.prepared import SideText, read_tokens
 from reorder.formats.stored import format_stored, read_stored
@@ -16,6 +15,7 @@ from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import DEFAULTS, default_parser, for_language, parser_for
 from reorder.scheme import TREES_SAMPLED, fitting_schemes
 from reorder.tree import Annotation, unparsed_tree
+from runtime.cache import Cache, Work, one_file, stage
 
 
 def fitted(rules: RuleSet, language: str, given: Iterable[Path], parser: str | None) -> RuleSet:

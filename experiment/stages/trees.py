@@ -7,9 +7,6 @@ from pathlib import Path
 
 from corpus.progress import track
 from corpus.tokenise import Tokeniser
-from corpus.workers import batched
-from experiment.cache import Cache, Work, one_file, stage
-from experiment.spread import spread
 from experiment.text.prepared import write_tokens
 from experiment.workspace.corrections import Corrections
 from reorder.engine.reorderer import Reorderer
@@ -19,6 +16,9 @@ from reorder.language.syntax import RuleSet
 from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
 from reorder.tree import Tree
+from runtime.cache import Cache, Work, one_file, stage
+from runtime.tasks import map_tasks
+from runtime.workers import batched
 
 SHARD_SIZE = 1_000
 
@@ -62,7 +62,7 @@ def parse_in_shards(cache: Cache, sentences: Iterable[Sequence[str]], parser: Pa
     shards = list(batched(map(" ".join, sentences), SHARD_SIZE))
     one_shard = partial(_parse, parser)
     if missing := [lines for lines in shards if not parse_shard.is_done(cache, parser, lines)]:
-        parsed = spread(cache, one_shard, missing, wants_gpu=lambda _: parser.uses_gpu)
+        parsed = map_tasks(cache, one_shard, missing, wants_gpu=lambda _: parser.uses_gpu)
         for _ in track(parsed, "Parsing, in thousands of lines", cache.progress, len(missing)):
             pass
     return Treebank([one_shard(cache, lines) for lines in shards])

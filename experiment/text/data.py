@@ -7,13 +7,13 @@ from pathlib import Path
 from pydantic import PositiveInt, ValidationInfo, model_validator
 
 from corpus.files import write_text
+from corpus.languages import DEFAULT_BRIDGE, LanguagePair, find_language
 from corpus.progress import Note, silent
 from corpus.text import read_whole
-from corpus.tokenise import Tokeniser, tokeniser
-from experiment.cache import Cache
-from experiment.settings import OneOrMore, Section, validated
+from corpus.tokenise import Tokeniser, Tokenisers
+from experiment.settings import validated
 from experiment.text.drawing import draw_held_out
-from experiment.text.mixture import Mixed, Source, Train, mix
+from experiment.text.mixture import Mixed, PairSource, Train, mix
 from experiment.text.preparation import prepare
 from experiment.text.prepared import PreparedCorpus
 from experiment.text.sources import SAMPLE, Location, Pairs, locate, located
@@ -21,19 +21,21 @@ from experiment.text.splits import HELD_OUT as HELD_OUT
 from experiment.text.splits import (
     STORED_SUFFIX,
     TO_DRAW_ANEW,
-    Draw,
     Parts,
+    SplitSettings,
     given_lines,
     read_drawn,
     split_as_stored,
 )
 from experiment.workspace.folder import MARKER
+from runtime.cache import Cache
+from runtime.sections import OneOrMore, Section
 
 SIDES = ("source", "target")
 SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
-class Selection(Section):
+class SelectionSettings(Section):
     """Keep only the monolingual lines that are most like the domain."""
 
     keep: PositiveInt
@@ -44,15 +46,15 @@ class Selection(Section):
 class Data(Section):
     description: str = ""
     source_language: str
-    target_language: str = "en"
+    target_language: str = DEFAULT_BRIDGE
     tokenized: bool = False
     encoding: str = "utf-8"
     train: Train
     dev: Pairs | None = None
     test: Pairs | None = None
-    split: Draw = Draw()
+    split: SplitSettings = SplitSettings()
     monolingual: OneOrMore[Location] = ()
-    selection: Selection | None = None
+    selection: SelectionSettings | None = None
     keep_leaks: bool = False
 
     @model_validator(mode="before")
@@ -76,33 +78,38 @@ class Data(Section):
         return [n for n in HELD_OUT if not getattr(self, n) and getattr(self.split, n) != 0]
 
     @property
-    def tokenisers(self) -> list[Tokeniser]:
-        languages = self.source_language, self.target_language
-        return [tokeniser(language, tokenized=self.tokenized) for language in languages]
+    def languages(self) -> LanguagePair:
+        return LanguagePair(
+            find_language(self.source_language), find_language(self.target_language)
+        )
+
+    @property
+    def tokenisers(self) -> Tokenisers:
+        return Tokenisers(*(Tokeniser(each, self.tokenized) for each in self.languages))
 
     @property
     def is_sample(self) -> bool:
         return all(str(each.source).startswith(SAMPLE) for each in self.sources)
 
     @property
-    def sources(self) -> tuple[Source, ...]:
+    def sources(self) -> tuple[PairSource, ...]:
         """The training pairs as a list of sources, even where they are used whole."""
-        return self.train if isinstance(self.train, tuple) else (Source(**dict(self.train)),)
+        return self.train if isinstance(self.train, tuple) else (PairSource(**dict(self.train)),)
 
     @property
     def held_out(self) -> dict[str, Pairs]:
         return {name: pairs for name in HELD_OUT if (pairs := getattr(self, name))}
 
-    def with_sources(self, sources: Sequence[Source]) -> "Data":
+    def with_sources(self, sources: Sequence[PairSource]) -> "Data":
         """A lone source with no options is used whole again."""
         whole = sources[0].as_given()
-        train = whole if list(sources) == [Source(**dict(whole))] else tuple(sources)
+        train = whole if list(sources) == [PairSource(**dict(whole))] else tuple(sources)
         return validated({**dict(self), "train": train}, Data)
 
     def swapped(self) -> "Data":
         """For files or columns that were given the wrong way round."""
         own = self.train
-        train = tuple(map(Source.swapped, own)) if isinstance(own, tuple) else own.swapped()
+        train = tuple(map(PairSource.swapped, own)) if isinstance(own, tuple) else own.swapped()
         held_out = {name: pairs.swapped() for name, pairs in self.held_out.items()}
         return self.model_copy(update={"train": train, **held_out})
 

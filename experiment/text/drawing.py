@@ -6,21 +6,21 @@ from corpus.cleaning import Line
 from corpus.files import write_text
 from corpus.progress import Note
 from corpus.text import read_lines
-from corpus.tokenise import Tokeniser
-from experiment.cache import Work, one_file, stage
+from corpus.tokenise import Tokenisers
 from experiment.text.mixture import Mixed
 from experiment.text.sources import Pairs, read_rows
 from experiment.text.splits import (
     HELD_OUT,
     TO_DRAW_ANEW,
-    Draw,
     Drawn,
     Parts,
+    SplitSettings,
     given_lines,
     read_drawn,
     split_lines,
     unfit_for_testing,
 )
+from runtime.cache import Work, one_file, stage
 
 _TOLERATED_SHARE = 0.1
 
@@ -30,8 +30,8 @@ def draw_held_out(
     work: Work[Path],
     parts: dict[str, Pairs],
     unmerged: Pairs,
-    tokenisers: list[Tokeniser],
-    draw: Draw,
+    tokenisers: Tokenisers,
+    draw: SplitSettings,
     stored: Path | None,
 ) -> None:
     """Draw the sets that are neither given nor `stored`. `unmerged` is train with its ranges."""
@@ -52,7 +52,11 @@ def draw_held_out(
 
 
 def _as_before(
-    work: Work[Path], given: Parts, unmerged: Pairs, tokenisers: list[Tokeniser], draw: Draw
+    work: Work[Path],
+    given: Parts,
+    unmerged: Pairs,
+    tokenisers: Tokenisers,
+    draw: SplitSettings,
 ) -> Parts | None:
     """Version 0.2 stored no sets, so its corpora keep theirs by drawing once more as it did.
 

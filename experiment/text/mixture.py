@@ -12,19 +12,19 @@ from pydantic import AfterValidator, Discriminator, Field, PositiveInt, Tag, Typ
 from corpus.cleaning import MAX_TOKENS, Line, SameLines, clean
 from corpus.errors import InputError
 from corpus.files import write_lines, write_text
-from corpus.mixing import Offer, draw
+from corpus.mixing import SourceSize, draw
 from corpus.progress import Note, Progress, silent, track
-from corpus.sifting import Drop, sift
+from corpus.sifting import Filter, sift
 from corpus.text import read_lines
-from corpus.tokenise import Tokeniser
-from experiment.cache import Work, stage
-from experiment.settings import OneOrMore
+from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.text.sources import Pairs, read_rows
 from experiment.text.splits import given_lines, held_out_text
+from runtime.cache import Work, stage
+from runtime.sections import OneOrMore
 
 
-class Source(Pairs):
-    drop: OneOrMore[Drop] = ()
+class PairSource(Pairs):
+    drop: OneOrMore[Filter] = ()
     max_tokens: int | None = Field(default=None, gt=0, le=MAX_TOKENS)
     max_pairs: PositiveInt | None = None
     max_share: float | None = Field(default=None, gt=0, le=1)
@@ -59,12 +59,14 @@ class Mixed(Pairs):
 
 
 def _form(value: object) -> str:
-    options = Source.model_fields.keys() - Pairs.model_fields.keys()
+    options = PairSource.model_fields.keys() - Pairs.model_fields.keys()
     has_options = isinstance(value, dict) and not options.isdisjoint(value)
-    return "a mixture" if has_options or isinstance(value, list | tuple | Source) else "as given"
+    return (
+        "a mixture" if has_options or isinstance(value, list | tuple | PairSource) else "as given"
+    )
 
 
-def _shares_suffice(sources: tuple[Source, ...]) -> tuple[Source, ...]:
+def _shares_suffice(sources: tuple[PairSource, ...]) -> tuple[PairSource, ...]:
     if round(sum(source.max_share or 1 for source in sources), 6) < 1:
         raise ValueError("give a source with no `max_share`, or shares that add up to 1 or more.")
     return sources
@@ -72,7 +74,7 @@ def _shares_suffice(sources: tuple[Source, ...]) -> tuple[Source, ...]:
 
 Train = Annotated[
     Annotated[Pairs, Tag("as given")]
-    | Annotated[OneOrMore[Source], AfterValidator(_shares_suffice), Tag("a mixture")],
+    | Annotated[OneOrMore[PairSource], AfterValidator(_shares_suffice), Tag("a mixture")],
     Discriminator(_form),
 ]
 """Pairs that are used whole, or sources to mix."""
@@ -92,10 +94,10 @@ class Portion:
 @stage(Mixed.within, version=3)
 def mix(
     work: Work[Mixed],
-    sources: list[Source],
+    sources: list[PairSource],
     names: list[str],
     held_out: dict[str, Pairs],
-    tokenisers: list[Tokeniser],
+    tokenisers: Tokenisers,
     seed: int,
     merges_ranges: bool,
 ) -> None:
@@ -130,13 +132,13 @@ def shares(portions: Sequence[Portion]) -> list[float]:
 
 
 def _usable(
-    source: Source,
+    source: PairSource,
     name: str,
-    tokenisers: list[Tokeniser],
+    tokenisers: Tokenisers,
     banned: SameLines,
     merges_ranges: bool,
     progress: Progress,
-) -> tuple[int, list[Line], Offer]:
+) -> tuple[int, list[Line], SourceSize]:
     """How many pairs a source has, those of them that are fit to train on, and their lengths."""
     readers = source.readers(tokenisers)
     if merges_ranges:
@@ -161,4 +163,4 @@ def _usable(
     if not usable:
         cause = "there is no usable pair here. Check the file, and what `drop` leaves out."
         raise InputError(cause, source.table or source.source)
-    return len(lines), usable, Offer(lengths, source.max_pairs, source.max_share)
+    return len(lines), usable, SourceSize(lengths, source.max_pairs, source.max_share)

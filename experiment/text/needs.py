@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from corpus.datasets import DATA_VARIABLE, credit_for, downloads, locate
 from experiment.text.sources import KNOWN, SAMPLE
 
-State = Literal["here", "download", "bring", "missing"]
+Availability = Literal["here", "download", "bring", "missing"]
 """`bring` is a known file that has no download, and `missing` a user's own that is gone."""
 
 _NOT_DATA = ("description", "rules", "corrections", "edits", "split")
@@ -20,7 +20,7 @@ _NOT_DATA = ("description", "rules", "corrections", "edits", "split")
 class Need:
     name: str
     """A known file such as `tanaka/train.en`, or a path."""
-    state: State
+    state: Availability
     credit: str = ""
 
 

@@ -9,13 +9,13 @@ from shutil import copyfile
 from corpus.cleaning import Line, clean
 from corpus.errors import InputError
 from corpus.files import write_lines
-from corpus.leaks import HeldOut
+from corpus.leaks import LeakFilter
 from corpus.progress import Note, Progress, track
-from corpus.tokenise import Tokeniser
-from experiment.cache import Work, stage
+from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.text.prepared import PreparedCorpus, SideText
 from experiment.text.sources import Pairs, read_text
 from experiment.text.splits import given_lines, held_out_text, split_as_stored
+from runtime.cache import Work, stage
 
 
 @stage(PreparedCorpus.within, version=7)
@@ -25,7 +25,7 @@ def prepare(
     drawn: Path | None,
     seed: int,
     monolingual: list[Path],
-    tokenisers: list[Tokeniser],
+    tokenisers: Tokenisers,
     encoding: str,
     keep_leaks: bool,
     first: int | None,
@@ -35,7 +35,7 @@ def prepare(
     given = given_lines(parts, tokenisers, work.progress)
     lines = split_as_stored(given, drawn, seed, language.name, work.progress)
     write_lines(out.held_out, banned := [] if keep_leaks else held_out_text(lines))
-    held_out = HeldOut(banned)
+    held_out = LeakFilter(banned)
 
     for name, made in ("train", out.train), ("dev", out.dev), ("test", out.test):
         if name == "train":
@@ -67,8 +67,8 @@ def prepare(
 
 def _cleaned(
     lines: Iterable[Line],
-    tokenisers: list[Tokeniser],
-    held_out: HeldOut,
+    tokenisers: Sequence[Tokeniser],
+    held_out: LeakFilter,
     what: str,
     progress: Progress,
 ) -> Iterator[tuple[Line, list[list[str]]]]:

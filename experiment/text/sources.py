@@ -20,10 +20,10 @@ from corpus.tables.sentences import read_sentences
 from corpus.tables.table import read_table
 from corpus.text import count_lines, read_lines, read_parallel
 from corpus.tokenise import Tokeniser
-from experiment.cache import Cache, Work, stage
-from experiment.settings import File, Section
 from reorder.formats.files import read_trees, tree_format
 from reorder.formats.stored import format_stored
+from runtime.cache import Cache, Work, stage
+from runtime.sections import File, Section
 
 KNOWN = "known:"
 SAMPLE = f"{KNOWN}sample/"

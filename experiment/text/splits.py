@@ -19,8 +19,8 @@ from corpus.splitting import (
 )
 from corpus.text import read_whole
 from corpus.tokenise import Tokeniser
-from experiment.settings import File, Section
 from experiment.text.sources import Pairs
+from runtime.sections import File, Section
 
 HELD_OUT = ("dev", "test")
 STORED_SUFFIX = ".held-out.json"
@@ -29,7 +29,7 @@ TO_DRAW_ANEW = f"To draw anew, use Change on the Data page, or remove the file *
 Parts = dict[str, list[Line]]
 
 
-class Draw(Section):
+class SplitSettings(Section):
     """How many pairs to draw from `train` for a dev or test set that is not given."""
 
     dev: PositiveInt | None = None
@@ -51,13 +51,13 @@ class Draw(Section):
 
     def __eq__(self, other: object) -> bool:
         """A run's copy of a corpus is still that corpus."""
-        return isinstance(other, Draw) and self.asked == other.asked
+        return isinstance(other, SplitSettings) and self.asked == other.asked
 
     def __hash__(self) -> int:
         return hash(self.asked)
 
 
-NO_DRAW = Draw.model_construct(dev=0, test=0)
+NO_DRAW = SplitSettings.model_construct(dev=0, test=0)
 """Keeps every pair in train. Enough for a lexicon, though not for a run."""
 
 
@@ -96,7 +96,7 @@ def unfit_for_testing(given: Parts) -> set[int]:
     return with_entries if has_sentences else unfit
 
 
-def split_lines(given: Parts, draw: Draw) -> Parts:
+def split_lines(given: Parts, draw: SplitSettings) -> Parts:
     """All three parts, by a new draw. If any is drawn, what is left of train is shuffled."""
     train, wanted = given["train"], {"dev": draw.dev, "test": draw.test}
     if all(name in given or size == 0 for name, size in wanted.items()):

@@ -8,21 +8,22 @@ from pydantic import Field
 
 from corpus.errors import InputError
 from corpus.files import new_folder, write_text
-from experiment.cache import Cache
 from experiment.grid import settings_for
 from experiment.pipeline import REAL_WEIGHT
-from experiment.settings import Section, validated
+from experiment.settings import validated
 from experiment.stages.lexicons import plain_lexicon
 from experiment.stages.models import SYNTHETIC_TAG, TrainedSystem, trained
 from experiment.text.data import Data, fix_held_out, prepared
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus
 from experiment.text.sources import Pairs
-from experiment.text.splits import NO_DRAW, Draw
+from experiment.text.splits import NO_DRAW, SplitSettings
 from experiment.translating.translator import LANGUAGES_FILE, ModelFacts
 from nmt.curve import Point, read_curve
 from nmt.engines import NEURAL
 from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
+from runtime.cache import Cache
+from runtime.sections import Section
 
 
 class SingleModel(Section):
@@ -83,7 +84,7 @@ def train_single_model(cache: Cache, wishes: Mapping[str, object], out: Path) ->
 
 def _with_dev(data: Data, dev: Pairs | None) -> Data:
     """A corpus keeps its own dev and test out of training. Bare files need only a dev set."""
-    draw = Draw.model_construct(test=0) if data.split == NO_DRAW else data.split
+    draw = SplitSettings.model_construct(test=0) if data.split == NO_DRAW else data.split
     changes = {"dev": dev or data.dev, "split": draw, "monolingual": (), "selection": None}
     return data.model_copy(update=changes)
 

@@ -79,7 +79,7 @@ class Translator:
         found = self.model.translate(
             sources,
             beam=beam or self.facts.beam,
-            lookup=self.lexicon.to_english if self.lexicon else None,
+            lookup=self.lexicon.to_bridge if self.lexicon else None,
             attention=attention,
             threads=threads,
             progress=progress,

@@ -12,8 +12,8 @@ from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.links import Links, format_links, parse_links, swap_links
 from corpus.text import read_lines
-from experiment.cache import fingerprint
 from reorder.tree import Phrase, Tree, Word, phrase_tree
+from runtime.cache import fingerprint
 
 LINKS_FILE = "links.tsv"
 

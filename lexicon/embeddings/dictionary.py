@@ -25,7 +25,7 @@ MIN_PAIRS = 20
 MIN_SHARE_OF_LINKS = 0.25  # a word's rarer links are mostly the aligner's mistakes
 
 
-class Precision(NamedTuple):
+class PrecisionAtK(NamedTuple):
     """The share of held-out words with a known translation among the best one, or five."""
 
     words: int
@@ -41,7 +41,7 @@ class Precision(NamedTuple):
 
 class Induced(NamedTuple):
     entries: list[Entry]
-    precision: Precision | None
+    precision: PrecisionAtK | None
     """None if no known word could be held out."""
 
 
@@ -126,8 +126,8 @@ def _prepared(matrix: Matrix, width: int) -> Matrix:
     return np.pad(unit(scaled - scaled.mean(axis=0)), ((0, 0), (0, width - matrix.shape[1])))
 
 
-def _precision(best: Rows, pairs: Rows) -> Precision:
+def _precision(best: Rows, pairs: Rows) -> PrecisionAtK:
     words = pairs[:, 0]
     hits = best[words] == pairs[:, 1:]
     at_1, at_5 = (len(set(words[hits[:, :k].any(axis=1)])) / len(set(words)) for k in (1, 5))
-    return Precision(len(set(words)), at_1, at_5)
+    return PrecisionAtK(len(set(words)), at_1, at_5)

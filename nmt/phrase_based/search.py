@@ -55,7 +55,7 @@ class _Moves(NamedTuple):
     promise: Floats
 
 
-Rows = TypeVar("Rows", bound=tuple[Any, ...])
+Columnar = TypeVar("Columnar", bound=tuple[Any, ...])
 
 
 def search(
@@ -185,9 +185,9 @@ def _lowest_bit(bits: Integers) -> Integers:
     return np.bitwise_count((bits & -bits) - 1).astype(np.int64)
 
 
-def _rows(columns: Rows, rows: Integers) -> Rows:
+def _rows(columns: Columnar, rows: Integers) -> Columnar:
     return type(columns)(*(column.take(rows) for column in columns))
 
 
-def _joined(parts: list[Rows]) -> Rows:
+def _joined(parts: list[Columnar]) -> Columnar:
     return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from reorder.engine.labels import Labels, is_head_test
-from reorder.engine.search import Check, Search
+from reorder.engine.search import Check, MatchContext
 from reorder.engine.selectors import Pick, compile_choice, compile_selector
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import (
@@ -18,10 +18,10 @@ from reorder.language.syntax import (
 )
 from reorder.tree import NO_NODE
 
-Act = Callable[[Search, int], bool]
+Act = Callable[[MatchContext, int], bool]
 """Tells whether it found the nodes that it works on, even if they were in place already."""
 
-Sort = Callable[[Search, Sequence[int]], Sequence[int]]
+Sort = Callable[[MatchContext, Sequence[int]], Sequence[int]]
 
 
 def compile_action(action: Action, barriers: Sequence[Selector], labels: Labels) -> Act:
@@ -44,7 +44,7 @@ def _in_stretches(sort: Sort, barriers: Sequence[Selector], labels: Labels) -> A
     """Sort the children between one barrier and the next by themselves."""
     is_barrier = _any_of(barriers, labels)
 
-    def act(search: Search, phrase: int) -> bool:
+    def act(search: MatchContext, phrase: int) -> bool:
         row = search.sentence.children[phrase]
         if len(row) < 2:
             return False
@@ -78,10 +78,10 @@ def _by_precedence(order: Order, labels: Labels) -> Sort:
     listed = [(item, rank) for rank, level in enumerate(order.levels) for item in level.items]
     listed.sort(key=lambda entry: _specificity(entry[0]), reverse=True)
     unlisted = next((rank for rank, level in enumerate(order.levels) if level.rest), None)
-    rank_of: Callable[[Search, int], int | None] = compile_choice(listed, unlisted, labels)
+    rank_of: Callable[[MatchContext, int], int | None] = compile_choice(listed, unlisted, labels)
     direction = [-1 if level.reverse else 1 for level in order.levels]
 
-    def sort(search: Search, row: Sequence[int]) -> Sequence[int]:
+    def sort(search: MatchContext, row: Sequence[int]) -> Sequence[int]:
         keys, slots = [], []
         for at, child in enumerate(row):
             if (rank := rank_of(search, child)) is not None:
@@ -100,7 +100,7 @@ def _head_to_edge(action: Head, labels: Labels) -> Sort:
     is_listed = _any_of(action.listed, labels)
     forward = 1 if action.last else -1  # `head first` is `head last` in a mirror
 
-    def sort(search: Search, row: Sequence[int]) -> Sequence[int]:
+    def sort(search: MatchContext, row: Sequence[int]) -> Sequence[int]:
         head = search.sentence.heads[search.sentence.parents[row[0]]]
         ahead = row[::forward]
         if head not in row or ahead[-1] == head:
@@ -121,7 +121,7 @@ def _move(move: Move, labels: Labels) -> Act:
     leftward, beside = move.where in ("before", "first"), move.where in ("before", "after")
     named = isinstance(move.what, str)
 
-    def act(search: Search, this: int) -> bool:
+    def act(search: MatchContext, this: int) -> bool:
         sentence = search.sentence
         if not (movers := find_movers(search, sentence.children[this])):
             return False
@@ -154,7 +154,7 @@ def _put(sentence: Sentence, movers: Sequence[int], phrase: int, landmark: int, 
 
 
 def _to_each(action: Flatten | Insert | Drop, find: Pick) -> Act:
-    def act(search: Search, this: int) -> bool:
+    def act(search: MatchContext, this: int) -> bool:
         sentence = search.sentence
         for node in (nodes := find(search, sentence.children[this])):
             if isinstance(action, Flatten):

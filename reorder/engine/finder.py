@@ -3,7 +3,7 @@
 from corpus.errors import InputError
 from reorder.engine.labels import Labels
 from reorder.engine.matching import compile_pattern
-from reorder.engine.search import Search, TooCostlyError
+from reorder.engine.search import MatchContext, TooCostlyError
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import THIS, Pattern
 from reorder.tree import Tree
@@ -19,7 +19,7 @@ class Finder:
         sentence = Sentence.of(within) if isinstance(within, Tree) else within
         if sentence.tree.kind == "unparsed":
             return []
-        search = Search(sentence, self._labels.of_nodes(sentence))
+        search = MatchContext(sentence, self._labels.of_nodes(sentence))
 
         def matches(node: int) -> bool:
             search.names = {THIS: node}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from reorder.engine.labels import Labels
-from reorder.engine.search import Check, Search
+from reorder.engine.search import Check, MatchContext
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import Condition, Link, Pattern, Place, Selector, Size, patterns_in
 from reorder.tree import NO_NODE
@@ -58,7 +58,7 @@ def _backtracking(pattern: Pattern, labels: Labels) -> Check:
     own_name = pattern.name or f" {id(pattern)}"
     lay_out(own_name, pattern.conditions)
 
-    def solve(search: Search, start: int, taken: tuple[int, ...]) -> bool:
+    def solve(search: MatchContext, start: int, taken: tuple[int, ...]) -> bool:
         for index in range(start, len(steps)):
             owner, step = steps[index]
             if callable(step):
@@ -76,7 +76,7 @@ def _backtracking(pattern: Pattern, labels: Labels) -> Check:
             return False
         return True
 
-    def fits(search: Search, node: int) -> bool:
+    def fits(search: MatchContext, node: int) -> bool:
         search.names[own_name] = node
         return solve(search, 0, (node,))
 
@@ -94,7 +94,7 @@ def _condition(condition: Condition, labels: Labels) -> Check:
 
 
 def _size(words: int) -> Check:
-    def check(search: Search, node: int) -> bool:
+    def check(search: MatchContext, node: int) -> bool:
         size = len(search.sentence.words_under(node))
         search.spend(size)
         return size > words
@@ -106,7 +106,7 @@ def _link(link: Link, labels: Labels) -> Check:
     mask, wanted = labels.mask(link.pattern)
     fits, linked_to = compile_conditions(link.pattern, labels), _LINKED[link.kind]
 
-    def check(search: Search, node: int) -> bool:
+    def check(search: MatchContext, node: int) -> bool:
         bits, linked = search.bits, linked_to(search.sentence, node)
         search.spend(len(linked))
         for other in linked:
@@ -137,7 +137,7 @@ def _side(landmark: Selector, side: int, adjacent: bool, labels: Labels) -> Chec
     """Whether the landmark is found to the right (1) or to the left (-1) of a node."""
     if isinstance(landmark, str):
 
-        def named(search: Search, node: int) -> bool:
+        def named(search: MatchContext, node: int) -> bool:
             left, right = (node, search.names[landmark])[::side]
             gap = _gap(search, left, right)
             return gap == 0 if adjacent else gap >= 0
@@ -146,7 +146,7 @@ def _side(landmark: Selector, side: int, adjacent: bool, labels: Labels) -> Chec
     mask, wanted = labels.mask(landmark)
     fits = compile_conditions(landmark, labels)
 
-    def sibling(search: Search, node: int) -> bool:
+    def sibling(search: MatchContext, node: int) -> bool:
         row, bits = search.sentence.siblings(node)[::side], search.bits
         start = row.index(node) + 1
         others = row[start : start + 1] if adjacent else row[start:]
@@ -159,7 +159,7 @@ def _side(landmark: Selector, side: int, adjacent: bool, labels: Labels) -> Chec
     return sibling
 
 
-def _gap(search: Search, left: int, right: int) -> int:
+def _gap(search: MatchContext, left: int, right: int) -> int:
     """How much stands between two nodes: negative unless `left` is wholly before `right`."""
     sentence = search.sentence
     row = sentence.siblings(left)

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from reorder.engine.reorderer import Step
+from reorder.engine.reorderer import RuleStep
 from reorder.engine.sentence import Edit
 
 
-def moved_nodes(step: Step) -> list[int]:
+def moved_nodes(step: RuleStep) -> list[int]:
     """Heads count as standing still. Of the rest, as few as possible count as moved."""
     edits = step.sentence.edits
     return [node for edit in edits for node in _moved(edit, step.sentence.heads[edit.phrase])]
 
 
-def movers(steps: Iterable[Step]) -> dict[int, int]:
+def movers(steps: Iterable[RuleStep]) -> dict[int, int]:
     """For each node that moved, the number of the last rule that moved it."""
     return {node: step.rule for step in steps for node in moved_nodes(step)}
 

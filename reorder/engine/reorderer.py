@@ -8,13 +8,13 @@ from reorder.engine.actions import compile_action
 from reorder.engine.index import RuleIndex
 from reorder.engine.labels import Labels
 from reorder.engine.matching import compile_conditions
-from reorder.engine.search import Search, TooCostlyError
+from reorder.engine.search import MatchContext, TooCostlyError
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import THIS, RuleSet
 from reorder.tree import Tree
 
 
-class Step(NamedTuple):
+class RuleStep(NamedTuple):
     """A rule matched: its number in the set, the nodes it matched, and the sentence after it."""
 
     rule: int
@@ -42,10 +42,10 @@ class Reorderer:
             pass
         return sentence
 
-    def trace(self, start: Tree | Sentence) -> list[Step]:
+    def trace(self, start: Tree | Sentence) -> list[RuleStep]:
         """A step for each rule that matches, going on from a tree or from an earlier result."""
         sentence = Sentence.of(start) if isinstance(start, Tree) else start.copy()
-        return [Step(number, nodes, sentence.copy()) for number, nodes in self._run(sentence)]
+        return [RuleStep(number, nodes, sentence.copy()) for number, nodes in self._run(sentence)]
 
     def _run(self, sentence: Sentence) -> Iterator[tuple[int, list[int]]]:
         """Change `sentence` rule by rule. After each that matched, yield its number and nodes."""
@@ -55,7 +55,7 @@ class Reorderer:
             self._checked = sort
         if not self.rules or tree.kind == "unparsed":
             return
-        search = Search(sentence, self._labels.of_nodes(sentence))
+        search = MatchContext(sentence, self._labels.of_nodes(sentence))
         agenda = self._index.agenda(sentence, search.bits, 0)
         while agenda:
             number, nodes = agenda.pop()
@@ -70,7 +70,7 @@ class Reorderer:
                 if sentence.parents is not shape:
                     agenda = self._index.agenda(sentence, search.bits, number + 1)
 
-    def _fire(self, number: int, search: Search, nodes: list[int]) -> list[int]:
+    def _fire(self, number: int, search: MatchContext, nodes: list[int]) -> list[int]:
         sentence, fits, actions = search.sentence, self._conditions[number], self._actions[number]
         mask, wanted = self._masks[number]
         search.spend(len(actions) * len(search.bits))

@@ -14,7 +14,7 @@ class TooCostlyError(Exception):
 
 
 @dataclass(slots=True)
-class Search:
+class MatchContext:
     """One sentence, the bits of its nodes, and the nodes that the current rule has named."""
 
     sentence: Sentence
@@ -31,4 +31,4 @@ class Search:
             raise TooCostlyError("has too many ways to match. Give its nodes narrower tests.")
 
 
-Check = Callable[[Search, int], bool]
+Check = Callable[[MatchContext, int], bool]

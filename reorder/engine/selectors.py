@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from reorder.engine.labels import Labels
 from reorder.engine.matching import compile_conditions
-from reorder.engine.search import Check, Search
+from reorder.engine.search import Check, MatchContext
 from reorder.language.syntax import Pattern, Selector
 
 T = TypeVar("T")
-Pick = Callable[[Search, Sequence[int]], Sequence[int]]
+Pick = Callable[[MatchContext, Sequence[int]], Sequence[int]]
 
 
 def compile_selector(selector: Selector, labels: Labels) -> Pick:
@@ -20,7 +20,7 @@ def compile_selector(selector: Selector, labels: Labels) -> Pick:
     mask, wanted = labels.mask(selector)
     fits = compile_conditions(selector, labels)
 
-    def pick(search: Search, candidates: Sequence[int]) -> Sequence[int]:
+    def pick(search: MatchContext, candidates: Sequence[int]) -> Sequence[int]:
         bits, found = search.bits, []
         for node in candidates:
             if bits[node] & mask == wanted and (fits is None or fits(search, node)):
@@ -32,7 +32,7 @@ def compile_selector(selector: Selector, labels: Labels) -> Pick:
 
 def compile_choice(
     options: Sequence[tuple[Selector, T]], default: T, labels: Labels
-) -> Callable[[Search, int], T]:
+) -> Callable[[MatchContext, int], T]:
     """A function that gives a node the value of the first option that it fits."""
     entries = [
         (*labels.mask(item), compile_conditions(item, labels), value)
@@ -52,7 +52,7 @@ def compile_choice(
                 conditional.append((fits, value))
         return conditional, default
 
-    def choose(search: Search, node: int) -> T:
+    def choose(search: MatchContext, node: int) -> T:
         conditional, otherwise = open_options(search.bits[node])
         for fits, value in conditional:
             if fits(search, node):
@@ -62,5 +62,5 @@ def compile_choice(
     return choose
 
 
-def _is_named(name: str, search: Search, node: int) -> bool:
+def _is_named(name: str, search: MatchContext, node: int) -> bool:
     return search.names[name] == node

@@ -26,7 +26,7 @@ _PLAIN_SIGNS = {"→": "->", "…": "..."}
 _JOINERS = (">", "|", "->")
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     kind: str
     text: str
     line: int
@@ -54,8 +54,8 @@ class Tokens:
         if len(text) > MAX_CHARACTERS:
             raise InputError(TOO_LONG, file)
         self.text, self.file = text, file
-        self._tokens: list[Token] = []
-        opened: list[Token] = []
+        self._tokens: list[Lexeme] = []
+        opened: list[Lexeme] = []
         for token in self._scan():
             if token.kind == END and (opened or self._ends_in_joiner()):
                 continue
@@ -68,7 +68,7 @@ class Tokens:
         self._at = 0
         self.next = self.last = self._tokens[0]
 
-    def _scan(self) -> Iterator[Token]:
+    def _scan(self) -> Iterator[Lexeme]:
         line, line_start = 1, 0
         for found in _TOKEN.finditer(self.text):
             kind = found.lastgroup or END
@@ -77,14 +77,14 @@ class Tokens:
                 text = re.sub(r'\\(["\\])', r"\1", text[1:-1])
             elif kind == SIGN:
                 text = _PLAIN_SIGNS.get(text, text)
-            yield Token(kind, text, line, start - line_start + 1, start, stop)
+            yield Lexeme(kind, text, line, start - line_start + 1, start, stop)
             if kind == END and text:
                 line, line_start = line + 1, stop
 
     def _ends_in_joiner(self) -> bool:
         return any(last.kind == SIGN and last.text in _JOINERS for last in self._tokens[-1:])
 
-    def _balance(self, sign: Token, opened: list[Token]) -> None:
+    def _balance(self, sign: Lexeme, opened: list[Lexeme]) -> None:
         if sign.text in '"“”„':
             raise self.error("this quotation mark is not closed on its line.", sign)
         if sign.text in "([":
@@ -99,10 +99,10 @@ class Tokens:
         return self._at == len(self._tokens) - 1
 
     @property
-    def after_next(self) -> Token:
+    def after_next(self) -> Lexeme:
         return self._tokens[min(self._at + 1, len(self._tokens) - 1)]
 
-    def take(self) -> Token:
+    def take(self) -> Lexeme:
         self.last = self.next
         if self._at + 1 < len(self._tokens):
             self._at += 1
@@ -140,12 +140,12 @@ class Tokens:
             self.take()
         self.last = last
 
-    def text_from(self, first: Token) -> str:
+    def text_from(self, first: Lexeme) -> str:
         return self.text[first.start : self.last.stop]
 
     def expected(self, what: str) -> InputError:
         return self.error(f"expected {what}, but found {self.next}.")
 
-    def error(self, message: str, token: Token | None = None) -> InputError:
+    def error(self, message: str, token: Lexeme | None = None) -> InputError:
         token = token or self.next
         return InputError(message, self.file, token.line, token.column)

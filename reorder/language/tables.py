@@ -14,7 +14,7 @@ REST = "..."
 _COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"|[“„][^“”\n]*+[”“])|#.*""")  # but not in quotes
 
 
-class Row(NamedTuple):
+class PrecedenceRow(NamedTuple):
     """Children are sorted by falling weight. `label` may be REST, for all that is not listed."""
 
     label: str
@@ -28,18 +28,18 @@ def tables_in(rule_set: RuleSet) -> list[tuple[Rule, Order]]:
     return [(rule, action) for rule in own for action in rule.actions if isinstance(action, Order)]
 
 
-def table_rows(order: Order) -> list[Row]:
+def table_rows(order: Order) -> list[PrecedenceRow]:
     """Weight 0 goes to the level of the unlisted children, or else to the last."""
     levels = order.levels
     zero = next((rank for rank, level in enumerate(levels) if level.rest), len(levels) - 1)
     return [
-        Row(_label(item), zero - rank, level.reverse)
+        PrecedenceRow(_label(item), zero - rank, level.reverse)
         for rank, level in enumerate(levels)
         for item in (*level.items, *[REST] * level.rest)
     ]
 
 
-def with_table(text: str, order: Order, rows: Sequence[Row]) -> str:
+def with_table(text: str, order: Order, rows: Sequence[PrecedenceRow]) -> str:
     """The text that `order` was read from, with that table written anew.
 
     A table of several lines gets a line for each weight, and its comments follow their labels.
@@ -78,7 +78,7 @@ def with_test(text: str, line: int, test: str) -> str:
     return "\n".join([*lines[: line - 1], changed])
 
 
-def _levels(rows: Iterable[Row]) -> Iterator[tuple[str, list[str]]]:
+def _levels(rows: Iterable[PrecedenceRow]) -> Iterator[tuple[str, list[str]]]:
     """The text of each level, and its labels."""
     filled = sorted((row for row in rows if row.label.strip()), key=lambda row: -row.weight)
     if not filled:

@@ -11,7 +11,7 @@ from reorder.collector import uncollected
 from reorder.describe import lemma_test
 from reorder.language.syntax import ANY, SELF
 from reorder.learning.candidate import Candidate, Proposal, Shift, head_candidate, try_candidate
-from reorder.learning.moves import Estimate, MoveTable
+from reorder.learning.moves import GainEstimate, MoveTable
 from reorder.learning.wording import Wording
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import with_rules
@@ -138,9 +138,9 @@ def _worth(gain: float, complexity: int) -> float:
     return gain * SIMPLICITY**complexity
 
 
-def _head_estimates(estimates: Sequence[Estimate]) -> list[Estimate]:
+def _head_estimates(estimates: Sequence[GainEstimate]) -> list[GainEstimate]:
     """Where several kinds of dependent should cross the head, one rule can pass them all."""
-    crossing: dict[tuple[str, str], list[Estimate]] = defaultdict(list)
+    crossing: dict[tuple[str, str], list[GainEstimate]] = defaultdict(list)
     for estimate in estimates:
         parent, _, side, landmark = estimate.shift
         if (
@@ -150,7 +150,7 @@ def _head_estimates(estimates: Sequence[Estimate]) -> list[Estimate]:
         ):
             crossing[parent, side].append(estimate)
     return [
-        Estimate(
+        GainEstimate(
             sum(each.safe_gain for each in group),
             bool(parent),
             Shift(parent, " ".join(["only", *(each.shift.mover for each in group)]), side, SELF),

@@ -22,7 +22,7 @@ SIDES = ("before", "after")
 MAX_CHILDREN = 30
 
 
-class Estimate(NamedTuple):
+class GainEstimate(NamedTuple):
     safe_gain: float
     complexity: int
     shift: Shift
@@ -72,7 +72,7 @@ class MoveTable:
                     self._gains[:, start : start + len(gains[0])] = gains
             self._seen[number] = sentence.children
 
-    def best(self, caution: float, each: int) -> list[Estimate]:
+    def best(self, caution: float, each: int) -> list[GainEstimate]:
         """The most promising moves of each template and side, less `caution` standard errors."""
         found = []
         for side, all_gains in zip(SIDES, self._gains, strict=True):
@@ -86,7 +86,7 @@ class MoveTable:
                     parent, mover, landmark = (self._texts[text] for text in descriptions[kind])
                     if mover:
                         shift = Shift(parent, mover, side, landmark)
-                        found.append(Estimate(safe[kind], complexity, shift))
+                        found.append(GainEstimate(safe[kind], complexity, shift))
         return found
 
 

@@ -14,10 +14,10 @@ from benepar.ptb_unescape import guess_space_after, ptb_unescape
 from transformers import PreTrainedTokenizerBase
 
 from corpus.errors import InputError
-from corpus.gpus import try_gpu
 from reorder.formats.bracketed import parse_bracketed
 from reorder.parsers.benepar_models import find_benepar_model
 from reorder.tree import Tree, unparsed_tree
+from runtime.gpus import try_gpu
 
 BATCH_TOKENS = 500  # a batch's memory grows with this times the length of its sentences
 
@@ -82,7 +82,7 @@ def _chart_parser(path: Path) -> ChartParser:
         raise InputError(f"benepar cannot load this ({cause}). Fetch it again.", path) from None
     if parser.tag_from_index is None:
         cause = "this benepar model gives no part-of-speech tags, which rules need."
-        raise InputError(f"{cause} Train it with --predict-tags.", path)
+        raise InputError(f"{cause} Train it to predict tags.", path)
     # A worker sees only the GPU that it was given.
     working = (index for index in range(torch.cuda.device_count()) if not try_gpu(index))
     return parser.to(next(working, "cpu"))

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from threading import Lock
 
-from corpus.gpus import usable_gpus
 from corpus.progress import Note, Progress, silent, track
-from corpus.workers import batched, map_in_workers
 from reorder.collector import uncollected
 from reorder.parsers.choice import DEFAULT_PARSER, find_parser, parser_for, parser_name_for
 from reorder.parsers.parser import ParseBatch, Parser
 from reorder.parsers.spelling import respell
 from reorder.tree import Tree, unparsed_tree
+from runtime.gpus import usable_gpus
+from runtime.workers import batched, map_in_workers
 
 __all__ = ["DEFAULT_PARSER", "Parser", "find_parser", "parse", "parser_for", "parser_name_for"]
 

@@ -5,12 +5,12 @@ from functools import cache, partial
 from pathlib import Path
 
 from corpus.progress import Progress
-from corpus.separate import SeparateProcess
 from reorder.parsers.models import find_model, libraries_of, model_language, model_stamp
 from reorder.parsers.parser import ParseBatch, Parser
 from reorder.parsers.quick_import import spacy_without_torch
 from reorder.scheme import schemes_knowing
 from reorder.tree import Tree
+from runtime.separate import SeparateProcess
 
 
 class Spacy(Parser):

@@ -23,7 +23,7 @@ from reorder.source import Reading, lines_for, rules_and_trees
 
 MAX_MEAN_WORD_LENGTH = 16
 
-Aligner = Callable[[Sequence[tuple[list[str], list[str]]]], list[Links]]
+Align = Callable[[Sequence[tuple[list[str], list[str]]]], list[Links]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Evidence:
 
     def __post_init__(self) -> None:
         if self.links is None and self.translations is None:
-            raise InputError("Give word links with --links, or the translations with --target.")
+            raise InputError("Give word links, or the translations.", option="--links and --target")
 
 
 def score_alone(
@@ -44,7 +44,7 @@ def score_alone(
     file: Path,
     evidence: Evidence,
     reading: Reading,
-    align: Aligner,
+    align: Align,
     *,
     progress: Progress = silent,
 ) -> Score:

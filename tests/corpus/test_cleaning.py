@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from corpus.cleaning import Line, clean, fingerprint
 from corpus.errors import InputError
-from corpus.leaks import HeldOut
+from corpus.leaks import LeakFilter
 from corpus.splitting import split_pairs
 from corpus.tokenise import tokeniser
 
@@ -14,11 +14,11 @@ from corpus.tokenise import tokeniser
     ["i don 't feed 2 goats .", "I  DO N'T feed ２ goats", "I don&apos;t feed 2 goats!", "ヤギ だ"],
 )
 def test_a_leak_is_found_however_it_is_written(line):
-    assert line in HeldOut(["I don’t feed 2 goats.", "ﾔｷﾞだ。"])
+    assert line in LeakFilter(["I don’t feed 2 goats.", "ﾔｷﾞだ。"])
 
 
 def test_other_sentences_are_no_leaks():
-    held_out = HeldOut(["I feed 2 goats.", "", "?", "बकरी"])
+    held_out = LeakFilter(["I feed 2 goats.", "", "?", "बकरी"])
     assert not any(line in held_out for line in ["I feed 3 goats.", "", "!", "बकरा"])
 
 
@@ -32,7 +32,7 @@ def test_a_faulty_pair_goes_whole_and_is_named_by_its_line():
     ]
     lines, notes = [Line(10 + n, pair) for n, pair in enumerate(pairs)], []
     cutters = [tokeniser("tr"), tokeniser("en")]
-    kept = list(clean(lines, cutters, held_out=HeldOut(["ışık!"]), progress=notes.append))
+    kept = list(clean(lines, cutters, held_out=LeakFilter(["ışık!"]), progress=notes.append))
     assert kept == [(lines[0], [["Keçi", "."], ["A", "goat", "."]])]
     assert [note.text.partition("where ")[2] for note in notes] == [
         "a side is empty (lines 11, 14).",
@@ -69,7 +69,7 @@ LINES = [
     "We have reached page 12",
     "3 goats came to the barn.",
 ]
-HELD_OUT = HeldOut(LINES)
+HELD_OUT = LeakFilter(LINES)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +109,6 @@ def test_what_a_line_gives_away(line, numbers):
 
 
 def test_a_formula_of_many_lines_gives_none_away():
-    held_out = HeldOut(f"Praise be to the maker. Verse {n}." for n in range(9))
+    held_out = LeakFilter(f"Praise be to the maker. Verse {n}." for n in range(9))
     assert "Praise be to the maker. Verse 77." not in held_out
     assert held_out.given_away("Praise be to the maker. Verse 7.") == {7}

@@ -4,7 +4,7 @@ import pytest
 
 from corpus.cleaning import Line, name_stretches
 from corpus.health import check_health
-from corpus.leaks import HeldOut
+from corpus.leaks import LeakFilter
 from corpus.sample.pairs import extended_pairs
 from corpus.scripts import looks_tokenised
 from corpus.slips import slipped
@@ -21,7 +21,7 @@ PAIRS = [
 def findings(pairs, language="ja", tokenized=False):
     lines = [Line(number, pair) for number, pair in enumerate(pairs, 1)]
     cutters = [tokeniser(code, tokenized=tokenized) for code in (language, "en")]
-    health = check_health(lines, cutters, held_out=HeldOut(["it is a secret"]))
+    health = check_health(lines, cutters, held_out=LeakFilter(["it is a secret"]))
     return {finding.kind: finding.lines for finding in health.findings}
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.grid import plan_grid
 from experiment.settings import validated
+from runtime.cache import Cache
 
 
 @pytest.mark.parametrize(

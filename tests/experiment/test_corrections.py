@@ -1,13 +1,13 @@
 import pytest
 
 from corpus.errors import InputError
-from experiment.cache import fingerprint
-from experiment.studio.bench import Bench
-from experiment.studio.trial import Trial
 from experiment.workspace.corrections import correct_links, correct_tree, read_corrections
 from reorder.editing import relabel
 from reorder.language.loader import parse_rules
 from reorder.tree import Word, dependency_tree
+from runtime.cache import fingerprint
+from workbench.studio.evaluation import Evaluation
+from workbench.studio.sentences import SentenceSet
 
 WORDS = [Word("Dogs", tag="NNS"), Word("eat", tag="VBP"), Word("meat", tag="NN")]
 PARSED = dependency_tree(WORDS, [1, -1, 1], ["nsubj", "root", "attr"])
@@ -43,15 +43,15 @@ def test_a_damaged_line_is_named(tmp_path, name, text):
 
 
 def test_corrections_change_the_score_at_once_and_in_later_trials(tmp_path):
-    bench = Bench([PARSED], ["spacy"], "en", None, [JAPANESE], [[(0, 0), (1, 1), (2, 2)]])
+    bench = SentenceSet([PARSED], ["spacy"], "en", None, [JAPANESE], [[(0, 0), (1, 1), (2, 2)]])
     rules = parse_rules('rule "Object first"\n  at VB*\n  move dobj before self\n')
-    trial = Trial(bench, tmp_path)
+    trial = Evaluation(bench, tmp_path)
     trial.run(rules)
     trial.correct_links(trial.specimen(0), [(0, 0), (1, 2), (2, 1)])
     assert trial.score.tau == pytest.approx(1 / 3)
     trial.correct_tree(trial.specimen(0), MENDED)
     assert trial.score.tau == 1
 
-    later = Trial(bench, tmp_path)
+    later = Evaluation(bench, tmp_path)
     later.run(rules)
     assert (later.unchanged.tau, later.score.tau) == (trial.unchanged.tau, 1)

@@ -5,17 +5,17 @@ from corpus.cleaning import Line, fingerprint
 from corpus.errors import InputError
 from corpus.progress import Note
 from corpus.text import read_lines
-from experiment.cache import Cache
 from experiment.settings import validated
 from experiment.stages.treebanks import trees_for
 from experiment.stages.trees import TREES
-from experiment.text.corpora import corpus_files, forget_corpus, load_corpus, save_corpus
 from experiment.text.data import Data, prepared
-from experiment.text.splits import Draw, split_lines
+from experiment.text.splits import SplitSettings, split_lines
+from experiment.workspace.corpora import corpus_files, forget_corpus, load_corpus, save_corpus
 from experiment.workspace.folder import Workspace
-from experiment.workspace.uploads import keep_upload
 from reorder.formats.stored import read_stored
 from reorder.language.loader import load_rules
+from runtime.cache import Cache
+from workbench.uploads import keep_upload
 
 ROWS = [(f"Mia has {n} goats.", f"Mia'nın {n} keçisi var.") for n in range(40)]
 TREE = "1\tGoats\tgoat\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\t{0}\t{0}\tVERB\t_\t_\t0\troot\t_\t_\n"
@@ -125,7 +125,7 @@ def test_a_treebank_gives_both_the_words_and_the_trees(cache, write):
 
 def test_a_draw_of_none_leaves_that_part_empty():
     given = {"train": [Line(number, pair) for number, pair in enumerate(ROWS)]}
-    parts = split_lines(given, Draw.model_construct(dev=None, test=0))
+    parts = split_lines(given, SplitSettings.model_construct(dev=None, test=0))
     assert {name: len(part) for name, part in parts.items()} == {"train": 36, "dev": 4, "test": 0}
 
 

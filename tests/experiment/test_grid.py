@@ -1,13 +1,13 @@
 import pytest
 
 from corpus.progress import Note
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.grid import plan_grid
 from experiment.settings import validated
 from experiment.workspace.corrections import correct_tree
 from reorder.language.loader import load_rules
 from reorder.parsers.parse import parse
+from runtime.cache import Cache
 
 
 @pytest.mark.parametrize(("system", "times"), [("reorder", 1), ("no-reorder", 0), ("sup", 0)])

@@ -10,21 +10,21 @@ from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.progress import Note
 from corpus.text import read_lines
-from experiment.cache import Cache
 from experiment.config import load_experiment
 from experiment.grid import ingredients, rule_sets
 from experiment.stages.embeddings import VECTORS_FILE, train_embeddings
 from experiment.stages.lexicons import links_for
-from experiment.survey import built_lexicon
-from experiment.text import edits
-from experiment.text.corpora import change_corpus, load_corpus, rename_corpus, save_corpus
 from experiment.text.data import Data, prepared
-from experiment.text.export import split_files
-from experiment.text.inspection import health_of
-from experiment.text.mixture import Source
+from experiment.text.mixture import PairSource
 from experiment.text.sources import Pairs
 from experiment.translating.single_model import train_single_model
+from experiment.workspace.corpora import change_corpus, load_corpus, rename_corpus, save_corpus
 from experiment.workspace.folder import Workspace
+from runtime.cache import Cache
+from workbench.corpora import edits
+from workbench.corpora.export import split_files
+from workbench.corpora.inspection import health_of
+from workbench.lexicon_report import built_lexicon
 
 TOML = 'source_language = "tr"\ntrain = { source = "a.tr", target = "a.en" }\n'
 MIXED = """source_language = "tr"
@@ -114,7 +114,7 @@ def test_an_experiments_own_data_is_stored_beside_it(folder):
 def test_a_workspaces_corpus_keeps_its_sets_until_a_new_draw_is_asked_for(folder):
     workspace, train = Workspace.open(folder.path / "w"), Pairs(**folder.pairs("a", rows(0, 60)))
     save_corpus(workspace, "one", data := Data(source_language="tr", train=train), new=True)
-    more = Source(**folder.pairs("b", rows(60, 90)))
+    more = PairSource(**folder.pairs("b", rows(60, 90)))
     change_corpus(workspace, "one", lambda now: edits.with_source(now, more))
     rename_corpus(workspace, "one", "two")
     assert held(folder.parts(load_corpus("two", workspace))) == held(folder.parts(data))

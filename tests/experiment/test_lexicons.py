@@ -6,17 +6,17 @@ from corpus.files import write_lines
 from corpus.progress import Note
 from corpus.sample.pairs import extended_pairs
 from corpus.token import Token
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.settings import validated
-from experiment.survey import built_lexicon, survey_lexicon
-from experiment.text.corpora import load_corpus
+from experiment.workspace.corpora import load_corpus
 from experiment.workspace.corrections import correct_links
 from experiment.workspace.folder import Workspace
 from experiment.workspace.user_lexicon import edit, lexicon_settings
 from lexicon.coverage import measure_coverage
 from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
+from runtime.cache import Cache
+from workbench.lexicon_report import built_lexicon, lexicon_report
 
 SAMPLE = dict(load_corpus("sample"))
 NOUNS = {
@@ -44,7 +44,7 @@ def test_the_layers_come_together_and_an_edit_rebuilds_only_the_last_step(tmp_pa
 
 
 def test_edits_laid_on_a_survey_equal_a_fresh_count():
-    survey = survey_lexicon(
+    survey = lexicon_report(
         Cache(), experiment(pairs=30, data={**SAMPLE, "selection": {"keep": 200}})
     )
     [(word, _)] = survey.edited([])[1].missing.most_common(1)
@@ -91,7 +91,7 @@ def turkish(tmp_path):
 
 def test_a_preposition_becomes_a_suffix_of_a_dictionary_word(turkish):
     lexicon = {"edits": {"sleeps": "uyuyor", "lake": "göl", "in": "-de"}}
-    survey = survey_lexicon(Cache(), experiment(**turkish, lexicon=lexicon))
+    survey = lexicon_report(Cache(), experiment(**turkish, lexicon=lexicon))
     reordered = survey.reorder("Mia sleeps in the lake.")
     assert " ".join(survey.lexicon.translate(reordered.tokens)) == "mia gölde uyuyor ."
     assert survey.sample_is_dev

@@ -3,14 +3,14 @@ import pytest
 from corpus.errors import InputError
 from corpus.progress import Note
 from corpus.text import read_lines
-from experiment.cache import Cache
 from experiment.config import load_experiment
 from experiment.settings import read_settings, write_settings
 from experiment.text.data import Data, mixed, prepared
-from experiment.text.inspection import health_of
-from experiment.text.mixture import Portion, Source, read_portions
+from experiment.text.mixture import PairSource, Portion, read_portions
 from experiment.text.needs import needs, obstacles
 from experiment.text.sources import Pairs
+from runtime.cache import Cache
+from workbench.corpora.inspection import health_of
 
 CORPUS = """
 source_language = "tr"
@@ -97,7 +97,7 @@ def test_a_mixture_survives_saving_swapping_and_going_back_to_one_source(load, t
     write_settings(tmp_path / "saved.toml", data, root=tmp_path)
     assert read_settings(tmp_path / "saved.toml", Data) == data == data.swapped().swapped()
     assert data.with_sources(data.sources[:1]).train == Pairs(table=tmp_path / "talk.tsv")
-    assert data.with_sources([Source(table="a", max_pairs=5)]).sources[0].max_pairs == 5
+    assert data.with_sources([PairSource(table="a", max_pairs=5)]).sources[0].max_pairs == 5
 
 
 @pytest.mark.parametrize(

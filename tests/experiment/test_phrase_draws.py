@@ -3,7 +3,6 @@ from itertools import product
 import pytest
 
 from corpus.token import Token
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.grid import plan_grid
 from experiment.settings import validated
@@ -12,6 +11,7 @@ from experiment.systems import PHRASES_TAG, drawn
 from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
 from nmt.phrase_based.training import untuned_model
+from runtime.cache import Cache
 
 NOUNS = {"dog": "inu", "cat": "neko", "bird": "tori"}
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.run import run_experiment
 from experiment.settings import validated
 from experiment.stages import models
 from experiment.translating.translator import open_translator
 from lexicon.lexicon import Lexicon
+from runtime.cache import Cache
 
 SMALL = {"data": "sample", "model": {"preset": "quick", "epochs": 3, "beam": 2}}
 
@@ -67,4 +67,4 @@ def test_the_lexicon_for_unknown_words_aligns_only_the_first_pairs(tmp_path, mon
     (tmp_path / "target").write_text("dog\ncat\n" * 20 + "bird\n" * 20)
     bitext = models.Bitext(tmp_path / "source", tmp_path / "target")
     lexicon = Lexicon.load(models.plain_lexicon(Cache(), bitext))
-    assert [lexicon.to_english(word) for word in ("neko", "tori")] == ["cat", None]
+    assert [lexicon.to_bridge(word) for word in ("neko", "tori")] == ["cat", None]

@@ -6,19 +6,19 @@ from experiment.stages.preordering import in_new_order
 from corpus.errors import InputError
 from corpus.links import read_links
 from corpus.tokenise import tokeniser
-from experiment.cache import Cache
 from experiment.settings import validated
 from experiment.stages.augmentation import Reordering
 from experiment.stages.chunk_draws import link_in_new_order
 from experiment.stages.treebanks import trees_for
 from experiment.stages.trees import read_shards
-from experiment.studio.bench import CorpusSentences
 from experiment.text.data import Data
 from experiment.workspace.corrections import Corrections
 from reorder.formats.files import read_trees
 from reorder.formats.stored import format_stored
 from reorder.language.loader import load_rules, parse_rules
 from reorder.tree import Word, dependency_tree
+from runtime.cache import Cache
+from workbench.studio.sentences import CorpusSentences
 
 GOLD = "dative"  # no parser would call the boats that
 

@@ -8,7 +8,7 @@ import pytest
 
 from corpus.sample.pairs import extended_pairs
 from corpus.tokenise import tokeniser
-from lexicon.alignment import Model, align
+from lexicon.alignment import Aligner, align
 from lexicon.linked import linked_entries, marker_entries
 
 SAMPLE = extended_pairs(400)
@@ -25,7 +25,7 @@ def test_most_links_are_those_of_the_sample_and_a_seed_fixes_them():
     assert align(PAIRS) == links
 
 
-@pytest.mark.parametrize("model", get_args(Model))
+@pytest.mark.parametrize("model", get_args(Aligner))
 def test_every_model_finds_an_evident_dictionary(model):
     words = ["NULL", "goat", "hay", "barn", "milk"]
     pairs = [([a, b], [a.upper(), b.upper()]) for a in words for b in words if a != b] * 3

@@ -76,7 +76,7 @@ def test_looking_back_gives_the_likeliest_english():
             Entry("_va0", "が", LINKS),
         ]
     )
-    assert [lexicon.to_english(word) for word in ("ヤギ", "が", "草")] == ["goat", None, None]
+    assert [lexicon.to_bridge(word) for word in ("ヤギ", "が", "草")] == ["goat", None, None]
 
 
 def test_a_saved_lexicon_loads_the_same_and_a_damaged_one_names_its_line(tmp_path):

@@ -76,7 +76,7 @@ def test_pseudo_source_has_whole_words(tmp_path, english, pseudo):
 
 def test_an_unseen_word_is_looked_up_by_its_stem():
     lexicon = Lexicon([Entry("school", "okul", Origin.LINKS)], TURKISH)
-    assert lexicon.to_english("okullarda") == "school"
+    assert lexicon.to_bridge("okullarda") == "school"
 
 
 def test_suffixes_are_learned_and_names_and_numbers_stay_whole():

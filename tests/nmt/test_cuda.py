@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from corpus.gpus import usable_gpus
 from nmt.model import load_model
 from nmt.settings import Settings
 from nmt.stream import fixed
 from nmt.training import train
+from runtime.gpus import usable_gpus
 
 pytestmark = pytest.mark.skipif(not usable_gpus(), reason="needs a GPU")
 

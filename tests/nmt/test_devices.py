@@ -3,9 +3,9 @@
 import pytest
 import torch
 
-from corpus import gpus
 from corpus.errors import InputError
 from nmt.device import choose_device, choose_dtype
+from runtime import gpus
 
 NO_KERNELS = "CUDA error: no kernel image is available for execution on the device\nMore advice."
 

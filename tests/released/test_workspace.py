@@ -12,21 +12,22 @@ from pathlib import Path
 
 import pytest
 
-from experiment.cache import Cache
-from experiment.comparing import runs, uploads
-from experiment.comparing.judgments import studies
+from experiment.comparing import runs
 from experiment.config import load_experiment
 from experiment.results import read_results
-from experiment.studio.rulebook import rule_set_names
-from experiment.studio.uploads import sentence_files
-from experiment.text.corpora import load_corpus
 from experiment.text.data import prepared
+from experiment.workspace.corpora import load_corpus
 from experiment.workspace.corrections import read_corrections
 from experiment.workspace.folder import Workspace
-from experiment.workspace.sheet import Sheet
 from experiment.workspace.user_lexicon import lexicon_settings
 from reorder.language.loader import parse_rules
 from reorder.parsers.parse import parse
+from runtime.cache import Cache
+from workbench.comparisons import uploads
+from workbench.comparisons.judgments import studies
+from workbench.studio.draft import RuleDraft
+from workbench.studio.rule_sets import rule_set_names
+from workbench.studio.uploads import sentence_files
 
 RELEASED = Path(__file__).with_name("workspace")
 RECORDED = json.loads(Path(__file__).with_name("recorded.json").read_bytes())
@@ -76,8 +77,8 @@ def test_rule_sets_keep_their_drafts_and_versions(workspace):
         return [rule.name for rule in parse_rules(text).rules]
 
     assert sorted(rule_set_names(workspace)) == ["never saved", "turkish"]
-    assert names(Sheet(workspace, "never saved").text) == ["Only a draft"]
-    sheet, saved = Sheet(workspace, "turkish"), ["Object first", "Places before the object"]
+    assert names(RuleDraft(workspace, "never saved").text) == ["Only a draft"]
+    sheet, saved = RuleDraft(workspace, "turkish"), ["Object first", "Places before the object"]
     saved.append("Postpositions")
     assert names(sheet.text) == [*saved, "No articles"]
     versions = [(names(version.text), version.tau) for version in sheet.versions()]

@@ -7,7 +7,7 @@ from corpus.errors import InputError
 from reorder.examples import expect_line, run_examples
 from reorder.language.checks import check_on_trees, check_rules
 from reorder.language.loader import load_rules, parse_rules
-from reorder.language.tables import Row, table_rows, tables_in, with_table
+from reorder.language.tables import PrecedenceRow, table_rows, tables_in, with_table
 
 REFERENCE = (Path(__file__).parents[2] / "docs" / "rule-language.md").read_text(encoding="utf-8")
 RULE = 'rule "R"\n  at VB*\n  move dobj before self\n'
@@ -119,13 +119,17 @@ def test_tables_read_as_xu_prints_them_and_write_back():
     rules = load_rules("xu-2009")
     _, order = tables_in(rules)[0]
     rows = table_rows(order)
-    assert rows[:2] == [Row("advcl", 1), Row("nsubj", 0)]
-    assert rows[-1] == Row("self", -2, reverse=True)
+    assert rows[:2] == [PrecedenceRow("advcl", 1), PrecedenceRow("nsubj", 0)]
+    assert rows[-1] == PrecedenceRow("self", -2, reverse=True)
     assert with_table(rules.text, order, rows) == rules.text
-    edited = with_table(rules.text, order, [Row("self", 0), Row("prep lemma=of", 2.5)])
+    edited = with_table(
+        rules.text, order, [PrecedenceRow("self", 0), PrecedenceRow("prep lemma=of", 2.5)]
+    )
     assert "  order [prep lemma=of] > self\n  barrier" in edited
     with pytest.raises(InputError, match="all NORMAL or all REVERSE"):
-        with_table(rules.text, order, [Row("self", 0), Row("aux", 0, reverse=True)])
+        with_table(
+            rules.text, order, [PrecedenceRow("self", 0), PrecedenceRow("aux", 0, reverse=True)]
+        )
 
 
 def test_notes_come_through_includes_and_the_word_is_still_free_in_rules():

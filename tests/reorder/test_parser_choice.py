@@ -6,13 +6,10 @@ import shutil
 import pytest
 
 from corpus.errors import InputError
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.grid import plan_grid
 from experiment.run import run_experiment
 from experiment.settings import validated
-from experiment.studio.bench import CorpusSentences, FileSentences
-from experiment.survey import survey_lexicon
 from experiment.text.data import Data
 from experiment.translating.translator import open_translator
 from lexicon.lexicon import Lexicon
@@ -25,6 +22,9 @@ from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
 from reorder.scoring.scorer import Scorer
 from reorder.tree import Word, dependency_tree
+from runtime.cache import Cache
+from workbench.lexicon_report import lexicon_report
+from workbench.studio.sentences import CorpusSentences, FileSentences
 
 VERB_LAST = 'rule "Verb last"\n  at VERB\n  move obj before self\n'
 SUBJECTS = ["Ana", "Luis", "Rosa", "Pepe", "Eva"]
@@ -183,7 +183,7 @@ def test_a_run_is_refused_before_it_parses_another_language(folder, settings, ca
 
 
 def test_the_lexicons_preview_uses_the_runs_parser(folder):
-    survey = survey_lexicon(Cache(), experiment(folder, parser="toy"))
+    survey = lexicon_report(Cache(), experiment(folder, parser="toy"))
     assert [token.word for token in survey.reorder("Eva come uvas").tokens][-1] == "come"
 
 

@@ -10,14 +10,14 @@ from itertools import count
 from pathlib import Path
 from threading import Thread
 
-from experiment.comparing.judgments import Item, Study
 from experiment.config import load_experiment
 from experiment.jobs.job import Placement
 from experiment.jobs.launch import launch
 from experiment.workspace.corrections import correct_links, read_corrections
 from experiment.workspace.folder import Workspace
-from experiment.workspace.sheet import Sheet
 from experiment.workspace.user_lexicon import edit, lexicon_settings
+from workbench.comparisons.judgments import Item, Study
+from workbench.studio.draft import RuleDraft
 
 
 def rule_text(number):
@@ -29,7 +29,7 @@ def study(workspace):
 
 
 def make_edit(workspace, number):
-    sheet = Sheet(workspace, "mine")
+    sheet = RuleDraft(workspace, "mine")
     sheet.edit(rule_text(number))
     sheet.save(overwrite=True)
     edit(workspace, "ja", f"word{number}", f"語{number}")
@@ -40,7 +40,7 @@ def make_edit(workspace, number):
 
 def lost_edits(workspace, numbers):
     """Which of the edits with these numbers are missing. A file that is not whole raises."""
-    sheet = Sheet(workspace, "mine")
+    sheet = RuleDraft(workspace, "mine")
     versions = {version.text for version in sheet.versions()}
     words = lexicon_settings(workspace, "ja").edits
     judged = study(workspace).answers("judge").lines

@@ -11,8 +11,8 @@ from app.report import figures, tables
 from app.report.colours import colours_for
 from app.report.formats import as_html
 from eval.comparison import Comparison
-from experiment.comparing import lineup, runs
-from experiment.comparing.changes import (
+from experiment.comparing import across_runs, runs
+from workbench.comparisons.changes import (
     BETWEEN_SIDES,
     Change,
     changes,
@@ -71,7 +71,9 @@ def _pick(
         name = st.selectbox(f"{side}: run", names, names.index(run_name), key=f"{side}-{owner}")
         run = _open(name)
         every = [
-            each for pairs in run.amounts for each in lineup.trained_systems([run], pairs=pairs)
+            each
+            for pairs in run.amounts
+            for each in across_runs.trained_systems([run], pairs=pairs)
         ]
         labels = [f"{each.name}, {each.cells[0].pairs:,} pairs" for each in every]
         default = counterpart(every, other)

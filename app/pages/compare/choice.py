@@ -17,10 +17,11 @@ from app.report.colours import colours_for
 from corpus.progress import track
 from corpus.sample.pairs import LABEL
 from eval.comparison import Comparison
-from experiment.cache import fingerprint
-from experiment.comparing import lineup, runs, uploads
+from experiment.comparing import across_runs, runs
 from experiment.comparing.files import doubts
-from experiment.comparing.judgments import studies
+from runtime.cache import fingerprint
+from workbench.comparisons import uploads
+from workbench.comparisons.judgments import studies
 
 
 def choose() -> View | None:
@@ -79,14 +80,16 @@ def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
     upload.manage(folder)
 
     chosen = [run, *(runs.open_run(workspace().path("runs", other)) for other in beside)]
-    trained = lineup.trained_systems(chosen, pairs=pairs, seed=seed)
+    trained = across_runs.trained_systems(chosen, pairs=pairs, seed=seed)
     outside = uploads.load_outputs(folder, sample, taken=[each.name for each in trained])
     names = [each.name for each in trained] + [each.name for each in outside]
     if not (shown := _pick_systems(name, names)):
         return None
     trained = [each for each in trained if each.name in shown]
     outside = [each for each in outside if each.name in shown]
-    comparison = lineup.with_outside_systems(lineup.compare_runs(chosen, trained, split), outside)
+    comparison = across_runs.with_outside_systems(
+        across_runs.compare_runs(chosen, trained, split), outside
+    )
     english = {
         run.results.source_language: sample.source,
         run.results.target_language: sample.references[0],

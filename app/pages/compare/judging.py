@@ -14,9 +14,9 @@ from app.report import judged
 from app.report.formats import as_csv, as_html
 from app.report.sentences import paragraph, row
 from corpus.scripts import is_right_to_left
-from experiment.comparing.judgments import Choice, Item, Study, start_study, studies
 from experiment.workspace.folder import checked_name
 from experiment.workspace.trash import remove
+from workbench.comparisons.judgments import Choice, Item, Study, start_study, studies
 
 ANSWERS: dict[Choice, tuple[str, str]] = {
     "first": ("A is better", "A"),

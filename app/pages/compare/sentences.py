@@ -15,7 +15,7 @@ from app.report.sentences import LEGEND, SCRIPT, card
 from eval.metrics import METRICS
 from eval.ngrams import Integers
 from eval.selection import ORDERS, filters, select
-from experiment.cache import fingerprint
+from runtime.cache import fingerprint
 
 PAGE_SIZE = 10
 _cards = st.components.v2.component(

@@ -16,10 +16,10 @@ from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 from eval.comparison import Sample
 from eval.texts import TOKENISERS
-from experiment.comparing import uploads
 from experiment.comparing.files import compare_files, unused_name
 from experiment.workspace.trash import remove
-from experiment.workspace.uploads import keep_upload
+from workbench.comparisons import uploads
+from workbench.uploads import keep_upload
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from app.pages import navigation
 from app.pages.text import alert, literal
 from app.report.formats import as_html
 from app.report.plots import Figure, toolbar
-from app.report.tables import Table
+from app.report.tables import ScoreTable
 from eval.comparison import Comparison
 from eval.contrast import Contrast
 from eval.ngrams import Integers
@@ -45,7 +45,7 @@ class View:
         """Near-duplicates and word frequencies depend on the amount of data."""
         return self.key(f"bucket-{self.comparison.pairs}")
 
-    def table(self, table: Table) -> None:
+    def table(self, table: ScoreTable) -> None:
         st.html(as_html(table, self.colours), width="content")
 
     def chart(self, plot: Figure, key: str, bucket: Callable[[int], Bucket] | None = None) -> None:

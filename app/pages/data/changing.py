@@ -10,17 +10,17 @@ from app.pages import inputs, session
 from app.pages.removal import remove_button, rename_button
 from app.pages.text import alert
 from corpus.languages import LANGUAGES
-from experiment.text import edits
-from experiment.text.corpora import change_corpus, forget_corpus, rename_corpus
 from experiment.text.data import Data
 from experiment.text.needs import needs
+from experiment.workspace.corpora import change_corpus, forget_corpus, rename_corpus
+from workbench.corpora import edits
 
-Edit = Callable[[Data], Data]
+CorpusEdit = Callable[[Data], Data]
 
 # An open menu would cover the question that one of its buttons asks.
 
 
-def change(name: str, edit: Edit) -> None:
+def change(name: str, edit: CorpusEdit) -> None:
     with session.explaining():
         change_corpus(session.workspace(), name, edit)
         st.rerun()
@@ -30,7 +30,9 @@ def change_settings(name: str, **settings: object) -> None:
     change(name, lambda now: now.model_copy(update=settings))
 
 
-def remove_part_button(name: str, part: str, edit: Edit, *, key: str, text: str = "Remove") -> None:
+def remove_part_button(
+    name: str, part: str, edit: CorpusEdit, *, key: str, text: str = "Remove"
+) -> None:
     """`part` reads like "the source 'bible.tsv'", and `edit` takes it out."""
     label = f"{part} from the corpus '{name}'"
     action = partial(change_corpus, session.workspace(), name, edit, removes=label)

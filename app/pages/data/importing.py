@@ -12,9 +12,9 @@ from corpus.languages import LANGUAGES, Language, find_language
 from corpus.links import read_links_for
 from corpus.splitting import default_held_out
 from corpus.tokenise import tokeniser
-from experiment.text.corpora import corpus_files, save_corpus
 from experiment.text.data import HELD_OUT, Data
-from experiment.text.splits import Draw, split_lines, unfit_for_testing
+from experiment.text.splits import SplitSettings, split_lines, unfit_for_testing
+from experiment.workspace.corpora import corpus_files, save_corpus
 from experiment.workspace.folder import name_from
 
 
@@ -85,7 +85,7 @@ def _ask_held_out(lines: list[Line], language: Language, key: str) -> dict[str, 
             st.number_input(n.title(), 1, most, usual, 50, key=f"{n} {key} {most}", width=150)
             for n in HELD_OUT
         )
-        draw = Draw(dev=dev, test=test)
+        draw = SplitSettings(dev=dev, test=test)
         if dev + test >= testable / 2:  # try now what may well fail
             split_lines({"train": lines}, draw)
         st.caption(

@@ -8,9 +8,9 @@ import streamlit as st
 
 from app.pages import session
 from app.pages.data.changing import ask_for_missing, show_change_menu
-from app.pages.data.english import show_english, show_files
 from app.pages.data.health import show_health
 from app.pages.data.importing import new_corpus
+from app.pages.data.monolingual import show_english, show_files
 from app.pages.data.sources import show_sources
 from app.pages.display import STYLE, show_lines
 from app.pages.navigation import page
@@ -18,12 +18,12 @@ from app.pages.text import alert, literal
 from app.pages.waiting import choose_pairs, examined, open_tab
 from corpus.cleaning import Line
 from corpus.text import read_parallel
-from experiment.cache import Cache
-from experiment.text.corpora import corpus_files, is_own, load_corpus
 from experiment.text.data import Data, mixed, prepared
-from experiment.text.export import split_files
-from experiment.text.inspection import health_of
 from experiment.text.prepared import PreparedCorpus
+from experiment.workspace.corpora import corpus_files, is_own, load_corpus
+from runtime.cache import Cache
+from workbench.corpora.export import split_files
+from workbench.corpora.inspection import health_of
 
 ROWS = 25
 TABS = ("Health", "Sources", "Sentences", "English text")

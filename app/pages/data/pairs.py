@@ -12,9 +12,9 @@ from corpus.errors import InputError
 from corpus.languages import find_language
 from corpus.scripts import english_likeness, looks_tokenised
 from corpus.tables.table import read_table
-from experiment.cache import fingerprint
 from experiment.text.sources import Pairs, read_pairs, read_text
 from reorder.formats.files import tree_format
+from runtime.cache import fingerprint
 
 PREVIEW_ROWS = 6
 FORMATS = (

@@ -11,12 +11,12 @@ from app.pages.data.changing import change, remove_part_button
 from app.pages.data.pairs import FORMATS, all_tokenised, ask_pairs
 from app.pages.text import literal
 from corpus.cleaning import MAX_TOKENS
-from corpus.sifting import Drop
+from corpus.sifting import Filter
 from experiment.text.data import Data
-from experiment.text.edits import source_keys, with_options, with_source, without_source
-from experiment.text.mixture import Portion, Source, shares
+from experiment.text.mixture import PairSource, Portion, shares
+from workbench.corpora.edits import source_keys, with_options, with_source, without_source
 
-DROPS: dict[Drop, str] = {
+DROPS: dict[Filter, str] = {
     "brackets": "Text in brackets",
     "repeats": "Repeated passages",
     "odd-lengths": "One side far longer",
@@ -51,7 +51,7 @@ def show_sources(name: str, data: Data, portions: Sequence[Portion]) -> None:
         _new_source(name, data)
 
 
-def _ask_options(source: Source, key: str) -> dict[str, object]:
+def _ask_options(source: PairSource, key: str) -> dict[str, object]:
     """The options that were changed. A box starts afresh when another tab changes its option."""
     own = f"{key} {source.drop}"
     drop = st.multiselect(
@@ -85,4 +85,4 @@ def _new_source(name: str, data: Data) -> None:
     )
     if st.button("Add these pairs", type="primary"):
         inputs.clear_files(f"more pairs {name}")
-        change(name, partial(with_source, source=Source(**dict(pairs), tokenize=raw)))
+        change(name, partial(with_source, source=PairSource(**dict(pairs), tokenize=raw)))

@@ -18,7 +18,6 @@ from corpus.datasets import credit_for, dictionaries_for
 from corpus.errors import InputError
 from corpus.languages import Language
 from corpus.text import format_of, read_lines
-from experiment.cache import fingerprint
 from experiment.stages.embeddings import EmbeddingSettings
 from experiment.stages.lexicons import Dictionary, LexiconSettings
 from experiment.text.sources import KNOWN
@@ -27,6 +26,7 @@ from lexicon import alignment
 from lexicon.dictionaries import dictionary_table
 from lexicon.embeddings.dictionary import Method
 from lexicon.entries import Entry
+from runtime.cache import fingerprint
 
 PREVIEW_ROWS = 6
 _VECTOR = re.compile(r"[^ ]+(?: -?\d[\d.e-]*){10,} *")
@@ -128,7 +128,7 @@ def show_alignment(language: Language, settings: LexiconSettings) -> None:
     )
     st.radio(
         "Aligner",
-        get_args(alignment.Model),
+        get_args(alignment.Aligner),
         help="On small corpora eflomal links best. A corpus's own links are used if it has them.",
         horizontal=True,
         **showing("aligner", settings.aligner),

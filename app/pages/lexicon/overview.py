@@ -5,14 +5,14 @@ from html import escape
 
 import streamlit as st
 
-from app.pages.lexicon.desk import LAYER_NAMES, NOTHING, Desk, chip, layer_class
+from app.pages.lexicon.view import LAYER_NAMES, NOTHING, LexiconView, chip, layer_class
 from corpus.scripts import is_right_to_left
 from corpus.token import Token
 from lexicon.coverage import MISSING, layer_of
 from lexicon.entries import Entry
 
 
-def show_coverage(desk: Desk) -> None:
+def show_coverage(desk: LexiconView) -> None:
     shares, survey = desk.coverage.shares, desk.survey
     text = "dev English" if survey.sample_is_dev else "English text"
     st.subheader(f"{1 - shares[MISSING]:.1%} of the words in your {text} are covered", anchor=False)
@@ -27,7 +27,7 @@ def show_coverage(desk: Desk) -> None:
     st.caption(f"Counted on {len(survey.sample):,} lines. A layer overrules those to its right.")
 
 
-def show_preview(desk: Desk) -> None:
+def show_preview(desk: LexiconView) -> None:
     survey, state = desk.survey, st.session_state
 
     def another() -> None:

@@ -5,23 +5,23 @@ import streamlit as st
 from app.pages import session
 from app.pages.display import STYLE
 from app.pages.lexicon import layers, words
-from app.pages.lexicon.desk import Desk
 from app.pages.lexicon.overview import show_coverage, show_preview
+from app.pages.lexicon.view import LexiconView
 from app.pages.navigation import page
 from app.pages.waiting import choose_pairs, examined, finished, open_tab
 from app.report.formats import as_csv
 from corpus.languages import Language
 from corpus.tables.workbook import workbook_bytes
-from experiment.cache import Cache
 from experiment.config import Experiment
 from experiment.settings import validated
 from experiment.stages.lexicons import LexiconSettings
-from experiment.survey import Survey, survey_lexicon
 from experiment.text.data import prepared
 from experiment.workspace.user_lexicon import lexicon_settings
 from lexicon.coverage import Coverage
 from lexicon.dictionaries import edit_entries
 from lexicon.lexicon import Lexicon
+from runtime.cache import Cache
+from workbench.lexicon_report import LexiconReport, lexicon_report
 
 TABS = ("Missing words", "Look up", "Markers", "Dictionaries", "Embeddings", "Alignment")
 
@@ -62,7 +62,7 @@ def render() -> None:
 
 
 def _tabs(
-    desk: Desk | None, language: Language, settings: LexiconSettings, notes: list[str]
+    desk: LexiconView | None, language: Language, settings: LexiconSettings, notes: list[str]
 ) -> None:
     number, tab = open_tab(TABS, "lexicon tab")
     with tab:
@@ -82,20 +82,20 @@ def _tabs(
                 layers.show_alignment(language, settings)
 
 
-def _desk(key: str, experiment: Experiment, settings: LexiconSettings) -> Desk:
+def _desk(key: str, experiment: Experiment, settings: LexiconSettings) -> LexiconView:
     survey = _survey(key, experiment)
     lexicon, coverage = _edited(key, settings.edits, survey, experiment)
-    return Desk(key, experiment.data.source_language, settings, survey, lexicon, coverage)
+    return LexiconView(key, experiment.data.source_language, settings, survey, lexicon, coverage)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Loading the lexicon")
-def _survey(key: str, _experiment: Experiment) -> Survey:
-    return survey_lexicon(Cache(), _experiment)
+def _survey(key: str, _experiment: Experiment) -> LexiconReport:
+    return lexicon_report(Cache(), _experiment)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
 def _edited(
-    key: str, edits: dict[str, str], _survey: Survey, _experiment: Experiment
+    key: str, edits: dict[str, str], _survey: LexiconReport, _experiment: Experiment
 ) -> tuple[Lexicon, Coverage]:
     return _survey.edited(edit_entries(edits, _experiment.data.tokenisers[0]))
 

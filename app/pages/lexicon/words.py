@@ -6,7 +6,7 @@ from itertools import islice
 import streamlit as st
 
 from app.pages.display import html_table, marked
-from app.pages.lexicon.desk import LAYER_NAMES, NOTHING, Desk, chip
+from app.pages.lexicon.view import LAYER_NAMES, NOTHING, LexiconView, chip
 from app.pages.text import alert, plain
 from corpus.tokenise import tokeniser
 from lexicon.dictionaries import edit_key
@@ -17,7 +17,7 @@ EXAMPLES = 6
 LISTED = 500
 
 
-def show_missing(desk: Desk) -> None:
+def show_missing(desk: LexiconView) -> None:
     state, key = st.session_state, f"missing {desk.key}"
     passed: set[str] = state.setdefault(f"{key} passed", set())
     if not state.get(key):  # the list stands still while it is being filled in
@@ -46,7 +46,7 @@ def show_missing(desk: Desk) -> None:
     st.button("Next words", on_click=turn, icon=":material/arrow_downward:")
 
 
-def show_lookup(desk: Desk) -> None:
+def show_lookup(desk: LexiconView) -> None:
     listing, detail = st.columns([2, 3], gap="large")
     with listing:
         typed = st.text_input(
@@ -81,7 +81,7 @@ def show_lookup(desk: Desk) -> None:
             _word(desk, word)
 
 
-def show_markers(desk: Desk) -> None:
+def show_markers(desk: LexiconView) -> None:
     markers = sorted({e.english for e in desk.survey.lexicon.entries if is_marker(e.english)})
     st.caption(
         "A marker is a word starting with _ that your rules insert. It becomes the particle or "
@@ -108,11 +108,11 @@ def show_markers(desk: Desk) -> None:
                     break
 
 
-def _suffix_hint(desk: Desk) -> str:
+def _suffix_hint(desk: LexiconView) -> str:
     return " Write a suffix with a hyphen first." if desk.lexicon.morphology else ""
 
 
-def _matching(desk: Desk, typed: str, only: Origin | None) -> list[Entry]:
+def _matching(desk: LexiconView, typed: str, only: Origin | None) -> list[Entry]:
     english, foreign = edit_key(typed), " ".join(tokeniser(desk.language).words(typed))
     found = [
         entry
@@ -126,7 +126,7 @@ def _matching(desk: Desk, typed: str, only: Origin | None) -> list[Entry]:
     return found[:LISTED]
 
 
-def _word(desk: Desk, word: str) -> None:
+def _word(desk: LexiconView, word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f"<h3>{escape(word)}</h3>", width="content")
         desk.edit_box(word, "word")

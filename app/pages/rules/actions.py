@@ -10,24 +10,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from app.pages import session
-from app.pages.rules.channel import Channel, Json
+from app.pages.rules.channel import BrowserLink, Json
 from app.pages.rules.correcting import Corrector, Undo, check_label
 from app.pages.rules.lists import named_list
 from corpus.errors import InputError
 from corpus.files import explained
-from experiment.cache import fingerprint
-from experiment.studio import selections
-from experiment.studio.desk import Desk
-from experiment.studio.rulebook import difference
-from experiment.studio.selections import Selection
-from experiment.studio.trial import Specimen
-from experiment.workspace.sheet import Draft, SavedElsewhereError
 from reorder.describe import patterns_for
-from reorder.editing import Address, attach, node_at, promote, relabel
-from reorder.language.tables import Row, with_test
+from reorder.editing import NodeAddress, attach, node_at, promote, relabel
+from reorder.language.tables import PrecedenceRow, with_test
 from reorder.learning.candidate import Proposal, try_candidate
 from reorder.learning.demonstration import candidates_for_move
 from reorder.tree import Tree
+from runtime.cache import fingerprint
+from workbench.studio import selections
+from workbench.studio.draft import Draft, SavedElsewhereError
+from workbench.studio.editor import Editor
+from workbench.studio.evaluation import StudioSentence
+from workbench.studio.rule_sets import difference
+from workbench.studio.selections import SentenceList
 
 POLL_SECONDS = 0.3
 
@@ -43,9 +43,9 @@ class Offer:
 
 @dataclass
 class Studio:
-    desk: Desk
+    desk: Editor
     scored_on: str
-    channel: Channel
+    channel: BrowserLink
     tab: str = "suggestions"
     offer: Offer | None = None
     notice: str = ""
@@ -76,7 +76,7 @@ class Studio:
         """Show a sentence that another page links to: with its translation, if it is at hand."""
         found = selections.with_words(self.desk.trial, sentence).entries
         if found:
-            self.desk.select(Selection("Your sentence", found))
+            self.desk.select(SentenceList("Your sentence", found))
         else:
             self.on_open(name="typed", query=sentence)
 
@@ -124,7 +124,7 @@ class Studio:
         origin = {"base": fingerprint(sheet.saved_text())}
         return {"source": sheet.text, "result": rules, "origin": origin, "then": then}
 
-    def on_pin(self, specimen: Specimen, expected: str, shown: str) -> Json:
+    def on_pin(self, specimen: StudioSentence, expected: str, shown: str) -> Json:
         """The new test takes the place of an earlier one of the same sentence."""
         self._apply_whole("Nothing was pinned.")
         if expected == shown != self.desk.trial.alone(specimen).sentences[0].text:
@@ -137,7 +137,7 @@ class Studio:
         return {"source": text, "result": with_test(text, earlier[0], test)}
 
     def on_table(self, table: int, name: str, rows: list[Json]) -> Json:
-        result = self.desk.with_table(table, name, [Row(**row) for row in rows])
+        result = self.desk.with_table(table, name, [PrecedenceRow(**row) for row in rows])
         return {"source": self.desk.trial.score.rule_set.text, "result": result}
 
     def on_tab(self, name: str) -> None:
@@ -167,7 +167,7 @@ class Studio:
         except LookupError:
             raise InputError("That list belongs to earlier rules. Try again.") from None
 
-    def on_describe(self, specimen: Specimen, node: Address) -> None:
+    def on_describe(self, specimen: StudioSentence, node: NodeAddress) -> None:
         trial, tree = self.desk.trial, self.desk.trial.corrected(specimen).tree
         number = node_at(tree, node)
         patterns = patterns_for(trial.alone(specimen).targets[0].start, number)
@@ -175,7 +175,7 @@ class Studio:
         self.offer = Offer(f"Patterns for “{_words(tree, number)}”", counted)
 
     def on_demonstrate(
-        self, specimen: Specimen, node: Address, side: str, sibling: Address
+        self, specimen: StudioSentence, node: NodeAddress, side: str, sibling: NodeAddress
     ) -> None:
         trial, tree = self.desk.trial, self.desk.trial.corrected(specimen).tree
         moved, passed = node_at(tree, node), node_at(tree, sibling)
@@ -189,22 +189,26 @@ class Studio:
             proposals = [p for n, p in enumerate(proposals) if p.changes not in effects[:n]]
         self.offer = Offer(f"Rules that put {move}", proposals=proposals)
 
-    def on_relabel(self, specimen: Specimen, node: Address, **labels: str) -> Json | None:
+    def on_relabel(self, specimen: StudioSentence, node: NodeAddress, **labels: str) -> Json | None:
         for kind, label in labels.items():
             if label:
                 check_label(self.desk.trial.bench, kind, label)
         return self._correct(specimen, lambda tree: relabel(tree, node_at(tree, node), **labels))
 
-    def on_attach(self, specimen: Specimen, node: Address, to: Address) -> Json | None:
+    def on_attach(
+        self, specimen: StudioSentence, node: NodeAddress, to: NodeAddress
+    ) -> Json | None:
         return self._correct(specimen, lambda t: attach(t, node_at(t, node), node_at(t, to)))
 
-    def on_promote(self, specimen: Specimen, node: Address) -> Json | None:
+    def on_promote(self, specimen: StudioSentence, node: NodeAddress) -> Json | None:
         return self._correct(specimen, lambda tree: promote(tree, node_at(tree, node)))
 
-    def on_link(self, specimen: Specimen, word: int, foreign: int, linked: bool) -> Json | None:
+    def on_link(
+        self, specimen: StudioSentence, word: int, foreign: int, linked: bool
+    ) -> Json | None:
         return self._undoable(self._corrector(specimen).link((word, foreign), linked=linked))
 
-    def on_forget_corrections(self, specimen: Specimen) -> Json | None:
+    def on_forget_corrections(self, specimen: StudioSentence) -> Json | None:
         return self._undoable(self._corrector(specimen).forget())
 
     def on_undo(self, correction: str) -> None:
@@ -217,10 +221,10 @@ class Studio:
         if self.desk.error:
             raise InputError(f"The rules have an error. Mend it first. {otherwise}")
 
-    def _corrector(self, specimen: Specimen) -> Corrector:
+    def _corrector(self, specimen: StudioSentence) -> Corrector:
         return Corrector(session.workspace(), self.desk.trial, specimen)
 
-    def _correct(self, specimen: Specimen, change: Callable[[Tree], Tree]) -> Json | None:
+    def _correct(self, specimen: StudioSentence, change: Callable[[Tree], Tree]) -> Json | None:
         return self._undoable(self._corrector(specimen).tree(change))
 
     def _undoable(self, undo: Undo | None) -> Json | None:

@@ -10,7 +10,7 @@ Json = dict[str, Any]
 
 
 @dataclass
-class Channel:
+class BrowserLink:
     session: str = field(default_factory=secrets.token_hex)
     """Streamlit hands a restarted server the last actions again. They name the earlier session."""
     client: str = ""

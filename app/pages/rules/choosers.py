@@ -9,23 +9,29 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.pages import session
 from app.pages.removal import remove_button, rename_button
-from app.pages.rules.channel import Channel
+from app.pages.rules.channel import BrowserLink
 from app.pages.text import literal
-from experiment.studio import rulebook, uploads
-from experiment.studio.bench import MAX_SIZE, USUAL_SIZE, CorpusSentences, FileSentences, Sentences
 from experiment.workspace.folder import name_from
-from experiment.workspace.sheet import BLANK
-from experiment.workspace.uploads import keep_upload
 from reorder.language.loader import read_rule_text
 from reorder.language.shipped import shipped_rule_sets
+from workbench.studio import rule_sets, uploads
+from workbench.studio.draft import BLANK
+from workbench.studio.sentences import (
+    MAX_SIZE,
+    USUAL_SIZE,
+    CorpusSentences,
+    FileSentences,
+    SentenceSource,
+)
+from workbench.uploads import keep_upload
 
 FIRST_NAME = "my-rules"
 EMPTY = "An empty file"
 DEV, TYPED = "Dev pairs", "Only typed sentences"
 
 
-def choose_rules(channel: Channel) -> str:
-    names = rulebook.rule_set_names(session.workspace()) or [FIRST_NAME]
+def choose_rules(channel: BrowserLink) -> str:
+    names = rule_sets.rule_set_names(session.workspace()) or [FIRST_NAME]
     wanted = st.query_params.get("rules")
     if wanted and wanted not in names and wanted in st.session_state.get("studio of", ())[:1]:
         names.append(wanted)  # the editor still has its text, and says what became of the file
@@ -37,10 +43,10 @@ def choose_rules(channel: Channel) -> str:
     return name
 
 
-def choose_sentences() -> tuple[str, Sentences]:
+def choose_sentences() -> tuple[str, SentenceSource]:
     """The sentences, and a label that says which they are."""
     corpus, data = session.choose_corpus(**_compact("Corpus"))
-    parts: dict[str, Sentences] = {
+    parts: dict[str, SentenceSource] = {
         f"{USUAL_SIZE:,} training pairs": CorpusSentences(data),
         f"{MAX_SIZE:,} training pairs": CorpusSentences(data, size=MAX_SIZE),
         DEV: CorpusSentences(data, "dev"),
@@ -70,15 +76,15 @@ def _compact(prefix: str) -> dict[str, object]:
     return {"label_visibility": "collapsed", "format_func": f"{prefix}: {{}}".format}
 
 
-def _change_rule_set(name: str, channel: Channel) -> None:
+def _change_rule_set(name: str, channel: BrowserLink) -> None:
     workspace, label = session.workspace(), f"the rule set '{name}'"
 
     def rename(new: str) -> None:
-        rulebook.rename_rule_set(workspace, name, new)
+        rule_sets.rename_rule_set(workspace, name, new)
         st.query_params["rules"] = new
 
     def remove() -> None:
-        rulebook.remove_rule_set(workspace, name)
+        rule_sets.remove_rule_set(workspace, name)
         st.query_params.pop("rules", None)
         channel.ask_for("reopen")  # the next rule set may be a blank one of the same name
 
@@ -106,7 +112,7 @@ def _new_rule_set() -> None:
         proposal, text = f"my-{shipped[start].name}", read_rule_text(shipped[start].file)
     else:
         proposal, text = FIRST_NAME, BLANK
-    made = rulebook.create(session.workspace(), name or proposal, text, exact=bool(name))
+    made = rule_sets.create(session.workspace(), name or proposal, text, exact=bool(name))
     st.query_params["rules"] = made
     st.rerun()
 

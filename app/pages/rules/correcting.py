@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus.errors import InputError, suggest
-from experiment.studio.bench import Bench
-from experiment.studio.trial import Specimen, Trial
 from experiment.workspace.corrections import correction_files, corrections_lock
 from experiment.workspace.folder import Workspace
 from experiment.workspace.trash import undoable
 from reorder.scheme import known_schemes
 from reorder.tree import Tree
+from workbench.studio.evaluation import Evaluation, StudioSentence
+from workbench.studio.sentences import SentenceSet
 
 Undo = Callable[[], object]
 
@@ -25,8 +25,8 @@ class Corrector:
     """Each method returns its own undoing, or None if it changed nothing."""
 
     workspace: Workspace
-    trial: Trial
-    specimen: Specimen
+    trial: Evaluation
+    specimen: StudioSentence
 
     def tree(self, change: Callable[[Tree], Tree]) -> Undo | None:
         if self.specimen.tree.kind == "unparsed":
@@ -34,7 +34,7 @@ class Corrector:
         return self._change(lambda now: now._replace(tree=change(now.tree)))
 
     def link(self, link: tuple[int, int], *, linked: bool) -> Undo | None:
-        def change(now: Specimen) -> Specimen:
+        def change(now: StudioSentence) -> StudioSentence:
             return now._replace(
                 links=sorted({*now.links, link} if linked else {*now.links} - {link})
             )
@@ -48,7 +48,7 @@ class Corrector:
         with corrections_lock(folder), undoable(self.workspace, label, *files):
             return self._change(lambda _: self.specimen)
 
-    def _change(self, change: Callable[[Specimen], Specimen]) -> Undo | None:
+    def _change(self, change: Callable[[StudioSentence], StudioSentence]) -> Undo | None:
         trial, given = self.trial, self.specimen
         with corrections_lock(corrections_folder(self.workspace)):
             trial.reread_corrections()
@@ -60,7 +60,7 @@ class Corrector:
             if new != old:
                 trial.correct_links(given, None if new == set(given.links) else after.links)
 
-        def reverse(now: Specimen) -> Specimen:
+        def reverse(now: StudioSentence) -> StudioSentence:
             if after.tree != before.tree:
                 if now.tree != after.tree:
                     raise InputError(
@@ -72,7 +72,7 @@ class Corrector:
         return None if (after.tree, new) == (before.tree, old) else lambda: self._change(reverse)
 
 
-def check_label(bench: Bench, kind: str, label: str) -> None:
+def check_label(bench: SentenceSet, kind: str, label: str) -> None:
     """Refuse a relation or category that neither the scheme nor these trees have."""
     tables = known_schemes()[bench.schemes[0]].labels
     kinds = ["relation"] if kind == "relation" else ["category", "tag", "pos"]
@@ -85,6 +85,6 @@ def check_label(bench: Bench, kind: str, label: str) -> None:
         raise InputError(f"These trees have no label '{label}'. {suggest(label, sorted(known))}")
 
 
-def _labels_in(bench: Bench, kind: str) -> Iterator[str]:
+def _labels_in(bench: SentenceSet, kind: str) -> Iterator[str]:
     for tree in bench.trees:
         yield from filter(None, tree.relations if kind == "relation" else tree.categories)

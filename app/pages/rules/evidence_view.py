@@ -6,10 +6,10 @@ from dataclasses import replace
 from app.pages.rules.actions import Offer, Studio
 from app.pages.rules.channel import Json
 from app.pages.rules.lists import named_list
-from experiment.studio.trial import Trial
 from reorder.engine.reorderer import Reorderer
 from reorder.language.tables import table_rows, tables_in
 from reorder.learning.candidate import Proposal
+from workbench.studio.evaluation import Evaluation
 
 ROWS_SHOWN = 8
 NEED_LINKS = ("suggestions", "remaining")
@@ -24,12 +24,12 @@ def evidence_view(studio: Studio) -> Json:
     return {"tab": studio.tab, "tabs": tabs, **content}
 
 
-def offer_view(trial: Trial, offer: Offer) -> Json:
+def offer_view(trial: Evaluation, offer: Offer) -> Json:
     candidates = [_candidate(trial, proposal) for proposal in offer.proposals]
     return {"title": offer.title, "patterns": offer.patterns, "candidates": candidates}
 
 
-def _candidate(trial: Trial, proposal: Proposal) -> Json:
+def _candidate(trial: Evaluation, proposal: Proposal) -> Json:
     return {
         "rule": proposal.text,
         "gain": None if trial.score.tau is None else proposal.gain,

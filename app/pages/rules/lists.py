@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from experiment.studio import selections
-from experiment.studio.desk import Desk
-from experiment.studio.selections import Selection
 from reorder.learning.candidate import Proposal
+from workbench.studio import selections
+from workbench.studio.editor import Editor
+from workbench.studio.selections import SentenceList
 
 
 def named_list(
-    desk: Desk,
+    desk: Editor,
     name: str,
     *,
     query: str = "",
@@ -18,26 +18,26 @@ def named_list(
     effect: Any = None,
     rule: str = "",
     offered: Sequence[Proposal] = (),
-) -> Selection:
+) -> SentenceList:
     """`rule` is the text of one of the rules `offered`, or else of a suggestion."""
     trial, advice = desk.trial, desk.advice
 
-    def of_rule() -> Selection:
+    def of_rule() -> SentenceList:
         found = trial.score.effects[index]
-        return Selection(f"{effect.capitalize()}: {found.rule.name}", getattr(found, effect))
+        return SentenceList(f"{effect.capitalize()}: {found.rule.name}", getattr(found, effect))
 
-    def of_candidate() -> Selection:
+    def of_candidate() -> SentenceList:
         proposals = offered or advice.suggestions.result() or []
         found = {proposal.text: proposal for proposal in proposals}[rule]
         title = f"Would be {effect}: {found.candidate.name}"
-        return Selection(title, getattr(found, effect))
+        return SentenceList(title, getattr(found, effect))
 
-    def of_construction() -> Selection:
-        return Selection(advice.constructions[index].name, advice.constructions[index].sentences)
+    def of_construction() -> SentenceList:
+        return SentenceList(advice.constructions[index].name, advice.constructions[index].sentences)
 
     return {
         "all": lambda: selections.everything(trial),
-        "typed": lambda: Selection("Your sentence", [trial.typed(query)]),
+        "typed": lambda: SentenceList("Your sentence", [trial.typed(query)]),
         "words": lambda: selections.with_words(trial, query),
         "pattern": lambda: selections.with_pattern(trial, query),
         "tests": lambda: selections.tested(trial),

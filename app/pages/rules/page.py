@@ -9,15 +9,15 @@ import streamlit as st
 from app.pages import session
 from app.pages.rules import choosers, tools
 from app.pages.rules.actions import Studio
-from app.pages.rules.channel import Channel
+from app.pages.rules.channel import BrowserLink
 from app.pages.rules.correcting import corrections_folder
 from app.pages.rules.view import studio_view
 from app.pages.waiting import is_here
-from experiment.cache import Cache, fingerprint
-from experiment.studio.bench import Bench, CorpusSentences, Sentences
-from experiment.studio.desk import Desk
-from experiment.workspace.sheet import Sheet
 from reorder.language.syntax import RuleSet
+from runtime.cache import Cache, fingerprint
+from workbench.studio.draft import RuleDraft
+from workbench.studio.editor import Editor
+from workbench.studio.sentences import CorpusSentences, SentenceSet, SentenceSource
 
 # The scripts are modules that import each other, so the server hands them out as files.
 LOADER = """
@@ -30,7 +30,7 @@ component = st.components.v2.component("rule_studio", js=LOADER, css=STYLE)
 
 
 def render() -> None:
-    channel: Channel = st.session_state.setdefault("channel", Channel())
+    channel: BrowserLink = st.session_state.setdefault("channel", BrowserLink())
     bar = st.container(horizontal=True, wrap=False, vertical_alignment="center", key="toolbar")
     notes = st.container()  # holds any message or progress bar: the component keeps its place
     with notes:
@@ -67,18 +67,18 @@ def _receive() -> None:
         studio.receive(st.session_state.get("desk", {}).get("actions"))
 
 
-def _studio(name: str, label: str, sentences: Sentences, channel: Channel) -> Studio:
+def _studio(name: str, label: str, sentences: SentenceSource, channel: BrowserLink) -> Studio:
     """This tab's studio, made anew when it turns to other rules or sentences."""
     key, state, workspace = fingerprint(sentences), st.session_state, session.workspace()
     if state.get("studio of") != (name, label, key):
         bench_for = partial(_bench, key, sentences)
-        desk = Desk(Sheet(workspace, name), bench_for, corrections_folder(workspace))
+        desk = Editor(RuleDraft(workspace, name), bench_for, corrections_folder(workspace))
         state["studio"], state["studio of"] = Studio(desk, label, channel), (name, label, key)
     studio: Studio = state["studio"]
     return studio
 
 
-def _bench(key: str, sentences: Sentences, rules: RuleSet) -> Bench:
+def _bench(key: str, sentences: SentenceSource, rules: RuleSet) -> SentenceSet:
     shelf = _shelf(key, rules.language, rules.kind, rules.scheme)
     if not shelf:
         with session.progress_bar() as progress, st.spinner("Getting the sentences ready, once"):
@@ -87,6 +87,6 @@ def _bench(key: str, sentences: Sentences, rules: RuleSet) -> Bench:
 
 
 @st.cache_resource(max_entries=6, show_spinner=False)
-def _shelf(*key: str) -> list[Bench]:
+def _shelf(*key: str) -> list[SentenceSet]:
     """A place for one bench, shared by all tabs. Streamlit would replay a cached progress bar."""
     return []

@@ -16,8 +16,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from app.pages import session
 from corpus.errors import InputError
 from corpus.files import explained
-from experiment.settings import Section
-from experiment.workspace.sheet import Draft, Sheet
+from runtime.sections import Section
+from workbench.studio.draft import Draft, RuleDraft
 
 
 class DraftRequest(Section):
@@ -37,7 +37,7 @@ async def _draft(request: Request) -> JSONResponse:
 
 def _answer(asked: DraftRequest) -> dict[str, Any]:
     try:
-        sheet = Sheet(session.workspace(), asked.rules)
+        sheet = RuleDraft(session.workspace(), asked.rules)
         newest = sheet.draft
         if asked.draft:
             sheet.hold(asked.draft)

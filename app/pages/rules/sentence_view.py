@@ -3,15 +3,15 @@
 from itertools import pairwise
 
 from app.pages.rules.channel import Json
-from experiment.studio.trial import Specimen, Trial
 from reorder.editing import addresses, reordered_tree
 from reorder.engine.moves import moved_nodes
-from reorder.engine.reorderer import Step
+from reorder.engine.reorderer import RuleStep
 from reorder.engine.sentence import Sentence
 from reorder.formats.bracketed import bracketed
+from workbench.studio.evaluation import Evaluation, StudioSentence
 
 
-def sentence_view(trial: Trial, specimen: Specimen) -> Json | None:
+def sentence_view(trial: Evaluation, specimen: StudioSentence) -> Json | None:
     corrected, score = trial.corrected(specimen), trial.alone(specimen)
     if not corrected.tree.words:
         return None
@@ -20,7 +20,7 @@ def sentence_view(trial: Trial, specimen: Specimen) -> Json | None:
     blame: dict[object, int] = {}  # the step that last moved, inserted or dropped each thing
     stages = []
     for number, (rule, _, sentence, agreement) in enumerate([history[0], *changed], -1):
-        blame |= dict.fromkeys(moved_nodes(Step(rule, [], sentence)), number)
+        blame |= dict.fromkeys(moved_nodes(RuleStep(rule, [], sentence)), number)
         stages.append({**_stage(sentence, blame, number), "tau": target.tau(agreement)})
     fired = [rules.rules[step.rule] for step in changed]
     return {

@@ -14,17 +14,17 @@ from app.pages.rules.correcting import corrections_folder
 from app.pages.text import alert, literal
 from corpus.progress import track
 from corpus.text import read_whole
-from experiment.cache import Cache
-from experiment.studio.bench import Sentences
-from experiment.studio.rulebook import difference
 from experiment.workspace.corrections import LINKS_FILE
-from experiment.workspace.sheet import Version
 from reorder.engine.reorderer import Reorderer
+from runtime.cache import Cache
+from workbench.studio.draft import Version
+from workbench.studio.rule_sets import difference
+from workbench.studio.sentences import SentenceSource
 
 VERSIONS_SHOWN = 200
 
 
-def show(studio: Studio, sentences: Sentences) -> None:
+def show(studio: Studio, sentences: SentenceSource) -> None:
     ask = studio.channel.ask_for
     st.button("Versions", on_click=partial(ask, "tool", name="versions"))
     st.button("Export", on_click=partial(ask, "tool", name="export"))
@@ -74,7 +74,7 @@ def _about(version: Version) -> str:
 
 
 @st.dialog("Export")
-def _export(studio: Studio, sentences: Sentences) -> None:
+def _export(studio: Studio, sentences: SentenceSource) -> None:
     sheet, trial = studio.desk.sheet, studio.desk.trial
 
     def offer(label: str, text: str, file: str) -> None:

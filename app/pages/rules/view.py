@@ -8,9 +8,9 @@ from app.pages.rules.evidence_view import evidence_view, offer_view
 from app.pages.rules.keywords import KEYWORDS
 from app.pages.rules.sentence_view import sentence_view
 from corpus.errors import InputError
-from experiment.studio.desk import Desk
-from experiment.studio.trial import Trial
 from reorder.scheme import known_schemes
+from workbench.studio.editor import Editor
+from workbench.studio.evaluation import Evaluation
 
 
 def studio_view(studio: Studio) -> Json:
@@ -46,7 +46,7 @@ def studio_view(studio: Studio) -> Json:
     }
 
 
-def _score(trial: Trial) -> Json | None:
+def _score(trial: Evaluation) -> Json | None:
     if trial.score.tau is None:
         return None
     return {
@@ -59,7 +59,7 @@ def _score(trial: Trial) -> Json | None:
     }
 
 
-def _problems(desk: Desk) -> Iterator[Json]:
+def _problems(desk: Editor) -> Iterator[Json]:
     errors = [desk.error] if desk.error else [InputError(*each) for each in desk.trial.remarks]
     for error in errors:
         here = error.file == desk.sheet.file
@@ -71,7 +71,7 @@ def _problems(desk: Desk) -> Iterator[Json]:
         }
 
 
-def _marks(trial: Trial) -> Iterator[Json]:
+def _marks(trial: Evaluation) -> Iterator[Json]:
     """What each rule did, and whether each test passes."""
     for effect in trial.score.effects if trial.bench.trees else ():
         if effect.rule.file == trial.score.rule_set.file:

@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from app.pages import session
-from app.pages.runs.origin import MAX_SEEDS, Origin
+from app.pages.runs.template import MAX_SEEDS, Template
 from app.pages.text import alert
 from corpus.errors import InputError
 from experiment.config import CEILING, Experiment
@@ -17,8 +17,8 @@ from experiment.jobs.changes import changed, with_own_work
 from experiment.jobs.job import Placement
 from experiment.jobs.queue import cores_for_jobs
 from experiment.settings import validated
-from experiment.studio.rulebook import rule_sources
 from experiment.systems import RECOMMENDED, SYSTEMS
+from experiment.workspace.rule_sets import rule_sources
 
 PRESETS = {
     "quick": "A first answer in minutes",
@@ -28,7 +28,7 @@ PRESETS = {
 ARCHITECTURES = ["lstm", "transformer"]
 
 
-def choose_settings(origin: Origin) -> tuple[Experiment, Placement]:
+def choose_settings(origin: Template) -> tuple[Experiment, Placement]:
     """Every widget is drawn before a mistake is raised, so that it can be mended."""
     base, workspace = origin.experiment, session.workspace()
     grid = _grid(origin)
@@ -62,7 +62,7 @@ def choose_settings(origin: Origin) -> tuple[Experiment, Placement]:
     return changed(workspace, experiment, changes.splitlines()), placement
 
 
-def _grid(origin: Origin) -> dict[str, Any]:
+def _grid(origin: Template) -> dict[str, Any]:
     base = origin.experiment
     systems = st.pills(
         "Systems",
@@ -104,7 +104,7 @@ def _grid(origin: Origin) -> dict[str, Any]:
     }
 
 
-def _rules(origin: Origin) -> list[Path | str]:
+def _rules(origin: Template) -> list[Path | str]:
     sources, kept = rule_sources(session.workspace()), origin.kept("rules")
     if origin.kind == "corpus":
         # Start with the set that is open on the other pages, or else the user's last.
@@ -127,13 +127,13 @@ def _rules(origin: Origin) -> list[Path | str]:
     return [sources[name] for name in chosen]
 
 
-def _as_in(origin: Origin, source: Path | str) -> str:
+def _as_in(origin: Template, source: Path | str) -> str:
     """A run from the command line has no copies: its settings name the user's own file."""
     is_copy = Path(source).is_relative_to(session.workspace().root / "runs")
     return f"{Path(source).stem} ({f'as in {origin.name}' if is_copy else 'its own file'})"
 
 
-def _more(origin: Origin, preset: str) -> dict[str, Any]:
+def _more(origin: Template, preset: str) -> dict[str, Any]:
     base = origin.experiment
     left, right = st.columns(2)
     lines = left.number_input(

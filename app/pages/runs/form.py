@@ -7,16 +7,16 @@ import streamlit as st
 from app.job_text import describe_estimate, estimate_rows
 from app.pages import session, waiting
 from app.pages.runs.choices import choose_settings
-from app.pages.runs.origin import Origin, choose_origin
+from app.pages.runs.template import Template, choose_origin
 from app.pages.text import alert, literal
 from experiment.config import Experiment
 from experiment.forecast.checks import problems
 from experiment.jobs.job import ALIVE, Job, Placement
 from experiment.jobs.launch import launch, proposed_name
 from experiment.jobs.listing import find_job
-from experiment.jobs.previews import read_estimate
 from experiment.jobs.running import cores_for
 from experiment.settings import format_settings
+from workbench.previews import read_estimate
 
 
 def new_run() -> None:
@@ -58,7 +58,7 @@ def new_run() -> None:
             _forecast(experiment, placement)
 
 
-def _stem(origin: Origin, experiment: Experiment) -> str:
+def _stem(origin: Template, experiment: Experiment) -> str:
     if origin.kind == "corpus":
         return f"{origin.name}-{Path(experiment.rules[0]).stem}"
     return f"{origin.name}-clone" if origin.kind == "clone" else origin.name

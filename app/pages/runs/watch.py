@@ -9,7 +9,7 @@ from app.pages import session
 from app.pages.navigation import page
 from app.pages.removal import remove_button, rename_button
 from app.pages.runs.live import live, show_log, show_notes
-from app.pages.runs.origin import open_clone
+from app.pages.runs.template import open_clone
 from app.pages.text import alert, literal
 from experiment.jobs.job import ALIVE, Job, State
 from experiment.jobs.listing import delete_runs, job_states, label_of, rename_run

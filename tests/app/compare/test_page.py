@@ -7,14 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from corpus.sample.pairs import LABEL
-from experiment.comparing import uploads
+from experiment.comparing.across_runs import trained_systems
 from experiment.comparing.files import compare_files
-from experiment.comparing.judgments import start_study, studies
-from experiment.comparing.lineup import trained_systems
 from experiment.comparing.runs import open_run
 from experiment.jobs.job import Job
 from experiment.jobs.lineage import mark_as_clone
 from experiment.workspace.folder import Workspace
+from workbench.comparisons import uploads
+from workbench.comparisons.judgments import start_study, studies
 
 pytestmark = pytest.mark.browser
 

@@ -8,16 +8,16 @@ from app.report import figures
 from app.report.colours import colours_for
 from corpus.errors import InputError
 from corpus.files import write_text
-from experiment.comparing import uploads
-from experiment.comparing.changes import changes, counterpart, predecessor
+from experiment.comparing.across_runs import compare_runs, trained_systems
 from experiment.comparing.files import compare_files
-from experiment.comparing.judgments import start_study, studies
-from experiment.comparing.lineup import compare_runs, trained_systems
 from experiment.comparing.runs import mismatch, open_run
 from experiment.jobs.job import Job
 from experiment.jobs.lineage import mark_as_clone
 from experiment.results import RESULTS, read_results
 from experiment.workspace.folder import Workspace
+from workbench.comparisons import uploads
+from workbench.comparisons.changes import changes, counterpart, predecessor
+from workbench.comparisons.judgments import start_study, studies
 
 
 def test_a_grid_gives_the_papers_table_and_opens_on_dev(reorderlab, make_run, tmp_path):

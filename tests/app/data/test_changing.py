@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from corpus.files import write_lines
 from experiment.settings import validated
-from experiment.text.corpora import corpus_files, load_corpus, save_corpus
 from experiment.text.data import Data
+from experiment.workspace.corpora import corpus_files, load_corpus, save_corpus
 from experiment.workspace.folder import Workspace
 
 pytestmark = pytest.mark.browser

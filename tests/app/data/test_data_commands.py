@@ -7,7 +7,7 @@ from corpus.files import write_lines
 from corpus.sample.pairs import extended_pairs
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
-from experiment.text.corpora import load_corpus
+from experiment.workspace.corpora import load_corpus
 
 
 @pytest.fixture(autouse=True)

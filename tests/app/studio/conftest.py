@@ -3,8 +3,8 @@ from itertools import count
 import pytest
 from studio_page import HEADER, Studio
 
-from experiment.studio.rulebook import create
 from experiment.workspace.folder import Workspace
+from workbench.studio.rule_sets import create
 
 numbers = count()
 

@@ -1,7 +1,7 @@
 import pytest
 
 from reorder.language.loader import parse_rules
-from reorder.language.tables import Row, table_rows, tables_in, with_table, with_test
+from reorder.language.tables import PrecedenceRow, table_rows, tables_in, with_table, with_test
 
 RULE = """\
 rule "Verbs"
@@ -34,7 +34,11 @@ def test_comments_follow_their_labels():
 
 @pytest.mark.parametrize(
     "rows",
-    [lambda rows: rows[1:], lambda _: [Row("aux", 0)], lambda rows: [Row("cc", 5), *rows[1:]]],
+    [
+        lambda rows: rows[1:],
+        lambda _: [PrecedenceRow("aux", 0)],
+        lambda rows: [PrecedenceRow("cc", 5), *rows[1:]],
+    ],
 )
 def test_no_change_of_the_rows_loses_a_comment(rows):
     text = changed(rows)

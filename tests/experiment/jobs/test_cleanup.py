@@ -8,21 +8,21 @@ from pathlib import Path
 
 import pytest
 
-from experiment.cache import Cache, claimed, stage
 from experiment.config import load_experiment
-from experiment.disk.cleanup import clean_up, disk_use
 from experiment.jobs.job import Job
 from experiment.jobs.listing import delete_runs
-from experiment.jobs.previews import preview_job
 from experiment.run import run_experiment
 from experiment.settings import write_settings
 from experiment.workspace import trash
-from experiment.workspace.uploads import keep_upload
 from experiment.workspace.user_lexicon import change_lexicon
+from runtime.cache import Cache, stage, used_by_run
+from workbench.disk.cleanup import clean_up, disk_use
+from workbench.previews import preview_job
+from workbench.uploads import keep_upload
 
 LONG_AGO = (time.time() - 40 * 86_400,) * 2
 OTHER_PROCESS = """
-from experiment.cache import Cache, stage
+from runtime.cache import Cache, stage
 print(stage(version=1)(lambda work: (work.out / "file").write_text("x"))(Cache()), flush=True)
 input()
 """
@@ -38,7 +38,7 @@ def fill(work, size, stop=False):
 def run(folder, *sizes, stop=None):
     """A run anywhere, as of another workspace. It may be stopped inside its last stage."""
     folder.mkdir(parents=True, exist_ok=True)
-    with suppress(KeyboardInterrupt), claimed(Cache(), folder) as cache:
+    with suppress(KeyboardInterrupt), used_by_run(Cache(), folder) as cache:
         for size in sizes:
             fill(cache, size)
         if stop:
@@ -78,7 +78,7 @@ def test_a_stopped_run_with_no_folder_yet_is_kept_for_a_month(workspace, cache_r
 
 
 def test_a_run_at_work_keeps_what_it_has_used(workspace, cache_root, tmp_path):
-    with claimed(Cache(), tmp_path / "out") as cache:
+    with used_by_run(Cache(), tmp_path / "out") as cache:
         fill(cache, 1)
         clean_up(workspace, finished=True)
         assert kept(cache_root) == [1]

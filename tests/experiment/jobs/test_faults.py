@@ -11,20 +11,21 @@ import pytest
 
 from corpus.errors import InputError
 from corpus.progress import Note, Step
-from experiment.cache import Cache, stage
-from experiment.comparing.judgments import Item, Study
 from experiment.jobs.launch import launch
 from experiment.results import read_results
 from experiment.run import run_experiment
-from experiment.stages.models import Bitext, train
-from experiment.studio.rulebook import Sheet, create
-from experiment.text.corpora import save_corpus
+from experiment.stages.models import train
+from experiment.text.prepared import Bitext
+from experiment.workspace.corpora import save_corpus
 from experiment.workspace.corrections import correct_links
 from experiment.workspace.user_lexicon import edit
 from nmt.settings import Settings
+from runtime.cache import Cache, stage
+from workbench.comparisons.judgments import Item, Study
+from workbench.studio.rule_sets import Sheet, create
 
 SHARING = """
-from experiment.cache import Cache, stage
+from runtime.cache import Cache, stage
 def share(work):
     print("building", flush=True)
     (work.out / "by").write_text(input())

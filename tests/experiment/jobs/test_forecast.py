@@ -1,6 +1,5 @@
 import pytest
 
-from experiment.cache import Cache, NotCachedError
 from experiment.forecast import costs
 from experiment.forecast import estimate as estimating
 from experiment.forecast.checks import problems
@@ -8,6 +7,7 @@ from experiment.forecast.estimate import estimate
 from experiment.forecast.speed import TrainingSpeed, training_speed
 from experiment.run import run_experiment
 from nmt.settings import Settings
+from runtime.cache import Cache, NotCachedError
 
 TOKENS = 7
 """In each English sentence of the test corpus, with its end mark."""

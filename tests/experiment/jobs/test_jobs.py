@@ -14,9 +14,9 @@ from experiment.jobs.events import Recorder
 from experiment.jobs.job import Job
 from experiment.jobs.launch import launch, proposed_name
 from experiment.jobs.listing import delete_runs, job_states
-from experiment.studio.rulebook import create
 from experiment.workspace.corrections import correct_links, read_corrections
 from experiment.workspace.folder import Workspace
+from workbench.studio.rule_sets import create
 
 
 def test_launching_twice_makes_one_job_which_can_be_cancelled_resumed_and_deleted(

@@ -27,12 +27,12 @@ def test_on_windows_a_job_has_a_console_with_no_window(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("faults", "usable"), [(["Too old."], []), (["Too old.", None], ["1"])])
 def test_a_run_queues_only_for_gpus_that_work(experiment, monkeypatch, faults, usable):
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    monkeypatch.setattr("corpus.gpus._faults", lambda visible: faults)
+    monkeypatch.setattr("runtime.gpus._faults", lambda visible: faults)
     assert _gpus_for(experiment(systems="sup")) == (usable, 1)
 
 
 def test_a_gpu_that_cannot_be_used_is_a_note_of_the_run(experiment, monkeypatch, tmp_path):
-    monkeypatch.setattr("corpus.gpus._faults", lambda visible: ["Too old."])
+    monkeypatch.setattr("runtime.gpus._faults", lambda visible: ["Too old."])
     model = {"preset": "quick", "epochs": 1, "beam": 1, "hidden_size": 8, "embedding_size": 8}
     results = run_experiment(experiment(systems="sup", model=model), tmp_path / "a", cores=1)
     assert any("Too old." in note for note in results.notes)

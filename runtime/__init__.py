@@ -1,0 +1,1 @@
+"""The cache, locks, processes, GPUs and clusters. It knows nothing of language."""

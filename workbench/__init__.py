@@ -1,0 +1,1 @@
+"""The work behind the pages, which a run does not need."""

@@ -1,0 +1,1 @@
+"""Uploaded outputs, blind judgments, and what differs between two runs."""

@@ -1,0 +1,1 @@
+"""Examining, changing and exporting a corpus."""

@@ -1,0 +1,48 @@
+"""The stage that examines a corpus: what is wrong with its training pairs."""
+
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from corpus.health import Health, check_health
+from corpus.leaks import LeakFilter
+from corpus.tokenise import Tokeniser, Tokenisers
+from experiment.text.data import Data, located_held_out
+from experiment.text.sources import Pairs, located, read_pairs
+from experiment.text.splits import given_lines, held_out_text
+from runtime.cache import Cache, Work, one_file, stage
+
+
+def health_of(cache: Cache, data: Data) -> list[Health]:
+    """Of each source of training pairs as it was given, before any split or cleaning."""
+    held_out, reports = located_held_out(cache, data), []
+    sources = [located(cache, source.as_given(), data.encoding) for source in data.sources]
+    for number, source in enumerate(data.sources):
+        readers = source.readers(data.tokenisers)
+        report = examine(
+            cache, sources[number], sources[:number], readers, held_out, data.tokenisers
+        )
+        reports.append(TypeAdapter(Health).validate_json(report.read_bytes()))
+    return reports
+
+
+@stage(one_file, version=4)
+def examine(
+    work: Work[Path],
+    source: Pairs,
+    earlier: list[Pairs],
+    readers: list[Tokeniser],
+    held_out: dict[str, Pairs],
+    tokenisers: Tokenisers,
+) -> None:
+    """`readers` are the source's own tokenisers, and `earlier` the sources that come before it."""
+    health = check_health(
+        source.lines(readers, work.progress),
+        readers,
+        held_out=LeakFilter(held_out_text(given_lines(held_out, tokenisers, work.progress))),
+        earlier=(
+            line.sides for each in earlier for line in read_pairs(each, readers[0].language.name)
+        ),
+        progress=work.progress,
+    )
+    work.out.write_bytes(TypeAdapter(Health).dump_json(health))

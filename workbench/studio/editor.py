@@ -1,0 +1,131 @@
+"""One tab's work in the studio: a rule set being edited, and the sentence in view."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from corpus.errors import InputError
+from reorder.language.loader import parse_rules
+from reorder.language.syntax import RuleSet
+from reorder.language.tables import PrecedenceRow, tables_in, with_table
+from reorder.learning.candidate import Proposal
+from reorder.learning.learn import suggest_rules
+from reorder.scoring.disorder import Construction, remaining_disorder
+from reorder.scoring.score import Score
+from reorder.scoring.scorer import ablation
+from workbench.studio import selections
+from workbench.studio.background import Background
+from workbench.studio.draft import RuleDraft
+from workbench.studio.evaluation import Evaluation, StudioSentence
+from workbench.studio.selections import SentenceList
+from workbench.studio.sentences import SentenceSet
+
+FIRST_LENGTHS = range(6, 11)  # the first sentence in view is one that is easy to take in
+
+
+class Advice:
+    """What is worked out about one score only when the user asks."""
+
+    def __init__(self, score: Score, dismissed: set[str]) -> None:
+        self.score, self._dismissed = score, frozenset(dismissed)
+        self.losses: Background[list[float]] | None = None
+
+    @cached_property
+    def suggestions(self) -> Background[list[Proposal]]:
+        return Background(lambda _: suggest_rules(self.score, dismissed=self._dismissed))
+
+    @cached_property
+    def constructions(self) -> list[Construction]:
+        return remaining_disorder(self.score, limit=8)
+
+    def weigh_rules(self) -> None:
+        self.losses = self.losses or Background(lambda heard: ablation(self.score, progress=heard))
+
+
+class Editor:
+    """`bench_for` gives the sentences as the kind of tree that a rule set is written for."""
+
+    def __init__(
+        self, sheet: RuleDraft, bench_for: Callable[[RuleSet], SentenceSet], corrections: Path
+    ) -> None:
+        self.sheet, self._bench_for, self._corrections = sheet, bench_for, corrections
+        self.dismissed: set[str] = set()
+        self.error: InputError | None = None
+        self.tried = ""
+        """The text that was last applied, whether or not it had an error."""
+        self._trial: Evaluation | None = None
+        self._advice: Advice | None = None
+        # The saved rules come first, so that a draft is compared with them.
+        for text in dict.fromkeys([sheet.saved_text() or sheet.text, sheet.text]):
+            self.apply(text)
+        if self._trial is None:
+            try:
+                bench = bench_for(RuleSet())
+            except InputError:  # the editor must open even so, as its text may be the remedy
+                bench = SentenceSet([], ["spacy"], "")
+            self._run(RuleSet(), bench)
+
+    @property
+    def trial(self) -> Evaluation:
+        assert self._trial
+        return self._trial
+
+    @property
+    def advice(self) -> Advice:
+        if self._advice is None or self._advice.score.histories is not self.trial.score.histories:
+            if self._advice and self._advice.losses:
+                self._advice.losses.abandon()
+            self._advice = Advice(self.trial.score, self.dismissed)
+        return self._advice
+
+    @property
+    def specimen(self) -> StudioSentence | None:
+        if not self.selection.entries:
+            return None
+        entry = self.selection.entries[self.position]
+        return self.trial.specimen(entry) if isinstance(entry, int) else entry
+
+    def find(self, text: str, translation: list[str]) -> StudioSentence:
+        """The sentence that an action was meant for, even if the view has moved on since."""
+        others = map(self.trial.specimen, self.trial.bench.numbers.get(text, []))
+        for each in filter(None, [self.specimen, *others]):
+            if (" ".join(each.tree.forms), list(each.translation)) == (text, translation):
+                return each
+        raise InputError("The sentence changed before this was done. Try again.")
+
+    def select(self, selection: SentenceList, position: int = 0) -> None:
+        self.selection = selection
+        self.position = position % max(1, len(selection.entries))
+
+    def with_table(self, number: int, name: str, rows: list[PrecedenceRow]) -> str:
+        """The text of the rules in use, with one of their tables changed."""
+        rules = self.trial.score.rule_set
+        for rule, order in tables_in(rules)[number : number + 1]:
+            if rule.name == name:
+                return with_table(rules.text, order, rows)
+        raise InputError("The rules have changed since this table was drawn. Try again.")
+
+    def dismiss(self, rule: str) -> None:
+        self.dismissed.add(rule)
+        offered = self.advice.suggestions.result() or []
+        if all(proposal.text in self.dismissed for proposal in offered):
+            self._advice = None
+
+    def apply(self, text: str) -> None:
+        """Try `text`. After an error the last good rules stay in use."""
+        self.tried, self.error = text, None
+        try:
+            rules = parse_rules(text, self.sheet.file)
+            self._run(rules, self._bench_for(rules))
+        except InputError as error:
+            self.error = error
+
+    def _run(self, rules: RuleSet, bench: SentenceSet) -> None:
+        rules = bench.fitted(rules)
+        if self._trial is None or self._trial.bench is not bench:
+            self._trial = Evaluation(bench, self._corrections)
+            short = (n for n, tree in enumerate(bench.trees) if len(tree.words) in FIRST_LENGTHS)
+            self.select(selections.everything(self._trial), next(short, 0))
+        self._trial.run(rules)
+        if not self.selection.entries and not self.selection.title:
+            self.select(selections.tested(self._trial))

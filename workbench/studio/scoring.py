@@ -1,0 +1,143 @@
+"""Scoring rules on files, with the studio's result where the files are a corpus's dev set."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from corpus.cleaning import Line
+from corpus.errors import InputError
+from corpus.progress import Note, silent
+from experiment.text.data import SIDES, Data, split_parts
+from experiment.text.needs import needs
+from experiment.text.sources import located, read_pairs, read_text
+from experiment.workspace.corpora import CORPUS_FILE, corpus_files, load_corpus
+from experiment.workspace.finding import workspace_of
+from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
+from lexicon.order_links import order_links
+from reorder.formats.files import tree_format
+from reorder.language.loader import load_rules
+from reorder.parsers.choice import find_parser, for_language
+from reorder.scheme import language_in_name
+from reorder.scoring.evidence import Evidence, score_alone
+from reorder.scoring.score import Score
+from reorder.scoring.scorer import rescore
+from reorder.source import Reading, rules_and_trees
+from runtime.cache import Cache
+from workbench.studio.evaluation import Evaluation
+from workbench.studio.sentences import MAX_SIZE, CorpusSentences
+
+
+def score_files(
+    cache: Cache,
+    rules: str | Path,
+    file: Path,
+    evidence: Evidence,
+    reading: Reading,
+    *,
+    workspace: Path | None = None,
+    corpus: str | None = None,
+) -> Score:
+    """`corpus` is needed only where several have these files as their dev set."""
+    home = Workspace(workspace or workspace_of(Path(rules), file) or DEFAULT_WORKSPACE)
+    score = None
+    if found := _corpus_of(cache, file, evidence, reading, home, corpus):
+        score = _as_in_studio(cache, rules, file, reading, home, *found)
+    if score is None:
+        if not evidence.links:
+            cause = f"No corpus of the workspace {home.root} has these pairs as its dev set"
+            cache.progress(Note(f"{cause}, so word links are learned from them alone."))
+        align = partial(order_links, progress=cache.progress)
+        score = score_alone(rules, file, evidence, reading, align, progress=cache.progress)
+    if score.tau is None:
+        cause = "no sentence has two words linked to different places, so no order can be scored."
+        raise InputError(cause, evidence.links or evidence.translations)
+    return score
+
+
+def _as_in_studio(
+    cache: Cache,
+    rules: str | Path,
+    file: Path,
+    reading: Reading,
+    workspace: Workspace,
+    name: str,
+    data: Data,
+    side: str,
+) -> Score | None:
+    """None for trees whose words are not the corpus's, since its links would not fit them."""
+    dev, trees = CorpusSentences(data, "dev"), None
+    if tree_format(file):
+        rule_set, stream = rules_and_trees(rules, file, reading)
+        trees = list(stream)
+        if [tree.tokens for tree in trees] != dev.words(cache, side):
+            return None
+    else:
+        schemes = find_parser(reading.parser).schemes if reading.parser else ()
+        rule_set = load_rules(rules, schemes=schemes)
+    rule_set = for_language(rule_set, getattr(data, f"{side}_language"))
+    used = "its tokens, trees and word links, and your corrections"
+    cache.progress(Note(f"These are the dev pairs of '{name}'. As in the studio, {used} are used."))
+    bench = dev.bench(cache, rule_set, parser=reading.parser, trees=trees)
+    return rescore(Evaluation(bench, workspace.root / "corrections").score, bench.fitted(rule_set))
+
+
+def _corpus_of(
+    cache: Cache,
+    file: Path,
+    evidence: Evidence,
+    reading: Reading,
+    workspace: Workspace,
+    named: str | None,
+) -> tuple[str, Data, str] | None:
+    """The corpus whose dev set the files hold, with its name and the side that `file` is."""
+    found, target = [], evidence.translations
+    if target and not evidence.links and file.is_file() and target.is_file():
+        texts = [_letters(read_text(path, reading.encoding), 0) for path in (file, target)]
+        languages = {language_in_name(file), language_in_name(target)} - {""}
+        matching = partial(_matching, replace(cache, progress=silent), texts, languages, workspace)
+        if named:
+            load_corpus(named, workspace)  # so that a slip in the name is reported as such
+            found = list(matching([named]))
+        elif len(texts[0]) <= MAX_SIZE:
+            found = list(matching(corpus_files(workspace)))
+            found = found or list(matching([str(file.with_name(CORPUS_FILE))]))
+    if named and not found:
+        raise InputError(f"The sentences and translations given are not the dev set of '{named}'.")
+    if len(found) > 1:
+        names = ", ".join(name for name, _, _ in found)
+        cause = f"these are the dev sentences of several corpora ({names}), whose links differ."
+        raise InputError(f"{cause} Name the one to use.", file, option="--corpus")
+    return found[0] if found else None
+
+
+def _matching(
+    cache: Cache,
+    texts: list[list[str]],
+    languages: set[str],
+    workspace: Workspace,
+    names: Iterable[str],
+) -> Iterator[tuple[str, Data, str]]:
+    for name in names:
+        with suppress(InputError):  # a corpus that cannot be read has no tau in the studio either
+            data = load_corpus(name, workspace)
+            at_hand = all(need.state == "here" for each in data.sources for need in needs(each))
+            if at_hand and languages <= {each.language.code for each in data.tokenisers}:
+                lines = _dev_lines(cache, data)
+                sides = [_letters(lines, number) for number in (0, 1)]
+                orders = zip(SIDES, (sides, sides[::-1]), strict=True)
+                yield from ((name, data, side) for side, order in orders if order == texts)
+
+
+def _dev_lines(cache: Cache, data: Data) -> list[Line]:
+    if data.dev is None:
+        return split_parts(cache, data)["dev"]
+    if any(need.state != "here" for need in needs(data.dev)):
+        return []
+    return list(read_pairs(located(cache, data.dev, data.encoding), data.source_language))
+
+
+def _letters(lines: Iterable[Line], side: int) -> list[str]:
+    """Without spaces, a text is known again even when it has been tokenised."""
+    return list(filter(None, ("".join(line.sides[side].split()) for line in lines)))

@@ -1,0 +1,85 @@
+"""The lists of sentences that the studio pages through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Literal
+
+from corpus.errors import InputError
+from corpus.unicode import normalise
+from reorder.engine.finder import Finder
+from reorder.language.loader import parse_pattern
+from reorder.scoring.score import Score
+from workbench.studio.evaluation import Evaluation, StudioSentence
+
+SHORTEST_WORTH_SHOWING = 3  # linked pairs; with fewer, one wrong link makes tau -1
+
+
+@dataclass(frozen=True)
+class SentenceList:
+    title: str
+    entries: Sequence[int | StudioSentence]
+    """Numbers on the bench, or sentences from elsewhere."""
+
+
+def everything(trial: Evaluation) -> SentenceList:
+    return SentenceList("", range(len(trial.bench.trees)))
+
+
+def tested(trial: Evaluation) -> SentenceList:
+    examples = trial.score.rule_set.examples
+    return SentenceList("Tests" if examples else "", list(map(trial.tested, examples)))
+
+
+def with_words(trial: Evaluation, query: str) -> SentenceList:
+    """Sentences that hold the words in that order, on either side, however they are spaced."""
+    bench, wanted = trial.bench, _spelling([query])
+    found = []
+    for number, tree in enumerate(bench.trees):
+        sides = [tree.forms, *bench.translations[number : number + 1]]
+        if any(wanted in _spelling(side) and _holds(side, wanted) for side in sides):
+            found.append(number)
+    return SentenceList(query.strip(), found)
+
+
+def with_pattern(trial: Evaluation, query: str) -> SentenceList:
+    try:
+        finder = Finder(parse_pattern(query))
+    except InputError as error:
+        raise InputError(f"In this pattern, at column {error.column}: {error.message}") from None
+    sentences = enumerate(trial.unchanged.sentences)
+    return SentenceList(query.strip(), [number for number, each in sentences if finder.find(each)])
+
+
+def last_edit(trial: Evaluation, effect: Literal["broken", "improved", "changed"]) -> SentenceList:
+    """What the last edit did, the greatest change first."""
+    score, previous = trial.score, trial.previous or trial.score
+    if effect == "changed":
+        pairs = enumerate(zip(previous.sentences, score.sentences, strict=True))
+        numbers = [n for n, (old, new) in pairs if old is not new and old.slots != new.slots]
+    else:
+        changes, sign = score.changes_from(previous), 1 if effect == "improved" else -1
+        numbers = [number for number, change in changes.items() if sign * change > 0][::-sign]
+    return SentenceList(f"{effect.capitalize()} by this edit", numbers)
+
+
+def worst(score: Score) -> SentenceList:
+    """The sentences furthest below what their trees allow."""
+    gaps = {
+        number: (target.ceiling or 0) - tau
+        for number, (target, tau) in enumerate(zip(score.targets, score.taus, strict=True))
+        if tau is not None and target.pairs > SHORTEST_WORTH_SHOWING
+    }
+    ranked = sorted(gaps, key=gaps.__getitem__, reverse=True)
+    return SentenceList("Worst sentences", [number for number in ranked if gaps[number] > 0])
+
+
+def _spelling(words: Sequence[str]) -> str:
+    return "".join(normalise("".join(words)).casefold().split())
+
+
+def _holds(words: Sequence[str], wanted: str) -> bool:
+    """Whether the spelling starts and ends where words do, so that "he" does not find "the"."""
+    spellings = [_spelling([word]) for word in words]
+    edges, text = {0, *accumulate(map(len, spellings))}, "".join(spellings)
+    return any(text.startswith(wanted, at) and at + len(wanted) in edges for at in edges)
