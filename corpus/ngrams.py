@@ -1,4 +1,4 @@
-"""An interpolated Witten-Bell n-gram model that scores many sentences at once."""
+"""Sentences as arrays of numbers, and a Witten-Bell n-gram model that scores many at once."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
@@ -9,6 +9,11 @@ from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Sentences = Sequence[Sequence[str]]
+"""Each sentence is a sequence of tokens."""
+Pair = tuple[Sequence[str], Sequence[str]]
+"""The tokens of a sentence and those of its translation."""
 
 UNKNOWN, BOUNDARY, FIRST_WORD = 0, 1, 2
 
@@ -21,7 +26,7 @@ class Batch(NamedTuple):
     """Where the boundary before each sentence stands."""
 
 
-def encode(sentences: Sequence[Sequence[str]], vocabulary: Mapping[str, int]) -> Batch:
+def encode(sentences: Sentences, vocabulary: Mapping[str, int]) -> Batch:
     """`vocabulary` numbers its words from FIRST_WORD."""
     lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
     numbers: Iterable[int] = map(vocabulary.get, chain.from_iterable(sentences), repeat(UNKNOWN))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from eval.ngrams import Floats, Sentences, clipped_matches, ngram_totals, share, words
+from corpus.ngrams import Floats, Sentences
+from eval.ngrams import clipped_matches, ngram_totals, share, words
 
 ORDERS = 4
 

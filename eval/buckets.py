@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from corpus.errors import InputError
-from eval.ngrams import Flags, Floats, Integers
+from corpus.ngrams import Flags, Floats, Integers
 
 TENS = (10, 20, 30, 40, 50, 60)
 MAX_EDGES = 100

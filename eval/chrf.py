@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from eval.ngrams import Floats, Sentences, characters, clipped_matches, ngram_totals, share
+from corpus.ngrams import Floats, Sentences
+from eval.ngrams import characters, clipped_matches, ngram_totals, share
 
 ORDERS = 6
 BETA = 2

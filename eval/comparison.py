@@ -11,11 +11,11 @@ from statistics import fmean
 import numpy as np
 
 from corpus.errors import InputError
+from corpus.ngrams import Flags, Floats
 from eval.buckets import TENS, Buckets, by_count, by_near_duplicate, by_reordering
 from eval.contrast import Contrast, contrast
 from eval.estimates import Estimate, Estimates, estimate
 from eval.metrics import METRICS, QUALITY_METRICS, signature
-from eval.ngrams import Flags, Floats
 from eval.significance import SAMPLES
 from eval.systems import GridScore, System
 from eval.texts import Text, digest_of

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.leaks import LeakFilter
-from eval.ngrams import Flags, Integers, Sentences, lengths_of, positions
+from corpus.ngrams import Flags, Integers, Sentences
+from eval.ngrams import lengths_of, positions
 
 BATCH = 4096
 Hashes = NDArray[np.uint64]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from corpus.ngrams import Floats, Integers
 from eval.metrics import METRICS
-from eval.ngrams import Floats, Integers
 from eval.significance import resample
 from eval.systems import System
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus.errors import InputError
+from corpus.ngrams import Floats, Sentences
 from eval import bleu, chrf, ribes
-from eval.ngrams import Floats, Sentences
 
 BATCH = 256  # sentences whose n-grams stay in the processor's cache while they are sorted
 

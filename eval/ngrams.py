@@ -10,13 +10,8 @@ from dataclasses import dataclass
 from itertools import chain, count
 
 import numpy as np
-from numpy.typing import NDArray
 
-Sentences = Sequence[Sequence[str]]
-"""Lists of tokens."""
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from corpus.ngrams import Floats, Integers, Sentences
 
 
 @dataclass(frozen=True)

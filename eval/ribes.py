@@ -2,17 +2,9 @@
 
 import numpy as np
 
+from corpus.ngrams import Floats, Integers, Sentences
 from eval.bleu import brevity_penalty
-from eval.ngrams import (
-    Floats,
-    Integers,
-    Sentences,
-    Symbols,
-    lengths_of,
-    share,
-    shared_ngrams,
-    words,
-)
+from eval.ngrams import Symbols, lengths_of, share, shared_ngrams, words
 
 ALPHA = 0.25
 BETA = 0.10

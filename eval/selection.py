@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from corpus.ngrams import Flags, Integers
 from eval.comparison import Comparison
-from eval.ngrams import Flags, Integers
 from eval.texts import Text, suitable_tokeniser
 from eval.vocabulary import by_frequency
 

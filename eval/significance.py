@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eval.ngrams import Floats
+from corpus.ngrams import Floats
 
 ScoreFunction = Callable[[Floats], Floats]
 

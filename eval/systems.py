@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from corpus.errors import InputError
+from corpus.ngrams import Floats
 from eval.metrics import METRICS, sentence_counts
-from eval.ngrams import Floats
 from eval.texts import Text
 from eval.vocabulary import WordCounts, count_words
 

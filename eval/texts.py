@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from corpus.errors import InputError, suggest
+from corpus.ngrams import Integers, Sentences
 from corpus.scripts import is_right_to_left, sample
-from eval.ngrams import Integers, Sentences, lengths_of
+from eval.ngrams import lengths_of
 
 MAX_WORDS = 5_000
 JAPANESE = "mecab-ipadic"

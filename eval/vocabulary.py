@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corpus.ngrams import Floats, Integers, Sentences
 from eval.buckets import Buckets, by_count
-from eval.ngrams import Floats, Integers, Sentences, share, shared_ngrams, words
+from eval.ngrams import share, shared_ngrams, words
 
 FREQUENCY_EDGES = (1, 2, 3, 5, 10, 100, 1000)
 MEASURES = ("F1", "Precision", "Recall")

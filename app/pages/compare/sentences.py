@@ -12,8 +12,8 @@ from app.pages.compare.view import View
 from app.pages.session import workspace
 from app.pages.text import alert, literal
 from app.report.sentences import LEGEND, SCRIPT, card
+from corpus.ngrams import Integers
 from eval.metrics import METRICS
-from eval.ngrams import Integers
 from eval.selection import ORDERS, filters, select
 from runtime.cache import fingerprint
 

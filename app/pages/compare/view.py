@@ -11,9 +11,9 @@ from app.pages.text import alert, literal
 from app.report.formats import as_html
 from app.report.plots import Figure, toolbar
 from app.report.tables import ScoreTable
+from corpus.ngrams import Integers
 from eval.comparison import Comparison
 from eval.contrast import Contrast
-from eval.ngrams import Integers
 from eval.selection import ALL
 from eval.texts import Text
 from experiment.comparing.runs import RunSystem
