@@ -8,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from corpus.errors import InputError, suggest
+from corpus.languages import LanguagePair, old_pair
 from corpus.progress import Progress, Step, silent
 from corpus.text import read_lines
 
@@ -46,9 +47,11 @@ def credit_for(name: str) -> str:
     return next((credit for prefix, credit in CREDITS.items() if name.startswith(prefix)), "")
 
 
-def dictionaries_for(language: str) -> list[str]:
-    """The known word lists between English and the language with this code."""
-    return [name for name in downloads() if name.endswith(f".{language}-en.tsv")]
+def dictionaries_for(languages: LanguagePair) -> list[str]:
+    """The known word lists between the two languages."""
+    languages = old_pair(languages)  # OLD
+    ending = f".{languages.language.code}-{languages.bridge.code}.tsv"
+    return [name for name in downloads() if name.endswith(ending)]
 
 
 def cache_folder() -> Path:

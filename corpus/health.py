@@ -20,10 +20,10 @@ from corpus.cleaning import (
 )
 from corpus.misalignment import odd_lengths, other_numbers
 from corpus.progress import Progress, silent, track
-from corpus.scripts import english_likeness, main_script, sample, suits
+from corpus.scripts import bridge_likeness, main_script, sample, suits
 from corpus.sifting import is_untranslated
 from corpus.slips import slipped
-from corpus.tokenise import UNSPACED, Tokeniser
+from corpus.tokenise import UNSPACED, Tokenisers
 
 EXAMPLES = 50
 STRETCH = 10
@@ -32,7 +32,7 @@ STRETCH = 10
 _LEFT_OUT = "Runs leave these pairs out of training."
 _READ_THEM = "These may not be translations of each other. Read them through."
 KINDS = {
-    "swapped": ("The sides seem swapped", "The other side looks more like English. Swap them."),
+    "swapped": ("The sides seem swapped", "The other side looks more like {bridge}. Swap them."),
     "language": ("The script is not this language's", "Check the language and the column."),
     "no-segmenter": (
         "No word segmenter for this script",
@@ -101,13 +101,13 @@ class Health:
 
 def check_health(
     lines: Sequence[Line],
-    tokenisers: Sequence[Tokeniser],
+    tokenisers: Tokenisers,
     *,
     held_out: Container[str] = (),
     earlier: Iterable[Sequence[str]] = (),
     progress: Progress = silent,
 ) -> Health:
-    """Examine (foreign, English) pairs.
+    """Examine (language, bridge) pairs.
 
     `held_out` holds the dev and test sentences, and `earlier` the pairs of the sources before.
     """
@@ -137,16 +137,17 @@ def check_health(
         side.seen_once = sum(n == 1 for n in count.values()) / max(1, count.total())
     found["twice"] = _stretches(found["duplicates"], found["empty"], len(pairs))
     found["duplicates"] = sorted(set(found["duplicates"]).difference(found["twice"]))
-    if not tokenisers[0].tokenized:  # a segmenter leaves long names whole, and rightly
+    if not tokenisers.language.tokenized:  # a segmenter leaves long names whole, and rightly
         del found["unsegmented"]
-    overall = set(_overall(samples, tokenisers[0], sides[0].script))
-    findings = [
-        Finding(
-            kind, *KINDS[kind], [lines[n].number for n in at], [lines[n] for n in at[:EXAMPLES]]
-        )
-        for kind, at in found.items()
-        if at or kind in overall
-    ]
+    overall = set(_overall(samples, tokenisers, sides[0].script))
+    findings = []
+    for kind, at in found.items():
+        if at or kind in overall:
+            (title, advice), named = KINDS[kind], [lines[index] for index in at]
+            advice = advice.format(bridge=tokenisers.bridge.language.name)
+            findings.append(
+                Finding(kind, title, advice, [n.number for n in named], named[:EXAMPLES])
+            )
     return Health(sides, findings)
 
 
@@ -160,13 +161,18 @@ def _stretches(repeats: list[int], empty: list[int], count: int) -> list[int]:
     return found
 
 
-def _overall(samples: Sequence[str], foreign: Tokeniser, script: str) -> Iterator[str]:
-    language = foreign.language
-    if language.code != "en" and english_likeness(samples[0]) > english_likeness(samples[1]) + 0.1:
+def _overall(samples: Sequence[str], tokenisers: Tokenisers, script: str) -> Iterator[str]:
+    language, bridge = tokenisers.languages
+    first, second = (bridge_likeness(text, bridge) for text in samples)
+    if language != bridge and first > second + 0.1:
         yield "swapped"
     elif not suits(script, language):
         yield "language"
-    if not foreign.tokenized and language.code != "ja" and _UNSPACED_RUN.search(samples[0]):
+    if (
+        not tokenisers.language.tokenized
+        and language.code != "ja"
+        and _UNSPACED_RUN.search(samples[0])
+    ):
         yield "no-segmenter"
 
 

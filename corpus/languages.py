@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from babel import Locale
-
 
 @dataclass(frozen=True)
 class Language:
@@ -124,7 +122,13 @@ def find_language(label: str) -> Language:
 
 def _is_tag(first: str, second: str) -> bool:
     """Whether a script, a region or a private variety follows a language's code or name."""
-    english = Locale("en")
+    from babel import Locale  # commands import this module before they start
+
+    known = Locale("en")
     is_variety = second.lower() in ("x", "fonipa")
-    is_subtag = second.title() in english.scripts or second.upper() in english.territories
+    is_subtag = second.title() in known.scripts or second.upper() in known.territories
     return (len(first) <= 3 or first.lower() in _BY_LABEL) and (is_subtag or is_variety)
+
+
+def old_pair(x):  # type: ignore  # OLD
+    return LanguagePair(find_language(x), find_language("en")) if isinstance(x, str) else x  # OLD

@@ -186,7 +186,7 @@ def _starts(words: PlainWords) -> list[int]:
 
 
 def _size(words: PlainWords) -> float:
-    """About as many English words as say this much."""
+    """About as many spaced words as say this much."""
     text = "".join(words)
     return max(len(words) - 0.6 * len(_UNSPACED.findall(text)), len(text) / 6)
 

@@ -44,7 +44,7 @@ def read_links_for(
     pairs: Sequence[tuple[Sized, Sized]],
     path: Path,
     *,
-    sides: tuple[str, str] = ("the other language", "English"),
+    sides: tuple[str, str] = ("the language", "the bridge"),
     lines: Sequence[str] | None = None,
     encoding: str = "utf-8",
     progress: Progress = silent,

@@ -1,4 +1,4 @@
-"""Telling a text's script and direction, and whether it looks tokenised or like English."""
+"""Telling a text's script and direction, and whether it looks tokenised or like a bridge."""
 
 import unicodedata
 from collections import Counter
@@ -21,11 +21,18 @@ _SCRIPTS = (
     "Tifinagh", "Nko",
 )  # fmt: skip
 _COUNTED_AS = {"Hiragana": "Han", "Katakana": "Han"}
-_COMMON_ENGLISH = {
-    "the", "of", "and", "to", "is", "was", "you", "that", "it", "he", "she", "for", "with",
-    "his", "her", "they", "this", "have", "has", "are", "not", "be", "at", "from", "by", "we",
-    "what", "my", "your", "will", "can", "there", "i",
-}  # fmt: skip
+_BRIDGE_LETTERS = {"es": "áéíóúüñ", "fr": "àâçéèêëîïôùûœ", "pt": "áàâãçéêíóôõú", "de": "äöüß"}
+"""Those beyond ASCII."""
+_BRIDGE_WORDS = {
+    "en": "the of and to is was you that it he she for with his her they this have has are not be "
+    "at from by we what my your will can there i",
+    "es": "el la los las de del que y en un una es no se por con para su al lo está qué",
+    "fr": "le la les de des du et un une est que qui pas je il elle vous nous à en dans pour ce",
+    "pt": "o a os as de do da que e é em um uma não para com se no na por eu você",
+    "de": "der die das und ist ich nicht sie er es ein eine zu den mit von auf wir du hat",
+    "ru": "и в не на я что он она с как это по но мы вы к у из за был",
+}
+"""The commonest words of the usual bridge languages."""
 
 
 def main_script(text: str) -> str:
@@ -66,11 +73,18 @@ def suits(script: str, language: Language) -> bool:
     return not script or not language.script or script == language.script
 
 
-def english_likeness(text: str) -> float:
-    """From 0 to 2: the share of words in plain ASCII, plus that of the commonest English words."""
-    words = regex.findall(r"[\p{L}\p{M}]+", text.lower())
-    hits = sum(word.isascii() + (word in _COMMON_ENGLISH) for word in words)
-    return hits / max(1, len(words))
+def bridge_likeness(text: str, bridge: Language) -> float:
+    """From 0 to 2: the share of words in the bridge's letters, plus that of its commonest words."""
+    letters = "a-z" if bridge.script == "Latin" else rf"\p{{{bridge.script or 'L'}}}\p{{M}}"
+    spelt = regex.compile(f"[{letters}{_BRIDGE_LETTERS.get(bridge.code, '')}]+")
+    common = set(_BRIDGE_WORDS.get(bridge.code, "").split())
+    words = Counter(regex.findall(r"[\p{L}\p{M}]+", text.lower()))
+    hits = sum(n * (bool(spelt.fullmatch(word)) + (word in common)) for word, n in words.items())
+    return hits / max(1, words.total())
+
+
+def english_likeness(text: str) -> float:  # OLD
+    return bridge_likeness(text, Language("en", "English", "Latin"))  # OLD
 
 
 @cache

@@ -37,14 +37,16 @@ def is_translation(pair: Sequence[str]) -> bool:
 
 def is_entry(pair: Sequence[str]) -> bool:
     """As in a word list: no sentence, but short glosses, a name, or a word with its definition."""
-    foreign, english = (side.strip() for side in pair)
-    is_sentence = " " in english and not english[0].islower() and _SENTENCE_END.search(english)
-    if is_sentence or _SENTENCE_END.search(foreign):
+    text, translation = (side.strip() for side in pair)
+    is_sentence = (
+        " " in translation and not translation[0].islower() and _SENTENCE_END.search(translation)
+    )
+    if is_sentence or _SENTENCE_END.search(text):
         return False
-    glosses = _BETWEEN_GLOSSES.split(without_brackets(english))
+    glosses = _BETWEEN_GLOSSES.split(without_brackets(translation))
     is_short = all(len(gloss.split()) <= _ENTRY_WORDS for gloss in glosses)
-    is_name = english.replace(" of ", " ").istitle()
-    return is_short or is_name or (foreign.isalpha() and len(foreign) * 5 < len(english))
+    is_name = translation.replace(" of ", " ").istitle()
+    return is_short or is_name or (text.isalpha() and len(text) * 5 < len(translation))
 
 
 def split_pairs(

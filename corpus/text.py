@@ -14,6 +14,7 @@ import webencodings
 
 from corpus.errors import InputError
 from corpus.files import check_input
+from corpus.languages import find_language
 from corpus.limits import check_held, check_length, check_packing, is_overpacked
 
 STANDARD_INPUT = Path("-")
@@ -40,7 +41,7 @@ def read_lines(path: Path, *, encoding: str = "utf-8", held: bool = False) -> It
     if format_of(path) in WORKBOOKS:
         from corpus.tables.sentences import read_sentences  # which reads its text files here
 
-        return (text for _, text in read_sentences(path, ""))
+        return (text for _, text in read_sentences(path, find_language("")))
     return _text_lines(path, encoding, held)
 
 

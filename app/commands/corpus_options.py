@@ -14,14 +14,14 @@ Corpus = Annotated[
     list[Path],
     Argument(
         metavar="CORPUS...",
-        help="Two files (the other language, then English), or a table (xlsx, CSV, TSV, |||, TMX), "
+        help="Two files (the language, then its bridge), or a table (xlsx, CSV, TSV, |||, TMX), "
         "or a corpus's name or TOML file.",
     ),
 ]
-LanguageOption = Annotated[str | None, Option(help="The language that is not English, such as tr.")]
+LanguageOption = Annotated[str | None, Option(help="The language with little text, such as tr.")]
 Columns = Annotated[
     tuple[str, str] | None,
-    Option(help="A table's English column, then the other, by heading, letter or number."),
+    Option(help="The bridge's column, then the language's, by heading, letter or number."),
 ]
 SheetOption = Annotated[str | None, Option(help="A workbook's sheet. [default: the longest]")]
 Header = Annotated[
@@ -53,14 +53,14 @@ def corpus_from(
         raise InputError("--columns, --sheet and --header are only for a table. Leave them out.")
     if is_named and not others:
         corpus = load_corpus(str(first), Workspace(workspace or DEFAULT_WORKSPACE))
-        own = find_language(corpus.source_language)
+        own = corpus.languages.language
         if language and find_language(language).code != own.code:
             raise InputError(f"this corpus is in {own.name}. Leave out --language.", first)
         return corpus
     if len(others) > 1:
         raise InputError(f"A corpus is one table or two files, but {len(files)} were given.")
     if not language:
-        raise InputError("Name the language that is not English with --language, such as tr.")
+        raise InputError("Name the language of the pairs with --language, such as tr.")
     if others:
         train = Pairs(source=first, target=others[0])
     else:

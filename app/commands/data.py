@@ -18,6 +18,7 @@ from app.commands.corpus_options import (
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
+from corpus.languages import DEFAULT_BRIDGE
 
 if TYPE_CHECKING:
     from corpus.health import Health
@@ -123,7 +124,7 @@ def split(
     dev: Annotated[int | None, Option(min=1, help="[default: a tenth, up to 1000]")] = None,
     test: Annotated[int | None, Option(min=1, help="[default: a tenth, up to 1000]")] = None,
     pairs: Annotated[
-        int | None, Option(min=1, help="Subsample train. The other English becomes monolingual.")
+        int | None, Option(min=1, help="Subsample train. The rest gives monolingual text.")
     ] = None,
     seed: int = 1,
     columns: Columns = None,
@@ -162,9 +163,10 @@ def tokenize(
     from corpus.tables.sentences import read_sentences
     from corpus.tokenise import tokeniser
 
-    cut = tokeniser(language).words if fold else tokeniser(language).split
+    reader = tokeniser(language)
+    cut = reader.words if fold else reader.split
     with progress_display() as progress:
-        lines = read_sentences(file, language, encoding=encoding, progress=progress)
+        lines = read_sentences(file, reader.language, encoding=encoding, progress=progress)
         print_lines((" ".join(cut(line)) for _, line in lines), out)
 
 
@@ -173,7 +175,7 @@ def select(
     pool: Annotated[list[Path], Argument(help="The text to choose from, a sentence a line.")],
     in_domain: Annotated[Path, Option(help="A sample of the kind of text that is wanted.")],
     keep: Annotated[int, Option(min=1, help="How many lines to keep.")],
-    language: Annotated[str, Option(help="The language of all the text.")] = "en",
+    language: Annotated[str, Option(help="The language of all the text.")] = DEFAULT_BRIDGE,
     scores: Annotated[bool, Option("--scores", help="Put a score and a tab before each.")] = False,
     seed: int = 1,
     tokenized: Tokenized = False,
@@ -188,19 +190,16 @@ def select(
     if once := [file for file in pool if str(file) == "-" or file.is_fifo()]:
         raise InputError("the pool is read twice, so it cannot be a pipe. Save it first.", once[0])
 
+    reader = tokeniser(language, tokenized=tokenized)
+
     def lines(*files: Path) -> Iterator[str]:
         for file in files:
-            found = read_sentences(file, language, encoding=encoding, progress=progress)
+            found = read_sentences(file, reader.language, encoding=encoding, progress=progress)
             yield from (line for _, line in found)
 
     with progress_display() as progress:
         found = select(
-            lines(in_domain),
-            lambda: lines(*pool),
-            tokeniser(language, tokenized=tokenized),
-            keep=keep,
-            seed=seed,
-            progress=progress,
+            lines(in_domain), lambda: lines(*pool), reader, keep=keep, seed=seed, progress=progress
         )
     note(f"Selection {found}")
     print_lines((f"{s.score:.4f}\t{s.text}" if scores else s.text for s in found.kept), out)

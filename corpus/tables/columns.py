@@ -1,4 +1,4 @@
-"""Which column of a table is English, and which the other language.
+"""Which column of a table holds the bridge, and which the language.
 
 Columns that cannot be meant are set aside. If more are left than are needed, the user is asked.
 """
@@ -9,27 +9,27 @@ from collections.abc import Sequence
 from corpus.errors import InputError, suggest
 from corpus.languages import Language, find_language
 from corpus.progress import Progress, silent
-from corpus.scripts import english_likeness, main_script, suits
+from corpus.scripts import bridge_likeness, main_script, suits
 from corpus.tables.headings import OTHER_HEADINGS, headed_language, heading_words
 from corpus.tables.table import Table
 
 Column = str | int
 """A heading, a spreadsheet's letter, or a number counted from 1."""
 
-_ENGLISH = find_language("en")
 _CLEAR_LEAD = 0.04
-_LIKENESS_OF_ENGLISH_PROSE = 1.05
+_LIKENESS_OF_PROSE = 1.05
 _IDENTIFIER = re.compile(r"(?=.*\d)[!-~]{1,60}|\w{2,5}\.? \d+:[\d-]+", re.ASCII)  # a_7, GEN 1:1
 
 
 def choose_columns(
     table: Table,
-    language: str,
     columns: Sequence[Column] | None = None,
+    old: Sequence[Column] | None = None,  # OLD
     *,
     progress: Progress = silent,
 ) -> tuple[int, int]:
-    """The indices of the English and the foreign column: those named, or else the evident ones."""
+    """The indices of the bridge's and the language's column: as named, or else as is evident."""
+    columns = old if isinstance(columns, str) else columns  # OLD
     if table.width < 2:
         raise InputError(
             "has only one column. Put a tab, a comma or ||| between the two languages, "
@@ -38,11 +38,11 @@ def choose_columns(
         )
     if table.doubtful and columns is None:
         raise header_question(table)
-    other = find_language(language)
-    found = _evident(table, other) if columns is None else [_named(table, c) for c in columns]
+    language, bridge = table.languages
+    found = _evident(table) if columns is None else [_named(table, c) for c in columns]
     if len(found) != 2 or found[0] == found[1]:
-        raise InputError("name two different columns, the English one first.", table.path)
-    table.report({found[0]: _ENGLISH.name, found[1]: other.name}, progress)
+        raise InputError(f"name two different columns, the {bridge.name} one first.", table.path)
+    table.report({found[0]: bridge.name, found[1]: language.name}, progress)
     return found[0], found[1]
 
 
@@ -53,10 +53,10 @@ def header_question(table: Table) -> InputError:
     return InputError(f"{cause} {remedy}", table.path, line, option="--header and --no-header")
 
 
-def choose_column(table: Table, language: Language) -> int:
-    """The one column that holds text in `language`."""
-    unheaded = _unheaded(table, language)
-    found = _headed(table, language) or _in_script(table, unheaded, language)
+def choose_column(table: Table) -> int:
+    """The one column that holds text in the table's language."""
+    language = table.languages.language
+    found = _headed(table, language) or _in_script(table, _unheaded(table), language)
     if len(found) != 1 and table.width > 1:
         what = f"which column holds the {language.name or 'right'} text"
         cause = f"it is not clear {what} ({_listed(table, found)})."
@@ -86,30 +86,31 @@ def _headed(table: Table, language: Language) -> list[int]:
     return [
         index
         for index, heading in enumerate(table.header)
-        if headed_language(heading, table.language) == language.code
+        if headed_language(heading, table.languages.language) == language.code
         or heading.casefold() == language.name.casefold() != ""
         if not OTHER_HEADINGS.intersection(heading_words(heading))
     ]
 
 
-def _evident(table: Table, language: Language) -> list[int]:
-    english, foreign = _headed(table, _ENGLISH), _headed(table, language)
-    rest = _unheaded(table, language)
-    rest = [index for index in rest if index not in english + foreign]
-    english = english or _in_script(table, rest, _ENGLISH)
-    if len(english) == 1:
-        rest = [index for index in rest if index not in english]
-    # Glosses, names and notes are in Latin letters too, so that script singles nothing out.
-    foreign = foreign or (rest if language.script == "Latin" else _in_script(table, rest, language))
-    if english == foreign and len(english) == 2:
-        return _english_first(table, english, language)
-    for found, name in ((foreign, language.name), (english, _ENGLISH.name)):
+def _evident(table: Table) -> list[int]:
+    language, bridge = table.languages
+    of_bridge, of_language = _headed(table, bridge), _headed(table, language)
+    rest = [index for index in _unheaded(table) if index not in of_bridge + of_language]
+    of_bridge = of_bridge or _in_script(table, rest, bridge)
+    if len(of_bridge) == 1:
+        rest = [index for index in rest if index not in of_bridge]
+    if not of_language:
+        # Glosses, names and notes are in Latin letters too, so that script singles nothing out.
+        of_language = rest if language.script == "Latin" else _in_script(table, rest, language)
+    if of_bridge == of_language and len(of_bridge) == 2:
+        return _bridge_first(table, of_bridge)
+    for found, name in ((of_language, language.name), (of_bridge, bridge.name)):
         if len(found) != 1:
             raise _unclear(table, name, found)
-    return english + foreign
+    return of_bridge + of_language
 
 
-def _unheaded(table: Table, language: Language) -> list[int]:
+def _unheaded(table: Table) -> list[int]:
     """The columns of text, without those that their headings or their few labels rule out."""
 
     def is_ruled_out(index: int) -> bool:
@@ -119,7 +120,7 @@ def _unheaded(table: Table, language: Language) -> list[int]:
             sum(map(str.isalpha, text)) <= sum(map(str.isdigit, text))
             or all(map(_IDENTIFIER.fullmatch, cells))
             or OTHER_HEADINGS.intersection(heading_words(heading))
-            or (table.width > 2 and headed_language(heading, language))
+            or (table.width > 2 and headed_language(heading, table.languages.language))
         )
 
     def holds_labels(index: int) -> bool:
@@ -136,19 +137,20 @@ def _in_script(table: Table, columns: list[int], language: Language) -> list[int
     return fitting or columns
 
 
-def _english_first(table: Table, two: list[int], language: Language) -> list[int]:
+def _bridge_first(table: Table, two: list[int]) -> list[int]:
+    language, bridge = table.languages
     texts = [" ".join(table.sample(index)) for index in two]
-    scores = [english_likeness(text) for text in texts]
+    scores = [bridge_likeness(text, bridge) for text in texts]
     is_prose = texts[0].count(" ") > max(200, 5 * len(table.sample(two[0])))
-    enough = _LIKENESS_OF_ENGLISH_PROSE if is_prose else 0
+    enough = _LIKENESS_OF_PROSE if is_prose else 0
     if abs(scores[0] - scores[1]) > _CLEAR_LEAD and max(scores) > enough:
         return two if scores[0] > scores[1] else two[::-1]
     # Word lists in plain Latin letters give little to go by, but are often named like "tr-en".
     named = [find_language(word).code for word in re.findall(r"[a-z]+", table.path.name.lower())]
-    sides = [code for code in named if code in (_ENGLISH.code, language.code)]
+    sides = [code for code in named if code in (bridge.code, language.code)]
     if len(sides) == len(set(sides)) == 2:
         return two if sides[1] == language.code else two[::-1]
-    raise _unclear(table, _ENGLISH.name, two)
+    raise _unclear(table, bridge.name, two)
 
 
 def _listed(table: Table, columns: Sequence[int]) -> str:
@@ -158,7 +160,8 @@ def _listed(table: Table, columns: Sequence[int]) -> str:
 def _unclear(table: Table, name: str, columns: Sequence[int]) -> InputError:
     return InputError(
         f"it is not clear which column is {name} ({_listed(table, columns)}). Head the columns "
-        "with their languages, or name the two `columns`, the English one first.",
+        "with their languages, or name the two `columns`, "
+        f"the {table.languages.bridge.name} one first.",
         table.path,
         option="--columns",
     )

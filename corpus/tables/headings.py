@@ -6,7 +6,7 @@ from functools import cache
 import regex
 from babel import Locale, localedata
 
-from corpus.languages import LANGUAGES, Language, find_language
+from corpus.languages import LANGUAGES, Language, LanguagePair, find_language
 from corpus.tables.row import Row
 
 TEXT_HEADINGS = {
@@ -30,7 +30,7 @@ def heading_words(cell: str) -> list[str]:
 
 
 def headed_language(cell: str, language: Language) -> str | None:
-    """The code of the language that a heading names, in English or in `language` itself."""
+    """The code of the language that a heading names, in a working language or in `language`."""
     words, names = heading_words(cell), _language_names(language)
     spaced = f" {' '.join(words)} "
     if named := [name for name in names if f" {name} " in spaced]:
@@ -41,10 +41,11 @@ def headed_language(cell: str, language: Language) -> str | None:
     return found.code if rest and (found in LANGUAGES or found.code == language.code) else None
 
 
-def header_row(rows: Sequence[Row], header: bool | None, language: Language) -> int | None:
+def header_row(rows: Sequence[Row], header: bool | None, languages: LanguagePair) -> int | None:
     """The index of the row of headings. `header` says whether there is one, if the user knows."""
     if header is False:
         return None
+    language = languages.language
     top = [row.cells for row in rows[:_TITLE_ROWS]]
     full = [n for n, cells in enumerate(top) if sum(map(bool, cells)) > 1]
     # A column that holds a language's code in every row makes none of them a header.
@@ -52,7 +53,7 @@ def header_row(rows: Sequence[Row], header: bool | None, language: Language) -> 
     columns = zip(*lower, strict=False)
     codes = {n for n, cells in enumerate(columns) if len(full) > 1 and _all_named(cells, language)}
     meant = {n: [cell for at, cell in enumerate(top[n]) if at not in codes] for n in full}
-    if found := [n for n in full if _is_header(meant[n], language, is_first=n == full[0])]:
+    if found := [n for n in full if _is_header(meant[n], languages, is_first=n == full[0])]:
         # A title such as "Language | Turkish" may stand above the row that names both.
         return next((n for n in found if _names_two(meant[n], language)), found[0])
     if is_one_column(rows):
@@ -69,13 +70,13 @@ def is_one_column(rows: Sequence[Row]) -> bool:
 @cache
 def _language_names(language: Language) -> dict[str, str]:
     """Names of languages, in the working languages and in `language`, with their codes."""
-    english = Locale("en").languages
-    own = next((c for c, name in english.items() if name.lower() == language.code), language.code)
+    listed = Locale("en").languages
+    own = next((c for c, name in listed.items() if name.lower() == language.code), language.code)
     codes = {each.code: each.code for each in LANGUAGES} | {own: language.code}
     names = [(language.name, language.code)]
     names += ((alias, each.code) for each in LANGUAGES for alias in each.aliases if len(alias) > 3)
-    for tongue in filter(localedata.exists, (*_WORKING_LANGUAGES, own)):
-        known = Locale.parse(tongue).languages
+    for locale in filter(localedata.exists, (*_WORKING_LANGUAGES, own)):
+        known = Locale.parse(locale).languages
         names += ((known[code], codes[code]) for code in codes if code in known)
     named = ((" ".join(heading_words(name)), code) for name, code in names)
     return {name: code for name, code in named if len(name) > 3 or not name.isascii()}
@@ -103,16 +104,17 @@ def _names_two(cells: Sequence[str], language: Language) -> bool:
     return len(named) > 1 and all(map(_is_short, cells))
 
 
-def _is_header(cells: Sequence[str], language: Language, *, is_first: bool) -> bool:
+def _is_header(cells: Sequence[str], languages: LanguagePair, *, is_first: bool) -> bool:
     """Two cells that mean the same, as "English" and "İngilizce" do, are a pair."""
+    language, bridge = languages
     meanings = [found for cell in cells if (found := _meaning(cell, language))]
     if len(set(meanings)) > 1:
         return len({cell.endswith(":") for cell in cells if cell}) == 1  # "Source: | notes" is none
-    # Beside a language that we do not know, "English" is the only word to go by.
-    english = any(
-        _heads_text(cell, language) and _meaning(cell, language) == "en" for cell in cells
+    # Beside a language that we do not know, the bridge's name is the only word to go by.
+    names_bridge = any(
+        _heads_text(cell, language) and _meaning(cell, language) == bridge.code for cell in cells
     )
-    return is_first and english and len(meanings) != 2 and all(map(_is_short, cells))
+    return is_first and names_bridge and len(meanings) != 2 and all(map(_is_short, cells))
 
 
 def _heads_text(cell: str, language: Language) -> bool:

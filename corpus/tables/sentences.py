@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from corpus.languages import DEFAULT_BRIDGE, Language, LanguagePair, find_language
 from corpus.progress import Progress, silent
 from corpus.tables.columns import choose_column
 from corpus.tables.table import read_table
@@ -12,15 +13,17 @@ _TABLES = (*WORKBOOKS, ".csv", ".tsv", ".tmx")
 
 
 def read_sentences(
-    path: Path, language: str, *, encoding: str = "utf-8", progress: Progress = silent
+    path: Path, language: Language, *, encoding: str = "utf-8", progress: Progress = silent
 ) -> Iterator[tuple[int, str]]:
     """Each sentence with its line, or its row in the sheet. An empty row keeps its place."""
     if format_of(path) not in _TABLES:
         yield from enumerate(read_lines(path, encoding=encoding), 1)
         return
-    table = read_table(path, language, encoding=encoding, sides=1)
-    column = choose_column(table, table.language)
-    table.report({column: table.language.name or "the text"}, progress)
+    language = find_language(language) if isinstance(language, str) else language  # OLD
+    languages = LanguagePair(language, find_language(DEFAULT_BRIDGE))  # to know headings by
+    table = read_table(path, languages, encoding=encoding, sides=1)
+    column = choose_column(table)
+    table.report({column: language.name or "the text"}, progress)
     counts_rows = table.sheet or table.width == 1  # elsewhere a row may take up several lines
     last = table.rows[0].line
     for line, cells in table.rows:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpus.cleaning import name_lines
 from corpus.errors import InputError, suggest
-from corpus.languages import Language, find_language
+from corpus.languages import LanguagePair, old_pair
 from corpus.limits import MAX_COLUMNS, check_columns
 from corpus.progress import Note, Progress
 from corpus.scripts import sample
@@ -26,8 +26,7 @@ _ERROR_VALUE = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CAL
 @dataclass(frozen=True)
 class Table:
     path: Path
-    language: Language
-    """The one that is not English. Headings may be written in it."""
+    languages: LanguagePair
     header: Sequence[str]
     """Empty if the file has none."""
     rows: Sequence[Row]
@@ -74,7 +73,7 @@ class Table:
 
 def read_table(
     path: Path,
-    language: str = "",
+    languages: LanguagePair,
     *,
     encoding: str = "utf-8",
     sheet: str | None = None,
@@ -87,27 +86,30 @@ def read_table(
     A header is known by its words, unless `header` says whether there is one. The default sheet is
     that with the most rows of `sides` cells or more.
     """
-    suffix, other = format_of(path), find_language(language)
+    languages = old_pair(languages)  # OLD
+    suffix = format_of(path)
     if suffix in _SAVE_AS_XLSX:
         raise InputError(f"{suffix} files cannot be read. Save it as .xlsx, CSV or text.", path)
     if suffix in (".tmx", ".xml"):
         codes, rows, faults = tmx_rows(path)
         start = "Its language tags are the headings."
-        return Table(path, other, *_fitted(codes, _tidy(rows, path), path), start, faults=faults)
+        return Table(
+            path, languages, *_fitted(codes, _tidy(rows, path), path), start, faults=faults
+        )
     sheets = workbook_sheets(path) if suffix in WORKBOOKS else {}
     if name := _chosen_sheet(sheets, sheet, sides, path) if suffix in WORKBOOKS else "":
         rows = _tidy(sheets[name], path)
     else:
         lines = list(read_lines(path, encoding=encoding, held=True))
         rows = _tidy(delimited_rows(lines, path, also=separators), path)
-    headings, rows, start = _below_header(rows, header_row(rows, header, other))
+    headings, rows, start = _below_header(rows, header_row(rows, header, languages))
     if not name:
         _refuse_overflow(headings, rows, path)
     headings, rows = _fitted(headings, rows, path)
     errors = _empty_errors(rows)
     odd = unlike_sentences(rows) if header is None and not headings else None
     doubtful = None if odd is None else rows[odd]
-    return Table(path, other, headings, rows, start, name, list(sheets), {}, errors, doubtful)
+    return Table(path, languages, headings, rows, start, name, list(sheets), {}, errors, doubtful)
 
 
 def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, sides: int, path: Path) -> str:

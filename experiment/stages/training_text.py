@@ -122,7 +122,7 @@ def select_monolingual(
     domain, progress = [], work.progress
     if in_domain:
         banned, what = LeakFilter(read_lines(held_out)), "The domain's sample"
-        sample = read_text(in_domain, encoding, reader.language.code, progress)
+        sample = read_text(in_domain, encoding, reader.language, progress)
         fit = clean(
             sample, [reader], held_out=banned, max_tokens=maxsize, what=what, progress=progress
         )

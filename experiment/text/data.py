@@ -12,18 +12,15 @@ from corpus.progress import Note, silent
 from corpus.text import read_whole
 from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.settings import validated
-from experiment.text.drawing import draw_held_out
 from experiment.text.mixture import Mixed, PairSource, Train, mix
-from experiment.text.preparation import prepare
-from experiment.text.prepared import PreparedCorpus
-from experiment.text.sources import SAMPLE, Location, Pairs, locate, located
+from experiment.text.prepared import PreparedCorpus, prepare
+from experiment.text.sources import SAMPLE, Location, Pairs, Parts, locate, located, read_parts
 from experiment.text.splits import HELD_OUT as HELD_OUT
 from experiment.text.splits import (
     STORED_SUFFIX,
     TO_DRAW_ANEW,
-    Parts,
     SplitSettings,
-    given_lines,
+    draw_held_out,
     read_drawn,
     split_as_stored,
 )
@@ -40,7 +37,7 @@ class SelectionSettings(Section):
 
     keep: PositiveInt
     in_domain: Location | None = None
-    """By default, the English of the real pairs."""
+    """By default, the bridge side of the real pairs."""
 
 
 class Data(Section):
@@ -161,8 +158,8 @@ def fix_held_out(cache: Cache, data: Data) -> Path | None:
 
 def split_parts(cache: Cache, data: Data) -> Parts:
     """Train, dev and test as `prepared` has them, before they are tokenised or cleaned."""
-    given = given_lines(located_parts(cache, data), data.tokenisers, cache.progress)
-    drawn, language = fix_held_out(cache, data), data.tokenisers[0].language.name
+    given = read_parts(located_parts(cache, data), data.tokenisers, cache.progress)
+    drawn, language = fix_held_out(cache, data), data.languages.language
     return split_as_stored(given, drawn, data.split.seed, language, cache.progress)
 
 

@@ -1,8 +1,8 @@
 """Training pairs from several sources, each cleaned and limited in its own way."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Annotated
@@ -12,13 +12,13 @@ from pydantic import AfterValidator, Discriminator, Field, PositiveInt, Tag, Typ
 from corpus.cleaning import MAX_TOKENS, Line, SameLines, clean
 from corpus.errors import InputError
 from corpus.files import write_lines, write_text
+from corpus.languages import LanguagePair
 from corpus.mixing import SourceSize, draw
 from corpus.progress import Note, Progress, silent, track
 from corpus.sifting import Filter, sift
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, Tokenisers
-from experiment.text.sources import Pairs, read_rows
-from experiment.text.splits import given_lines, held_out_text
+from experiment.text.sources import Pairs, held_out_text, read_parts
 from runtime.cache import Work, stage
 from runtime.sections import OneOrMore
 
@@ -28,12 +28,12 @@ class PairSource(Pairs):
     max_tokens: int | None = Field(default=None, gt=0, le=MAX_TOKENS)
     max_pairs: PositiveInt | None = None
     max_share: float | None = Field(default=None, gt=0, le=1)
-    """Of the English tokens of all the training pairs."""
+    """Of the bridge's tokens of all the training pairs."""
     tokenize: bool = False
     """This source is raw text, though the corpus is tokenised."""
 
-    def readers(self, tokenisers: Sequence[Tokeniser]) -> list[Tokeniser]:
-        return [replace(each, tokenized=False) if self.tokenize else each for each in tokenisers]
+    def readers(self, tokenisers: Tokenisers) -> Tokenisers:
+        return Tokenisers(*map(Tokeniser, tokenisers.languages)) if self.tokenize else tokenisers
 
     def as_given(self) -> Pairs:
         return Pairs(**{key: getattr(self, key) for key in Pairs.model_fields})
@@ -42,17 +42,18 @@ class PairSource(Pairs):
 class Mixed(Pairs):
     """The pairs that `mix` made, and its report."""
 
-    rows: Path
+    numbered: Path
+    """Each pair with its source and line number, its tree and its links."""
     report: Path
 
     @classmethod
     def within(cls, folder: Path) -> "Mixed":
-        files = {name: folder / name for name in ("source", "target", "rows", "report")}
+        files = {name: folder / name for name in ("source", "target", "numbered", "report")}
         return cls.model_validate({**files, "encoding": "utf-8"})
 
-    def lines(self, tokenisers: Sequence[Tokeniser], progress: Progress = silent) -> list[Line]:
-        rows = map(json.loads, read_lines(self.rows))
-        return [Line(number, tuple(sides), *rest) for number, sides, *rest in rows]
+    def rows(self, languages: LanguagePair, progress: Progress = silent) -> Iterator[Line]:
+        rows = map(json.loads, read_lines(self.numbered))
+        return (Line(number, tuple(sides), *rest) for number, sides, *rest in rows)
 
     def portions(self) -> list["Portion"]:
         return TypeAdapter(list[Portion]).validate_json(self.report.read_bytes())
@@ -88,10 +89,10 @@ class Portion:
     usable: int
     taken: int
     tokens: int
-    """The English ones of the pairs taken."""
+    """On the bridge side of the pairs taken."""
 
 
-@stage(Mixed.within, version=3)
+@stage(Mixed.within, version=4)
 def mix(
     work: Work[Mixed],
     sources: list[PairSource],
@@ -103,26 +104,27 @@ def mix(
 ) -> None:
     """Writes the pairs for `Mixed`. Several sources are shuffled together."""
     # Parts of held-out lines are left to `prepare`: taking them out here would change the shuffle.
-    banned = SameLines(held_out_text(given_lines(held_out, tokenisers)))
+    banned = SameLines(held_out_text(read_parts(held_out, tokenisers)))
     read = [
         _usable(source, name, tokenisers, banned, merges_ranges, work.progress)
         for source, name in zip(sources, names, strict=True)
     ]
     pairs, portions = list[Line](), []
-    for (given, usable, offer), chosen in zip(
-        read, draw([offer for *_, offer in read], seed=seed), strict=True
+    for (count, usable, size), chosen in zip(
+        read, draw([size for *_, size in read], seed=seed), strict=True
     ):
         pairs += (usable[index] for index in chosen)
-        tokens = sum(offer.lengths[index] for index in chosen)
-        portions.append(Portion(given, len(usable), len(chosen), tokens))
+        tokens = sum(size.lengths[index] for index in chosen)
+        portions.append(Portion(count, len(usable), len(chosen), tokens))
     if len(sources) > 1:
         Random(seed).shuffle(pairs)
+    bridge = tokenisers.bridge.language
     for name, portion, share in zip(names, portions, shares(portions), strict=True):
         taken = f"{portion.taken:,} of {portion.given:,} pairs"
-        work.progress(Note(f"{name}: took {taken}, {share:.0%} of the English tokens."))
+        work.progress(Note(f"{name}: took {taken}, {share:.0%} of the {bridge.name} tokens."))
     for side, file in enumerate(work.out.files.values()):
         write_lines(Path(file), (pair.sides[side] for pair in pairs))
-    write_lines(work.out.rows, (json.dumps(pair, ensure_ascii=False) for pair in pairs))
+    write_lines(work.out.numbered, (json.dumps(pair, ensure_ascii=False) for pair in pairs))
     write_text(work.out.report, TypeAdapter(list[Portion]).dump_json(portions).decode())
 
 
@@ -141,10 +143,7 @@ def _usable(
 ) -> tuple[int, list[Line], SourceSize]:
     """How many pairs a source has, those of them that are fit to train on, and their lengths."""
     readers = source.readers(tokenisers)
-    if merges_ranges:
-        lines = source.lines(readers, progress)
-    else:
-        lines = list(read_rows(source, readers[0].language.name))
+    lines = source.lines(readers, progress) if merges_ranges else [*source.rows(readers.languages)]
     sifted = sift(lines, source.drop, what=name, progress=progress)
     if source.tokenize:
         sifted = [line._replace(sides=tuple(map(" ".join, line.split(readers)))) for line in sifted]
@@ -157,9 +156,9 @@ def _usable(
         progress=progress,
     )
     usable, lengths = list[Line](), []
-    for line, (_, english) in fit:
+    for line, (_, bridge_tokens) in fit:
         usable.append(line._replace(origin=name))
-        lengths.append(len(english))
+        lengths.append(len(bridge_tokens))
     if not usable:
         cause = "there is no usable pair here. Check the file, and what `drop` leaves out."
         raise InputError(cause, source.table or source.source)

@@ -1,6 +1,6 @@
 """Where text comes from: a user's files, a known data set, or the built-in sample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Self, TypeVar
@@ -11,6 +11,7 @@ from corpus.cleaning import Line
 from corpus.datasets import fetch
 from corpus.errors import InputError, suggest
 from corpus.files import write_lines
+from corpus.languages import Language, LanguagePair, old_pair
 from corpus.links import format_links, read_links_for, swap_links
 from corpus.progress import Progress, silent
 from corpus.ranges import is_range, merge_ranges
@@ -19,7 +20,7 @@ from corpus.tables.columns import Column, choose_columns
 from corpus.tables.sentences import read_sentences
 from corpus.tables.table import read_table
 from corpus.text import count_lines, read_lines, read_parallel
-from corpus.tokenise import Tokeniser
+from corpus.tokenise import Tokenisers
 from reorder.formats.files import read_trees, tree_format
 from reorder.formats.stored import format_stored
 from runtime.cache import Cache, Work, stage
@@ -39,7 +40,7 @@ class TableSettings(Section):
     """How to read a table. What is left out is found from the file."""
 
     columns: tuple[Column, Column] | None = None
-    """The English one first."""
+    """The bridge's first."""
     sheet: str | None = None
     header: bool | None = None
     encoding: str | None = None
@@ -65,9 +66,19 @@ class Pairs(TableSettings):
             update={"source": self.target, "target": self.source, "columns": columns}
         )
 
-    def lines(self, tokenisers: Sequence[Tokeniser], progress: Progress = silent) -> list[Line]:
+    def rows(self, languages: LanguagePair, progress: Progress = silent) -> Iterator[Line]:
+        """Once they are `located`: the lines of the files, with verse ranges not yet merged."""
+        encoding = self.encoding or "utf-8"
+        if not self.table:
+            return _two_files(Path(self.source or ""), Path(self.target or ""), encoding, languages)
+        path = Path(self.table)
+        table = read_table(path, languages, encoding=encoding, sheet=self.sheet, header=self.header)
+        bridge, language = choose_columns(table, self.columns, progress=progress)
+        return (Line(line, (cells[language], cells[bridge])) for line, cells in table.rows)
+
+    def lines(self, tokenisers: Tokenisers, progress: Progress = silent) -> list[Line]:
         """Once they are `located`: the pairs, each with the tree and the links given for it."""
-        rows = list(read_rows(self, tokenisers[0].language.name, progress))
+        rows = list(self.rows(tokenisers.languages, progress))
         lines = merge_ranges(rows, self.name, progress)
         if not self.links:
             return lines
@@ -88,6 +99,8 @@ class Pairs(TableSettings):
 
 
 P = TypeVar("P", bound=Pairs)
+Parts = dict[str, list[Line]]
+"""The pairs of train, dev and test, or of some of them, by name."""
 
 
 def locate(cache: Cache, location: Location) -> Path:
@@ -108,59 +121,60 @@ def located(cache: Cache, pairs: P, encoding: str) -> P:
     return pairs.model_copy(update={**paths, "encoding": pairs.encoding or encoding})
 
 
-def read_pairs(pairs: Pairs, language: str, progress: Progress = silent) -> Iterator[Line]:
-    """The (source, target) lines of `located` pairs."""
-    return iter(merge_ranges(read_rows(pairs, language, progress), pairs.name, progress))
+def read_pairs(
+    pairs: Pairs, languages: LanguagePair, progress: Progress = silent
+) -> Iterator[Line]:
+    """The (language, bridge) lines of `located` pairs."""
+    languages = old_pair(languages)  # OLD
+    return iter(merge_ranges(pairs.rows(languages, progress), pairs.name, progress))
 
 
-def read_rows(pairs: Pairs, language: str, progress: Progress = silent) -> Iterator[Line]:
-    """The lines as they stand in the files, with verse ranges not yet merged."""
-    encoding = pairs.encoding or "utf-8"
-    if pairs.table:
-        path = Path(pairs.table)
-        table = read_table(
-            path, language, encoding=encoding, sheet=pairs.sheet, header=pairs.header
-        )
-        target, source = choose_columns(table, language, pairs.columns, progress=progress)
-        return (Line(line, (cells[source], cells[target])) for line, cells in table.rows)
-    files = Path(pairs.source or ""), Path(pairs.target or "")
-    if not tree_format(files[1]):
-        rows = read_parallel(*files, encoding=encoding)
+def read_parts(
+    parts: dict[str, Pairs], tokenisers: Tokenisers, progress: Progress = silent
+) -> Parts:
+    return {name: pairs.lines(tokenisers, progress) for name, pairs in parts.items()}
+
+
+def held_out_text(parts: Parts) -> list[str]:
+    """Both sides of every pair that is not in train."""
+    others = (line for name, lines in parts.items() if name != "train" for line in lines)
+    return [side for line in others for side in line.sides]
+
+
+def _two_files(
+    source: Path, target: Path, encoding: str, languages: LanguagePair
+) -> Iterator[Line]:
+    if not tree_format(target):
+        rows = read_parallel(source, target, encoding=encoding)
         return (Line(number, sides) for number, sides in enumerate(rows, 1))
-    sources = list(read_lines(files[0], encoding=encoding, held=True))
-    trees = list(read_text(files[1], encoding))
-    while len(sources) > len(trees) and not sources[-1].strip():
-        sources.pop()
-    if len(sources) != len(trees):
-        cause = f"has {len(trees):,} trees, but {files[0]} has {len(sources):,} lines."
-        raise InputError(f"{cause} Give one tree for each line.", files[1])
-    return (line._replace(sides=(s, *line.sides)) for s, line in zip(sources, trees, strict=True))
+    texts = list(read_lines(source, encoding=encoding, held=True))
+    trees = list(read_text(target, encoding, languages.bridge))
+    while len(texts) > len(trees) and not texts[-1].strip():
+        texts.pop()
+    if len(texts) != len(trees):
+        cause = f"has {len(trees):,} trees, but {source} has {len(texts):,} lines."
+        raise InputError(f"{cause} Give one tree for each line.", target)
+    return (line._replace(sides=(s, *line.sides)) for s, line in zip(texts, trees, strict=True))
 
 
 def _linked(
-    lines: list[Line], path: Path, encoding: str, readers: Sequence[Tokeniser], progress: Progress
+    lines: list[Line], path: Path, encoding: str, readers: Tokenisers, progress: Progress
 ) -> list[Line]:
     tokens = [(source, target) for source, target in (line.split(readers) for line in lines)]
-    sides = readers[0].language.name, readers[1].language.name
+    sides = readers.language.language.name, readers.bridge.language.name
     found = read_links_for(tokens, path, sides=sides, encoding=encoding, progress=progress)
     return [line._replace(links=format_links(n)) for line, n in zip(lines, found, strict=True)]
 
 
 def read_text(
-    path: Path, encoding: str, language: str = "en", progress: Progress = silent
+    path: Path, encoding: str, language: Language = "en", progress: Progress = silent
 ) -> Iterator[Line]:
     """The sentences of a text file, of a treebank, or of a table's column in `language`."""
     if not tree_format(path):
         sentences = read_sentences(path, language, encoding=encoding, progress=progress)
         return (Line(number, (text,)) for number, text in sentences if not is_range(text))
-    return (
-        Line(
-            n,
-            (" ".join(tree.tokens),),
-            format_stored(tree),
-        )
-        for n, tree in enumerate(read_trees(path, encoding=encoding), 1)
-    )
+    trees = enumerate(read_trees(path, encoding=encoding), 1)
+    return (Line(number, (" ".join(tree.tokens),), format_stored(tree)) for number, tree in trees)
 
 
 @stage(Path, version=1)

@@ -9,7 +9,9 @@ from pydantic import BaseModel, PositiveInt, ValidationError
 
 from corpus.cleaning import Line, SameLines, name_lines
 from corpus.errors import InputError
-from corpus.progress import Note, Progress, silent
+from corpus.files import write_text
+from corpus.languages import Language
+from corpus.progress import Note, Progress
 from corpus.splitting import (
     default_held_out,
     is_entry,
@@ -18,15 +20,15 @@ from corpus.splitting import (
     training_order,
 )
 from corpus.text import read_whole
-from corpus.tokenise import Tokeniser
-from experiment.text.sources import Pairs
+from corpus.tokenise import Tokenisers
+from experiment.text.sources import Pairs, Parts, held_out_text, read_parts
+from runtime.cache import Work, one_file, stage
 from runtime.sections import File, Section
 
+_TOLERATED_SHARE = 0.1
 HELD_OUT = ("dev", "test")
 STORED_SUFFIX = ".held-out.json"
 TO_DRAW_ANEW = f"To draw anew, use Change on the Data page, or remove the file *{STORED_SUFFIX}."
-
-Parts = dict[str, list[Line]]
 
 
 class SplitSettings(Section):
@@ -77,12 +79,6 @@ def read_drawn(path: Path) -> Drawn:
         raise InputError(f"{cause} Put back a copy of it. {TO_DRAW_ANEW}", path) from None
 
 
-def given_lines(
-    parts: dict[str, Pairs], tokenisers: Sequence[Tokeniser], progress: Progress = silent
-) -> Parts:
-    return {name: pairs.lines(tokenisers, progress) for name, pairs in parts.items()}
-
-
 def unfit_for_testing(given: Parts) -> set[int]:
     """The indices of training pairs that are no translated sentences, or are held out already."""
     held, pairs = SameLines(held_out_text(given)), [line.sides for line in given["train"]]
@@ -110,8 +106,62 @@ def split_lines(given: Parts, draw: SplitSettings) -> Parts:
     return {**drawn, **given, "train": drawn["train"]}
 
 
+@stage(one_file, version=3)
+def draw_held_out(
+    work: Work[Path],
+    parts: dict[str, Pairs],
+    unmerged: Pairs,
+    tokenisers: Tokenisers,
+    draw: SplitSettings,
+    stored: Path | None,
+) -> None:
+    """Draw the sets that are neither given nor `stored`. `unmerged` is train with its ranges."""
+    kept = read_drawn(stored).sets if stored else {}
+    given = {name: [Line(0, pair) for pair in pairs] for name, pairs in kept.items()}
+    given |= read_parts(parts, tokenisers)
+    lines = None
+    if draw.among != "sentences" and not kept:
+        lines = _drawn_among_all(given, [*unmerged.rows(tokenisers.languages)], draw, work.progress)
+    lines = lines or split_lines(given, draw.model_copy(update={"among": "sentences"}))
+    sets = kept | {
+        name: [(line.sides[0], line.sides[1]) for line in lines[name]]
+        for name in HELD_OUT
+        if name not in given and lines[name]
+    }
+    drawn = Drawn(language=tokenisers.languages.language.name, asked=draw.asked, sets=sets)
+    write_text(work.out, drawn.model_dump_json(indent=1) + "\n")
+
+
+def _drawn_among_all(
+    given: Parts, rows: list[Line], draw: SplitSettings, progress: Progress
+) -> Parts | None:
+    """The draw of version 0.2, which stored no sets, among `rows` whose ranges are not merged.
+
+    With `among = "auto"` there is none if too many of its pairs are unfit for testing.
+    """
+    split = split_lines({**given, "train": rows}, draw)
+    drawn = {name: split[name] for name in HELD_OUT if name not in given}
+    if draw.among == "auto":
+        held = [line for lines in drawn.values() for line in lines]
+        unfit = {rows[index] for index in unfit_for_testing({"train": rows})}.intersection(held)
+        if len(unfit) > _TOLERATED_SHARE * len(held):
+            cause = "Dev and test are drawn among translated sentences only, unlike in version 0.2."
+            remedy = 'For the sets of that version, set `among = "all"` under `split`.'
+            progress(Note(f"{cause} {remedy} {TO_DRAW_ANEW}"))
+            return None
+        if unfit:
+            cause = f"{len(unfit):,} dev and test pairs are copies or word-list entries, and stay"
+            remedy = 'For a new corpus, set `among = "sentences"` under `split`.'
+            progress(Note(f"{cause} as version 0.2 drew them. {remedy} {TO_DRAW_ANEW}"))
+    merged = {(line.origin, line.number): line for line in given["train"]}
+    return {
+        name: [now for old in lines if (now := merged.get((old.origin, old.number)))]
+        for name, lines in drawn.items()
+    }
+
+
 def split_as_stored(
-    given: Parts, stored: Path | None, seed: int, language: str, progress: Progress
+    given: Parts, stored: Path | None, seed: int, language: Language, progress: Progress
 ) -> Parts:
     """All three parts, with dev and test as given or else as stored."""
     parts = {"train": given["train"], "dev": [], "test": []} | given
@@ -120,7 +170,7 @@ def split_as_stored(
         held = [(n, pair) for n, pairs in drawn.sets.items() if n not in given for pair in pairs]
         places = _places([pair for _, pair in held], train, progress)
         found = {at for at in places if at is not None}
-        if drawn.language != language and not found:
+        if drawn.language != language.name and not found:
             cause = f"these dev and test pairs were drawn from another corpus, of {drawn.language}."
             raise InputError(f"{cause} {TO_DRAW_ANEW}", stored)
         for number, ((name, pair), at) in enumerate(zip(held, places, strict=True), 1):
@@ -132,12 +182,6 @@ def split_as_stored(
         cause = f"{len(both):,} of the dev pairs also stand in the test set ({name_lines(both)})"
         progress(Note(f"{cause}. Choices made on dev will flatter the test score there."))
     return parts
-
-
-def held_out_text(parts: Parts) -> list[str]:
-    """Both sides of every pair that is not in train."""
-    others = (line for name, lines in parts.items() if name != "train" for line in lines)
-    return [side for line in others for side in line.sides]
 
 
 def _places(held: list[tuple[str, str]], train: list[Line], progress: Progress) -> list[int | None]:

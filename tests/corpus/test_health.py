@@ -8,7 +8,7 @@ from corpus.leaks import LeakFilter
 from corpus.sample.pairs import extended_pairs
 from corpus.scripts import looks_tokenised
 from corpus.slips import slipped
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokenisers, tokeniser
 
 SAMPLE = [("".join(p.japanese), " ".join(p.english)) for p in extended_pairs(400)]
 SIZES = Random(1).choices(range(2, 20), k=200)
@@ -20,8 +20,8 @@ PAIRS = [
 
 def findings(pairs, language="ja", tokenized=False):
     lines = [Line(number, pair) for number, pair in enumerate(pairs, 1)]
-    cutters = [tokeniser(code, tokenized=tokenized) for code in (language, "en")]
-    health = check_health(lines, cutters, held_out=LeakFilter(["it is a secret"]))
+    tokenisers = Tokenisers(*(tokeniser(code, tokenized=tokenized) for code in (language, "en")))
+    health = check_health(lines, tokenisers, held_out=LeakFilter(["it is a secret"]))
     return {finding.kind: finding.lines for finding in health.findings}
 
 
@@ -46,8 +46,8 @@ def test_a_planted_fault_is_found_at_its_line(pair, kind):
 
 
 def test_a_missing_line_is_located():
-    foreign, english = zip(*PAIRS, strict=True)
-    found = findings(zip(foreign, english[:100] + english[101:], strict=False))["slipped"]
+    japanese, english = zip(*PAIRS, strict=True)
+    found = findings(zip(japanese, english[:100] + english[101:], strict=False))["slipped"]
     assert (found[0], found[-1]) == pytest.approx((101, 199), abs=2)
 
 
@@ -70,10 +70,10 @@ def test_tokenised_text_is_recognised():
     ("start", "size", "by"), [(0, 20, 1), (137, 20, -1), (90, 60, 2), (99, 40, 20)]
 )
 def test_a_slip_is_found_with_its_ends(start, size, by):
-    foreign, english = zip(*SAMPLE, strict=True)
+    japanese, english = zip(*SAMPLE, strict=True)
     english, end = list(english), start + size
     english[start:end] = english[start:end][by:] + english[start:end][:by]
-    found = slipped(list(zip(foreign, english, strict=True)))
+    found = slipped(list(zip(japanese, english, strict=True)))
     assert (found[0], found[-1]) == pytest.approx((start, end - 1), abs=2)
     assert slipped(SAMPLE) == []
 

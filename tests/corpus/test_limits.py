@@ -8,6 +8,7 @@ import pytest
 
 from corpus import limits
 from corpus.errors import InputError
+from corpus.languages import LanguagePair, find_language
 from corpus.tables import workbook
 from corpus.tables.table import read_table
 from corpus.tables.workbook import workbook_bytes
@@ -15,6 +16,8 @@ from corpus.text import read_lines, read_parallel
 
 SHEET = "xl/worksheets/sheet1.xml"
 ROWS = [["The goat came.", "Keçi geldi."]] * 6
+
+LANGUAGES = LanguagePair(find_language("tr"), find_language("en"))
 
 
 def tmx(*units):
@@ -53,10 +56,10 @@ def test_repeats_below_the_limit_and_real_text_above_it_are_read(tmp_path, monke
 def test_a_workbook_is_refused_by_its_unpacked_size(tmp_path, monkeypatch):
     path = book(tmp_path / "bomb.xlsx", lambda xml: xml + b" " * (limits.ALWAYS_UNPACKED + 1))
     with pytest.raises(InputError, match="more than 100 times"):
-        read_table(path)
+        read_table(path, LANGUAGES)
     monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="more than 1 GB"):
-        read_table(book(path))
+        read_table(book(path), LANGUAGES)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +71,7 @@ def test_a_workbook_is_refused_by_its_unpacked_size(tmp_path, monkeypatch):
 )
 def test_a_cell_far_out_in_a_workbook_is_refused(tmp_path, old, new, cause):
     with pytest.raises(InputError, match=cause):
-        read_table(book(tmp_path / "far.xlsx", lambda xml: xml.replace(old, new)))
+        read_table(book(tmp_path / "far.xlsx", lambda xml: xml.replace(old, new)), LANGUAGES)
 
 
 @pytest.mark.parametrize(
@@ -83,12 +86,12 @@ def test_a_cell_far_out_in_a_workbook_is_refused(tmp_path, old, new, cause):
 def test_a_table_past_a_limit_is_refused(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=cause):
-        read_table(tmp_path / name)
+        read_table(tmp_path / name, LANGUAGES)
 
 
 def test_empty_columns_do_not_count(tmp_path):
     (path := tmp_path / "wide.csv").write_text(f"The goat,Oglak{',' * 1000}\n" * 3)
-    assert read_table(path).width == 2
+    assert read_table(path, LANGUAGES).width == 2
 
 
 @pytest.mark.parametrize("limit", ["MAX_LINES_HELD", "MAX_CHARACTERS_HELD"])
@@ -98,7 +101,7 @@ def test_what_is_held_whole_is_limited_and_what_streams_is_not(tmp_path, monkeyp
     (memory := tmp_path / "a.tmx").write_text(tmx(*[{"en": "goat", "tr": "oglak"}] * 6))
     for table in (text, memory, book(tmp_path / "a.xlsx")):
         with pytest.raises(InputError, match="has more than 5 "):
-            read_table(table)
+            read_table(table, LANGUAGES)
     with pytest.raises(InputError, match="has more than 5 "):
         list(read_parallel(text, text))
     assert len(list(read_lines(text))) == 6

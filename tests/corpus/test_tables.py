@@ -6,6 +6,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from corpus.errors import InputError
+from corpus.languages import LanguagePair, find_language
 from corpus.tables.columns import choose_columns
 from corpus.tables.sentences import read_sentences
 from corpus.tables.shown import shown
@@ -36,16 +37,16 @@ def joined(rows, separator, above=""):
     return above + "".join(separator.join(row) + "\n" for row in rows)
 
 
-def read(tmp_path, name, content, columns=None, language="tr", notes=None, **options):
+def read(tmp_path, name, content, columns=None, language="tr", bridge="en", notes=None, **options):
     (path := tmp_path / name).write_bytes(
         content if isinstance(content, bytes) else content.encode()
     )
     said = [] if notes is None else notes
-    table = read_table(path, language, **options)
-    english, foreign = choose_columns(
-        table, language, columns, progress=lambda n: said.append(n.text)
+    table = read_table(
+        path, LanguagePair(find_language(language), find_language(bridge)), **options
     )
-    return [(cells[english], cells[foreign]) for _, cells in table.rows]
+    first, second = choose_columns(table, columns, progress=lambda n: said.append(n.text))
+    return [(cells[first], cells[second]) for _, cells in table.rows]
 
 
 def workbook(*rows):
@@ -267,9 +268,11 @@ def test_a_workbook_serves_as_a_text_file(tmp_path, rows):
 
 def test_plain_text_is_its_language_s_column(tmp_path):
     (one := tmp_path / "a.csv").write_text('"Yes, it is dry."\n\nThe goat came.\n')
-    assert [text for _, text in read_sentences(one, "en")] == ENGLISH
+    assert [text for _, text in read_sentences(one, find_language("en"))] == ENGLISH
     (both := tmp_path / "a.xlsx").write_bytes(SAVED_AS["book.xlsx"])
-    assert [text for _, text in read_sentences(both, "tr")] == [tr for _, tr in PAIRS]
+    assert [text for _, text in read_sentences(both, find_language("tr"))] == [
+        tr for _, tr in PAIRS
+    ]
     (unheaded := tmp_path / "a.tsv").write_text(SAVED_AS["plain.tsv"], "utf-8")
     with pytest.raises(InputError, match="which column holds the English text"):
-        list(read_sentences(unheaded, "en"))
+        list(read_sentences(unheaded, find_language("en")))

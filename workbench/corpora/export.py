@@ -1,7 +1,7 @@
 """A corpus's splits as plain files, for use elsewhere."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import tomli_w
@@ -9,10 +9,9 @@ import tomli_w
 from corpus.cleaning import Line, clean
 from corpus.errors import InputError
 from corpus.leaks import LeakFilter
-from corpus.tokenise import Tokeniser
+from corpus.tokenise import Tokenisers
 from experiment.text.data import SIDES, Data, split_parts
-from experiment.text.sources import Location, locate, read_text
-from experiment.text.splits import held_out_text
+from experiment.text.sources import Location, held_out_text, locate, read_text
 from experiment.workspace.corpora import CORPUS_FILE
 from runtime.cache import Cache
 
@@ -22,7 +21,7 @@ _KEPT = {"description", "source_language", "target_language", "tokenized", "keep
 def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[str, str]:
     """A corpus as plain files, by name: all its text, links and trees, and a TOML file for them.
 
-    With `pairs`, train is cut to that many, and the English of the others is monolingual text.
+    With `pairs`, train is cut to that many, and the bridge side of the rest is monolingual text.
     """
     tokenisers, progress = data.tokenisers, cache.progress
     parts = split_parts(cache, data)
@@ -31,20 +30,22 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
     train = [line for line, _ in fit]
     if pairs and pairs > len(train):
         raise InputError(f"{pairs:,} pairs are wanted, but only {len(train):,} are left for train.")
-    parts["train"], english = train[:pairs], train[pairs or len(train) :]
+    parts["train"], monolingual = train[:pairs], train[pairs or len(train) :]
 
     def text_of(location: Location) -> list[Line]:
         path = locate(cache, location)
-        lines = read_text(path, data.encoding, tokenisers[1].language.code, progress)
-        fit = clean(lines, tokenisers[1:], held_out=held_out, what=path.name, progress=progress)
+        lines = read_text(path, data.encoding, data.languages.bridge, progress)
+        fit = clean(
+            lines, [tokenisers.bridge], held_out=held_out, what=path.name, progress=progress
+        )
         return [line for line, _ in fit]
 
     export = _Export(tokenisers)
     settings = data.model_dump(include=_KEPT, exclude_defaults=True)
     settings |= data.model_dump(include={"target_language", "tokenized"})
     settings |= {name: export.pairs(name, lines) for name, lines in parts.items() if lines}
-    if english := english + [line for file in data.monolingual for line in text_of(file)]:
-        files = export.text("monolingual", english)
+    if monolingual := monolingual + [line for file in data.monolingual for line in text_of(file)]:
+        files = export.text("monolingual", monolingual)
         settings["monolingual"] = files if files[1:] else files[0]
     if data.selection:
         settings["selection"] = {"keep": data.selection.keep}
@@ -57,8 +58,8 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
 class _Export:
     """Gathers the files. Its methods return what the settings say of them."""
 
-    def __init__(self, tokenisers: Sequence[Tokeniser]) -> None:
-        codes = [re.sub(r"\W", "", each.language.code) for each in tokenisers]
+    def __init__(self, tokenisers: Tokenisers) -> None:
+        codes = [re.sub(r"\W", "", each.code) for each in tokenisers.languages]
         self.codes = codes if all(codes) and len(set(codes)) == 2 else list(SIDES)
         self.tokenisers = tokenisers
         self.files: dict[str, str] = {}

@@ -6,10 +6,9 @@ from pydantic import TypeAdapter
 
 from corpus.health import Health, check_health
 from corpus.leaks import LeakFilter
-from corpus.tokenise import Tokeniser, Tokenisers
+from corpus.tokenise import Tokenisers
 from experiment.text.data import Data, located_held_out
-from experiment.text.sources import Pairs, located, read_pairs
-from experiment.text.splits import given_lines, held_out_text
+from experiment.text.sources import Pairs, held_out_text, located, read_pairs, read_parts
 from runtime.cache import Cache, Work, one_file, stage
 
 
@@ -31,7 +30,7 @@ def examine(
     work: Work[Path],
     source: Pairs,
     earlier: list[Pairs],
-    readers: list[Tokeniser],
+    readers: Tokenisers,
     held_out: dict[str, Pairs],
     tokenisers: Tokenisers,
 ) -> None:
@@ -39,10 +38,8 @@ def examine(
     health = check_health(
         source.lines(readers, work.progress),
         readers,
-        held_out=LeakFilter(held_out_text(given_lines(held_out, tokenisers, work.progress))),
-        earlier=(
-            line.sides for each in earlier for line in read_pairs(each, readers[0].language.name)
-        ),
+        held_out=LeakFilter(held_out_text(read_parts(held_out, tokenisers, work.progress))),
+        earlier=(line.sides for each in earlier for line in read_pairs(each, readers.languages)),
         progress=work.progress,
     )
     work.out.write_bytes(TypeAdapter(Health).dump_json(health))
