@@ -108,7 +108,7 @@ def time_studio(page: Page, url: str, texts: list[str]) -> list[float]:
 
 def time_engine(rules: str, texts: list[str]) -> list[float]:
     rule_set = parse_rules(rules)
-    score = CorpusSentences(load_corpus("kyoto")).bench(Cache(), rule_set).scorer.score(rule_set)
+    score = CorpusSentences(load_corpus("kyoto")).load(Cache(), rule_set).scorer.score(rule_set)
     times = []
     for text in texts:
         start = time.perf_counter()

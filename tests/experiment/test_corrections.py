@@ -42,16 +42,16 @@ def test_a_damaged_line_is_named(tmp_path, name, text):
         read_corrections(tmp_path, "spacy")
 
 
-def test_corrections_change_the_score_at_once_and_in_later_trials(tmp_path):
-    bench = SentenceSet([PARSED], ["spacy"], "en", None, [JAPANESE], [[(0, 0), (1, 1), (2, 2)]])
+def test_corrections_change_the_score_at_once_and_in_later_evaluations(tmp_path):
+    loaded = SentenceSet([PARSED], ["spacy"], "en", None, [JAPANESE], [[(0, 0), (1, 1), (2, 2)]])
     rules = parse_rules('rule "Object first"\n  at VB*\n  move dobj before self\n')
-    trial = Evaluation(bench, tmp_path)
-    trial.run(rules)
-    trial.correct_links(trial.specimen(0), [(0, 0), (1, 2), (2, 1)])
-    assert trial.score.tau == pytest.approx(1 / 3)
-    trial.correct_tree(trial.specimen(0), MENDED)
-    assert trial.score.tau == 1
+    evaluation = Evaluation(loaded, tmp_path)
+    evaluation.run(rules)
+    evaluation.correct_links(evaluation.pair(0), [(0, 0), (1, 2), (2, 1)])
+    assert evaluation.score.tau == pytest.approx(1 / 3)
+    evaluation.correct_tree(evaluation.pair(0), MENDED)
+    assert evaluation.score.tau == 1
 
-    later = Evaluation(bench, tmp_path)
+    later = Evaluation(loaded, tmp_path)
     later.run(rules)
-    assert (later.unchanged.tau, later.score.tau) == (trial.unchanged.tau, 1)
+    assert (later.unchanged.tau, later.score.tau) == (evaluation.unchanged.tau, 1)

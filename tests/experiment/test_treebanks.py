@@ -1,18 +1,21 @@
 """A corpus's own trees and links are used for each sentence that has them."""
 
+from dataclasses import replace
+
 import pytest
-from experiment.stages.preordering import in_new_order
 
 from corpus.errors import InputError
 from corpus.links import read_links
 from corpus.tokenise import tokeniser
 from experiment.settings import validated
-from experiment.stages.augmentation import Reordering
+from experiment.stages.alignment import aligned_pairs
 from experiment.stages.chunk_draws import link_in_new_order
 from experiment.stages.treebanks import trees_for
-from experiment.stages.trees import read_shards
+from experiment.stages.trees import ReorderedText, folded
 from experiment.text.data import Data
+from experiment.text.prepared import ParallelText, SideText
 from experiment.workspace.corrections import Corrections
+from reorder.engine.reorderer import Reorderer
 from reorder.formats.files import read_trees
 from reorder.formats.stored import format_stored
 from reorder.language.loader import load_rules, parse_rules
@@ -23,49 +26,43 @@ from workbench.studio.sentences import CorpusSentences
 GOLD = "dative"  # no parser would call the boats that
 
 
-@pytest.fixture
-def text(tmp_path):
-    """A folder as the stages leave it, where only the second sentence has a tree."""
-
-    def write(part, relation):
-        words = [Word(form, tag="X") for form in ("We", "sell", "boats")]
-        tree = dependency_tree(words, [1, -1, 1], ["nsubj", "root", relation])
-        (tmp_path / f"{part}.trees").write_text(f"\n{format_stored(tree)}\n\n")
-        (tmp_path / f"{part}.target.cased").write_text("I ate rice\nWe sell boats\nYou hid it\n")
-        return tmp_path
-
-    return write
+def text_with(folder, relation):
+    """Prepared text in which only the second sentence has a tree."""
+    text, words = SideText.within(folder), [Word(form, tag="X") for form in ("We", "sell", "boats")]
+    tree = dependency_tree(words, [1, -1, 1], ["nsubj", "root", relation])
+    text.trees.write_text(f"\n{format_stored(tree)}\n\n")
+    text.cased.write_text("I ate rice\nWe sell boats\nYou hid it\n")
+    text.folded.write_text(text.cased.read_text().lower())
+    return text
 
 
-def last_relations(folder, part, rules):
-    trees = read_shards(trees_for(Cache(), folder, part, rules, None), Corrections())
-    return [tree.dependencies()[-1][1] for tree in trees]
+def last_relations(text, rules, **options):
+    return [t.dependencies()[-1][1] for t in trees_for(Cache(), text, rules, None, **options)]
 
 
-def test_only_the_sentences_without_a_tree_are_parsed(text):
-    found = last_relations(text("real", GOLD), "real", load_rules("head-final"))
+def test_only_the_sentences_without_a_tree_are_parsed(tmp_path):
+    found = last_relations(text_with(tmp_path, GOLD), load_rules("head-final"))
     assert found == ["dobj", "dative", "dobj"]
 
 
-def test_with_no_parser_other_pairs_keep_their_order_but_monolingual_text_is_refused(text):
-    rules, gold = parse_rules("language en\ntrees dependency ud"), "obj"
-    assert last_relations(text("real", gold), "real", rules) == ["", "obj", ""]
+def test_with_no_parser_other_pairs_keep_their_order_but_monolingual_text_is_refused(tmp_path):
+    rules, text = parse_rules("language en\ntrees dependency ud"), text_with(tmp_path, "obj")
+    assert last_relations(text, rules) == ["", "obj", ""]
     with pytest.raises(InputError, match="no parser is known"):
-        last_relations(text("monolingual", gold), "monolingual", rules)
+        last_relations(text, rules, must_parse=True)
 
 
-def test_given_links_outlast_the_aligner_in_the_new_order(text):
-    folder = text("real", GOLD)
-    files = {"target": "i ate rice\nwe sell boats\nyou hid it\n", "source": "a b c\n" * 3}
-    for name, content in {**files, "links": "\n0-2 2-0\n\n"}.items():
-        (folder / name).write_text(content)
-    rules, cache = load_rules("identity"), Cache()
-    trees, reordering = (
-        trees_for(cache, folder, "real", rules, None),
-        Reordering(rules, Corrections()),
-    )
-    out = link_in_new_order(cache, folder, trees, reordering, "fast-align", folder / "links")
-    first, second, _ = read_links(out / "links")
+def test_given_links_outlast_the_aligner_in_the_new_order(tmp_path):
+    bridge, rules, cache = text_with(tmp_path, GOLD), load_rules("identity"), Cache()
+    pairs = replace(ParallelText.within(tmp_path, "train"), bridge=bridge)
+    for file in (pairs.language.folded, pairs.language.cased):
+        file.write_text("a b c\n" * 3)
+    pairs.language.trees.write_text("\n" * 3)
+    pairs.links.write_text("\n0-2 2-0\n\n")
+    aligned = aligned_pairs(cache, pairs, Corrections(), "fast-align", None)
+    reordered = ReorderedText(trees_for(cache, bridge, rules, None), rules)
+    links = link_in_new_order(cache, aligned, reordered, pairs.links, "fast-align")
+    first, second, _ = read_links(links)
     assert second == [(0, 2), (2, 0)]
     assert first
 
@@ -91,10 +88,10 @@ def test_the_studio_keeps_gold_trees_and_links_beside_a_second_source(tmp_path):
         for names in ([*files][:3], [*files][3:5], [*files][5:])
     )
     table = {"source_language": "tr", "train": [gold, more], "dev": dev, "test": dev}
-    bench = CorpusSentences(validated(table, Data)).bench(Cache(), load_rules("head-final"))
+    loaded = CorpusSentences(validated(table, Data)).load(Cache(), load_rules("head-final"))
     found = {
         tree.forms[0]: (tree.dependencies()[-1][1], links)
-        for tree, links in zip(bench.trees, bench.links, strict=True)
+        for tree, links in zip(loaded.trees, loaded.links, strict=True)
     }
     assert found["We"] == ("dative", [(0, 0), (1, 2), (2, 1)])
     assert found["Ana"] == ("dobj", [(0, 0), (2, 1)])
@@ -106,5 +103,5 @@ def test_a_word_with_a_space_stays_one_word(reorderlab, tmp_path):
     assert reorderlab("reorder", "--rules", "sov-ud", file).out == "10_000 Sell\n"
     assert reorderlab("search", "obj", file).out == "1\tSell [10_000]\n"
     assert "\t10 000\t" in reorderlab("parse", file).out
-    source = in_new_order(read_trees(file), load_rules("sov-ud"), tokeniser("en"))
-    assert list(source) == [["10_000", "sell"]]
+    [sentence] = map(Reorderer(load_rules("sov-ud")).apply, read_trees(file))
+    assert folded(sentence, tokeniser("en")) == ["10_000", "sell"]

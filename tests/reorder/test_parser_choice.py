@@ -159,13 +159,13 @@ def test_python_calls_are_refused_too(tmp_path):
 
 def test_the_studio_parses_a_corpus_in_its_own_language_or_refuses(folder):
     sentences = CorpusSentences(corpus(folder))
-    bench = sentences.bench(Cache(), parse_rules(VERB_LAST))
-    assert {tree.annotation for tree in bench.trees} == {("es", "dependency", "ud")}
+    loaded = sentences.load(Cache(), parse_rules(VERB_LAST))
+    assert {tree.annotation for tree in loaded.trees} == {("es", "dependency", "ud")}
     for header in ("language shp", "trees dependency spacy"):
         with pytest.raises(InputError, match="no parser is known"):
-            sentences.bench(Cache(), parse_rules(header))
+            sentences.load(Cache(), parse_rules(header))
     with pytest.raises(InputError, match="the text is Spanish"):
-        FileSentences(folder / "a.es").bench(Cache(), load_rules("head-final"))
+        FileSentences(folder / "a.es").load(Cache(), load_rules("head-final"))
 
 
 @pytest.mark.parametrize(

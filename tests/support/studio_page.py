@@ -63,9 +63,9 @@ class Studio:
         self.page.get_by_label(field).fill(new)
         self.click("Correct")
 
-    def link(self, word, foreign):
+    def link(self, word, translated):
         self.page.locator("[data-panel=before] .form").nth(word).click()
-        self.page.locator("[data-panel=before] .foreign").nth(foreign).click()
+        self.page.locator("[data-panel=before] .translated").nth(translated).click()
 
     def upload(self, name, text, button="Add"):
         upload = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from corpus.errors import InputError
 from experiment.workspace.folder import Workspace
-from workbench.studio.draft import RuleDraft, SavedElsewhereError
+from workbench.studio.document import RuleDocument, SavedElsewhereError
 from workbench.studio.rule_sets import create, rename_rule_set, rule_set_names
 
 
@@ -13,35 +13,35 @@ def workspace(tmp_path):
     return Workspace.open(tmp_path)
 
 
-def history(sheet):
-    return [version.text for version in sheet.versions()]
+def history(document):
+    return [version.text for version in document.versions()]
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\r")))
 @settings(max_examples=40)
 def test_any_draft_comes_back_as_it_was_typed(tmp_path_factory, text):
     workspace = Workspace.open(tmp_path_factory.mktemp("drafts"))
-    RuleDraft(workspace, "mine").edit(text)
-    assert RuleDraft(workspace, "mine", blank="other").text == text
+    RuleDocument(workspace, "mine").edit(text)
+    assert RuleDocument(workspace, "mine", blank="other").text == text
     assert rule_set_names(workspace) == ["mine"]
 
 
 def test_saving_keeps_versions_with_their_scores(workspace):
-    sheet = RuleDraft(workspace, "mine")
+    document = RuleDocument(workspace, "mine")
     for text, tau in [("a\n", 0.1), ("b\n", 0.2), ("b\n", 0.2)]:
-        sheet.edit(text)
-        sheet.save(tau=tau)
-    assert [(each.text, each.tau) for each in sheet.versions()] == [("b\n", 0.2), ("a\n", 0.1)]
-    assert sheet.file.read_text() == "b\n"
+        document.edit(text)
+        document.save(tau=tau)
+    assert [(each.text, each.tau) for each in document.versions()] == [("b\n", 0.2), ("a\n", 0.1)]
+    assert document.file.read_text() == "b\n"
 
 
 def test_a_stale_draft_cannot_overwrite_silently_even_after_a_restart(workspace):
     create(workspace, "mine", "base\n")
-    sheet = RuleDraft(workspace, "mine")
-    sheet.edit("draft\n")
-    sheet.file.write_text("from a text editor\n")
+    document = RuleDocument(workspace, "mine")
+    document.edit("draft\n")
+    document.file.write_text("from a text editor\n")
 
-    reopened = RuleDraft(workspace, "mine")
+    reopened = RuleDocument(workspace, "mine")
     with pytest.raises(SavedElsewhereError):
         reopened.save()
     reopened.save(overwrite=True)
@@ -49,7 +49,7 @@ def test_a_stale_draft_cannot_overwrite_silently_even_after_a_restart(workspace)
 
 
 def test_no_draft_is_lost_to_another_tab_or_to_a_restore(workspace):
-    one, other = RuleDraft(workspace, "mine"), RuleDraft(workspace, "mine")
+    one, other = RuleDocument(workspace, "mine"), RuleDocument(workspace, "mine")
     one.edit("first tab", typed=1)
     other.edit("second tab", typed=2)
     assert (one.standing(), other.standing()) == ("other draft", "draft")
@@ -65,38 +65,38 @@ def test_creating_never_replaces_a_rule_set(workspace):
 
 
 def test_a_draft_too_long_to_open_again_is_refused_and_the_last_one_stays(workspace):
-    sheet = RuleDraft(workspace, "mine")
-    sheet.edit("a\n")
+    document = RuleDocument(workspace, "mine")
+    document.edit("a\n")
     with pytest.raises(InputError, match="500,000 characters"):
-        sheet.edit("a" * 2_000_000)
-    assert RuleDraft(workspace, "mine").text == "a\n"
+        document.edit("a" * 2_000_000)
+    assert RuleDocument(workspace, "mine").text == "a\n"
 
 
 def test_drafts_that_arrive_late_or_twice_displace_no_later_one(workspace):
-    sheet = RuleDraft(workspace, "mine")
+    document = RuleDocument(workspace, "mine")
     for text, typed in [("ab", 2), ("a", 1), ("ab", 2)]:
-        sheet.edit(text, typed)
-    RuleDraft(workspace, "mine").edit("abc", 3)
-    sheet.edit("ab", 2)
-    assert (RuleDraft(workspace, "mine").text, history(sheet)) == ("abc", [])
+        document.edit(text, typed)
+    RuleDocument(workspace, "mine").edit("abc", 3)
+    document.edit("ab", 2)
+    assert (RuleDocument(workspace, "mine").text, history(document)) == ("abc", [])
 
 
 def test_a_slow_save_keeps_what_was_typed_after_it(workspace):
     create(workspace, "mine", "base\n")
-    sheet = RuleDraft(workspace, "mine")
-    sheet.edit("a", 1)
-    to_save = sheet.draft
-    sheet.edit("ab", 2)
-    sheet.hold(to_save)
-    sheet.save()
-    RuleDraft(workspace, "mine").save()
-    assert history(sheet) == ["ab\n", "a\n", "base\n"]
+    document = RuleDocument(workspace, "mine")
+    document.edit("a", 1)
+    to_save = document.draft
+    document.edit("ab", 2)
+    document.hold(to_save)
+    document.save()
+    RuleDocument(workspace, "mine").save()
+    assert history(document) == ["ab\n", "a\n", "base\n"]
 
 
 def test_renaming_takes_no_name_that_only_a_draft_has(workspace):
     create(workspace, "mine", "a\n")
-    RuleDraft(workspace, "other").edit("b")
+    RuleDocument(workspace, "other").edit("b")
     with pytest.raises(InputError, match="already"):
         rename_rule_set(workspace, "mine", "Other")
     rename_rule_set(workspace, "mine", "Mine")
-    assert history(RuleDraft(workspace, "Mine")) == ["a\n"]
+    assert history(RuleDocument(workspace, "Mine")) == ["a\n"]

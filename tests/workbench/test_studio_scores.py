@@ -60,10 +60,10 @@ def data(workspace, tmp_path):
 def studio(workspace, sentences, text):
     (file := workspace.path("rules", "mine", ".rules")).parent.mkdir(exist_ok=True)
     file.write_text(text, encoding="utf-8")
-    bench = sentences.bench(Cache(), rules := load_rules(file))
-    trial = Evaluation(bench, workspace.root / "corrections")
-    trial.run(bench.fitted(rules))
-    return trial, file
+    loaded = sentences.load(Cache(), rules := load_rules(file))
+    evaluation = Evaluation(loaded, workspace.root / "corrections")
+    evaluation.run(loaded.fitted(rules))
+    return evaluation, file
 
 
 def tau(reorderlab, *arguments):
@@ -72,50 +72,55 @@ def tau(reorderlab, *arguments):
     return json.loads(result.out)["tau"]
 
 
-def correct_something(trial):
-    first, second = trial.specimen(0), trial.specimen(1)
-    trial.correct_links(first, [(2, 2), (3, 1), (5, 0)])
-    trial.correct_tree(second, editing.relabel(second.tree, 5, category="NNS", relation="attr"))
+def correct_something(evaluation):
+    first, second = evaluation.pair(0), evaluation.pair(1)
+    evaluation.correct_links(first, [(2, 2), (3, 1), (5, 0)])
+    evaluation.correct_tree(
+        second, editing.relabel(second.tree, 5, category="NNS", relation="attr")
+    )
 
 
 def test_the_command_gives_the_studios_tau_on_a_corpuss_dev_files(
     reorderlab, workspace, data, tmp_path
 ):
-    trial, rules = studio(workspace, CorpusSentences(data, "dev"), OBJECT_FIRST)
-    files, uncorrected = (tmp_path / "dev.en", "--target", tmp_path / "dev.tr"), trial.score.tau
+    evaluation, rules = studio(workspace, CorpusSentences(data, "dev"), OBJECT_FIRST)
+    files, uncorrected = (
+        (tmp_path / "dev.en", "--target", tmp_path / "dev.tr"),
+        evaluation.score.tau,
+    )
     assert tau(reorderlab, rules, *files) == uncorrected
     reorderlab("parse", files[0], "--out", parsed := tmp_path / "dev.conllu")
     assert tau(reorderlab, rules, parsed, *files[1:]) == uncorrected
-    correct_something(trial)
-    assert tau(reorderlab, rules, *files) == trial.score.tau != uncorrected
+    correct_something(evaluation)
+    assert tau(reorderlab, rules, *files) == evaluation.score.tau != uncorrected
 
     save_corpus(workspace, "other", data)
     assert "several corpora" in reorderlab("rules", "score", rules, *files).err
-    assert tau(reorderlab, rules, *files, "--corpus", "mine") == trial.score.tau
+    assert tau(reorderlab, rules, *files, "--corpus", "mine") == evaluation.score.tau
 
 
 def test_exported_splits_give_the_studios_tau_without_their_workspace(
     reorderlab, workspace, data, tmp_path
 ):
-    trial, _ = studio(workspace, CorpusSentences(data, "dev"), OBJECT_FIRST)
+    evaluation, _ = studio(workspace, CorpusSentences(data, "dev"), OBJECT_FIRST)
     (out := tmp_path / "splits").mkdir()
     for name, text in {**split_files(Cache(), data), "a.rules": OBJECT_FIRST}.items():
         (out / name).write_text(text, encoding="utf-8")
     arguments = out / "a.rules", out / "dev.en", "--target", out / "dev.tr"
-    assert tau(reorderlab, *arguments) == trial.score.tau
+    assert tau(reorderlab, *arguments) == evaluation.score.tau
     (out / "corpus.toml").unlink()
     assert "from them alone" in reorderlab("rules", "score", *arguments).err
 
 
 def test_the_studios_export_gives_its_tau_anywhere(reorderlab, workspace, data, tmp_path):
-    trial, rules = studio(workspace, CorpusSentences(data), OBJECT_FIRST)
-    correct_something(trial)
-    for name, text in trial.exported("out").items():
+    evaluation, rules = studio(workspace, CorpusSentences(data), OBJECT_FIRST)
+    correct_something(evaluation)
+    for name, text in evaluation.exported("out").items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     files = tmp_path / "out.jsonl", "--links", tmp_path / "out.links"
-    assert tau(reorderlab, rules, *files) == trial.score.tau
+    assert tau(reorderlab, rules, *files) == evaluation.score.tau
     translations = "--target", tmp_path / "out.translations"
-    assert tau(reorderlab, rules, *files, *translations) == trial.score.tau
+    assert tau(reorderlab, rules, *files, *translations) == evaluation.score.tau
 
 
 @pytest.mark.parametrize("with_target", [False, True])
@@ -162,26 +167,26 @@ def test_a_test_pinned_on_a_treebank_passes_everywhere(
 ):
     (treebank := tmp_path / "gold.conllu").write_text(UD)
     text = f'{header}rule "R"\n  at {pattern}\n  move obj before self\n'
-    trial, _ = studio(workspace, FileSentences(treebank), text)
-    assert trial.score.sentences[0].text == "Goats 10_000 figs ate"
-    text += trial.pinned(trial.specimen(0), "Goats 10 000 figs ate")
-    trial, file = studio(workspace, FileSentences(treebank), text)
-    assert [verdict.passed for verdict in trial.verdicts] == [True]
-    assert trial.tests_of(trial.specimen(0)) == [text.count("\n") + 1]
+    evaluation, _ = studio(workspace, FileSentences(treebank), text)
+    assert evaluation.score.sentences[0].text == "Goats 10_000 figs ate"
+    text += evaluation.pinned(evaluation.pair(0), "Goats 10 000 figs ate")
+    evaluation, file = studio(workspace, FileSentences(treebank), text)
+    assert [verdict.passed for verdict in evaluation.verdicts] == [True]
+    assert evaluation.tests_of(evaluation.pair(0)) == [text.count("\n") + 1]
     assert "1 of 1" in reorderlab("rules", "test", file).err
 
 
 def test_a_test_of_a_corrected_parse_passes_everywhere(reorderlab, workspace, tmp_path):
     (plain := tmp_path / "a.txt").write_text("We sold boats\n")
-    trial, _ = studio(workspace, FileSentences(plain), OBJECT_FIRST)
-    specimen = trial.specimen(0)
-    before = trial.pinned(specimen, "We sold boats")
+    evaluation, _ = studio(workspace, FileSentences(plain), OBJECT_FIRST)
+    pair = evaluation.pair(0)
+    before = evaluation.pinned(pair, "We sold boats")
     assert before == 'expect "We sold boats" -> "We sold boats"'
-    trial.correct_tree(specimen, editing.relabel(specimen.tree, 2, category="NNS", relation="attr"))
-    after = trial.pinned(specimen, "We sold boats")
+    evaluation.correct_tree(pair, editing.relabel(pair.tree, 2, category="NNS", relation="attr"))
+    after = evaluation.pinned(pair, "We sold boats")
 
-    trial, file = studio(workspace, FileSentences(plain), f"{OBJECT_FIRST}{before}\n{after}\n")
-    assert [verdict.passed for verdict in trial.verdicts] == [True, True]
+    evaluation, file = studio(workspace, FileSentences(plain), f"{OBJECT_FIRST}{before}\n{after}\n")
+    assert [verdict.passed for verdict in evaluation.verdicts] == [True, True]
     assert "2 of 2" in reorderlab("rules", "test", file).err
     (exported := tmp_path / "exported.rules").write_text(OBJECT_FIRST + after)
     assert "1 of 1" in reorderlab("rules", "test", exported).err

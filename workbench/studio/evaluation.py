@@ -1,4 +1,4 @@
-"""A rule set tried on a bench: its score, its tests, and the user's corrections applied."""
+"""A rule set tried on a sentences: its score, its tests, and the user's corrections applied."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ from workbench.studio.sentences import SentenceSet
 TREES_CHECKED = 50  # for the labels that a treebank has beyond its scheme
 
 
-class StudioSentence(NamedTuple):
+class ParsedPair(NamedTuple):
     """One sentence as the parser and the aligner gave it."""
 
     tree: Tree
@@ -37,9 +37,9 @@ class StudioSentence(NamedTuple):
 
 
 class Evaluation:
-    def __init__(self, bench: SentenceSet, corrections: Path) -> None:
-        self.bench, self._folder = bench, corrections
-        self.unchanged = self.score = bench.scorer.unchanged
+    def __init__(self, sentences: SentenceSet, corrections: Path) -> None:
+        self.sentences, self._folder = sentences, corrections
+        self.unchanged = self.score = sentences.scorer.unchanged
         self.previous: Score | None = None
         self.verdicts: list[Verdict] = []
         self.remarks: list[Remark] = []
@@ -57,31 +57,33 @@ class Evaluation:
         if rules.rules != self.score.rule_set.rules and self.score.rule_set.file:
             self.previous = self.score
         self.score, self.verdicts = score, verdicts
-        self.remarks = check_rules(rules, self.bench.trees[:TREES_CHECKED])
-        if self.bench.trees:
+        self.remarks = check_rules(rules, self.sentences.trees[:TREES_CHECKED])
+        if self.sentences.trees:
             self.remarks += idle_rules(rules, [effect.matches for effect in score.effects])
 
-    def specimen(self, number: int) -> StudioSentence:
-        bench = self.bench
-        if not bench.links:
-            return StudioSentence(bench.trees[number])
-        return StudioSentence(bench.trees[number], bench.translations[number], bench.links[number])
+    def pair(self, number: int) -> ParsedPair:
+        sentences = self.sentences
+        if not sentences.links:
+            return ParsedPair(sentences.trees[number])
+        return ParsedPair(
+            sentences.trees[number], sentences.translations[number], sentences.links[number]
+        )
 
-    def typed(self, text: str) -> StudioSentence:
+    def typed(self, text: str) -> ParsedPair:
         """A sentence that the user typed, or a tree in brackets."""
-        if numbers := self.bench.numbers.get(text):
-            return StudioSentence(self.bench.trees[numbers[0]])
-        return StudioSentence(self._tree_of(Example(text, "", 0), self.score.rule_set))
+        if numbers := self.sentences.numbers.get(text):
+            return ParsedPair(self.sentences.trees[numbers[0]])
+        return ParsedPair(self._tree_of(Example(text, "", 0), self.score.rule_set))
 
-    def tested(self, example: Example) -> StudioSentence:
+    def tested(self, example: Example) -> ParsedPair:
         tree = self._tree_of(example, self.score.rule_set)
-        if numbers := self.bench.numbers.get(" ".join(tree.forms)):
-            return self.specimen(numbers[0])
-        return StudioSentence(tree)
+        if numbers := self.sentences.numbers.get(" ".join(tree.forms)):
+            return self.pair(numbers[0])
+        return ParsedPair(tree)
 
-    def pinned(self, specimen: StudioSentence, expected: str) -> str:
+    def pinned(self, pair: ParsedPair, expected: str) -> str:
         """An `expect` line that gives this very tree wherever the rule file is tested."""
-        tree, rules, parser = self.corrected(specimen).tree, self.score.rule_set, self.bench.parser
+        tree, rules, parser = self.corrected(pair).tree, self.score.rule_set, self.sentences.parser
         for form in tree.forms:
             expected = expected.replace(form, as_token(form))
         sentence = Example(" ".join(tree.forms), expected, 0)
@@ -91,56 +93,56 @@ class Evaluation:
             return expect_line(sentence.source, expected)
         return expect_line(format_annotated(tree), expected)
 
-    def tests_of(self, specimen: StudioSentence) -> list[int]:
+    def tests_of(self, pair: ParsedPair) -> list[int]:
         """The lines of the rule file that test this sentence."""
-        forms = specimen.tree.forms
+        forms = pair.tree.forms
         return [each.example.line for each in self.verdicts if each.tree.forms == forms]
 
     def exported(self, name: str) -> dict[str, str]:
         """By file name, the corrected trees and links, and the translations: all that tau needs."""
-        if not self.bench.links:
+        if not self.sentences.links:
             return {}
-        specimens = [self.corrected(self.specimen(n)) for n in range(len(self.bench.trees))]
-        first, language = comes_first_by_custom(self.bench.language), self.bench.language
+        pairs = [self.corrected(self.pair(n)) for n in range(len(self.sentences.trees))]
+        first, language = comes_first_by_custom(self.sentences.language), self.sentences.language
         files = {
-            "jsonl": (format_stored(replace(each.tree, language=language)) for each in specimens),
-            "translations": (" ".join(each.translation) for each in specimens),
-            "links": (format_links(e.links if first else swap_links(e.links)) for e in specimens),
+            "jsonl": (format_stored(replace(each.tree, language=language)) for each in pairs),
+            "translations": (" ".join(each.translation) for each in pairs),
+            "links": (format_links(e.links if first else swap_links(e.links)) for e in pairs),
         }
         return {f"{name}.{end}": "".join(f"{x}\n" for x in lines) for end, lines in files.items()}
 
-    def corrected(self, specimen: StudioSentence) -> StudioSentence:
-        tree, translation, links = specimen
+    def corrected(self, pair: ParsedPair) -> ParsedPair:
+        tree, translation, links = pair
         if translation and self.corrections.links:
-            links = self.corrections.links_for(self.bench.folded(tree), translation, links)
-        return StudioSentence(self.corrections.tree_for(tree), translation, links)
+            links = self.corrections.links_for(self.sentences.folded(tree), translation, links)
+        return ParsedPair(self.corrections.tree_for(tree), translation, links)
 
-    def alone(self, specimen: StudioSentence, rules: RuleSet | None = None) -> Score:
+    def alone(self, pair: ParsedPair, rules: RuleSet | None = None) -> Score:
         """The score of one sentence, by default under the present rules."""
-        tree, _, links = self.corrected(specimen)
+        tree, _, links = self.corrected(pair)
         return Scorer([tree], [links]).score(rules or self.score.rule_set)
 
-    def correct_tree(self, specimen: StudioSentence, tree: Tree | None) -> None:
-        correct_tree(self._folder, self.bench.schemes[0], specimen.tree.forms, tree)
+    def correct_tree(self, pair: ParsedPair, tree: Tree | None) -> None:
+        correct_tree(self._folder, self.sentences.schemes[0], pair.tree.forms, tree)
         self.reread_corrections()
 
-    def correct_links(self, specimen: StudioSentence, links: Links | None) -> None:
-        correct_links(self._folder, self.bench.folded(specimen.tree), specimen.translation, links)
+    def correct_links(self, pair: ParsedPair, links: Links | None) -> None:
+        correct_links(self._folder, self.sentences.folded(pair.tree), pair.translation, links)
         self.reread_corrections()
 
     def reread_corrections(self) -> None:
         """Take in what has been corrected since, here or in another tab."""
-        latest = read_corrections(self._folder, self.bench.schemes[0])
+        latest = read_corrections(self._folder, self.sentences.schemes[0])
         if latest is self.corrections or latest == self.corrections:
             return
-        specimens = list(map(self.specimen, range(len(self.bench.trees))))
-        before, self.corrections = list(map(self.corrected, specimens)), latest
-        self._splice([n for n, each in enumerate(specimens) if self.corrected(each) != before[n]])
+        pairs = list(map(self.pair, range(len(self.sentences.trees))))
+        before, self.corrections = list(map(self.corrected, pairs)), latest
+        self._splice([n for n, each in enumerate(pairs) if self.corrected(each) != before[n]])
         self.verdicts = self._test(self.score.rule_set)
 
     def _splice(self, numbers: list[int]) -> None:
         """Score these sentences afresh, and leave the others as they are."""
-        corrected = [self.corrected(self.specimen(number)) for number in numbers]
+        corrected = [self.corrected(self.pair(number)) for number in numbers]
         fresh = Scorer([each.tree for each in corrected], [each.links for each in corrected])
 
         def spliced(score: Score) -> Score:
@@ -158,13 +160,13 @@ class Evaluation:
         return run_examples(rules, list(map(self.corrections.tree_for, trees))) if trees else []
 
     def _tree_of(self, example: Example, rules: RuleSet) -> Tree:
-        """As `rules test` gets it. A sentence of the bench need not be parsed again."""
-        bench = self.bench
-        if bench.parser and (numbers := bench.numbers.get(example.source)):
-            tree = bench.trees[numbers[0]]
-            if example_tokens(example, bench.language) == tree.forms:
+        """As `rules test` gets it. A sentence of the sentences need not be parsed again."""
+        sentences = self.sentences
+        if sentences.parser and (numbers := sentences.numbers.get(example.source)):
+            tree = sentences.trees[numbers[0]]
+            if example_tokens(example, sentences.language) == tree.forms:
                 return tree
         if (key := (example.source, example.expected, rules.kind)) not in self._example_trees:
             single = replace(rules, examples=(example,))
-            [self._example_trees[key]] = example_trees(single, bench.parser)
+            [self._example_trees[key]] = example_trees(single, sentences.parser)
         return self._example_trees[key]

@@ -7,7 +7,7 @@ from corpus.errors import InputError
 from experiment.workspace import trash
 from experiment.workspace.folder import Workspace
 from reorder.language.shipped import SUFFIX
-from workbench.studio.draft import PARTS, RuleDraft, rules_lock
+from workbench.studio.document import PARTS, RuleDocument, rules_lock
 
 
 def rule_set_names(workspace: Workspace) -> list[str]:
@@ -23,11 +23,11 @@ def create(workspace: Workspace, name: str, text: str, *, exact: bool = True) ->
         if exact and name.casefold() in taken:
             raise InputError(f"There is a rule set called '{name}' already. Choose another name.")
         names = (f"{name}-{number}" if number > 1 else name for number in count(1))
-        sheet = RuleDraft(
+        document = RuleDocument(
             workspace, next(n for n in names if n.casefold() not in taken), blank=text
         )
-        sheet.save()
-    return sheet.name
+        document.save()
+    return document.name
 
 
 def rename_rule_set(workspace: Workspace, old: str, new: str) -> None:

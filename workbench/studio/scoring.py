@@ -79,8 +79,10 @@ def _as_in_studio(
     rule_set = for_language(rule_set, getattr(data, f"{side}_language"))
     used = "its tokens, trees and word links, and your corrections"
     cache.progress(Note(f"These are the dev pairs of '{name}'. As in the studio, {used} are used."))
-    bench = dev.bench(cache, rule_set, parser=reading.parser, trees=trees)
-    return rescore(Evaluation(bench, workspace.root / "corrections").score, bench.fitted(rule_set))
+    sentences = dev.load(cache, rule_set, parser=reading.parser, trees=trees)
+    return rescore(
+        Evaluation(sentences, workspace.root / "corrections").score, sentences.fitted(rule_set)
+    )
 
 
 def _corpus_of(

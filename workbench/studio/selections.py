@@ -10,7 +10,7 @@ from corpus.unicode import normalise
 from reorder.engine.finder import Finder
 from reorder.language.loader import parse_pattern
 from reorder.scoring.score import Score
-from workbench.studio.evaluation import Evaluation, StudioSentence
+from workbench.studio.evaluation import Evaluation, ParsedPair
 
 SHORTEST_WORTH_SHOWING = 3  # linked pairs; with fewer, one wrong link makes tau -1
 
@@ -18,42 +18,44 @@ SHORTEST_WORTH_SHOWING = 3  # linked pairs; with fewer, one wrong link makes tau
 @dataclass(frozen=True)
 class SentenceList:
     title: str
-    entries: Sequence[int | StudioSentence]
-    """Numbers on the bench, or sentences from elsewhere."""
+    entries: Sequence[int | ParsedPair]
+    """Numbers on the sentences, or sentences from elsewhere."""
 
 
-def everything(trial: Evaluation) -> SentenceList:
-    return SentenceList("", range(len(trial.bench.trees)))
+def everything(evaluation: Evaluation) -> SentenceList:
+    return SentenceList("", range(len(evaluation.sentences.trees)))
 
 
-def tested(trial: Evaluation) -> SentenceList:
-    examples = trial.score.rule_set.examples
-    return SentenceList("Tests" if examples else "", list(map(trial.tested, examples)))
+def tested(evaluation: Evaluation) -> SentenceList:
+    examples = evaluation.score.rule_set.examples
+    return SentenceList("Tests" if examples else "", list(map(evaluation.tested, examples)))
 
 
-def with_words(trial: Evaluation, query: str) -> SentenceList:
+def with_words(evaluation: Evaluation, query: str) -> SentenceList:
     """Sentences that hold the words in that order, on either side, however they are spaced."""
-    bench, wanted = trial.bench, _spelling([query])
+    sentences, wanted = evaluation.sentences, _spelling([query])
     found = []
-    for number, tree in enumerate(bench.trees):
-        sides = [tree.forms, *bench.translations[number : number + 1]]
+    for number, tree in enumerate(sentences.trees):
+        sides = [tree.forms, *sentences.translations[number : number + 1]]
         if any(wanted in _spelling(side) and _holds(side, wanted) for side in sides):
             found.append(number)
     return SentenceList(query.strip(), found)
 
 
-def with_pattern(trial: Evaluation, query: str) -> SentenceList:
+def with_pattern(evaluation: Evaluation, query: str) -> SentenceList:
     try:
         finder = Finder(parse_pattern(query))
     except InputError as error:
         raise InputError(f"In this pattern, at column {error.column}: {error.message}") from None
-    sentences = enumerate(trial.unchanged.sentences)
+    sentences = enumerate(evaluation.unchanged.sentences)
     return SentenceList(query.strip(), [number for number, each in sentences if finder.find(each)])
 
 
-def last_edit(trial: Evaluation, effect: Literal["broken", "improved", "changed"]) -> SentenceList:
+def last_edit(
+    evaluation: Evaluation, effect: Literal["broken", "improved", "changed"]
+) -> SentenceList:
     """What the last edit did, the greatest change first."""
-    score, previous = trial.score, trial.previous or trial.score
+    score, previous = evaluation.score, evaluation.previous or evaluation.score
     if effect == "changed":
         pairs = enumerate(zip(previous.sentences, score.sentences, strict=True))
         numbers = [n for n, (old, new) in pairs if old is not new and old.slots != new.slots]

@@ -76,7 +76,7 @@ class CorpusSentences:
     size: int = USUAL_SIZE
     """How many training pairs. Dev is taken whole, up to MAX_SIZE."""
 
-    def bench(
+    def load(
         self,
         cache: Cache,
         rules: RuleSet,
@@ -154,7 +154,7 @@ class FileSentences:
 
     file: Path | None = None
 
-    def bench(self, cache: Cache, rules: RuleSet) -> SentenceSet:
+    def load(self, cache: Cache, rules: RuleSet) -> SentenceSet:
         trees = list(islice(self._trees(cache, rules, USUAL_SIZE), MAX_SIZE))
         if self.file and tree_format(self.file):
             if not (schemes := _schemes(trees, rules)):

@@ -15,7 +15,7 @@ from experiment.workspace.folder import name_from
 from reorder.language.loader import read_rule_text
 from reorder.language.shipped import shipped_rule_sets
 from workbench.studio import rule_sets, uploads
-from workbench.studio.draft import BLANK
+from workbench.studio.document import BLANK
 from workbench.studio.sentences import (
     MAX_SIZE,
     USUAL_SIZE,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from app.pages.rules.actions import Offer, Studio
+from app.pages.rules.actions import Controller, Offer
 from app.pages.rules.channel import Json
 from app.pages.rules.lists import named_list
 from reorder.engine.reorderer import Reorderer
@@ -15,33 +15,33 @@ ROWS_SHOWN = 8
 NEED_LINKS = ("suggestions", "remaining")
 
 
-def evidence_view(studio: Studio) -> Json:
-    scored = studio.desk.trial.score.tau is not None
+def evidence_view(controller: Controller) -> Json:
+    scored = controller.studio.evaluation.score.tau is not None
     tabs = [name for name in TABS if scored or name not in NEED_LINKS]
-    if studio.tab not in tabs:
-        studio.tab = "tests"
-    content = {} if studio.offer else TABS[studio.tab](studio)
-    return {"tab": studio.tab, "tabs": tabs, **content}
+    if controller.tab not in tabs:
+        controller.tab = "tests"
+    content = {} if controller.offer else TABS[controller.tab](controller)
+    return {"tab": controller.tab, "tabs": tabs, **content}
 
 
-def offer_view(trial: Evaluation, offer: Offer) -> Json:
-    candidates = [_candidate(trial, proposal) for proposal in offer.proposals]
+def offer_view(evaluation: Evaluation, offer: Offer) -> Json:
+    candidates = [_candidate(evaluation, proposal) for proposal in offer.proposals]
     return {"title": offer.title, "patterns": offer.patterns, "candidates": candidates}
 
 
-def _candidate(trial: Evaluation, proposal: Proposal) -> Json:
+def _candidate(evaluation: Evaluation, proposal: Proposal) -> Json:
     return {
         "rule": proposal.text,
-        "gain": None if trial.score.tau is None else proposal.gain,
-        "matches": len(proposal.changes) if trial.bench.trees else None,
+        "gain": None if evaluation.score.tau is None else proposal.gain,
+        "matches": len(proposal.changes) if evaluation.sentences.trees else None,
         "helped": len(proposal.helped),
         "hurt": len(proposal.hurt),
     }
 
 
-def _suggestions(studio: Studio) -> Json:
-    desk, score = studio.desk, studio.desk.trial.score
-    if (found := desk.advice.suggestions.result()) is None:
+def _suggestions(controller: Controller) -> Json:
+    studio, score = controller.studio, controller.studio.evaluation.score
+    if (found := studio.advice.suggestions.result()) is None:
         return {"waiting": True}
 
     def example(proposal: Proposal) -> list[str]:
@@ -50,33 +50,40 @@ def _suggestions(studio: Studio) -> Json:
         steps = Reorderer(replace(score.rule_set, rules=(proposal.candidate.rule,))).trace(sentence)
         return [sentence.text, steps[-1].sentence.text]
 
-    kept = [proposal for proposal in found if proposal.text not in desk.dismissed]
-    return {"suggestions": [{**_candidate(desk.trial, p), "example": example(p)} for p in kept]}
+    kept = [proposal for proposal in found if proposal.text not in studio.dismissed]
+    return {
+        "suggestions": [{**_candidate(studio.evaluation, p), "example": example(p)} for p in kept]
+    }
 
 
-def _sentences(studio: Studio, **which: str) -> Json:
-    trial = studio.desk.trial
-    selection = named_list(studio.desk, which["name"], effect=which.get("effect"))
+def _sentences(controller: Controller, **which: str) -> Json:
+    evaluation = controller.studio.evaluation
+    selection = named_list(controller.studio, which["name"], effect=which.get("effect"))
     rows = []
     for number in selection.entries[:ROWS_SHOWN]:
         assert isinstance(number, int)
-        tau, earlier = trial.score.taus[number], (trial.previous or trial.score).taus[number]
+        tau, earlier = (
+            evaluation.score.taus[number],
+            (evaluation.previous or evaluation.score).taus[number],
+        )
         change = None if tau is None or earlier is None or "effect" not in which else tau - earlier
-        text = " ".join(trial.bench.trees[number].forms)
+        text = " ".join(evaluation.sentences.trees[number].forms)
         rows.append({"text": text, "value": tau, "change": change})
     return {"title": selection.title, "count": len(selection.entries), "rows": rows, "list": which}
 
 
-def _edit(studio: Studio) -> Json:
-    scored = studio.desk.trial.score.tau is not None
-    groups = [_sentences(studio, name="edit", effect=e) for e in ("broken", "improved") * scored]
+def _edit(controller: Controller) -> Json:
+    scored = controller.studio.evaluation.score.tau is not None
+    groups = [
+        _sentences(controller, name="edit", effect=e) for e in ("broken", "improved") * scored
+    ]
     if not any(group["count"] for group in groups):
-        groups = [_sentences(studio, name="edit", effect="changed")]
+        groups = [_sentences(controller, name="edit", effect="changed")]
     return {"groups": groups}
 
 
-def _rules(studio: Studio) -> Json:
-    score, weighing = studio.desk.trial.score, studio.desk.advice.losses
+def _rules(controller: Controller) -> Json:
+    score, weighing = controller.studio.evaluation.score, controller.studio.advice.losses
     losses = weighing.result() if weighing else None
     rules = [
         {
@@ -93,15 +100,15 @@ def _rules(studio: Studio) -> Json:
     return {"rules": rules, "weighed": weighed, "waiting": bool(weighing) and losses is None}
 
 
-def _remaining(studio: Studio) -> Json:
+def _remaining(controller: Controller) -> Json:
     constructions = [
         {"name": each.name, "share": each.loss, "count": len(each.sentences)}
-        for each in studio.desk.advice.constructions
+        for each in controller.studio.advice.constructions
     ]
-    return {"constructions": constructions, "worst": _sentences(studio, name="worst")}
+    return {"constructions": constructions, "worst": _sentences(controller, name="worst")}
 
 
-def _tables(studio: Studio) -> Json:
+def _tables(controller: Controller) -> Json:
     tables = [
         {
             "name": rule.name,
@@ -109,12 +116,12 @@ def _tables(studio: Studio) -> Json:
             "line": rule.line,
             "rows": [row._asdict() for row in table_rows(order)],
         }
-        for rule, order in tables_in(studio.desk.trial.score.rule_set)
+        for rule, order in tables_in(controller.studio.evaluation.score.rule_set)
     ]
     return {"tables": tables}
 
 
-TABS: dict[str, Callable[[Studio], Json]] = {
+TABS: dict[str, Callable[[Controller], Json]] = {
     "suggestions": _suggestions,
     "edit": _edit,
     "rules": _rules,

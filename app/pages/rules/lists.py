@@ -5,12 +5,12 @@ from typing import Any
 
 from reorder.learning.candidate import Proposal
 from workbench.studio import selections
-from workbench.studio.editor import Editor
 from workbench.studio.selections import SentenceList
+from workbench.studio.studio import Studio
 
 
 def named_list(
-    desk: Editor,
+    studio: Studio,
     name: str,
     *,
     query: str = "",
@@ -20,10 +20,10 @@ def named_list(
     offered: Sequence[Proposal] = (),
 ) -> SentenceList:
     """`rule` is the text of one of the rules `offered`, or else of a suggestion."""
-    trial, advice = desk.trial, desk.advice
+    evaluation, advice = studio.evaluation, studio.advice
 
     def of_rule() -> SentenceList:
-        found = trial.score.effects[index]
+        found = evaluation.score.effects[index]
         return SentenceList(f"{effect.capitalize()}: {found.rule.name}", getattr(found, effect))
 
     def of_candidate() -> SentenceList:
@@ -36,13 +36,13 @@ def named_list(
         return SentenceList(advice.constructions[index].name, advice.constructions[index].sentences)
 
     return {
-        "all": lambda: selections.everything(trial),
-        "typed": lambda: SentenceList("Your sentence", [trial.typed(query)]),
-        "words": lambda: selections.with_words(trial, query),
-        "pattern": lambda: selections.with_pattern(trial, query),
-        "tests": lambda: selections.tested(trial),
-        "edit": lambda: selections.last_edit(trial, effect),
-        "worst": lambda: selections.worst(trial.score),
+        "all": lambda: selections.everything(evaluation),
+        "typed": lambda: SentenceList("Your sentence", [evaluation.typed(query)]),
+        "words": lambda: selections.with_words(evaluation, query),
+        "pattern": lambda: selections.with_pattern(evaluation, query),
+        "tests": lambda: selections.tested(evaluation),
+        "edit": lambda: selections.last_edit(evaluation, effect),
+        "worst": lambda: selections.worst(evaluation.score),
         "rule": of_rule,
         "candidate": of_candidate,
         "construction": of_construction,

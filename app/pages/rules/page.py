@@ -8,16 +8,16 @@ import streamlit as st
 
 from app.pages import session
 from app.pages.rules import choosers, tools
-from app.pages.rules.actions import Studio
+from app.pages.rules.actions import Controller
 from app.pages.rules.channel import BrowserLink
-from app.pages.rules.correcting import corrections_folder
 from app.pages.rules.view import studio_view
 from app.pages.waiting import is_here
 from reorder.language.syntax import RuleSet
 from runtime.cache import Cache, fingerprint
-from workbench.studio.draft import RuleDraft
-from workbench.studio.editor import Editor
+from workbench.studio.correcting import corrections_folder
+from workbench.studio.document import RuleDocument
 from workbench.studio.sentences import CorpusSentences, SentenceSet, SentenceSource
+from workbench.studio.studio import Studio
 
 # The scripts are modules that import each other, so the server hands them out as files.
 LOADER = """
@@ -37,56 +37,61 @@ def render() -> None:
         _receive()  # the last actions belong to the rules and sentences that were open
     with bar:
         name = choosers.choose_rules(channel)
-        label, sentences = choosers.choose_sentences()
+        label, source = choosers.choose_sentences()
     with notes:
-        if isinstance(sentences, CorpusSentences) and not is_here(sentences.data):
+        if isinstance(source, CorpusSentences) and not is_here(source.data):
             return
-        studio = _studio(name, label, sentences, channel)
+        controller = _controller(name, label, source, channel)
         if sentence := st.query_params.pop("sentence", None):
             with session.explaining():
-                studio.visit(sentence)
+                controller.visit(sentence)
     with bar:
-        tools.show(studio, sentences)
-    _desk(time.monotonic())
+        tools.show(controller, source)
+    _component(time.monotonic())
 
 
 # After a restart, Streamlit draws a page again only if something on it has a timer.
 @st.fragment(run_every="1d")
-def _desk(page_run: float) -> None:
-    studio: Studio = st.session_state["studio"]
+def _component(page_run: float) -> None:
+    controller: Controller = st.session_state["controller"]
     with st.container():
         _receive()
-    if studio.tool:
+    if controller.tool:
         st.rerun()
-    view = {**studio_view(studio), "page_run": page_run}
-    component(key="desk", data=view, on_actions_change=lambda: None)
+    view = {**studio_view(controller), "page_run": page_run}
+    component(key="studio", data=view, on_actions_change=lambda: None)
 
 
 def _receive() -> None:
-    if studio := st.session_state.get("studio"):
-        studio.receive(st.session_state.get("desk", {}).get("actions"))
+    if controller := st.session_state.get("controller"):
+        controller.receive(st.session_state.get("studio", {}).get("actions"))
 
 
-def _studio(name: str, label: str, sentences: SentenceSource, channel: BrowserLink) -> Studio:
+def _controller(name: str, label: str, source: SentenceSource, channel: BrowserLink) -> Controller:
     """This tab's studio, made anew when it turns to other rules or sentences."""
-    key, state, workspace = fingerprint(sentences), st.session_state, session.workspace()
+    key, state, workspace = fingerprint(source), st.session_state, session.workspace()
     if state.get("studio of") != (name, label, key):
-        bench_for = partial(_bench, key, sentences)
-        desk = Editor(RuleDraft(workspace, name), bench_for, corrections_folder(workspace))
-        state["studio"], state["studio of"] = Studio(desk, label, channel), (name, label, key)
-    studio: Studio = state["studio"]
-    return studio
+        load_sentences = partial(_load, key, source)
+        studio = Studio(
+            RuleDocument(workspace, name), load_sentences, corrections_folder(workspace)
+        )
+        state["controller"], state["studio of"] = (
+            Controller(studio, label, channel),
+            (name, label, key),
+        )
+    controller: Controller = state["controller"]
+    return controller
 
 
-def _bench(key: str, sentences: SentenceSource, rules: RuleSet) -> SentenceSet:
-    shelf = _shelf(key, rules.language, rules.kind, rules.scheme)
-    if not shelf:
+def _load(key: str, source: SentenceSource, rules: RuleSet) -> SentenceSet:
+    slot = _slot(key, rules.language, rules.kind, rules.scheme)
+    if not slot:
         with session.progress_bar() as progress, st.spinner("Getting the sentences ready, once"):
-            shelf.append(sentences.bench(Cache(progress=progress), rules))
-    return shelf[0]
+            slot.append(source.load(Cache(progress=progress), rules))
+    return slot[0]
 
 
 @st.cache_resource(max_entries=6, show_spinner=False)
-def _shelf(*key: str) -> list[SentenceSet]:
-    """A place for one bench, shared by all tabs. Streamlit would replay a cached progress bar."""
+def _slot(*key: str) -> list[SentenceSet]:
+    """A place for one set, which all tabs share. Streamlit would replay a cached progress bar."""
     return []

@@ -17,7 +17,7 @@ from app.pages import session
 from corpus.errors import InputError
 from corpus.files import explained
 from runtime.sections import Section
-from workbench.studio.draft import Draft, RuleDraft
+from workbench.studio.document import Draft, RuleDocument
 
 
 class DraftRequest(Section):
@@ -37,15 +37,15 @@ async def _draft(request: Request) -> JSONResponse:
 
 def _answer(asked: DraftRequest) -> dict[str, Any]:
     try:
-        sheet = RuleDraft(session.workspace(), asked.rules)
-        newest = sheet.draft
+        document = RuleDocument(session.workspace(), asked.rules)
+        newest = document.draft
         if asked.draft:
-            sheet.hold(asked.draft)
+            document.hold(asked.draft)
         if asked.keep:
-            sheet.edit(sheet.text, sheet.draft.typed)
+            document.edit(document.text, document.draft.typed)
         return {
-            "standing": sheet.standing(),
-            "base": sheet.draft.base,
+            "standing": document.standing(),
+            "base": document.draft.base,
             "typed": newest.typed,
             "opened": None if asked.draft else newest.model_dump(),
         }

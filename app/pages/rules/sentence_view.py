@@ -8,11 +8,11 @@ from reorder.engine.moves import moved_nodes
 from reorder.engine.reorderer import RuleStep
 from reorder.engine.sentence import Sentence
 from reorder.formats.bracketed import bracketed
-from workbench.studio.evaluation import Evaluation, StudioSentence
+from workbench.studio.evaluation import Evaluation, ParsedPair
 
 
-def sentence_view(trial: Evaluation, specimen: StudioSentence) -> Json | None:
-    corrected, score = trial.corrected(specimen), trial.alone(specimen)
+def sentence_view(evaluation: Evaluation, pair: ParsedPair) -> Json | None:
+    corrected, score = evaluation.corrected(pair), evaluation.alone(pair)
     if not corrected.tree.words:
         return None
     [history], [target], rules = score.histories, score.targets, score.rule_set
@@ -24,12 +24,12 @@ def sentence_view(trial: Evaluation, specimen: StudioSentence) -> Json | None:
         stages.append({**_stage(sentence, blame, number), "tau": target.tau(agreement)})
     fired = [rules.rules[step.rule] for step in changed]
     return {
-        "text": " ".join(specimen.tree.forms),
+        "text": " ".join(pair.tree.forms),
         "kind": corrected.tree.kind,
         "translation": corrected.translation,
         "links": corrected.links,
         "addresses": addresses(corrected.tree),
-        "corrected": corrected != specimen,
+        "corrected": corrected != pair,
         "stages": stages,
         "steps": [{"name": r.name, "line": r.file == rules.file and r.line} for r in fired],
     }

@@ -8,7 +8,7 @@ from studio_page import HEADER, OBJECT_FIRST, POSTPOSITIONS, SENTENCE, Studio
 
 from experiment.workspace.corrections import read_corrections
 from experiment.workspace.folder import Workspace
-from workbench.studio.draft import RuleDraft
+from workbench.studio.document import RuleDocument
 
 pytestmark = pytest.mark.browser
 
@@ -20,7 +20,7 @@ def any_studio(request, unopened, page, slow):
 
 
 def stored(workbench, name):
-    return RuleDraft(Workspace(workbench.workspace), name)
+    return RuleDocument(Workspace(workbench.workspace), name)
 
 
 def wait_until(page, condition):

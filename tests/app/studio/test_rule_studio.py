@@ -200,7 +200,7 @@ def test_corrections_of_the_parse_and_the_links_are_kept(studio, page, workbench
     links = page.locator("[data-panel=before] .link:not(button)")
     drawn, text = links.count(), page.locator("[data-panel=before] .text").inner_text()
     page.locator("[data-panel=before] .word").first.click()
-    page.locator("[data-panel=before] .foreign").last.click()
+    page.locator("[data-panel=before] .translated").last.click()
     expect(links).to_have_count(drawn + 1)
 
     studio.open().show(text, "Find words")

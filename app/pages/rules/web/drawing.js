@@ -87,7 +87,7 @@ function drawWord(box, at, baseline, options) {
 }
 
 /** Spreads the translation's words under the tree. Returns their centres and the width taken. */
-function spread({ translation: words, font }, width) {
+function placeTranslation({ translation: words, font }, width) {
   const widths = words.map((word) => textWidth(word, WORD_SIZE, font) + 8);
   const natural = widths.reduce((sum, each) => sum + each, 2 * MARGIN);
   const slack = Math.max(0, width - natural) / words.length;
@@ -105,7 +105,7 @@ function drawLinks(tree, leaves, centres, at, top, { links, translation, linkHei
     return line(at(end[0]), top, at(end[1]), top + linkHeight, { "stroke-width": 1.2, ...look });
   });
   const words = translation.map((word, position) =>
-    isShown(centres[position]) && text(at(centres[position]), top + linkHeight + 17, WORD_SIZE, word, { class: "foreign", "data-foreign": position }),
+    isShown(centres[position]) && text(at(centres[position]), top + linkHeight + 17, WORD_SIZE, word, { class: "translated", "data-translated": position }),
   );
   return [lines, words];
 }
@@ -115,7 +115,7 @@ const heightOf = (levels, options) => heights(levels, options).baseline + 22 + (
 /** A tree's width, and its height at any closeness, without drawing it. */
 export function measureTree(tree, options) {
   const { width, levels } = layOut(tree, options);
-  return { width: spread(options, width).width, height: (size) => heightOf(levels, { ...options, ...size }) };
+  return { width: placeTranslation(options, width).width, height: (size) => heightOf(levels, { ...options, ...size }) };
 }
 
 /**
@@ -125,7 +125,7 @@ export function measureTree(tree, options) {
 export function drawTree(tree, options) {
   const { width: treeWidth, levels, boxes } = layOut(tree, options);
   const { baseline, close } = heights(levels, options);
-  const { centres, width } = spread(options, treeWidth);
+  const { centres, width } = placeTranslation(options, treeWidth);
   const at = (x) => (options.rightToLeft ? width - x : x);
   const leaves = boxes.filter((box) => !box.children.length);
   const hasChip = (box) => !box.node.inserted && !(options.view === "dependencies" && box.isHead);

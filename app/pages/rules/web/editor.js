@@ -27,7 +27,7 @@ export class Editor {
       onblur: () => this.draft.flush(),
     });
     this.lines = new Lines();
-    this.frame = html("div", { class: "frame" }, html("div", { class: "sheet" }, this.lines.element, this.input));
+    this.frame = html("div", { class: "frame" }, html("div", { class: "layers" }, this.lines.element, this.input));
     this.apply = button("Apply", () => this.send("apply"), { title: "Ctrl+Enter" });
     this.status = html("span", { class: "faint push", role: "status", title: "Drafts are kept as you type" });
     const bar = html(
@@ -63,10 +63,10 @@ export class Editor {
     if (this.text !== this.state.tried) this.send("apply");
   }
 
-  update({ editor, desk }) {
-    const isNewDesk = this.draft.now && desk !== this.desk; // other sentences, or a restart
-    [this.state, this.desk] = [editor, desk];
-    if (isNewDesk && this.text !== editor.tried) this.send("apply");
+  update({ editor, controller }) {
+    const isNewStudio = this.draft.now && controller !== this.controller; // other sentences, or a restart
+    [this.state, this.controller] = [editor, controller];
+    if (isNewStudio && this.text !== editor.tried) this.send("apply");
     this.paint();
     this.studio.redraw("problems", [editor.conflict, editor.problems], () =>
       put(this.messages, editor.conflict && this.conflict(editor.conflict), editor.problems.map((each) => this.problem(each))),

@@ -217,10 +217,10 @@ export class Trees {
 
   linksGestures({ pictures }) {
     pictures[0].parentElement.addEventListener("click", ({ target }) => {
-      const [word, foreign] = [this.look.selected, Number(target.dataset.foreign)];
-      if (word == null || Number.isNaN(foreign)) return;
-      const linked = !this.sentence.links.some(([from, to]) => from === word && to === foreign);
-      this.correct("link", {}, { word, foreign, linked });
+      const [word, translated] = [this.look.selected, Number(target.dataset.translated)];
+      if (word == null || Number.isNaN(translated)) return;
+      const linked = !this.sentence.links.some(([from, to]) => from === word && to === translated);
+      this.correct("link", {}, { word, translated, linked });
     });
     const wordOf = (box) => (box.children.length ? wordOf(box.children.find(({ isHead }) => isHead) ?? box.children[0]) : box);
     const click = (box) => !wordOf(box).folded && this.change({ selected: wordOf(box).id });

@@ -10,7 +10,7 @@ from experiment.workspace.folder import Workspace
 from experiment.workspace.trash import undoable
 from reorder.scheme import known_schemes
 from reorder.tree import Tree
-from workbench.studio.evaluation import Evaluation, StudioSentence
+from workbench.studio.evaluation import Evaluation, ParsedPair
 from workbench.studio.sentences import SentenceSet
 
 Undo = Callable[[], object]
@@ -25,16 +25,16 @@ class Corrector:
     """Each method returns its own undoing, or None if it changed nothing."""
 
     workspace: Workspace
-    trial: Evaluation
-    specimen: StudioSentence
+    evaluation: Evaluation
+    pair: ParsedPair
 
     def tree(self, change: Callable[[Tree], Tree]) -> Undo | None:
-        if self.specimen.tree.kind == "unparsed":
+        if self.pair.tree.kind == "unparsed":
             raise InputError("This sentence is too long to parse, so it has no tree to correct.")
         return self._change(lambda now: now._replace(tree=change(now.tree)))
 
     def link(self, link: tuple[int, int], *, linked: bool) -> Undo | None:
-        def change(now: StudioSentence) -> StudioSentence:
+        def change(now: ParsedPair) -> ParsedPair:
             return now._replace(
                 links=sorted({*now.links, link} if linked else {*now.links} - {link})
             )
@@ -43,24 +43,24 @@ class Corrector:
 
     def forget(self) -> Undo | None:
         folder = corrections_folder(self.workspace)
-        label = f"the corrections of '{' '.join(self.specimen.tree.forms)}'"
-        files = correction_files(folder, self.trial.bench.schemes[0])
+        label = f"the corrections of '{' '.join(self.pair.tree.forms)}'"
+        files = correction_files(folder, self.evaluation.sentences.schemes[0])
         with corrections_lock(folder), undoable(self.workspace, label, *files):
-            return self._change(lambda _: self.specimen)
+            return self._change(lambda _: self.pair)
 
-    def _change(self, change: Callable[[StudioSentence], StudioSentence]) -> Undo | None:
-        trial, given = self.trial, self.specimen
+    def _change(self, change: Callable[[ParsedPair], ParsedPair]) -> Undo | None:
+        evaluation, given = self.evaluation, self.pair
         with corrections_lock(corrections_folder(self.workspace)):
-            trial.reread_corrections()
-            before = trial.corrected(given)
+            evaluation.reread_corrections()
+            before = evaluation.corrected(given)
             after = change(before)
             old, new = set(before.links), set(after.links)
             if after.tree != before.tree:
-                trial.correct_tree(given, None if after.tree == given.tree else after.tree)
+                evaluation.correct_tree(given, None if after.tree == given.tree else after.tree)
             if new != old:
-                trial.correct_links(given, None if new == set(given.links) else after.links)
+                evaluation.correct_links(given, None if new == set(given.links) else after.links)
 
-        def reverse(now: StudioSentence) -> StudioSentence:
+        def reverse(now: ParsedPair) -> ParsedPair:
             if after.tree != before.tree:
                 if now.tree != after.tree:
                     raise InputError(
@@ -72,19 +72,19 @@ class Corrector:
         return None if (after.tree, new) == (before.tree, old) else lambda: self._change(reverse)
 
 
-def check_label(bench: SentenceSet, kind: str, label: str) -> None:
+def check_label(sentences: SentenceSet, kind: str, label: str) -> None:
     """Refuse a relation or category that neither the scheme nor these trees have."""
-    tables = known_schemes()[bench.schemes[0]].labels
+    tables = known_schemes()[sentences.schemes[0]].labels
     kinds = ["relation"] if kind == "relation" else ["category", "tag", "pos"]
     known = {each for name in kinds for each in tables[name]}
     main, _, subtype = label.partition(":")
     has_subtypes = kind == "relation" and any(":" in each for each in known)
     if label in known or (has_subtypes and subtype and main in known):
         return
-    if label not in (known := known | set(_labels_in(bench, kind))):
+    if label not in (known := known | set(_labels_in(sentences, kind))):
         raise InputError(f"These trees have no label '{label}'. {suggest(label, sorted(known))}")
 
 
-def _labels_in(bench: SentenceSet, kind: str) -> Iterator[str]:
-    for tree in bench.trees:
+def _labels_in(sentences: SentenceSet, kind: str) -> Iterator[str]:
+    for tree in sentences.trees:
         yield from filter(None, tree.relations if kind == "relation" else tree.categories)

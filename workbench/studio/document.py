@@ -70,7 +70,7 @@ def rules_lock(workspace: Workspace) -> FileLock:
     return FileLock(workspace.root / "drafts" / ".lock", is_singleton=True)
 
 
-class RuleDraft:
+class RuleDocument:
     """One editor's hold on a rule set. Whatever it would overwrite becomes a version first."""
 
     def __init__(self, workspace: Workspace, name: str, *, blank: str = BLANK) -> None:

@@ -15,8 +15,8 @@ from reorder.scoring.score import Score
 from reorder.scoring.scorer import ablation
 from workbench.studio import selections
 from workbench.studio.background import Background
-from workbench.studio.draft import RuleDraft
-from workbench.studio.evaluation import Evaluation, StudioSentence
+from workbench.studio.document import RuleDocument
+from workbench.studio.evaluation import Evaluation, ParsedPair
 from workbench.studio.selections import SentenceList
 from workbench.studio.sentences import SentenceSet
 
@@ -42,53 +42,63 @@ class Advice:
         self.losses = self.losses or Background(lambda heard: ablation(self.score, progress=heard))
 
 
-class Editor:
-    """`bench_for` gives the sentences as the kind of tree that a rule set is written for."""
+class Studio:
+    """`load_sentences` gives the sentences as the kind of tree that a rule set is written for."""
 
     def __init__(
-        self, sheet: RuleDraft, bench_for: Callable[[RuleSet], SentenceSet], corrections: Path
+        self,
+        document: RuleDocument,
+        load_sentences: Callable[[RuleSet], SentenceSet],
+        corrections: Path,
     ) -> None:
-        self.sheet, self._bench_for, self._corrections = sheet, bench_for, corrections
+        self.document, self._load_sentences, self._corrections = (
+            document,
+            load_sentences,
+            corrections,
+        )
         self.dismissed: set[str] = set()
         self.error: InputError | None = None
         self.tried = ""
         """The text that was last applied, whether or not it had an error."""
-        self._trial: Evaluation | None = None
+        self._evaluation: Evaluation | None = None
         self._advice: Advice | None = None
         # The saved rules come first, so that a draft is compared with them.
-        for text in dict.fromkeys([sheet.saved_text() or sheet.text, sheet.text]):
+        for text in dict.fromkeys([document.saved_text() or document.text, document.text]):
             self.apply(text)
-        if self._trial is None:
+        if self._evaluation is None:
             try:
-                bench = bench_for(RuleSet())
+                sentences = load_sentences(RuleSet())
             except InputError:  # the editor must open even so, as its text may be the remedy
-                bench = SentenceSet([], ["spacy"], "")
-            self._run(RuleSet(), bench)
+                sentences = SentenceSet([], ["spacy"], "")
+            self._run(RuleSet(), sentences)
 
     @property
-    def trial(self) -> Evaluation:
-        assert self._trial
-        return self._trial
+    def evaluation(self) -> Evaluation:
+        assert self._evaluation
+        return self._evaluation
 
     @property
     def advice(self) -> Advice:
-        if self._advice is None or self._advice.score.histories is not self.trial.score.histories:
+        if (
+            self._advice is None
+            or self._advice.score.histories is not self.evaluation.score.histories
+        ):
             if self._advice and self._advice.losses:
                 self._advice.losses.abandon()
-            self._advice = Advice(self.trial.score, self.dismissed)
+            self._advice = Advice(self.evaluation.score, self.dismissed)
         return self._advice
 
     @property
-    def specimen(self) -> StudioSentence | None:
+    def pair(self) -> ParsedPair | None:
         if not self.selection.entries:
             return None
         entry = self.selection.entries[self.position]
-        return self.trial.specimen(entry) if isinstance(entry, int) else entry
+        return self.evaluation.pair(entry) if isinstance(entry, int) else entry
 
-    def find(self, text: str, translation: list[str]) -> StudioSentence:
+    def find(self, text: str, translation: list[str]) -> ParsedPair:
         """The sentence that an action was meant for, even if the view has moved on since."""
-        others = map(self.trial.specimen, self.trial.bench.numbers.get(text, []))
-        for each in filter(None, [self.specimen, *others]):
+        others = map(self.evaluation.pair, self.evaluation.sentences.numbers.get(text, []))
+        for each in filter(None, [self.pair, *others]):
             if (" ".join(each.tree.forms), list(each.translation)) == (text, translation):
                 return each
         raise InputError("The sentence changed before this was done. Try again.")
@@ -99,7 +109,7 @@ class Editor:
 
     def with_table(self, number: int, name: str, rows: list[PrecedenceRow]) -> str:
         """The text of the rules in use, with one of their tables changed."""
-        rules = self.trial.score.rule_set
+        rules = self.evaluation.score.rule_set
         for rule, order in tables_in(rules)[number : number + 1]:
             if rule.name == name:
                 return with_table(rules.text, order, rows)
@@ -115,17 +125,19 @@ class Editor:
         """Try `text`. After an error the last good rules stay in use."""
         self.tried, self.error = text, None
         try:
-            rules = parse_rules(text, self.sheet.file)
-            self._run(rules, self._bench_for(rules))
+            rules = parse_rules(text, self.document.file)
+            self._run(rules, self._load_sentences(rules))
         except InputError as error:
             self.error = error
 
-    def _run(self, rules: RuleSet, bench: SentenceSet) -> None:
-        rules = bench.fitted(rules)
-        if self._trial is None or self._trial.bench is not bench:
-            self._trial = Evaluation(bench, self._corrections)
-            short = (n for n, tree in enumerate(bench.trees) if len(tree.words) in FIRST_LENGTHS)
-            self.select(selections.everything(self._trial), next(short, 0))
-        self._trial.run(rules)
+    def _run(self, rules: RuleSet, sentences: SentenceSet) -> None:
+        rules = sentences.fitted(rules)
+        if self._evaluation is None or self._evaluation.sentences is not sentences:
+            self._evaluation = Evaluation(sentences, self._corrections)
+            short = (
+                n for n, tree in enumerate(sentences.trees) if len(tree.words) in FIRST_LENGTHS
+            )
+            self.select(selections.everything(self._evaluation), next(short, 0))
+        self._evaluation.run(rules)
         if not self.selection.entries and not self.selection.title:
-            self.select(selections.tested(self._trial))
+            self.select(selections.tested(self._evaluation))
