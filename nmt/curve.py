@@ -23,7 +23,9 @@ class Point(NamedTuple):
 
 
 def best_point(curve: Sequence[Point]) -> Point:
-    return max(curve, key=lambda point: (point.dev_bleu, -point.dev_loss))
+    """The last that is within chance of the highest BLEU, which may be an early fluke."""
+    highest = max(point.dev_bleu for point in curve)
+    return [p for p in curve if p.dev_bleu >= highest - max(0.5, 0.05 * highest)][-1]
 
 
 def read_curve(folder: Path) -> list[Point]:

@@ -16,6 +16,11 @@ REPEAT = 0.4
 
 Models of little data go round in circles on long sentences.
 """
+BREVITY = 0.5
+"""What an empty translation would lose against one of the expected length (Huang et al. 2017).
+
+Models of little data stop a tenth too early. Beyond that length nothing is gained.
+"""
 _BLOCK = 64
 _GRACE = 2
 """A full stop and END cost next to nothing, so they still lift an open hypothesis's mean."""
@@ -24,7 +29,7 @@ _GRACE = 2
 class Hypothesis(NamedTuple):
     numbers: list[int]
     score: float
-    """The mean log-probability of its tokens, END included, less any penalty for repeats."""
+    """The mean log-probability of its tokens, END included, less any penalties."""
 
 
 class BeamSearch:
@@ -43,7 +48,9 @@ class BeamSearch:
         self._inputs = network.step_inputs()
 
     @torch.inference_mode()
-    def __call__(self, source: Padded, limits: Tensor, keep: int = 1) -> list[list[Hypothesis]]:
+    def __call__(
+        self, source: Padded, limits: Tensor, keep: int = 1, length_ratio: float = 0
+    ) -> list[list[Hypothesis]]:
         """Up to `keep` translations of each sentence, the best first, of 1 to `limits` tokens."""
         device, count = limits.device, len(limits)
         memory, state = self._network.encode(source)
@@ -54,6 +61,11 @@ class BeamSearch:
         scores = torch.zeros(count, 1, device=device)
         words = torch.full((count, 1), END, device=device)
         history = words[:, :, None][:, :, :0]  # as places among the choices
+        expected = source.real.sum(1, keepdim=True) * length_ratio + 1
+
+        def ranked_by(scores: Tensor, length: int) -> Tensor:
+            return scores / length - BREVITY * (1 - length / expected[sentences]).clamp(min=0)
+
         while len(sentences):
             length = history.shape[2] + 1
             inputs = nn.functional.embedding(words, self._inputs)
@@ -73,7 +85,7 @@ class BeamSearch:
             if not ending.any():
                 state = _select(state, rows.flatten())
                 continue
-            ended = (scores / length).masked_fill(~ending, -torch.inf)
+            ended = ranked_by(scores, length).masked_fill(~ending, -torch.inf)
             better = (ended > best[:, -1:]).nonzero(as_tuple=True)
             winners = sentences[better[0]], choices[history[better]], ended[better]
             for sentence, numbers, score in zip(*(part.tolist() for part in winners), strict=True):
@@ -81,7 +93,7 @@ class BeamSearch:
             best = torch.cat([best, ended], 1).topk(keep).values
             scores = scores.masked_fill(ending, -torch.inf)
 
-            going = (scores.amax(1) / (length + _GRACE) > best[:, -1]).nonzero()[:, 0]
+            going = (ranked_by(scores, length + _GRACE).amax(1) > best[:, -1]).nonzero()[:, 0]
             if len(going) < len(sentences):
                 memory, biases = _select(memory, going), biases.index_select(0, going)
                 sentences, best, limits, scores, words, history, rows = _select(

@@ -45,6 +45,8 @@ class NeuralModel(Model):
     target: Vocabulary
     network: Network
     shortlist: Shortlist | None = None
+    length_ratio: float = 0
+    """The target tokens to expect for each source token. With 0, no output is too short."""
 
     @property
     def device(self) -> torch.device:
@@ -79,6 +81,7 @@ class NeuralModel(Model):
     ) -> list[list[Translation]]:
         """As `candidates`, on workers that the caller holds."""
         beam, progress = Settings(beam=search.beam).beam or self.hyper.beam, search.progress
+        ratio = self.length_ratio if count == 1 else 0  # a reranker weighs lengths by itself
         numbered = NumberedSentences(map(self.source.encode, sentences))
         lengths = numbered.lengths()
         if too_long := [n for n, words in enumerate(sentences) if is_too_long(words, lengths[n])]:
@@ -93,7 +96,7 @@ class NeuralModel(Model):
         @torch.inference_mode()
         def batch(rows: Indices) -> list[list[Translation]]:
             source = numbered.padded(rows, self.device)
-            found = beam_search(source, longest_output(source), count)
+            found = beam_search(source, longest_output(source), count, ratio)
             owners = rows.repeat(list(map(len, found)))
             words = [sentences[row] for row in owners.tolist()]
             source = numbered.padded(owners, self.device)
@@ -154,6 +157,7 @@ def save_model(model: NeuralModel, folder: Path, *, fingerprint: str = "") -> No
         "source": model.source.stored,
         "target": model.target.stored,
         "fingerprint": fingerprint,
+        "length_ratio": model.length_ratio,
     }
     lists = model.shortlist._asdict() if model.shortlist else {}
     write_tensors(folder / MODEL_FILE, model.network.state_dict() | lists, facts)
@@ -165,6 +169,7 @@ def load_network(folder: Path, settings: Settings) -> NeuralModel:
         model = new_model(Hyperparameters(**facts["recipe"]), source, target)
         if Shortlist._fields[0] in weights:
             model = replace(model, shortlist=Shortlist(*map(weights.pop, Shortlist._fields)))
+        model = replace(model, length_ratio=facts.get("length_ratio", 0))
         model.network.load_state_dict(weights)
     place = choose_device(settings.device)
     model.network.to(place, choose_dtype(settings.precision, place))

@@ -45,9 +45,11 @@ def train_network(training: Training, folder: Path) -> None:
             shortlist = learn_shortlist(first, model.source.size, model.target.size)
             model = replace(model, shortlist=shortlist)
         model.network.to(device)
+        dev = DevSet(training.dev, model, share)
+        model = replace(model, length_ratio=dev.length_ratio)
         trainer = Trainer(model, dtype, first, share)
         try:
-            Loop(trainer, phases, DevSet(training.dev, model, share), folder, seed, progress).run()
+            Loop(trainer, phases, dev, folder, seed, progress).run()
         except FloatingPointError:
             cause = f"The loss stopped being a number. {kept} Lower the learning_rate."
             raise InputError(cause) from None

@@ -34,6 +34,8 @@ class DevSet:
         self._pairs = usable[:: -(-len(usable) // _MOST_PAIRS)]
         self.bitext = number_pairs(self._pairs, model, longest=MAX_WORDS)
         self.tokens = len(self.bitext.targets.numbers)
+        ends, source = len(self.bitext.targets.lengths()), len(self.bitext.sources.numbers)
+        self.length_ratio = (self.tokens - ends) / source
         self.samples: list[list[str]] = []
         """A few sentences as last measured: source, translation and reference."""
 

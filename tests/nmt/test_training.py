@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from corpus.errors import InputError
 from corpus.progress import Note, Step
-from nmt.curve import best_point, read_curve
+from nmt.curve import Point, best_point, read_curve
 from nmt.model import load_model
 from nmt.neural import loop, trainer
 from nmt.settings import Settings
@@ -208,3 +208,24 @@ def test_unusable_data_is_explained(tmp_path, pairs, dev, message):
     with pytest.raises(InputError, match=message):
         train(fixed(pairs), dev, tmp_path, TINY)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("scores", "best"),
+    [([7.2, 9.8, 12.85, 12.8, 12.7], 5), ([9, 14, 12, 11], 2), ([0.3, 0.1, 0], 3)],
+    ids=["an early fluke", "a real decline", "near zero"],
+)
+def test_the_last_model_within_chance_of_the_best_is_kept(scores, best):
+    curve = [Point(epoch, 0, 0, 0, 0, 0, bleu) for epoch, bleu in enumerate(scores, 1)]
+    assert best_point(curve).epoch == best
+
+
+def test_the_search_holds_to_the_length_that_dev_shows(tmp_path):
+    """The pairs leave it open whether a translation ends after four words or after six."""
+    pairs = [(["s"], ["a", "b", "c", "d"])] * 55 + [(["s"], ["a", "b", "c", "d", "e", "f"])] * 25
+    for reference, name in ((pairs[0], "short"), (pairs[-1], "long")):
+        train(fixed(pairs * 3), [reference], tmp_path / name, replace(SMALL, epochs=10), threads=1)
+    short, long = (load_model(tmp_path / name) for name in ("short", "long"))
+    assert short.translate([["s"]])[0].tokens == pairs[0][1]
+    assert replace(long, length_ratio=0).translate([["s"]])[0].tokens == pairs[0][1]
+    assert long.translate([["s"]])[0].tokens == pairs[-1][1]
