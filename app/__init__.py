@@ -1,1 +1,1 @@
-"""The two faces of Reorderlab: the workbench pages and the command line."""
+"""Reorderlab's user interfaces: the workbench's pages and the command line."""

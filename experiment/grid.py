@@ -64,11 +64,11 @@ def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
         for system in dict.fromkeys(_systems(cache, experiment, size)):
             used = list(by_rules) if SYSTEMS[system].uses_rules else list(by_rules)[:1]
             for rules in used:
-                given = replace(by_rules[rules], engine=SYSTEMS[system].engine)
+                pipeline = replace(by_rules[rules], engine=SYSTEMS[system].engine)
                 if side := SYSTEMS[system].parses:
-                    given = for_side(given, side, experiment.corrections)
+                    pipeline = for_side(pipeline, side, experiment.corrections)
                 for seed in dict.fromkeys(experiment.seeds):
-                    yield _plan(experiment, system, rules, replace(given, seed=seed))
+                    yield _plan(experiment, system, rules, replace(pipeline, seed=seed))
 
 
 def _systems(cache: Cache, experiment: Experiment, size: int | None) -> Sequence[str]:
@@ -78,16 +78,16 @@ def _systems(cache: Cache, experiment: Experiment, size: int | None) -> Sequence
     return [] if is_listed else [CEILING]
 
 
-def _plan(experiment: Experiment, system: str, rules: str, given: Pipeline) -> Plan:
-    pairs, uses_rules = given.corpus.train.bridge.lines, SYSTEMS[system].uses_rules
+def _plan(experiment: Experiment, system: str, rules: str, pipeline: Pipeline) -> Plan:
+    pairs, uses_rules = pipeline.corpus.train.bridge.lines, SYSTEMS[system].uses_rules
     axes = [
         (f"{pairs} pairs", experiment.sizes),
         (rules, experiment.rules if uses_rules else ()),
-        (f"seed {given.seed}", experiment.seeds),
+        (f"seed {pipeline.seed}", experiment.seeds),
     ]
     label = ", ".join([system, *(part for part, values in axes if len(set(values)) > 1)])
-    files = _files(given.rules) if uses_rules else {}
-    return Plan(system, pairs, rules if uses_rules else None, files, label, given)
+    files = _files(pipeline.rules) if uses_rules else {}
+    return Plan(system, pairs, rules if uses_rules else None, files, label, pipeline)
 
 
 def pipeline_for(
@@ -114,17 +114,17 @@ def settings_for(settings: Settings, data: Data) -> Settings:
     return replace(settings, subwords=suffixing) if settings.subwords is None else settings
 
 
-def for_side(given: Pipeline, side: Side, corrections: Path | None) -> Pipeline:
+def for_side(pipeline: Pipeline, side: Side, corrections: Path | None) -> Pipeline:
     """With the rules, parser and corrections for the trees of the source or of the target."""
-    texts = given.corpus.train.bridge, given.corpus.monolingual
+    texts = pipeline.corpus.train.bridge, pipeline.corpus.monolingual
     own = [text.trees for text in texts if side == "target"]
-    language = given.tokenisers[SIDES.index(side)].language
-    rules = fitted(given.rules, language.code, own, given.parser)
+    language = pipeline.tokenisers[SIDES.index(side)].language
+    rules = fitted(pipeline.rules, language.code, own, pipeline.parser)
     choose = default_parser if any(any(read_lines(file)) for file in own) else parser_name_for
-    parser = given.parser or choose(rules)
+    parser = pipeline.parser or choose(rules)
     scheme = rules.scheme or (DEFAULTS[parser].scheme if parser in DEFAULTS else "")
     return replace(
-        given, rules=rules, parser=parser, corrections=read_corrections(corrections, scheme)
+        pipeline, rules=rules, parser=parser, corrections=read_corrections(corrections, scheme)
     )
 
 

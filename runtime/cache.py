@@ -37,7 +37,7 @@ def default_root() -> Path:
 
 @dataclass(frozen=True)
 class Cache:
-    """Where stages keep their output, who hears of their progress, and the cores they may use.
+    """Where stages keep their output, who hears of their progress, and what hardware they may use.
 
     Make one from another with `dataclasses.replace`, so that the other fields carry over.
     """
@@ -45,8 +45,9 @@ class Cache:
     root: Path = field(default_factory=default_root)
     progress: Progress = silent
     cores: int = 1
+    may_use_gpu: bool = True
     cluster: Cluster | None = None
-    claim: Path | None = None
+    listing: Path | None = None
     """Where a run lists the entries that it uses. See `used_by_run`."""
     builds: bool = True
     """If not, nothing is written, and a stage that is not done raises `NotCachedError`."""
@@ -72,7 +73,7 @@ class NotCachedError(Exception):
 def used_by_run(cache: Cache, run: Path) -> Iterator[Cache]:
     """The cache for the run in a folder. Clean-up keeps whatever is used through it."""
     with usage.run_usage(cache.root, run, cache.progress) as listing:
-        yield dataclasses.replace(cache, claim=listing)
+        yield dataclasses.replace(cache, listing=listing)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class Stage(Generic[F, P]):
         def fill(folder: Path, inner: Cache) -> None:
             self.fill(Work(self.layout(folder), inner), *args, **kwargs)
 
-        done = self._claimed_folder(cache, args, kwargs)
+        done = self._entry_in_use(cache, args, kwargs)
         if not cache.builds:
             if _notes_if_whole(done) is None:
                 raise NotCachedError(self.name)
@@ -116,12 +117,12 @@ class Stage(Generic[F, P]):
         return self.fill.__name__
 
     def is_done(self, cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> bool:
-        return _notes_if_whole(self._claimed_folder(cache, args, kwargs)) is not None
+        return _notes_if_whole(self._entry_in_use(cache, args, kwargs)) is not None
 
-    def _claimed_folder(self, cache: Cache, *arguments: object) -> Path:
+    def _entry_in_use(self, cache: Cache, *arguments: object) -> Path:
         entry = f"{self.name}/{fingerprint([self.version, arguments])}"
         if cache.builds:
-            usage.record(cache.root, cache.claim, entry)
+            usage.record(cache.root, cache.listing, entry)
         else:
             cache.looked_for.add(entry)
         return cache.root / entry

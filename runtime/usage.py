@@ -1,7 +1,7 @@
 """Who uses which entries of the cache, so that clean-up can leave those alone.
 
-A claim is a folder that lists entries. A run's claim stays after its process has ended. Any other
-process has a claim of its own, which counts only while it lives.
+A usage is a folder that lists entries. That of a run stays after its process has ended. Any other
+process has one of its own, which counts only while the process lives.
 """
 
 import atexit
@@ -43,7 +43,7 @@ class Usage:
         return Path(file.read_text("utf-8")) if file.exists() else None
 
     @property
-    def standing(self) -> UsageState:
+    def state(self) -> UsageState:
         if is_held(self.folder / "lock"):
             return "in use"
         if (run := self.run) is None:
@@ -52,6 +52,8 @@ class Usage:
             return "finished" if run.exists() else "unused"
         idle = time.time() - max(path.stat().st_mtime for path in self.folder.iterdir())
         return "stopped" if run.exists() or idle < DAYS_TO_RESUME * 86_400 else "unused"
+
+    standing = state
 
     @property
     def entries(self) -> set[str]:
@@ -63,7 +65,7 @@ class Usage:
 
 
 def usage_lock(root: Path) -> FileLock:
-    """While it is held nobody claims anything, so what is unclaimed can be deleted."""
+    """While it is held no entry comes into use, so those that nobody lists can be deleted."""
     return FileLock(root / FOLDER / ".lock")
 
 
@@ -74,28 +76,28 @@ def all_usages(root: Path) -> list[Usage]:
 @contextmanager
 def run_usage(root: Path, run: Path, progress: Progress) -> Iterator[Path]:
     """Give the list for one attempt at a run. Attempts at the same folder take turns."""
-    claim = Usage.of(root, run)
-    with held(claim.folder / "lock", "Waiting for another run into this folder", progress):
+    usage = Usage.of(root, run)
+    with held(usage.folder / "lock", "Waiting for another run into this folder", progress):
         with usage_lock(root):
-            (claim.folder / "finished").unlink(missing_ok=True)
-            write_text(claim.folder / "run", str(run.resolve()))
-        own = claim.new_list()
+            (usage.folder / "finished").unlink(missing_ok=True)
+            write_text(usage.folder / "run", str(run.resolve()))
+        own = usage.new_list()
         yield own
         with usage_lock(root):
-            for earlier in set(claim.folder.glob("*.txt")) - {own}:
+            for earlier in set(usage.folder.glob("*.txt")) - {own}:
                 earlier.unlink()
-            (claim.folder / "finished").touch()
+            (usage.folder / "finished").touch()
 
 
 def release(root: Path, run: Path) -> None:
     """Forget a run that is being deleted."""
     with usage_lock(root):
-        if (claim := Usage.of(root, run)).standing != "in use":
-            discard(claim.folder)
+        if (usage := Usage.of(root, run)).state != "in use":
+            discard(usage.folder)
 
 
 def follow(root: Path, run: Path, renamed: Path) -> None:
-    """Keep the claim of a run whose folder has a new name."""
+    """Keep the usage of a run whose folder has a new name."""
     with usage_lock(root):
         old, new = Usage.of(root, run), Usage.of(root, renamed)
         if old != new and old.folder.exists():
@@ -105,18 +107,18 @@ def follow(root: Path, run: Path, renamed: Path) -> None:
 
 @lru_cache(maxsize=1 << 16)
 def record(root: Path, listing: Path | None, entry: str) -> None:
-    """Claim an entry before using it: in a run's `listing`, or else for this process."""
+    """List an entry before using it: in a run's `listing`, or else in that of this process."""
     with usage_lock(root):
-        listing = listing or _own_claim(root)[0]
+        listing = listing or _process_listing(root)[0]
         listing.parent.mkdir(exist_ok=True)
         with listing.open("a") as file:
             file.write(f"\n{entry}")  # a line cut short by a full disk does not spoil the next
 
 
 @cache
-def _own_claim(root: Path) -> tuple[Path, FileLock]:
-    claim = Usage(root / FOLDER / secrets.token_hex(16))
-    lock = FileLock(claim.folder / "lock", thread_local=False)
+def _process_listing(root: Path) -> tuple[Path, FileLock]:
+    usage = Usage(root / FOLDER / secrets.token_hex(16))
+    lock = FileLock(usage.folder / "lock", thread_local=False)
     lock.acquire()
-    atexit.register(shutil.rmtree, claim.folder, ignore_errors=True)
-    return claim.new_list(), lock
+    atexit.register(shutil.rmtree, usage.folder, ignore_errors=True)
+    return usage.new_list(), lock

@@ -32,7 +32,9 @@ def train(
     finish_on_real: Annotated[
         bool, Option("--finish-on-real", help="End with epochs on the real pairs alone.")
     ] = False,
-    reverse: Annotated[bool, Option("--reverse", help="Translate out of English.")] = False,
+    reverse: Annotated[
+        bool, Option("--reverse", help="Translate out of the bridge language.")
+    ] = False,
     preset: Preset = "default",
     setting: Annotated[
         list[str] | None,

@@ -62,6 +62,6 @@ def label_of(job: Job) -> str:
 
 
 def _check_idle(job: Job) -> None:
-    in_terminal = Usage.of(default_root(), job.run).standing == "in use"
+    in_terminal = Usage.of(default_root(), job.run).state == "in use"
     if in_terminal or (not job.is_finished and job.is_alive()):
         raise InputError(f"'{job.run.name}' is still running. Cancel it first.")

@@ -45,14 +45,14 @@ def _tunnel(host: str, forwards: list[str]) -> Iterator[str]:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as ssh:
         assert ssh.stderr
         for line in ssh.stderr:
-            if given := re.search(r"Allocated port (\d+)", line):
+            if port := re.search(r"Allocated port (\d+)", line):
                 break
             sys.stderr.write(line)
         else:
             sys.exit(f"The nodes must be able to run `ssh {host}` without a password.")
         Thread(target=sys.stderr.writelines, args=[ssh.stderr], daemon=True).start()
         try:
-            yield given[1]
+            yield port[1]
         finally:
             ssh.terminate()
 

@@ -30,4 +30,4 @@ def test_rules_without_a_header_get_the_corrections_made_in_the_studio(tmp_path)
     correct_tree(tmp_path, "spacy", tree.forms, tree)
     table = {"data": "sample", "systems": "reorder", "rules": "identity", "pairs": 50}
     [plan] = plan_grid(Cache(), validated({**table, "corrections": tmp_path}, Experiment))
-    assert list(plan.given.corrections.trees) == ["We row"]
+    assert list(plan.pipeline.corrections.trees) == ["We row"]

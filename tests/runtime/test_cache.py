@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +26,7 @@ def calls():
 
 @pytest.fixture
 def repeat(calls):
-    @stage(version=1)
+    @stage(Path, version=1)
     def repeat(work, file, times=1):
         calls.append(times)
         work.progress(Note("noted"))
@@ -45,7 +46,7 @@ def test_a_stage_is_keyed_by_content_and_settings_not_by_path(cache, file, repea
 
 
 def test_a_new_version_runs_again(cache, file, repeat):
-    assert stage(version=2)(repeat.fill)(cache, file) != repeat(cache, file)
+    assert stage(Path, version=2)(repeat.fill)(cache, file) != repeat(cache, file)
 
 
 def test_notes_are_heard_again_from_the_cache(cache, file, repeat, calls):
@@ -70,7 +71,7 @@ def test_callers_at_once_share_one_run(cache, file, repeat, calls):
 
 @pytest.mark.parametrize(("resumable", "left"), [(True, {"0", "1"}), (False, {"1"})])
 def test_only_a_resumable_stage_finds_what_a_failed_attempt_left(cache, calls, resumable, left):
-    @stage(version=1, resumable=resumable)
+    @stage(Path, version=1, resumable=resumable)
     def flaky(work):
         (work.out / str(len(calls))).touch()
         calls.append(1)
