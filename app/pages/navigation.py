@@ -8,8 +8,13 @@ from streamlit.navigation.page import StreamlitPage
 
 from app.pages.address import latest_address
 from app.pages.removal import show_question, show_undo
+from app.pages.text import alert
 
 STYLE = Path(__file__).with_name("style.css")
+NO_SERVER = (
+    "Reorderlab is not answering. If it has stopped, start it again. "
+    "This page will then come back by itself, and your runs go on meanwhile."
+)
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="4" '
     'stroke-linecap="round"><path d="M7 4c0 14 18 10 18 24" stroke="#0b6aa8"/>'
@@ -41,6 +46,16 @@ def render() -> None:
     st.set_page_config(page_title=f"{current.title} · Reorderlab", page_icon=ICON, layout="wide")
     st.html(STYLE)
     with latest_address(current.url_path):
-        show_undo()
-        show_question()
+        with st.container(key="notices", gap=None):
+            _no_server_notice()
+            show_undo()
+            show_question()
         current.run()
+
+
+# After a restart of the server, Streamlit draws a page again only if something on it has a timer.
+@st.fragment(run_every="1d")
+def _no_server_notice() -> None:
+    """The style sheet shows it only while the server is gone."""
+    with st.container(key="no-server"):
+        alert(NO_SERVER, "warning")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from app.pages import session
 from app.pages.text import literal, plain
@@ -16,17 +17,19 @@ def remove_button(
     label: str, action: Callable[[], object], *, key: str, text: str = "Remove"
 ) -> None:
     """`label` reads like "the corpus 'tr-en'", and `action` puts that thing in the trash."""
-    if st.button(text, key=key, type="tertiary"):
-        _ask("Remove", partial(_removal, label, action))
+    question = "Remove", partial(_removal, label, action)
+    st.button(text, key=key, type="tertiary", on_click=_ask, args=question)
 
 
 def rename_button(label: str, name: str, action: Callable[[str], object], *, key: str) -> None:
-    if st.button("Rename", key=key, type="tertiary"):
-        _ask("Rename", partial(_renaming, label, name, action))
+    question = "Rename", partial(_renaming, label, name, action)
+    st.button("Rename", key=key, type="tertiary", on_click=_ask, args=question)
 
 
 def show_question() -> None:
     """Every run of the page draws it, or else a timer's rerun would close it."""
+    if (context := get_script_run_ctx()) and context.is_history_navigation:
+        _forget_question()  # it was about the page that the Back button has left
     if question := st.session_state.get(QUESTION):
         title, body = question
         st.dialog(title, on_dismiss=_forget_question)(lambda: body())()
@@ -48,10 +51,10 @@ def show_trash() -> None:
     with st.expander(f"Trash ({len(found):,})", key="trash"):
         for removal in found:
             with st.container(horizontal=True, vertical_alignment="center"):
-                plain(f"{removal.time.astimezone():%Y-%m-%d %H:%M}  Removed {removal.label}")
                 _restore_button(removal, "Restore")
-        if st.button("Empty the trash"):
-            _ask("Empty the trash", partial(_emptying, found))
+                plain(f"{removal.label}, removed on {removal.time.astimezone():%Y-%m-%d at %H:%M}")
+        question = "Empty the trash", partial(_emptying, found)
+        st.button("Empty the trash", on_click=_ask, args=question)
 
 
 def _restore_button(removal: Removal, text: str) -> None:
@@ -63,7 +66,6 @@ def _restore_button(removal: Removal, text: str) -> None:
 
 def _ask(title: str, body: Callable[[], None]) -> None:
     st.session_state[QUESTION] = title, body
-    st.rerun()
 
 
 def _forget_question() -> None:

@@ -23,7 +23,7 @@ SECONDS_TO_WRITE = 3_600
 def cache_by_standing(root: Path, unclaimed: set[str]) -> dict[UsageState, list[Path]]:
     """Only what has our names is listed, as the cache may share its folder. Hold `claims_lock`."""
     found: dict[UsageState, list[Path]] = {standing: [] for standing in STRONGEST_FIRST}
-    claims = [(claim.standing, claim) for claim in all_usages(root)]
+    claims = [(claim.state, claim) for claim in all_usages(root)]
     standings: dict[str, UsageState] = {}
     for standing, claim in sorted(claims, key=lambda each: -STRONGEST_FIRST.index(each[0])):
         standings |= dict.fromkeys(claim.entries, standing)
