@@ -17,7 +17,7 @@ from experiment.workspace.corrections import correct_links, read_corrections
 from experiment.workspace.folder import Workspace
 from experiment.workspace.user_lexicon import edit, lexicon_settings
 from workbench.comparisons.judgments import Item, Study
-from workbench.studio.draft import RuleDraft
+from workbench.studio.document import RuleDocument
 
 
 def rule_text(number):
@@ -29,9 +29,9 @@ def study(workspace):
 
 
 def make_edit(workspace, number):
-    sheet = RuleDraft(workspace, "mine")
-    sheet.edit(rule_text(number))
-    sheet.save(overwrite=True)
+    document = RuleDocument(workspace, "mine")
+    document.edit(rule_text(number))
+    document.save(overwrite=True)
     edit(workspace, "ja", f"word{number}", f"語{number}")
     item = Item(line=number, source=None, reference="a", baseline="b", system="c")
     study(workspace).record("judge", item, "equal")
@@ -40,8 +40,8 @@ def make_edit(workspace, number):
 
 def lost_edits(workspace, numbers):
     """Which of the edits with these numbers are missing. A file that is not whole raises."""
-    sheet = RuleDraft(workspace, "mine")
-    versions = {version.text for version in sheet.versions()}
+    document = RuleDocument(workspace, "mine")
+    versions = {version.text for version in document.versions()}
     words = lexicon_settings(workspace, "ja").edits
     judged = study(workspace).answers("judge").lines
     links = read_corrections(workspace.root / "corrections", "spacy").links
@@ -52,7 +52,7 @@ def lost_edits(workspace, numbers):
         "correction": lambda n: links.get((f"word{n}", "語")) == [(0, 0)],
     }
     lost = [f"{what} {n}" for what, is_kept in kept.items() for n in numbers if not is_kept(n)]
-    if numbers and sheet.saved_text() not in map(rule_text, (numbers[-1], numbers[-1] + 1)):
+    if numbers and document.saved_text() not in map(rule_text, (numbers[-1], numbers[-1] + 1)):
         lost.append("the saved rule file")
     return lost
 
