@@ -121,12 +121,10 @@ def located(cache: Cache, pairs: P, encoding: str) -> P:
     return pairs.model_copy(update={**paths, "encoding": pairs.encoding or encoding})
 
 
-def read_pairs(
-    pairs: Pairs, languages: LanguagePair, progress: Progress = silent
-) -> Iterator[Line]:
+def read_pairs(pairs: Pairs, languages: LanguagePair, progress: Progress = silent) -> list[Line]:
     """The (language, bridge) lines of `located` pairs."""
     languages = old_pair(languages)  # OLD
-    return iter(merge_ranges(pairs.rows(languages, progress), pairs.name, progress))
+    return merge_ranges(pairs.rows(languages, progress), pairs.name, progress)
 
 
 def read_parts(

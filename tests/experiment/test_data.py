@@ -1,20 +1,19 @@
 import pytest
-from experiment.text.training_text import read_selection, training_text
 
 from corpus.cleaning import Line, fingerprint
 from corpus.errors import InputError
 from corpus.progress import Note
 from corpus.text import read_lines
 from experiment.settings import validated
+from experiment.stages.training_text import selected_text, training_text
 from experiment.stages.treebanks import trees_for
-from experiment.stages.trees import TREES
 from experiment.text.data import Data, prepared
 from experiment.text.splits import SplitSettings, split_lines
-from experiment.workspace.corpora import corpus_files, forget_corpus, load_corpus, save_corpus
+from experiment.workspace.corpora import corpus_files, load_corpus
 from experiment.workspace.folder import Workspace
-from reorder.formats.stored import read_stored
 from reorder.language.loader import load_rules
 from runtime.cache import Cache
+from workbench.corpora.saving import forget_corpus, save_corpus
 from workbench.uploads import keep_upload
 
 ROWS = [(f"Mia has {n} goats.", f"Mia'nın {n} keçisi var.") for n in range(40)]
@@ -46,8 +45,8 @@ def corpus(**table):
     return validated({"source_language": "tr", **table}, Data)
 
 
-def lines(folder, name):
-    return list(read_lines(folder / name))
+def lines(path):
+    return list(read_lines(path))
 
 
 def test_a_table_is_split_and_its_faults_are_named_by_row(cache, write, notes):
@@ -56,11 +55,12 @@ def test_a_table_is_split_and_its_faults_are_named_by_row(cache, write, notes):
     text = prepared(
         cache, corpus(train={"table": table}, split={"dev": 4, "test": 6}, monolingual=english)
     )
-    parts = {n: lines(text, f"{n}.target") for n in ("train", "dev", "test", "monolingual")}
+    parts = {n: lines(getattr(text, n).bridge.folded) for n in ("train", "dev", "test")}
+    parts["monolingual"] = lines(text.monolingual.folded)
     assert [len(part) for part in parts.values()] == [70, 4, 6, 45]
     held_out = set(map(fingerprint, parts["dev"] + parts["test"]))
     assert held_out.isdisjoint(map(fingerprint, parts["train"] + parts["monolingual"]))
-    for source, target in zip(lines(text, "train.source"), parts["train"], strict=True):
+    for source, target in zip(lines(text.train.language.folded), parts["train"], strict=True):
         assert source == f"mia 'nın {target.split()[2]} keçisi var ."
     assert "Training pairs: left out 1 where a side is empty (line 3)." in notes
 
@@ -70,9 +70,9 @@ def test_links_follow_their_pairs_through_a_split(cache, write):
     target = write("a.en", [f"goat{n}" for n in range(1, 21)])
     links = write("a.links", [f"{n}-0" for n in range(20)])
     text = prepared(cache, corpus(train={"source": source, "target": target, "links": links}))
-    for part in ("train", "dev"):
-        expected = [f"{len(line.split()) - 1}-0" for line in lines(text, f"{part}.source")]
-        assert lines(text, f"{part}.links") == expected
+    for part in (text.train, text.dev):
+        expected = [f"{len(line.split()) - 1}-0" for line in lines(part.language.folded)]
+        assert lines(part.links) == expected
 
 
 def test_a_given_test_set_is_removed_from_training_unless_leaks_are_kept(cache, write):
@@ -82,17 +82,17 @@ def test_a_given_test_set_is_removed_from_training_unless_leaks_are_kept(cache, 
     }
     parts["test"]["columns"] = [1, 2]
     sizes = [
-        len(lines(prepared(cache, corpus(**parts, keep_leaks=keep)), "train.source"))
+        len(lines(prepared(cache, corpus(**parts, keep_leaks=keep)).train.language.folded))
         for keep in (False, True)
     ]
     assert sizes == [37, 40]
 
 
-def test_a_subsample_leaves_the_other_english_as_monolingual_text(cache, write):
+def test_a_subsample_leaves_the_other_bridge_text_as_monolingual_text(cache, write):
     data = corpus(train={"table": write("pairs.tsv", map("\t".join, ROWS))})
     text = training_text(cache, data, 10)
-    everything = lines(prepared(cache, data), "train.target")
-    assert (lines(text, "real.target"), lines(text, "monolingual.target")) == (
+    everything = lines(prepared(cache, data).train.bridge.folded)
+    assert (lines(text.train.bridge.folded), lines(text.monolingual.folded)) == (
         everything[:10],
         everything[10:],
     )
@@ -104,11 +104,10 @@ def test_selection_keeps_what_is_like_the_real_pairs(cache, write):
     alike = [f"Mia has {n} goats." for n in range(100, 105)]
     english = write("english.txt", [*(f"Bus {n} stops at the mall" for n in range(60)), *alike])
     train = {"table": write("pairs.tsv", map("\t".join, ROWS))}
-    text = training_text(
-        cache, corpus(train=train, monolingual=english, selection={"keep": 5}), None
-    )
-    assert lines(text, "monolingual.target.cased") == [line.replace(".", " .") for line in alike]
-    assert sum(read_selection(text).histogram.values()) == 65
+    data = corpus(train=train, monolingual=english, selection={"keep": 5})
+    text = training_text(cache, data, None)
+    assert lines(text.monolingual.cased) == [line.replace(".", " .") for line in alike]
+    assert sum(selected_text(cache, data, None).read_report().histogram.values()) == 65
 
 
 def test_a_treebank_gives_both_the_words_and_the_trees(cache, write):
@@ -117,9 +116,9 @@ def test_a_treebank_gives_both_the_words_and_the_trees(cache, write):
     text = training_text(
         cache, corpus(train=train, monolingual=write("b.conllu", [TREE.format("don't")])), 4
     )
-    [shard] = trees_for(cache, text, "monolingual", load_rules("sov-ud"), None)
-    forms = [" ".join(tree.forms) for tree in read_stored(shard / TREES)]
-    assert forms == lines(text, "monolingual.target.cased")
+    trees = trees_for(cache, text.monolingual, load_rules("sov-ud"), None)
+    forms = [" ".join(tree.forms) for tree in trees]
+    assert forms == lines(text.monolingual.cased)
     assert (len(forms), forms[-1]) == (7, "Goats don't")
 
 

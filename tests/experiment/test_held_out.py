@@ -2,28 +2,30 @@
 
 import hashlib
 import shutil
+from operator import attrgetter
 
 import pytest
-from experiment.text.training_text import read_selection, training_text
 
 from corpus.errors import InputError
 from corpus.files import write_lines
+from corpus.links import format_links
 from corpus.progress import Note
 from corpus.text import read_lines
 from experiment.config import load_experiment
-from experiment.grid import ingredients, rule_sets
-from experiment.stages.embeddings import VECTORS_FILE, train_embeddings
-from experiment.stages.lexicons import links_for
+from experiment.grid import pipeline_for, rule_sets
+from experiment.stages.embeddings import train_embeddings
+from experiment.stages.training_text import selected_text
 from experiment.text.data import Data, prepared
 from experiment.text.mixture import PairSource
 from experiment.text.sources import Pairs
 from experiment.translating.single_model import train_single_model
-from experiment.workspace.corpora import change_corpus, load_corpus, rename_corpus, save_corpus
+from experiment.workspace.corpora import load_corpus
 from experiment.workspace.folder import Workspace
 from runtime.cache import Cache
 from workbench.corpora import edits
 from workbench.corpora.export import split_files
 from workbench.corpora.inspection import health_of
+from workbench.corpora.saving import change_corpus, rename_corpus, save_corpus
 from workbench.lexicon_report import built_lexicon
 
 TOML = 'source_language = "tr"\ntrain = { source = "a.tr", target = "a.en" }\n'
@@ -58,9 +60,10 @@ class Folder:
     def corpus(self, text=TOML, name="c.toml"):
         return load_corpus(str(self.write(name, text)))
 
-    def parts(self, data, side="target"):
+    def parts(self, data, side="bridge"):
         text = prepared(self.cache, data)
-        return {n: list(read_lines(text / f"{n}.{side}")) for n in ("train", "dev", "test")}
+        parts = {"train": text.train, "dev": text.dev, "test": text.test}
+        return {n: list(read_lines(getattr(part, side).folded)) for n, part in parts.items()}
 
     def noted(self, text):
         return any(text in note for note in self.notes)
@@ -126,7 +129,7 @@ def test_a_workspaces_corpus_keeps_its_sets_until_a_new_draw_is_asked_for(folder
 def test_the_same_pairs_stay_held_out_when_the_sides_are_put_right(folder):
     folder.pairs("a", [pair[::-1] for pair in rows(0, 60)])
     data = folder.corpus("tokenized = true\n" + TOML)
-    assert held(folder.parts(data, "source")) == held(folder.parts(data.swapped()))
+    assert held(folder.parts(data, "language")) == held(folder.parts(data.swapped()))
 
 
 def test_sets_of_another_language_are_refused(folder):
@@ -160,6 +163,17 @@ def test_a_corpus_of_version_0_2_keeps_its_sets_and_its_order(
     assert digest(folder.parts(folder.corpus(text, "corpus.toml"))) == expected
 
 
+def test_a_draw_does_not_depend_on_what_the_cache_holds(folder):
+    folder.pairs("a", pairs := rows(0, 60) + COPIES)
+    first = folder.parts(folder.corpus())
+    assert folder.noted('set `among = "all"`')
+    shutil.rmtree(folder.cache.root)
+    folder.write("cache/prepare/old/held-out", [side for pair in pairs for side in pair])
+    assert folder.parts(folder.corpus(name="elsewhere.toml")) == first
+    as_released = folder.parts(folder.corpus(TOML + 'split = { among = "all" }', "all.toml"))
+    assert any(line.startswith("line") for line in as_released["test"])
+
+
 def test_a_new_draw_holds_translated_sentences_only(folder):
     folder.pairs("a", rows(0, 30) + COPIES + [("12", "12."), ("???", "What is it?")])
     folder.pairs("b", WORDS)
@@ -183,8 +197,8 @@ def test_verse_ranges_are_one_pair(folder):
     )
     data = folder.corpus(TOML.replace(" }", ', links = "a.links" }') + given)
     assert folder.parts(data)["train"][:2] == ["he came . he left . he slept .", "one . two ."]
-    assert folder.parts(data, "source")["train"][1] == "bir . iki ."
-    assert list(read_lines(prepared(folder.cache, data) / "train.links"))[:3] == ["", "", "0-1"]
+    assert folder.parts(data, "language")["train"][1] == "bir . iki ."
+    assert list(read_lines(prepared(folder.cache, data).train.links))[:3] == ["", "", "0-1"]
     assert folder.noted("joined 3 to the pair above where a side is <range> (lines 2, 3, 5)")
     assert folder.noted("2 of the dev pairs also stand in the test set (lines 1, 2)")
 
@@ -217,7 +231,7 @@ def test_no_way_in_lets_test_text_through(folder):
     experiment = load_experiment(folder.write("e.toml", LEAKY))
     known = {entry.english for entry in built_lexicon(folder.cache, experiment).entries}
     assert ("yes" in known, any("zebra" in e or "owl" in e for e in known)) == (True, False)
-    assert len(read_selection(training_text(folder.cache, experiment.data, None)).kept) == 1
+    assert len(selected_text(folder.cache, experiment.data, None).read_report().kept) == 1
     for note in (
         "heap.en: left out 2",
         "words.tsv: left out 1",
@@ -233,7 +247,7 @@ def test_a_run_can_go_on_when_all_its_monolingual_text_is_held_out(folder):
     parts = folder.parts(folder.corpus())
     folder.write("heap.en", parts["test"])
     text = prepared(folder.cache, folder.corpus(TOML + 'monolingual = "heap.en"'))
-    assert list(read_lines(text / "monolingual.target")) == parts["train"]
+    assert list(read_lines(text.monolingual.folded)) == parts["train"]
     assert folder.noted("the English of the training pairs serves instead")
 
 
@@ -245,8 +259,8 @@ def test_test_text_stays_out_of_embeddings_and_synthetic_pairs(folder):
     further = folder.write(
         "further.en", [*joined, *(f"Sheep eat{n % 300} bale{n % 299}." for n in range(3000))]
     )
-    sources = [text / "train.target"], [further], data.tokenisers[1], "utf-8", text / "held-out"
-    vectors = (train_embeddings(folder.cache, *sources) / VECTORS_FILE).read_text("utf-8")
+    sources = [text.train.bridge.folded], [further], data.tokenisers.bridge, "utf-8", text.held_out
+    vectors = train_embeddings(folder.cache, *sources).read_text("utf-8")
     assert ("sheep" in vectors, "yaks" in vectors) == (True, False)
     assert folder.noted("further.en: left out 6")
     synthetic = folder.pairs("b", [("koyun", line) for line in [*joined, "Sheep eat."]])
@@ -266,16 +280,20 @@ def test_links_and_trees_outlive_a_second_source_and_an_export(folder):
     data = folder.corpus(text + "\nselection = { keep = 9 }")
     made = prepared(folder.cache, data)
     for words, tree, links in zip(
-        *(read_lines(made / f"train.{n}") for n in ("target", "trees", "links")), strict=True
+        *map(read_lines, (made.train.bridge.folded, made.train.bridge.trees, made.train.links)),
+        strict=True,
     ):
         assert (bool(tree), links) == ((True, "0-1 1-0") if "verb" in words else (False, ""))
 
-    experiment = load_experiment(folder.write("e.toml", 'data = "c.toml"'))
-    given = ingredients(folder.cache, experiment, None, rule_sets(experiment)["head-final"])
-    linked = links_for(
-        folder.cache, given.parsed_real(), experiment.lexicon.model_copy(update={"morphs": False})
+    experiment = load_experiment(
+        folder.write("e.toml", 'data = "c.toml"\nlexicon = { morphs = false }')
     )
-    found = dict(zip(read_lines(linked / "target"), read_lines(linked / "links"), strict=True))
+    pipeline = pipeline_for(folder.cache, experiment, None, rule_sets(experiment)["head-final"])
+    pairs, links = pipeline.aligned().read()
+    found = {
+        " ".join(map(" ".join, pair)): format_links(own)
+        for pair, own in zip(pairs, links, strict=True)
+    }
     assert {links for words, links in found.items() if "verb" in words} == {"0-1 1-0"}
     assert all(found.values())
 
@@ -283,8 +301,10 @@ def test_links_and_trees_outlive_a_second_source_and_an_export(folder):
         folder.write(f"out/{name}", content.splitlines())
     exported = load_corpus(str(folder.path / "out" / "corpus.toml"))
     again = prepared(folder.cache, exported)
-    for name in "train.target", "train.links", "test.source", "monolingual.target":
-        assert (again / name).read_bytes() == (made / name).read_bytes()
+    files = attrgetter(
+        "train.bridge.folded", "train.links", "test.language.folded", "monolingual.folded"
+    )
+    assert [f.read_bytes() for f in files(again)] == [f.read_bytes() for f in files(made)]
     assert (exported.selection, len(list(read_lines(folder.path / "out/train.trees.jsonl")))) == (
         data.selection,
         12,

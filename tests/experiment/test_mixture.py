@@ -6,7 +6,7 @@ from corpus.text import read_lines
 from experiment.config import load_experiment
 from experiment.settings import read_settings, write_settings
 from experiment.text.data import Data, mixed, prepared
-from experiment.text.mixture import PairSource, Portion, read_portions
+from experiment.text.mixture import PairSource, Portion
 from experiment.text.needs import needs, obstacles
 from experiment.text.sources import Pairs
 from runtime.cache import Cache
@@ -57,7 +57,7 @@ def test_sources_are_cleaned_limited_and_shuffled_together(load, tmp_path):
     notes = []
     cache = Cache(tmp_path / "cache", lambda e: isinstance(e, Note) and notes.append(e.text))
     text = prepared(cache, load())
-    assert read_portions(mixed(cache, load())) == [
+    assert mixed(cache, load()).portions() == [
         Portion(21, 20, 20, 100),
         Portion(60, 30, 20, 100),
     ]
@@ -65,7 +65,11 @@ def test_sources_are_cleaned_limited_and_shuffled_together(load, tmp_path):
     assert any("30 where a side has more than 9 tokens (lines 32, 33" in note for note in notes)
     assert "verses.tsv: took 20 of 60 pairs, 50% of the English tokens." in notes
     pairs = list(
-        zip(read_lines(text / "train.source"), read_lines(text / "train.target"), strict=True)
+        zip(
+            read_lines(text.train.language.folded),
+            read_lines(text.train.bridge.folded),
+            strict=True,
+        )
     )
     right = {(f"mia 'nın {n} keçisi var .", f"mia has {n} goats .") for n in range(20)}
     right |= {(f"{n} kuzu geldi .", f"the {n} lambs came .") for n in range(30)}
@@ -76,13 +80,15 @@ def test_sources_are_cleaned_limited_and_shuffled_together(load, tmp_path):
 def test_one_table_takes_the_options_too_and_keeps_its_order(load, cache):
     train = 'train = { table = "verses.tsv", drop = "brackets", max_pairs = 8, max_tokens = 9 }'
     data = load(CORPUS[: CORPUS.index("[[")] + train)
-    numbers = [int(line.split()[0]) for line in read_lines(prepared(cache, data) / "train.source")]
+    numbers = [
+        int(line.split()[0]) for line in read_lines(prepared(cache, data).train.language.folded)
+    ]
     assert (len(numbers), numbers) == (8, sorted(numbers))
 
 
 def test_raw_pairs_can_join_a_tokenised_corpus(load, cache):
     data = load("tokenized = true" + CORPUS.replace('"talk.tsv"', '"talk.tsv"\ntokenize = true'))
-    lines = set(read_lines(prepared(cache, data) / "train.target"))
+    lines = set(read_lines(prepared(cache, data).train.bridge.folded))
     assert {line[-7:] for line in lines} == {"goats .", "s came.", "or hay."}
 
 
