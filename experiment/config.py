@@ -82,6 +82,11 @@ class Experiment(Section):
         return [*dict.fromkeys(self.pairs), *[None] * (self.ceiling or not self.pairs)]
 
     @property
+    def may_use_gpu(self) -> bool:
+        """This holds for the parser too."""
+        return self.model.device != "cpu"
+
+    @property
     def directed(self) -> Data:
         """The corpus, with its languages in the direction of translation."""
         data = self.data

@@ -9,11 +9,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.files import check_input, flush_folder, writing_to
 from experiment.config import Experiment
-from experiment.results import (
-    RESULTS,
-    SETTINGS,
-    is_run,
-)
+from experiment.results import RESULTS, SETTINGS, is_run
 from experiment.run_files import read_record, record_of, unchanged, write_record
 from experiment.settings import read_settings
 from experiment.text.needs import files_named

@@ -13,7 +13,7 @@ from experiment.pipeline import Pipeline
 from experiment.stages.training_text import training_text
 from experiment.stages.treebanks import fitted
 from experiment.systems import SYSTEMS, Side
-from experiment.text.data import SIDES, Data, prepared
+from experiment.text.data import Data, prepared
 from experiment.workspace.corrections import Corrections, read_corrections
 from nmt.engines import ENGINES
 from nmt.settings import Settings
@@ -116,9 +116,9 @@ def settings_for(settings: Settings, data: Data) -> Settings:
 
 def for_side(pipeline: Pipeline, side: Side, corrections: Path | None) -> Pipeline:
     """With the rules, parser and corrections for the trees of the source or of the target."""
-    texts = pipeline.corpus.train.bridge, pipeline.corpus.monolingual
-    own = [text.trees for text in texts if side == "target"]
-    language = pipeline.tokenisers[SIDES.index(side)].language
+    corpus, languages = pipeline.corpus, pipeline.tokenisers.languages
+    own = [corpus.train.bridge.trees, corpus.monolingual.trees] if side == "target" else []
+    language = languages.bridge if side == "target" else languages.language
     rules = fitted(pipeline.rules, language.code, own, pipeline.parser)
     choose = default_parser if any(any(read_lines(file)) for file in own) else parser_name_for
     parser = pipeline.parser or choose(rules)
@@ -131,7 +131,8 @@ def for_side(pipeline: Pipeline, side: Side, corrections: Path | None) -> Pipeli
 def _check_language(rules: RuleSet, system: str, experiment: Experiment) -> None:
     if (side := SYSTEMS[system].parses) is None:
         return
-    language = find_language(getattr(experiment.directed, f"{side}_language"))
+    source, target = experiment.directed.languages
+    language = source if side == "source" else target
     works = f"{system} works on the {side}, {language.name}"
     if rules.language not in ("", language.code):
         cause = f"these rules are for '{rules.language}', but {works}."

@@ -60,7 +60,9 @@ class Pipeline:
 
     @property
     def search_settings(self) -> Settings:
-        return models.for_search(ENGINES[self.engine].used(self.settings))
+        """Those that decide what a trained model writes."""
+        used = ENGINES[self.engine].used(self.settings)
+        return Settings(beam=used.beam, device=used.device, precision=used.precision)
 
     # From text to reordered text.
 
@@ -134,7 +136,8 @@ class Pipeline:
         return Bitext(self.translated_in_bulk(system, text), text, tag=tag)
 
     def beside_real(self, *synthetic: Bitext, usual_weight: float = REAL_WEIGHT) -> list[Bitext]:
-        return [replace(self.real, weight=self.real_weight or usual_weight), *synthetic]
+        weight = float(self.real_weight or usual_weight)  # 5 and 5.0 must give one key
+        return [replace(self.real, weight=weight), *synthetic]
 
     # From pairs to a model, and to its translations.
 

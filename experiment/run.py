@@ -15,7 +15,6 @@ from experiment.grid import Plan, plan_grid
 from experiment.pipeline import Pipeline
 from experiment.publish import TrainedCell, publish
 from experiment.results import Results
-from experiment.stages.models import HeldOutTranslations, TrainedSystem
 from experiment.systems import SYSTEMS
 from runtime.cache import Cache, default_root, used_by_run
 from runtime.cluster.connection import connect
@@ -49,9 +48,8 @@ def run_experiment(
     check_destination(out, experiment)
     if not cluster:
         check_device(experiment)
-    with used_by_run(
-        Cache(default_root().absolute(), listen, cores or available_cores()), out
-    ) as cache:
+    hardware = cores or available_cores(), experiment.may_use_gpu
+    with used_by_run(Cache(default_root().absolute(), listen, *hardware), out) as cache:
         plans = list(plan_grid(cache, experiment))
         loads = {plan.label: workload(plan) for plan in plans}
         if not cluster and any(plan.wants_gpu for plan in plans) and (fault := gpu_fault()):
@@ -63,18 +61,18 @@ def run_experiment(
 
 
 def _build_all(cache: Cache, plans: list[Plan], loads: dict[str, Workload]) -> list[TrainedCell]:
-    """Cells are built side by side, since one core each gets more done than sharing cores."""
+    """Cells are trained side by side, since one core each gets more done than sharing cores."""
     tasks = []
     for plan in sorted(plans, key=lambda plan: -loads[plan.label].tokens):
-        _share_out_shards(replace(plan.pipeline, cache=cache), plan.system, loads[plan.label])
+        _do_shards_first(replace(plan.pipeline, cache=cache), plan.system, loads[plan.label])
         picklable = replace(plan.pipeline, cache=Cache(cache.root))
         tasks.append(replace(plan, pipeline=picklable))
-    built = map_tasks(cache, _build, tasks, wants_gpu=lambda plan: plan.wants_gpu)
-    by_label = {plan.label: each for plan, each in zip(tasks, built, strict=True)}
-    return [TrainedCell(plan, *by_label[plan.label]) for plan in plans]
+    cells = map_tasks(cache, _build, tasks, wants_gpu=lambda plan: plan.wants_gpu)
+    by_label = {cell.plan.label: cell for cell in cells}
+    return [by_label[plan.label] for plan in plans]
 
 
-def _share_out_shards(pipeline: Pipeline, system: str, work: Workload) -> None:
+def _do_shards_first(pipeline: Pipeline, system: str, work: Workload) -> None:
     """Do the work that comes in shards on all workers, before the cells part ways."""
     for text in work.parsed:
         pipeline.trees(text)
@@ -92,5 +90,6 @@ class _UntilTraining(Pipeline):
         raise _TrainingReachedError
 
 
-def _build(cache: Cache, plan: Plan) -> tuple[TrainedSystem, HeldOutTranslations]:
-    return SYSTEMS[plan.system].build(replace(plan.pipeline, cache=cache.labelled(plan.label)))
+def _build(cache: Cache, plan: Plan) -> TrainedCell:
+    pipeline = replace(plan.pipeline, cache=cache.labelled(plan.label))
+    return TrainedCell(plan, *SYSTEMS[plan.system].build(pipeline))

@@ -10,9 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import tomli_w
-from pydantic import (
-    ValidationError,
-)
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from corpus.errors import InputError, suggest
@@ -64,6 +62,14 @@ def validated(
         raise InputError(error.message, file, _line_of(named, lines)) from None
 
 
+def read_assignment(text: str, example: str) -> tuple[str, Any]:
+    """`KEY = VALUE` as in TOML, but a word needs no quotes. An empty value gives None."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals):
+        raise InputError(f"'{text.strip()}' changes no setting. Write it like {example}.")
+    return key, _value(value) if value else None
+
+
 def format_settings(settings: Section, context: Mapping[str, Path] | None = None) -> str:
     table = settings.model_dump(mode="json", exclude_none=True, context=context)
     return tomli_w.dumps(table, multiline_strings=True)
@@ -73,6 +79,15 @@ def write_settings(path: Path, settings: Section, *, root: Path | None = None) -
     """Save `settings`. Files under `root` are named relative to `path`."""
     context = {"root": root, "folder": path.parent} if root else None
     write_text(path, format_settings(settings, context))
+
+
+def _value(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        if text.startswith("[") and text.endswith("]") and "[" not in text[1:]:
+            return [_value(word.strip()) for word in text[1:-1].split(",")]  # shells eat quotes
+        return text
 
 
 def _explain(error: ErrorDetails, keys: list[str], section: type[Section]) -> str:

@@ -48,12 +48,14 @@ def train(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Train a translation model. If it is stopped, the same command resumes."""
-    from experiment.translating.single_model import settings_from, train_single_model
+    from experiment.settings import read_assignment
+    from experiment.translating.single_model import train_single_model
     from nmt.curve import best_point
     from runtime.cache import Cache
     from runtime.workers import available_cores
 
-    wishes = {
+    departures = (read_assignment(text, "dropout=0.2") for text in setting or ())
+    table = {
         "data": corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj),
         "dev": dev and {"source": dev[0], "target": dev[1]},
         "synthetic": synthetic and {"source": synthetic[0], "target": synthetic[1]},
@@ -62,11 +64,11 @@ def train(
         "finish_on_real": finish_on_real,
         "reverse": reverse,
         "seed": seed,
-        "model": settings_from(setting or (), preset=preset),
+        "model": {"preset": preset} | {key.replace("-", "_"): value for key, value in departures},
     }
     with progress_display() as progress:
         cache = Cache(progress=progress, cores=cores or available_cores())
-        curve = train_single_model(cache, wishes, out)
+        curve = train_single_model(cache, table, out)
     print_table(
         ["Epoch", "Seconds", "Loss", "Dev loss", "Dev BLEU"],
         (

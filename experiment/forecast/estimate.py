@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from experiment.config import Experiment
 from experiment.forecast.speed import engine_speed, seconds_a_word
@@ -44,7 +44,7 @@ def estimate(cache: Cache, experiment: Experiment) -> TimeEstimate:
     workers = max(1, min(gpus or cache.cores, len(loads)))
     gain = GAIN_OF_A_SECOND_CORE if not gpus and cache.cores >= 2 * workers else 1
     tasks = (cells[plan.label] / (gain if _shares_cores(plan, w) else 1) for plan, w in loads)
-    parsing = _parsing_seconds(cache, loads)
+    parsing = _parsing_seconds(replace(cache, may_use_gpu=experiment.may_use_gpu), loads)
     once = STARTING_AND_SCORING + EMBEDDINGS * any(work.embeddings for _, work in loads)
     seconds = once + parsing / cache.cores + _side_by_side(tasks, workers)
     is_limit = bool(loads) and experiment.model.preset == "paper"
@@ -66,7 +66,7 @@ def _seconds(cache: Cache, plan: Plan, work: Workload) -> float:
 
 
 def _shares_cores(plan: Plan, work: Workload) -> bool:
-    return ENGINES[SYSTEMS[plan.system].engine].uses_gpu and work.tokens > TOKENS_FOR_TWO_CORES
+    return ENGINES[plan.pipeline.engine].uses_gpu and work.tokens > TOKENS_FOR_TWO_CORES
 
 
 def _parsing_seconds(cache: Cache, loads: Sequence[tuple[Plan, Workload]]) -> float:

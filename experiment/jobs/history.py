@@ -113,13 +113,13 @@ class _Cursor:
 def read_history(events: Path) -> History:
     """Only what is new since the last call is parsed, as pages ask every second."""
     with suppress(FileNotFoundError), _reading, events.open("rb") as file:
-        reader = _reader(events, file.readline())
-        file.seek(reader.offset)
+        cursor = _cursor(events, file.readline())
+        file.seek(cursor.offset)
         whole, end, _being_written = file.read().rpartition(b"\n")
-        reader.offset += len(whole + end)
+        cursor.offset += len(whole + end)
         for event in _parsed(whole.splitlines()):
-            reader.history.add(**event)
-        return reader.history.copy()
+            cursor.history.add(**event)
+        return cursor.history.copy()
     return History()
 
 
@@ -135,14 +135,19 @@ class Ending(NamedTuple):
 def read_ending(events: Path) -> Ending:
     """This reads only the end of the file, so that a list of many runs is quick."""
     latest: dict[str, Any] = {}
-    with suppress(FileNotFoundError), events.open("rb") as file:
-        file.seek(max(0, events.stat().st_size - BYTES_OF_AN_ENDING))
-        for event in _parsed(reversed(file.read().splitlines())):
-            latest.setdefault("time", event["time"])
-            latest.setdefault(event["kind"], event.get("text"))
-            if event["kind"] in ("start", "error"):
-                break
+    for event in _parsed(reversed(last_bytes(events, BYTES_OF_AN_ENDING).splitlines())):
+        latest.setdefault("time", event["time"])
+        latest.setdefault(event["kind"], event.get("text"))
+        if event["kind"] in ("start", "error"):
+            break
     return Ending(*map(latest.get, Ending._fields))
+
+
+def last_bytes(path: Path, count: int) -> bytes:
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - count))
+        return file.read()
+    return b""
 
 
 def _parsed(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
@@ -153,6 +158,6 @@ def _parsed(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
 
 
 @lru_cache(maxsize=32)
-def _reader(_events: Path, _first_line: bytes) -> _Cursor:
+def _cursor(_events: Path, _first_line: bytes) -> _Cursor:
     """The first line holds a time, which tells a job from an earlier one of the same name."""
     return _Cursor()

@@ -13,7 +13,7 @@ import psutil
 from filelock import FileLock
 
 from corpus.files import write_text
-from experiment.jobs.history import History, read_ending, read_history
+from experiment.jobs.history import History, last_bytes, read_ending, read_history
 from experiment.results import RESULTS, SETTINGS
 from runtime.locks import is_held
 
@@ -67,8 +67,7 @@ class Job:
 
     @property
     def placement(self) -> Placement:
-        file = self.file("placement.json")
-        return Placement(**json.loads(file.read_bytes())) if file.exists() else Placement()
+        return Placement(**json.loads(self.read("placement.json") or "{}"))
 
     def place(self, placement: Placement) -> None:
         """This holds from the next start on."""
@@ -78,6 +77,9 @@ class Job:
 
     def file(self, name: JobFile) -> Path:
         return self.run / "job" / name
+
+    def read(self, name: JobFile) -> str | None:
+        return self.file(name).read_text("utf-8") if self.file(name).exists() else None
 
     def start(self) -> None:
         """Start or resume the job, unless it is running, finished or deleted."""
@@ -122,11 +124,7 @@ class Job:
 
     def output(self) -> str:
         """The end of what the last attempt's process itself printed, such as a traceback."""
-        if not (log := self.file("log.txt")).exists():
-            return ""
-        with log.open("rb") as file:
-            file.seek(max(0, log.stat().st_size - LONGEST_OUTPUT))
-            return file.read().decode("utf-8", "replace")
+        return last_bytes(self.file("log.txt"), LONGEST_OUTPUT).decode("utf-8", "replace")
 
     def cause(self) -> str:
         """Why a job that failed or is dead came to its end."""

@@ -28,7 +28,7 @@ def proposed_name(workspace: Workspace, stem: str, experiment: Experiment) -> st
     return next(
         job.run.name
         for job in jobs
-        if not job.run.exists() or (not job.is_finished and _is_for(job, asked))
+        if not job.run.exists() or (not job.is_finished and job.read("request") == asked)
     )
 
 
@@ -62,7 +62,7 @@ def launch(
                 Job(scratch).place(placement)
                 if original:
                     mark_as_clone(Job(scratch), original)
-        elif not _is_for(job, asked):
+        elif job.read("request") != asked:
             other = "a different run" if is_run(job.run) else "a folder in runs/"
             raise InputError(f"There is {other} called '{name}'. Choose another name.")
         else:
@@ -74,7 +74,3 @@ def launch(
 def _request(workspace: Workspace, experiment: Experiment) -> str:
     files = sorted(path for path in editable(workspace, experiment) if path.exists())
     return fingerprint([format_settings(experiment), files])
-
-
-def _is_for(job: Job, request: str) -> bool:
-    return job.file("request").exists() and job.file("request").read_text() == request

@@ -66,6 +66,6 @@ def _cell_systems(experiment: Experiment) -> list[str]:
 
 def _gpus_for(experiment: Experiment) -> tuple[list[str], int]:
     wanted = sum(ENGINES[SYSTEMS[name].engine].uses_gpu for name in _cell_systems(experiment))
-    if experiment.model.device == "cpu" or not wanted:
+    if not (wanted and experiment.may_use_gpu):
         return [], 0
     return usable_gpus(), wanted

@@ -85,11 +85,6 @@ def trained(
     return train(cache, engine, bitexts, dev, deciding, seed, finish)
 
 
-def for_search(settings: Settings) -> Settings:
-    """The settings that decide what a trained model writes."""
-    return Settings(beam=settings.beam, device=settings.device, precision=settings.precision)
-
-
 @stage(ModelFolder, version=5, resumable=True)
 def train(
     work: Work[ModelFolder],

@@ -1,6 +1,6 @@
 """One model trained outside any experiment, in a folder that `open_translator` reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,19 +39,9 @@ class SingleModel(Section):
     model: Settings = Settings()
 
 
-def settings_from(assignments: Sequence[str], **given: object) -> dict[str, object]:
-    """A table for `SingleModel.model`, from texts such as `dropout=0.2`."""
-    for assignment in assignments:
-        name, equals, value = assignment.partition("=")
-        if not equals:
-            raise InputError(f"'{assignment}' sets nothing. Write it like dropout=0.2.")
-        given[name.strip().replace("-", "_")] = value.strip()
-    return given
-
-
-def train_single_model(cache: Cache, wishes: Mapping[str, object], out: Path) -> list[Point]:
+def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> list[Point]:
     """Train by a table of `SingleModel`, and give the curve. A stopped call resumes if repeated."""
-    wanted = validated(wishes, SingleModel)
+    wanted = validated(table, SingleModel)
     if not wanted.synthetic and (wanted.tag or wanted.finish_on_real):
         raise InputError("Tagging and finishing on real pairs need synthetic pairs. Name some.")
     data = _with_dev(wanted.data, wanted.dev)

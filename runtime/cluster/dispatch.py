@@ -83,7 +83,7 @@ class Dispatcher:
         # To the scheduler a task is only bytes, so it needs no Reorderlab of its own.
         return self.client.submit(
             pickle.loads,
-            task.sealed(),
+            pickle.dumps(task),
             key=f"{task.topic}-{number}",
             priority=-number,
             retries=RETRIES,

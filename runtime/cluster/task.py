@@ -43,17 +43,9 @@ class RemoteTask:
     call: bytes
     """A pickled function and its argument. Only the child process imports what they need."""
 
-    def sealed(self) -> bytes:
-        """Bytes whose unpickling runs the task, and gives its pickled result or `InputError`."""
-        return pickle.dumps(_Sealed(astuple(self)))
-
-
-@dataclass(frozen=True)
-class _Sealed:
-    fields: tuple[Any, ...]
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return run_task, self.fields
+        """Unpickling runs the task, and gives its pickled result or `InputError`."""
+        return run_task, astuple(self)
 
 
 @lru_cache(maxsize=8)

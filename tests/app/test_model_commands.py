@@ -20,10 +20,10 @@ QUICKLY = [word for setting in SMALL for word in ("--set", setting)]
 def corpus(tmp_path):
     triples = [(s, o, v) for s in ANIMALS for o in ANIMALS for v in VERBS]
     Random(0).shuffle(triples)
-    foreign = [f"{s.capitalize()} {o} {v}." for s, o, v in triples]
+    turkish = [f"{s.capitalize()} {o} {v}." for s, o, v in triples]
     english = [f"The {ANIMALS[s]} {VERBS[v]} the {ANIMALS[o]}." for s, o, v in triples]
     files = tmp_path / "text.tr", tmp_path / "text.en"
-    for file, lines in zip(files, (foreign, english), strict=True):
+    for file, lines in zip(files, (turkish, english), strict=True):
         file.write_text("\n".join(lines), encoding="utf-8")
     return files
 

@@ -10,6 +10,8 @@ import sacrebleu
 from experiment.config import load_experiment
 from experiment.results import read_results
 from experiment.run import run_experiment
+from experiment.text.prepared import read_tokens
+from experiment.translating.translator import open_translator
 
 RULES = 'language en\nrule "Heads last"\n  at any\n  head last except punct\n'
 EXPERIMENT = """
@@ -77,6 +79,19 @@ def test_editing_a_comment_reparses_and_retrains_nothing(folder, reorderlab):
     assert "demonstration" in outcome.err
     kept = folder / "again" / again.systems["reorder"].folder / "rules" / "my.rules"
     assert kept.read_text().startswith("# A comment")
+
+
+def test_another_beam_trains_nothing_and_the_published_model_takes_it(folder):
+    before, out = cached("train"), folder / "greedy"
+    (folder / "greedy.toml").write_text(f'systems = "sup"{EXPERIMENT}beam = 1')
+    results = run_experiment(load_experiment(folder / "greedy.toml"), out, cores=1)
+    assert cached("train") == before
+
+    hypotheses = results.systems["sup"].hypotheses
+    greedy, usual = (list(read_tokens(run / hypotheses)) for run in (out, folder / "out"))
+    sources = (out / results.sets["test"].source).read_text("utf-8").splitlines()
+    translated = open_translator(out).translate(sources, tokenized=True, threads=1)
+    assert [each.tokens for each in translated] == greedy != usual
 
 
 def test_a_grid_lists_every_cell_and_its_systems_are_the_first(tmp_path):

@@ -1,13 +1,18 @@
 """The baselines, controls and pre-ordering, each built once on a little of the sample."""
 
+from dataclasses import replace
+
 import pytest
 
 from experiment.config import Experiment
 from experiment.run import run_experiment
 from experiment.settings import validated
-from experiment.stages import models
+from experiment.stages import lexicons
+from experiment.text.prepared import Bitext, read_tokens
 from experiment.translating.translator import open_translator
-from lexicon.lexicon import Lexicon
+from nmt.engine import Search
+from nmt.reranking import STARTING_WEIGHTS
+from nmt.tuning import fold_of
 from runtime.cache import Cache
 
 SMALL = {"data": "sample", "model": {"preset": "quick", "epochs": 3, "beam": 2}}
@@ -19,7 +24,7 @@ def run(folder, **settings):
 
 @pytest.fixture(scope="module")
 def augmented(tmp_path_factory):
-    systems = ["back", "back-smt", "markers", "no-reorder-plus", "reorder-plus"]
+    systems = ["sup-smt", "back", "back-smt", "markers", "no-reorder-plus", "reorder-plus"]
     folder = tmp_path_factory.mktemp("systems")
     return folder, run(folder, systems=systems, pairs=150, monolingual_lines=600)
 
@@ -34,14 +39,44 @@ def test_every_system_learns_to_translate(augmented):
     for name, cell in results.systems.items():
         assert cell.bleu > 5, name
         [translated] = open_translator(folder, name).translate(["先生は本を読んだ。"])
-        assert translated.text.isascii()
+        assert translated.text.isascii(), name
+        assert {"teacher", "read", "book"} & set(translated.tokens), name
+
+
+def dev_of(folder, results, system):
+    """Its translator, dev's sources and references, and the run's translations of them."""
+    dev = results.sets["dev"]
+    files = dev.source, dev.references, results.systems[system].dev.hypotheses
+    return open_translator(folder, system), *(list(read_tokens(folder / name)) for name in files)
+
+
+def test_a_phrase_based_system_translates_dev_with_weights_that_never_saw_the_line(augmented):
+    translator, sources, _, published = dev_of(*augmented, "sup-smt")
+
+    def translation(model, source):
+        return model.translate([source], lookup=translator.lexicon.to_bridge)[0].tokens
+
+    folds = translator.model.folds()
+    assert published == [translation(folds[fold_of(source)], source) for source in sources]
+    assert published != [translation(translator.model, source) for source in sources]
+
+
+def test_a_reranked_system_does_so_too(augmented):
+    translator, sources, references, published = dev_of(*augmented, "back")
+    reranker, lookup = translator.model, translator.lexicon.to_bridge
+    untuned = replace(reranker, weights=list(STARTING_WEIGHTS.values()))
+    pairs = list(zip(sources, references, strict=True))
+    _, cross_fitted = untuned.tuned(pairs, Search(lookup=lookup, threads=1))
+    assert published == [each.tokens for each in cross_fitted]
+    flattered = reranker.translate(sources, lookup=lookup, threads=1)
+    assert published != [each.tokens for each in flattered]
 
 
 def test_the_markers_control_inserts_and_drops_but_moves_nothing(augmented):
     rows = examples(augmented[0], "markers")
     assert any("_va2" in changed for _, changed, _ in rows)
-    for english, changed, _ in rows:
-        in_order = iter(english)
+    for original, changed, _ in rows:
+        in_order = iter(original)
         assert all(word in in_order for word in changed if not word.startswith("_va"))
 
 
@@ -58,13 +93,13 @@ def test_preordering_runs_in_reverse_and_reorders_new_sentences_too(tmp_path):
     assert results.systems["preorder-smt"].ribes > results.systems["sup-smt"].ribes
     [translated] = open_translator(tmp_path, "preorder-smt").translate(["The doctor read a book."])
     assert translated.source == ["the", "doctor", "a", "book", "read", "."]
-    assert not translated.text.isascii()
+    assert {"医者", "本"} <= set(translated.tokens)
 
 
 def test_the_lexicon_for_unknown_words_aligns_only_the_first_pairs(tmp_path, monkeypatch):
-    monkeypatch.setattr(models, "MAX_PAIRS_ALIGNED", 40)
+    monkeypatch.setattr(lexicons, "MAX_PAIRS_ALIGNED", 40)
     (tmp_path / "source").write_text("inu\nneko\n" * 20 + "tori\n" * 20)
     (tmp_path / "target").write_text("dog\ncat\n" * 20 + "bird\n" * 20)
-    bitext = models.Bitext(tmp_path / "source", tmp_path / "target")
-    lexicon = Lexicon.load(models.plain_lexicon(Cache(), bitext))
+    bitext = Bitext(tmp_path / "source", tmp_path / "target")
+    lexicon = lexicons.plain_lexicon(Cache(), bitext).load()
     assert [lexicon.to_bridge(word) for word in ("neko", "tori")] == ["cat", None]

@@ -25,7 +25,7 @@ from reorder.parsers.parse import parse
 from runtime.cache import Cache
 from workbench.comparisons import uploads
 from workbench.comparisons.judgments import studies
-from workbench.studio.draft import RuleDraft
+from workbench.studio.document import RuleDocument
 from workbench.studio.rule_sets import rule_set_names
 from workbench.studio.uploads import sentence_files
 
@@ -44,11 +44,10 @@ def lines(path):
 
 
 def held_out(data):
-    text = prepared(Cache(), data)
-    sides = {part: (text / f"{part}.source", text / f"{part}.target") for part in ("dev", "test")}
+    corpus = prepared(Cache(), data)
     return {
-        part: [list(pair) for pair in zip(*map(lines, files), strict=True)]
-        for part, files in sides.items()
+        name: [list(map(" ".join, pair)) for pair in part.bitext.pairs()]
+        for name, part in (("dev", corpus.dev), ("test", corpus.test))
     }
 
 
@@ -77,14 +76,17 @@ def test_rule_sets_keep_their_drafts_and_versions(workspace):
         return [rule.name for rule in parse_rules(text).rules]
 
     assert sorted(rule_set_names(workspace)) == ["never saved", "turkish"]
-    assert names(RuleDraft(workspace, "never saved").text) == ["Only a draft"]
-    sheet, saved = RuleDraft(workspace, "turkish"), ["Object first", "Places before the object"]
+    assert names(RuleDocument(workspace, "never saved").text) == ["Only a draft"]
+    document, saved = (
+        RuleDocument(workspace, "turkish"),
+        ["Object first", "Places before the object"],
+    )
     saved.append("Postpositions")
-    assert names(sheet.text) == [*saved, "No articles"]
-    versions = [(names(version.text), version.tau) for version in sheet.versions()]
+    assert names(document.text) == [*saved, "No articles"]
+    versions = [(names(version.text), version.tau) for version in document.versions()]
     assert versions == [(saved, 0.91), (saved[:1], None)]
-    sheet.save()  # the draft is still known to follow from the saved text
-    assert names(sheet.saved_text()) == [*saved, "No articles"]
+    document.save()  # the draft is still known to follow from the saved text
+    assert names(document.saved_text()) == [*saved, "No articles"]
 
 
 def test_corrections_hold(workspace):

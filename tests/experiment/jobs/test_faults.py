@@ -19,18 +19,21 @@ from experiment.text.prepared import Bitext
 from experiment.workspace.corpora import save_corpus
 from experiment.workspace.corrections import correct_links
 from experiment.workspace.user_lexicon import edit
+from nmt.engines import NEURAL
 from nmt.settings import Settings
 from runtime.cache import Cache, stage
 from workbench.comparisons.judgments import Item, Study
-from workbench.studio.rule_sets import Sheet, create
+from workbench.studio.document import RuleDocument
+from workbench.studio.rule_sets import create
 
 SHARING = """
+from pathlib import Path
 from runtime.cache import Cache, stage
 def share(work):
     print("building", flush=True)
     (work.out / "by").write_text(input())
 cache = Cache(progress=lambda step: print(step.task, flush=True))
-print((stage(version=1)(share)(cache) / "by").read_text())
+print((stage(Path, version=1)(share)(cache) / "by").read_text())
 """
 
 
@@ -51,9 +54,9 @@ def files_in(folder):
 
 
 def save_rules(workspace, _experiment, word):
-    sheet = Sheet(workspace, "mine")
-    sheet.text = f"# {word}\n"
-    sheet.save()
+    document = RuleDocument(workspace, "mine")
+    document.text = f"# {word}\n"
+    document.save()
 
 
 def judge(workspace, _experiment, word):
@@ -63,7 +66,7 @@ def judge(workspace, _experiment, word):
 
 SAVES = {
     "rules": save_rules,
-    "draft": lambda workspace, _, word: Sheet(workspace, "mine").edit(word),
+    "draft": lambda workspace, _, word: RuleDocument(workspace, "mine").edit(word),
     "lexicon": lambda workspace, _, word: edit(workspace, "tr", word, "x"),
     "links": lambda workspace, _, word: correct_links(workspace.root, [word], ["x"], [(0, 0)]),
     "judgment": judge,
@@ -149,10 +152,10 @@ def test_a_training_whose_checkpoint_is_cut_short_starts_again(
     experiment, tmp_path, monkeypatch, keep
 ):
     for name in ("CHECKPOINTS", "STEPS"):
-        monkeypatch.setattr(f"nmt.loop.SECONDS_BETWEEN_{name}", 0)
+        monkeypatch.setattr(f"nmt.neural.loop.SECONDS_BETWEEN_{name}", 0)
     text = Bitext(tmp_path / "dev.tr", tmp_path / "dev.en")
     settings = Settings(preset="quick", hidden_size=8, embedding_size=8, epochs=4, device="cpu")
-    arguments, heard = ([text], text, settings, 1), []
+    arguments, heard = (NEURAL, [text], text, settings, 1, None), []
 
     def interrupt(event):
         if isinstance(event, Step) and event.samples:
@@ -163,9 +166,9 @@ def test_a_training_whose_checkpoint_is_cut_short_starts_again(
         train(Cache(progress=interrupt), *arguments)
     [checkpoint] = Cache().root.glob("train/*/checkpoint.*")
     checkpoint.write_bytes(checkpoint.read_bytes()[: int(keep * checkpoint.stat().st_size)])
-    resumed = train(Cache(progress=heard.append), *arguments)
+    resumed = train(Cache(progress=heard.append), *arguments).path
 
-    unbroken = train(Cache(tmp_path / "other cache"), *arguments)
+    unbroken = train(Cache(tmp_path / "other cache"), *arguments).path
     assert (resumed / "model.safetensors").read_bytes() == (
         unbroken / "model.safetensors"
     ).read_bytes()
@@ -176,7 +179,7 @@ def test_a_training_whose_checkpoint_is_cut_short_starts_again(
 
 
 def test_a_mistake_in_its_inputs_does_not_cost_a_stage_its_checkpoint(tmp_path):
-    @stage(version=1, resumable=True)
+    @stage(Path, version=1, resumable=True)
     def blame(work):
         with (work.out / "checkpoint").open("a") as file:
             file.write("x")
