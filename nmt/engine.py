@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from corpus.links import Links
+from corpus.ngrams import Pair, Sentences
 from corpus.progress import Progress, silent
 from nmt.settings import Settings
-from nmt.stream import Examples, Pair
+from nmt.stream import Examples
 
-Sentences = Sequence[Sequence[str]]
 Lookup = Callable[[str], str | None]
 """Translates a word that the model does not know."""
 

@@ -11,12 +11,11 @@ from typing import Protocol
 
 import numpy as np
 
-from corpus.ngrams import Floats
+from corpus.ngrams import Floats, Pair, Sentences
 from corpus.progress import track
 from eval.metrics import sentence_counts
-from nmt.engine import Model, Search, Sentences, Translation
+from nmt.engine import Model, Search, Translation
 from nmt.settings import Settings
-from nmt.stream import Pair
 from nmt.tuning import fit_weights, fold_of, tuning_sets
 
 CHANNEL_FOLDER = "channel"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 from corpus.errors import InputError
+from corpus.ngrams import Pair
 
-Pair = tuple[Sequence[str], Sequence[str]]
 Examples = Callable[[int, int], Iterable[Pair]]
 """From a seed and an epoch to that epoch's pairs, in any order but the same at every call."""
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from corpus.ngrams import Pair
 from nmt.engine import Training
 from nmt.engines import ENGINES, NEURAL
 from nmt.settings import Settings
-from nmt.stream import Examples, Pair
+from nmt.stream import Examples
 
 
 def train(

@@ -10,9 +10,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.ngrams import Floats
+from corpus.ngrams import Floats, Sentences
 from eval import bleu
-from nmt.engine import Model, Search, Sentences, Translation
+from nmt.engine import Model, Search, Translation
 
 FOLDS = 4
 _SHARPNESS = 2.0

@@ -10,10 +10,10 @@ import torch
 from torch import Tensor
 
 from corpus.errors import InputError
-from corpus.ngrams import Floats
+from corpus.ngrams import Floats, Pair, Sentences
 from corpus.progress import Step
 from nmt.device import choose_device, choose_dtype, memory_guard
-from nmt.engine import Model, Search, Sentences, Translation
+from nmt.engine import Model, Search, Translation
 from nmt.neural.batches import Indices, NumberedPairs, NumberedSentences, Padded, cut
 from nmt.neural.beam import REPEAT, BeamSearch, Hypothesis
 from nmt.neural.engine import NeuralEngine
@@ -28,7 +28,6 @@ from nmt.neural.threads import ParallelMap, workers
 from nmt.neural.transformer import Transformer
 from nmt.neural.vocabulary import END, UNKNOWN, Vocabulary, WordVocabulary, restore_vocabulary
 from nmt.settings import MAX_WORDS, Settings
-from nmt.stream import Pair
 
 MODEL_FILE = NeuralEngine.file
 _MOST_SUBWORDS = 5 * MAX_WORDS  # an endless word has endless subwords

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from corpus.errors import InputError
+from corpus.ngrams import Pair
 from nmt.engine import Amount
 from nmt.neural.batches import NumberedPairs, NumberedSentences
 from nmt.neural.model import NeuralModel, new_model
 from nmt.neural.presets import choose_hyperparameters
 from nmt.neural.vocabulary import END, learn_subwords, learn_words
 from nmt.settings import MAX_WORDS, Settings
-from nmt.stream import Pair
 
 
 def design_model(

@@ -9,10 +9,10 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from corpus.ngrams import Pair
 from nmt.engine import Training
 from nmt.neural.training import train_network
 from nmt.settings import Settings
-from nmt.stream import Pair
 
 BATCH_SIZES = (400, 2_000)
 TOKENS, WORDS = 12_000, 4_000

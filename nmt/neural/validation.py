@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from corpus.errors import InputError
+from corpus.ngrams import Pair
 from eval.metrics import corpus_score
 from nmt.engine import Search
 from nmt.neural.loss import log_probabilities
@@ -10,7 +11,6 @@ from nmt.neural.model import NeuralModel
 from nmt.neural.preparation import number_pairs
 from nmt.neural.threads import ParallelMap
 from nmt.settings import MAX_WORDS
-from nmt.stream import Pair
 
 _MOST_PAIRS = 2_000
 _SAMPLES = 3

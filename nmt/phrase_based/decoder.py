@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from corpus.errors import InputError
-from corpus.ngrams import FIRST_WORD, UNKNOWN, Floats
+from corpus.ngrams import FIRST_WORD, UNKNOWN, Floats, Sentences
 from corpus.progress import Progress, silent, track
-from nmt.engine import Lookup, Sentences
+from nmt.engine import Lookup
 from nmt.phrase_based.language_model import PADDING, LanguageModel
 from nmt.phrase_based.options import weigh
 from nmt.phrase_based.paths import path_features, trace

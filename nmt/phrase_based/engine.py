@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from corpus.ngrams import Sentences
 from corpus.progress import track
 from corpus.sample.pairs import written_pairs
-from nmt.engine import Amount, Cost, Model, Search, Sentences, Training, Translation
+from nmt.engine import Amount, Cost, Model, Search, Training, Translation
 from nmt.phrase_based import storage
 from nmt.phrase_based.decoder import BEAM, FAST_BEAM, Decoder
 from nmt.phrase_based.training import train, untuned_model

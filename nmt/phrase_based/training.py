@@ -9,7 +9,7 @@ import numpy as np
 
 from corpus.errors import InputError
 from corpus.links import Links
-from corpus.ngrams import encode
+from corpus.ngrams import Pair, encode
 from corpus.progress import Progress, Step, silent
 from nmt.engine import Lookup
 from nmt.phrase_based.decoder import Decoder, numbered
@@ -19,7 +19,6 @@ from nmt.phrase_based.language_model import learn_language_model
 from nmt.phrase_based.storage import store
 from nmt.phrase_based.table import learn_table
 from nmt.phrase_based.tuning import tune
-from nmt.stream import Pair
 
 MAX_DEV_PAIRS = 1_000
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from corpus.ngrams import Floats
+from corpus.ngrams import Floats, Pair
 from corpus.progress import Progress, Step
 from eval import bleu
 from eval.metrics import sentence_counts
 from nmt.engine import Lookup
 from nmt.phrase_based.decoder import Decoder
-from nmt.stream import Pair
 from nmt.tuning import fit_weights, tuning_sets
 
 ROUNDS = 8
