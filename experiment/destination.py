@@ -9,10 +9,10 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.files import check_input, flush_folder, writing_to
 from experiment.config import Experiment
+from experiment.needs import files_named
 from experiment.results import RESULTS, SETTINGS, is_run
 from experiment.run_files import read_record, record_of, unchanged, write_record
 from experiment.settings import read_settings
-from experiment.text.needs import files_named
 
 TEXT, SYSTEMS = "text", "systems"
 

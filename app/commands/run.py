@@ -92,7 +92,7 @@ def experiments() -> None:
     """The shipped experiments, and whether their data is at hand."""
     from app.job_text import describe_needs
     from experiment.config import load_experiment, shipped_experiments
-    from experiment.text.needs import needs
+    from experiment.needs import needs
 
     for name in shipped_experiments():
         shipped = load_experiment(name)

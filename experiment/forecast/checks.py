@@ -11,8 +11,8 @@ from corpus.errors import InputError
 from experiment.config import Experiment
 from experiment.forecast.workload import workload
 from experiment.grid import plan_grid, rule_sets
+from experiment.needs import needs, obstacles
 from experiment.settings import read_settings
-from experiment.text.needs import needs, obstacles
 from runtime.cache import Cache
 from runtime.cluster.slurm_settings import Slurm
 

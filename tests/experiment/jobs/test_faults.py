@@ -16,13 +16,13 @@ from experiment.results import read_results
 from experiment.run import run_experiment
 from experiment.stages.models import train
 from experiment.text.prepared import Bitext
-from experiment.workspace.corpora import save_corpus
 from experiment.workspace.corrections import correct_links
 from experiment.workspace.user_lexicon import edit
 from nmt.engines import NEURAL
 from nmt.settings import Settings
 from runtime.cache import Cache, stage
 from workbench.comparisons.judgments import Item, Study
+from workbench.corpora.saving import save_corpus
 from workbench.studio.document import RuleDocument
 from workbench.studio.rule_sets import create
 
