@@ -8,9 +8,8 @@ import json
 from eval.metrics import corpus_score
 from experiment.config import load_experiment
 from experiment.grid import plan_grid
-from experiment.stages.models import translate
-from experiment.systems import PHRASES_TAG, WORDS_TAG, drawn, reorder, supervised
-from experiment.text.data import HELD_OUT
+from experiment.stages.models import TrainedSystem
+from experiment.systems import PHRASES_TAG, WORDS_TAG, reorder, supervised
 from experiment.text.prepared import Bitext, read_tokens
 from runtime.cache import Cache
 from runtime.workers import available_cores
@@ -18,37 +17,34 @@ from runtime.workers import available_cores
 
 def main():
     cache = Cache(cores=available_cores())
-    given = next(plan_grid(cache, load_experiment("tanaka-3k"))).given
-    lexicon, draws = drawn(given)
+    pipeline = next(plan_grid(cache, load_experiment("tanaka-3k"))).pipeline
+    lexicon, corpus = pipeline.lexicon(), pipeline.corpus
+    draws = {WORDS_TAG: pipeline.chunk_draws(lexicon), PHRASES_TAG: pipeline.phrase_draws(lexicon)}
 
     def trained_on(*tags):
-        pseudo = [Bitext(draws[tag] / "source", given.monolingual, tag=tag) for tag in tags]
-        bitexts = given.beside_real(*pseudo, usual_weight=2 * len(tags))
-        return given.train(bitexts, finish=given.real), lexicon
+        pseudo = [Bitext(draws[tag].draws, corpus.monolingual.folded, tag=tag) for tag in tags]
+        bitexts = pipeline.beside_real(*pseudo, usual_weight=2 * len(tags))
+        return TrainedSystem(pipeline.train(bitexts, finish=pipeline.real), lexicon)
 
-    def scores(model, lexicon):
-        sources = {split: given.held_out / f"{split}.source" for split in HELD_OUT}
-        found = translate(cache, model, lexicon, sources, given.settings)
-        return {
-            split: corpus_score(
-                "bleu",
-                list(read_tokens(found / split)),
-                list(read_tokens(given.held_out / f"{split}.target")),
-            )
-            for split in HELD_OUT
-        }
+    def bleu(translations, part):
+        sides = (list(read_tokens(file)) for file in (translations, part.bridge.folded))
+        return corpus_score("bleu", *sides)
 
-    alone, plain = supervised(given), reorder(given)
-    models = {
-        "real pairs alone": (alone.model, alone.lexicon),
-        "reorder": (plain.model, plain.lexicon),
+    def scores(system):
+        found = pipeline.held_out_translations(system)
+        return {"dev": bleu(found.dev, corpus.dev), "test": bleu(found.test, corpus.test)}
+
+    systems = {
+        "real pairs alone": supervised(pipeline),
+        "reorder": reorder(pipeline),
         "word draws": trained_on(WORDS_TAG),
         "phrase draws": trained_on(PHRASES_TAG),
         "both draws": trained_on(WORDS_TAG, PHRASES_TAG),
     }
+    channel = pipeline.reverse_model()
     figures = {
-        name: {"plain": scores(model, own), "reranked": scores(given.reranked(model, own), own)}
-        for name, (model, own) in models.items()
+        name: {"plain": scores(system), "reranked": scores(pipeline.reranked(system, channel))}
+        for name, system in systems.items()
     }
     print(json.dumps(figures))
 

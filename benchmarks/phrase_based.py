@@ -6,14 +6,12 @@ Each half of dev is translated with weights tuned on the other half. Times are C
 import json
 import time
 
-from nmt.phrase_based.model import BEAM, FAST_BEAM
-
 from corpus.progress import silent
 from eval.metrics import corpus_score
 from experiment.text.data import prepared
-from experiment.text.prepared import read_tokens
 from experiment.workspace.corpora import load_corpus
 from lexicon.alignment import align
+from nmt.phrase_based.decoder import BEAM, FAST_BEAM
 from nmt.phrase_based.training import untuned_model
 from nmt.phrase_based.tuning import tune
 from runtime.cache import Cache
@@ -53,10 +51,7 @@ def measured(name, pairs, dev, beams, monolingual=()):
 
 def main() -> None:
     text = prepared(Cache(), load_corpus("tanaka"))
-    train, dev = (
-        list(zip(*(read_tokens(text / f"{part}.{s}") for s in ("source", "target")), strict=True))
-        for part in ("train", "dev")
-    )
+    train, dev = (list(part.bitext.pairs()) for part in (text.train, text.dev))
     real, english = train[:REAL_PAIRS], [target for _, target in train[REAL_PAIRS:]]
     rows, _ = measured("Japanese to English", real, dev, [BEAM])
     rows |= measured("with monolingual lines", real, dev, [BEAM, 50, FAST_BEAM], english)[0]

@@ -18,15 +18,15 @@ from corpus.tokenise import tokeniser
 from experiment.comparing.files import compare_files
 from experiment.config import load_experiment
 from experiment.run import run_experiment
-from experiment.stages.trees import TREES, parse_in_shards
+from experiment.stages.trees import parse_in_shards
 from experiment.text.data import prepared
-from experiment.text.prepared import read_tokens
+from experiment.text.prepared import PreparedCorpus, read_tokens
 from experiment.workspace.corpora import load_corpus
 from experiment.workspace.folder import Workspace
 from lexicon.embeddings.training import train_vectors
 from lexicon.embeddings.vectors import Vectors, write_vectors
 from lexicon.order_links import order_links
-from reorder.parsers.parse import DEFAULT_PARSER, find_parser
+from reorder.parsers.choice import find_parser
 from runtime.cache import Cache
 from scale.features import SCALES, SIZES
 from workbench.comparisons.uploads import save_comparison
@@ -62,10 +62,10 @@ MODEL = 'data = "workspace/corpora/pairs/corpus.toml"\nsystems = "sup"\nmodel.pr
 def build(work: Path) -> None:
     """Parses come from the usual stage cache, so they are made at most once."""
     text = prepared(Cache(), load_corpus("tanaka"))
-    english = islice(read_tokens(text / "train.target.cased"), SIZES["lines"])
-    shards = parse_in_shards(Cache(), english, find_parser(DEFAULT_PARSER))
-    trees = [line for shard in shards for line in read_lines(shard / TREES)]
-    pairs = zip(read_tokens(text / "train.target"), read_tokens(text / "train.source"), strict=True)
+    english = islice(read_tokens(text.train.bridge.cased), SIZES["lines"])
+    shards = parse_in_shards(Cache(), english, find_parser()).shards
+    trees = [line for shard in shards for line in read_lines(shard)]
+    pairs = text.train.bitext.turned().pairs()
     links = order_links(list(islice(pairs, 10 * SIZES["pairs"])))
     vectors = {code: _vectors(code) for code in ("en", "ja")}
     for name, scale in SCALES.items():
@@ -83,16 +83,19 @@ def _fill(path: Path, lines: Iterable[str], size: int) -> None:
     write_lines(path, islice(cycle(lines), size))
 
 
-def _write_text(folder: Path, sizes: dict[str, int], tanaka: Path, trees: list[str]) -> None:
+def _write_text(
+    folder: Path, sizes: dict[str, int], tanaka: PreparedCorpus, trees: list[str]
+) -> None:
     raw = [fetch(f"kyoto/train.{code}") for code in ("en", "ja")]
     _fill(folder / "raw.en", read_lines(raw[0]), sizes["lines"])
     rows = map("\t".join, zip(*map(read_lines, raw), strict=True))
     _fill(folder / "raw.tsv", rows, sizes["pairs"])
     _fill(folder / "english.jsonl", trees, sizes["lines"])
-    for name, code in (("source", "ja"), ("target", "en")):
-        _fill(folder / f"dev.{code}", read_lines(tanaka / f"dev.{name}"), 200)
-        _fill(folder / f"pairs.{code}", read_lines(tanaka / f"train.{name}"), sizes["pairs"])
-        unseen = islice(read_lines(tanaka / f"train.{name}"), SIZES["pairs"], None)
+    for role, code in (("language", "ja"), ("bridge", "en")):
+        dev, train = (getattr(part, role).folded for part in (tanaka.dev, tanaka.train))
+        _fill(folder / f"dev.{code}", read_lines(dev), 200)
+        _fill(folder / f"pairs.{code}", read_lines(train), sizes["pairs"])
+        unseen = islice(read_lines(train), SIZES["pairs"], None)
         _fill(folder / f"test.{code}", unseen, sizes["test lines"])
     _fill(folder / "pairs.jsonl", trees, sizes["pairs"])
     shutil.copyfile(fetch("ntrex/ntrex.en"), folder / "ntrex.en")

@@ -14,7 +14,8 @@ from experiment.jobs.lineage import original_of
 from experiment.results import MARK
 from experiment.run import run_experiment
 from experiment.settings import format_settings
-from experiment.workspace.corpora import forget_corpus, load_corpus, save_corpus
+from experiment.workspace.corpora import load_corpus
+from workbench.corpora.saving import forget_corpus, save_corpus
 
 FOREIGN = ["notes.txt", "text/notes.txt", "systems/sup-smt/model/notes.json", "job/notes.txt"]
 
