@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from corpus.errors import InputError
 from corpus.links import Links
-from corpus.ngrams import Pair, Sentences
+from corpus.ngrams import Floats, Pair, Sentences
 from corpus.progress import Progress, silent
 from nmt.settings import Settings
 from nmt.stream import Examples
@@ -47,6 +48,10 @@ class Model(Protocol):
     def translate(self, sentences: Sentences, **search: Any) -> list[Translation]:
         """One translation for each sentence, in order. The options are those of `Search`."""
         return [best for best, *_ in self.candidates(sentences, 1, Search(**search))]
+
+    def score(self, pairs: Sequence[Pair], threads: int | None = None) -> Floats:
+        """The log-probability of each pair's second side, given its first. Reranking needs it."""
+        raise InputError("This engine cannot score a given translation, so it cannot rerank.")
 
     def known_words(self) -> Collection[str]:
         """Of the source. Empty for a model of subwords, which can spell any word."""

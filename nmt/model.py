@@ -5,7 +5,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from nmt.engine import Model
 from nmt.engines import ENGINES
-from nmt.reranking import with_channel
+from nmt.reranking import CHANNEL_FOLDER, stored_reranker
 from nmt.settings import DeviceName, Precision, Settings
 
 
@@ -13,8 +13,15 @@ def load_model(
     folder: Path, *, device: DeviceName = "auto", precision: Precision = "auto"
 ) -> Model:
     settings = Settings(device=device, precision=precision)
+    model = _load(folder, settings)
+    if not (folder / CHANNEL_FOLDER).exists():
+        return model
+    return stored_reranker(model, _load(folder / CHANNEL_FOLDER, settings), folder)
+
+
+def _load(folder: Path, settings: Settings) -> Model:
     for engine in ENGINES.values():
         if (folder / engine.file).is_file():
-            return with_channel(engine.load(folder, settings), folder, settings)
+            return engine.load(folder, settings)
     files = " or ".join(engine.file for engine in ENGINES.values())
     raise InputError(f"holds no {files}. Name a folder that training wrote.", folder)

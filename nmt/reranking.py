@@ -7,7 +7,6 @@ of the other direction, the channel, gives the source a low chance after those.
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
@@ -25,15 +24,10 @@ STARTING_WEIGHTS = {"model": 1.0, "channel": 0.3, "words": 0.5}
 _SENTENCES_AT_ONCE = 2_000
 
 
-class Channel(Protocol):
-    def score(self, pairs: Sequence[Pair], threads: int | None = None) -> Floats:
-        """The log-probability of each pair's second side, given its first."""
-
-
 @dataclass(frozen=True)
 class Reranker(Model):
     model: Model
-    channel: Channel
+    channel: Model
     weights: Sequence[float] = tuple(STARTING_WEIGHTS.values())
     beam: int = BEAM
     """Also the number of candidates."""
@@ -91,18 +85,15 @@ class Reranker(Model):
                 yield np.array([(c.score, next(backward), len(c.tokens)) for c in own])
 
 
-def load_channel(folder: Path, settings: Settings) -> Channel:
-    from nmt.neural.model import load_network
-
-    return load_network(folder / CHANNEL_FOLDER, settings)
-
-
-def with_channel(model: Model, folder: Path, settings: Settings) -> Model:
-    """The model of `folder`, reranked if that holds a channel too."""
-    if not (folder / CHANNEL_FOLDER).exists():
-        return model
+def stored_reranker(model: Model, channel: Model, folder: Path) -> Reranker:
+    """With the weights that `save_weights` left in `folder`."""
     from nmt.neural.storage import reading_tensors
 
-    channel = load_channel(folder, settings)
     with reading_tensors(folder / CHANNEL_FOLDER / WEIGHTS_FILE) as (_, facts):
         return Reranker(model, channel, facts["weights"], facts["beam"])
+
+
+def load_channel(folder: Path, settings: Settings) -> Model:
+    from nmt.model import load_model
+
+    return load_model(folder / CHANNEL_FOLDER, device=settings.device, precision=settings.precision)
