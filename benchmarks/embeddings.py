@@ -15,12 +15,15 @@ from typing import get_args
 from gensim.models import KeyedVectors, Word2Vec
 
 from corpus.datasets import fetch
+from corpus.languages import LanguagePair, find_language
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 from lexicon.dictionaries import read_dictionary
 from lexicon.embeddings.dictionary import Method, induce_dictionary
 from lexicon.embeddings.training import train_vectors
 from lexicon.embeddings.vectors import Vectors, read_vectors, write_vectors
+
+LANGUAGES = LanguagePair(find_language("ja"), find_language("en"))
 
 
 def timed(function, *arguments, **options):
@@ -42,13 +45,13 @@ def reading_seconds(vectors):
     with TemporaryDirectory() as folder:
         write_vectors(file := Path(folder, "en.vec"), vectors)
         return {
-            "ours": timed(read_vectors, file, "en")[1],
+            "ours": timed(read_vectors, file, LANGUAGES.bridge)[1],
             "gensim": timed(KeyedVectors.load_word2vec_format, file)[1],
         }
 
 
 def main():
-    known = read_dictionary(fetch("dictionaries/edict-common.txt"), "ja")
+    known = read_dictionary(fetch("dictionaries/edict-common.txt"), LANGUAGES)
     texts = [
         list(map(tokeniser(language).words, read_lines(fetch(f"kyoto/train.{language}"))))
         for language in ("en", "ja")

@@ -68,12 +68,12 @@ def coverage():
     embeddings = {"source_text": "known:kyoto/train.ja"}
     lexicon = {"dictionaries": "known:dictionaries/edict-common.txt", "embeddings": embeddings}
     experiment = validated({"data": "kyoto", "pairs": PAIRS, "lexicon": lexicon}, Experiment)
-    survey = lexicon_report(Cache(cores=available_cores()), experiment)
+    report = lexicon_report(Cache(cores=available_cores()), experiment)
     origins = []
     for origin in ("links", "dictionary", "embeddings"):
         origins.append(origin)
-        so_far = Lexicon(entry for entry in survey.lexicon.entries if entry.origin in origins)
-        yield f"up to {origin}", measure_coverage(so_far, (s.tokens for s in survey.sample)).shares
+        so_far = Lexicon(entry for entry in report.lexicon.entries if entry.origin in origins)
+        yield f"up to {origin}", measure_coverage(so_far, (s.tokens for s in report.sample)).shares
 
 
 def main():

@@ -16,6 +16,7 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 from corpus.datasets import fetch
+from corpus.languages import LanguagePair, find_language
 from corpus.splitting import split_pairs
 from corpus.text import read_parallel
 from corpus.tokenise import tokeniser
@@ -46,16 +47,16 @@ CUTTERS = {"words": None, "sentencepiece": sentencepiece_cuts, "morfessor": morf
 
 
 def load(code, *, monolingual):
-    """Real, dev and monolingual rows of (English, foreign, reordered English, tree)."""
+    """Real, dev and monolingual rows of (English, the language, reordered English, tree)."""
     lines = list(read_parallel(*(fetch(f"tatoeba/en-{code}.{side}") for side in ("en", code))))
     split = split_pairs(lines, dev=500, test=500 if code == "tr" else 0)
-    english, foreign, parser = tokeniser("en"), tokeniser(code), find_parser()
+    english, language, parser = tokeniser("en"), tokeniser(code), find_parser()
     reorderer = Reorderer(load_rules("head-final", schemes=parser.schemes))
 
     def rows(indices):
         trees = parse([english.split(lines[n][0]) for n in indices], parser)
         return [
-            (english.fold(tree.forms), foreign.words(lines[n][1]), reorderer.apply(tree), tree)
+            (english.fold(tree.forms), language.words(lines[n][1]), reorderer.apply(tree), tree)
             for n, tree in zip(indices, trees, strict=True)
         ]
 
@@ -66,7 +67,7 @@ def build(real, code, cutter):
     pairs, morphology = [row[:2] for row in real], None
     if cutter:
         morphology = learn_morphology(pairs, tokeniser(code).language, cutter=cutter)
-        pairs = [(english, morphology.segment(foreign)) for english, foreign in pairs]
+        pairs = [(english, morphology.segment(language)) for english, language in pairs]
     links = align(pairs)
     markers = marker_entries(pairs, links, [row[2].slots for row in real])
     relations = ([label for _, label in row[3].dependencies()] for row in real)
@@ -80,15 +81,14 @@ def examine(lexicon, real, dev, code):
     words = [word for row in dev for word in row[1] if word.isalpha()]
     stem_of = Morphology(tokeniser(code).language, {}).stem_of
     gold = defaultdict(set)
-    for entry in read_dictionary(fetch(f"dictionaries/wiktionary.{code}-en.tsv"), code):
-        gold[entry.english] |= {entry.translation, stem_of(entry.translation)}
+    languages = LanguagePair(find_language(code), find_language("en"))
+    for entry in read_dictionary(fetch(f"dictionaries/wiktionary.{code}-en.tsv"), languages):
+        gold[entry.bridge] |= {entry.translation, stem_of(entry.translation)}
     listed = Counter(word for row in real for word in row[0] if word in gold)
     pseudo = [lexicon.translate(row[2].tokens) for row in dev]
     figures = {
         "unseen": mean(not seen.issuperset(units([word])) for word in words),
-        "in_wiktionary": mean(
-            lexicon.look_up(word)[0].translation.replace(" +", "") in gold[word] for word in listed
-        ),
+        "in_wiktionary": mean(lexicon.look_up(word)[0].in_words in gold[word] for word in listed),
         "pseudo_source_chrf": corpus_score("chrf", pseudo, [row[1] for row in dev]),
     }
     if morphology:

@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from corpus.cleaning import MAX_TOKENS, name_lines
 from corpus.links import Links
+from corpus.ngrams import Pair
 from corpus.progress import Note, Progress, Step, silent, track
 from runtime.separate import SeparateProcess
 
-Pair = tuple[Sequence[str], Sequence[str]]
 Aligner = Literal["eflomal", "hmm", "ibm4", "fast-align"]
 Symmetrisation = Literal["intersection", "grow-diag-final-and", "union"]
 Stems = list[list[str]]

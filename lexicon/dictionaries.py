@@ -9,13 +9,14 @@ from itertools import islice, product
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.languages import Language, LanguagePair
 from corpus.progress import Note, Progress, silent
 from corpus.scripts import main_script
 from corpus.sifting import without_brackets
 from corpus.tables.columns import Column, choose_columns
 from corpus.tables.table import Table, read_table
 from corpus.text import WORKBOOKS, format_of, read_lines
-from corpus.tokenise import Tokeniser, tokeniser
+from corpus.tokenise import Tokeniser, Tokenisers
 from lexicon.edict import edict_senses, is_edict
 from lexicon.entries import SUFFIX, Entry, Origin
 
@@ -26,15 +27,14 @@ _BETWEEN_ALTERNATIVES = re.compile(r"[;/、，；،؛]|,(?!\d)")
 _BETWEEN_TYPED = re.compile(rf"(?<=\S)\s*(?:{_BETWEEN_ALTERNATIVES.pattern})(?=\s*\S)")
 _BETWEEN_EXPORTED = re.compile(r"(?<=\S)[,;،؛] ")  # a mark that is a token has a space before it
 _FORMULA_GUARD = re.compile(r"^'(?=[-+=@])")  # keeps a spreadsheet from computing a cell of CSV
-_EXPORTED = ["english", "translation", "origin", "weight"]
-_LEADING = re.compile(r"(?:to|an?|the) (?=\w)", re.IGNORECASE)
+_EXPORTED = ["translation", "origin", "weight"]  # the headings after the name of the bridge
+_BEFORE_GLOSS = {"en": re.compile(r"^(?:to|an?|the) (?=\w)", re.IGNORECASE)}
 _WRITTEN_AS_SUFFIX = re.compile(r"[-+ـ‐–~〜](?=[^\W\d])")
-_ENGLISH = tokeniser("en")
 
 
 def dictionary_table(
     path: Path,
-    language: str,
+    languages: LanguagePair,
     *,
     encoding: str = "utf-8",
     sheet: str | None = None,
@@ -45,13 +45,13 @@ def dictionary_table(
     if is_text and is_edict(list(islice(read_lines(path, encoding=encoding), 50))):
         return None
     return read_table(
-        path, language, encoding=encoding, sheet=sheet, header=header, separators=_TYPED_SEPARATORS
+        path, languages, encoding=encoding, sheet=sheet, header=header, separators=_TYPED_SEPARATORS
     )
 
 
 def read_dictionary(
     path: Path,
-    language: str,
+    languages: LanguagePair,
     *,
     columns: Sequence[Column] | None = None,
     encoding: str = "utf-8",
@@ -60,20 +60,20 @@ def read_dictionary(
     progress: Progress = silent,
 ) -> list[Entry]:
     """Read a table of words, a MUSE file or EDICT. Notes in brackets are left aside."""
-    foreign = tokeniser(language)
-    if table := dictionary_table(path, language, encoding=encoding, sheet=sheet, header=header):
-        chosen = choose_columns(table, language, columns, progress=progress)
-        if [heading.lower() for heading in table.header[:4]] == _EXPORTED and chosen == (0, 1):
-            return list(_exported_entries(table, foreign))
+    tokenisers = Tokenisers(*map(Tokeniser, languages))
+    if table := dictionary_table(path, languages, encoding=encoding, sheet=sheet, header=header):
+        chosen = choose_columns(table, columns, progress=progress)
+        if [heading.lower() for heading in table.header[1:4]] == _EXPORTED and chosen == (0, 1):
+            return list(_exported_entries(table, tokenisers))
         senses = _table_senses(table, *chosen)
     else:
         senses = edict_senses(list(read_lines(path, encoding=encoding, held=True)), path)
     # A word comes once for each of its glosses.
-    translation = lru_cache(lambda word: _foreign_side(without_brackets(word), foreign))
+    translation = lru_cache(lambda word: _translation(without_brackets(word), tokenisers.language))
     weights: dict[tuple[str, str], float] = {}
     definitions = 0
     for gloss, word, weight in senses:
-        sides = _english_side(gloss), translation(word)
+        sides = _gloss(gloss, languages.bridge), translation(word)
         if max(side.count(" ") for side in sides) >= MAX_PHRASE_WORDS:
             definitions += 1
         elif all(sides):
@@ -87,12 +87,17 @@ def read_dictionary(
     return [Entry(*sides, Origin.DICTIONARY, w, source=path.name) for sides, w in weights.items()]
 
 
-def edit_entries(edits: Mapping[str, str], foreign: Tokeniser) -> list[Entry]:
+def edit_entries(edits: Mapping[str, str], tokenisers: Tokenisers) -> list[Entry]:
     """A user's own translations as typed, with alternatives as in a word list, the best first."""
     return [
-        Entry(key, _foreign_side(translation, foreign, suffixes=True), Origin.EDIT, 1 / place)
-        for english, translations in edits.items()
-        if (key := edit_key(english))
+        Entry(
+            key,
+            _translation(translation, tokenisers.language, suffixes=True),
+            Origin.EDIT,
+            1 / place,
+        )
+        for word, translations in edits.items()
+        if (key := edit_key(word, tokenisers.languages.bridge))
         for place, translation in enumerate(_typed_alternatives(translations), 1)
     ]
 
@@ -102,24 +107,24 @@ def _typed_alternatives(text: str) -> list[str]:
     return _BETWEEN_TYPED.split(without_brackets(text) or text)
 
 
-def edit_key(english: str) -> str:
-    """An English word, phrase or marker as the lexicon holds it."""
-    return " ".join(_ENGLISH.words(english))
+def edit_key(text: str, bridge: Language) -> str:
+    """A word, phrase or marker of the bridge as the lexicon holds it."""
+    return " ".join(Tokeniser(bridge).words(text))
 
 
-def _english_side(text: str) -> str:
-    """The folded tokens of a gloss, without notes or the "to" of a verb."""
-    text = without_brackets(text).strip(" .…!?")
-    return edit_key(text[found.end() :] if (found := _LEADING.match(text)) else text)
+def _gloss(text: str, bridge: Language) -> str:
+    """The folded tokens of a gloss, without notes, or an English article or "to" before it."""
+    text, before = without_brackets(text).strip(" .…!?"), _BEFORE_GLOSS.get(bridge.code)
+    return edit_key(before.sub("", text) if before else text, bridge)
 
 
-def _foreign_side(text: str, foreign: Tokeniser, *, suffixes: bool = False) -> str:
+def _translation(text: str, tokeniser: Tokeniser, *, suffixes: bool = False) -> str:
     """The folded tokens. With `suffixes`, or in a suffixing language, `-de` and `+de` are bound."""
     words = []
     for part in text.split():
         bound = _WRITTEN_AS_SUFFIX.match(part)
-        tokens = foreign.words(part[1:] if bound else part)
-        if bound and tokens and (suffixes or foreign.language.suffixing):
+        tokens = tokeniser.words(part[1:] if bound else part)
+        if bound and tokens and (suffixes or tokeniser.language.suffixing):
             tokens[0] = SUFFIX + tokens[0]
         words += tokens
     return " ".join(words)
@@ -130,7 +135,7 @@ def fitted_to_corpus(
 ) -> Iterator[Entry]:
     """Favour the translations that the corpus uses, and drop those in a script that it does not.
 
-    `counts` holds the foreign words, or morphs, of the training pairs.
+    `counts` holds the words, or morphs, of the language in the training pairs.
     """
     script = main_script("".join(word for word, _ in counts.most_common(2000)))
     for entry in entries:
@@ -141,41 +146,36 @@ def fitted_to_corpus(
             yield entry._replace(weight=round(weight, 4))
 
 
-def _exported_entries(table: Table, foreign: Tokeniser) -> Iterator[Entry]:
+def _exported_entries(table: Table, tokenisers: Tokenisers) -> Iterator[Entry]:
     """A lexicon's own table holds tokens, not glosses. Rows added by hand have no origin."""
+    (language, bridge), name = tokenisers, table.path.name
     for line, cells in table.rows:
-        english, translations, origin, weight = (_FORMULA_GUARD.sub("", c) for c in cells[:4])
+        word, translations, origin, weight = (_FORMULA_GUARD.sub("", c) for c in cells[:4])
         try:
-            standing = float(weight.replace(",", ".") or 1)
+            value = float(weight.replace(",", ".") or 1)
         except ValueError:
-            standing = 0
-        if not 0 < standing < math.inf:
+            value = 0
+        if not 0 < value < math.inf:
             raise InputError(f"the weight '{weight}' is not a positive number.", table.path, line)
         if origin:
-            key = " ".join(_ENGLISH.fold(english.split()))
+            key = " ".join(bridge.fold(word.split()))
             found = [
-                " ".join(foreign.fold(t.split())) for t in _BETWEEN_EXPORTED.split(translations)
+                " ".join(language.fold(t.split())) for t in _BETWEEN_EXPORTED.split(translations)
             ]
         else:
-            key = _english_side(english)
-            found = [_foreign_side(each, foreign) for each in _alternatives(translations)]
+            key = _gloss(word, bridge.language)
+            found = [_translation(each, language) for each in _alternatives(translations)]
         for place, translation in enumerate(found if key else (), 1):
             if translation or (line, 1) not in table.errors:
-                yield Entry(
-                    key, translation, Origin.DICTIONARY, standing / place, "", table.path.name
-                )
+                yield Entry(key, translation, Origin.DICTIONARY, value / place, "", name)
 
 
-def _table_senses(table: Table, english: int, foreign: int) -> Iterator[tuple[str, str, float]]:
+def _table_senses(table: Table, bridge: int, language: int) -> Iterator[tuple[str, str, float]]:
     for _, cells in table.rows:
-        glosses, words = _alternatives(cells[english]), _alternatives(cells[foreign])
+        glosses, words = _alternatives(cells[bridge]), _alternatives(cells[language])
         # "Paris, Texas" is a list on both sides, whose parts match in order.
-        matched = (
-            zip(glosses, words, strict=True)
-            if len(glosses) == len(words)
-            else product(glosses, words)
-        )
-        for place, (gloss, word) in enumerate(matched, 1):
+        matched = zip if len(glosses) == len(words) else product
+        for place, (gloss, word) in enumerate(matched(glosses, words), 1):
             yield gloss, word, 1 / place
 
 

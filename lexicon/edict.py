@@ -26,11 +26,11 @@ def edict_senses(lines: Sequence[str], path: Path) -> Iterator[tuple[str, str, f
             cause = "this is not an EDICT entry. Write it as: word [reading] /gloss/gloss/"
             raise InputError(cause, path, number)
         glosses = (entry["glosses"] or "").split("/")
-        standing = 2 if "(P)" in glosses else 1
+        priority = 2 if "(P)" in glosses else 1
         for place, (gloss, tags) in enumerate(_with_tags(glosses), 1):
             spellings = entry["readings"] if "uk" in tags and entry["readings"] else entry["words"]
             if not gloss.startswith("EntL"):
-                weight = standing / place / (4 if tags & _RARELY_WANTED else 1)
+                weight = priority / place / (4 if tags & _RARELY_WANTED else 1)
                 yield gloss, re.split(r"[;(]", spellings)[0], weight
 
 

@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from corpus.errors import InputError
 from corpus.files import write_lines
+from corpus.languages import DEFAULT_BRIDGE, LanguagePair, find_language
 from corpus.text import read_lines
 
 SUFFIX = "+"
 """Marks a morph that joins the word before it, as in `ev +de`."""
 
 NAME_TAGS = ("NNP", "PROPN")
+
+UNSTATED = LanguagePair(find_language("und"), find_language(DEFAULT_BRIDGE))
+"""The languages of entries that do not name theirs."""
 
 
 class Origin(StrEnum):
@@ -28,16 +32,21 @@ class Origin(StrEnum):
 class Entry(NamedTuple):
     """One way to translate a word, a phrase or a marker. Sides are folded tokens, spaced."""
 
-    english: str
+    bridge: str
     translation: str
     """Empty where the word is to be left out."""
     origin: Origin
     weight: float = 1
     """How often it was linked, or else its standing among the entries of its layer."""
     relation: str = ""
-    """The English word's dependency label where it was linked, if that was known."""
+    """The bridge word's dependency label where it was linked, if that was known."""
     source: str = ""
     """The name of the dictionary."""
+
+    @property
+    def in_words(self) -> str:
+        """The translation, with each suffix joined to its stem."""
+        return self.translation.replace(f" {SUFFIX}", "")
 
 
 def is_marker(word: str) -> bool:
@@ -49,26 +58,24 @@ def is_suffix(morph: str) -> bool:
     return morph.startswith(SUFFIX) and morph[1:2].isalpha()
 
 
-def write_entries(path: Path, entries: Iterable[Entry]) -> None:
-    rows = (
-        "\t".join((e.english, e.translation, e.origin, f"{e.weight:.10g}", e.relation, e.source))
-        for e in entries
-    )
-    write_lines(path, ("\t".join(Entry._fields), *rows))
+def write_entries(path: Path, entries: Iterable[Entry], languages: LanguagePair = UNSTATED) -> None:
+    header = "\t".join((languages.bridge.name.lower(), *Entry._fields[1:]))
+    rows = ("\t".join((*e[:3], f"{e.weight:.10g}", e.relation, e.source)) for e in entries)
+    write_lines(path, (header, *rows))
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
     for number, line in enumerate(read_lines(path), 1):
-        if not line.strip() or (number == 1 and line.startswith("english\ttranslation")):
+        if not line.strip() or (number == 1 and "\ttranslation\torigin" in line):
             continue
         try:
-            english, translation, origin, weight, *labels = line.split("\t")
-            entry = Entry(english, translation, Origin(origin), float(weight), *labels)
+            bridge, translation, origin, weight, *labels = line.split("\t")
+            entry = Entry(bridge, translation, Origin(origin), float(weight), *labels)
         except (ValueError, TypeError):
             entry = None
-        if entry is None or not entry.english or not 0 < entry.weight < float("inf"):
+        if entry is None or not entry.bridge or not 0 < entry.weight < float("inf"):
             raise InputError(
-                f"this is not a lexicon entry. It needs English, translation, origin "
+                f"this is not a lexicon entry. It needs a word, its translation, origin "
                 f"({', '.join(Origin)}) and a positive weight, with tabs between them.",
                 path,
                 number,

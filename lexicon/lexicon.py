@@ -1,23 +1,35 @@
 """The layered lexicon, and word-by-word translation with it."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
+from corpus.errors import InputError
+from corpus.files import write_text
+from corpus.languages import LanguagePair, find_language
 from corpus.scripts import main_script
+from corpus.text import read_whole
 from corpus.token import Token
-from corpus.tokenise import tokeniser
-from lexicon.entries import NAME_TAGS, Entry, Origin, is_marker, read_entries, write_entries
+from corpus.tokenise import Tokeniser
+from lexicon.entries import (
+    NAME_TAGS,
+    UNSTATED,
+    Entry,
+    Origin,
+    is_marker,
+    read_entries,
+    write_entries,
+)
 from lexicon.morphology import Morphology
 from lexicon.spelling import Spelling
 
 ENTRIES_FILE = "lexicon.tsv"
 MORPHS_FILE = "morphs.json"
+LANGUAGES_FILE = "lexicon.json"
 
 _RANK = {origin: rank for rank, origin in enumerate(Origin)}
-_fold = tokeniser("en").fold
 
 
 class Gloss(NamedTuple):
@@ -28,17 +40,25 @@ class Gloss(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, entries: Iterable[Entry], morphology: Morphology | None = None) -> None:
+    def __init__(
+        self,
+        entries: Iterable[Entry],
+        morphology: Morphology | None = None,
+        languages: LanguagePair = UNSTATED,
+    ) -> None:
         """With a `morphology`, the entries' translations are morphs."""
         self.entries = list(entries)
         self.morphology = morphology
+        self.languages = languages
         self._choices: dict[str, list[Entry]] = {}
         self._openings: set[tuple[str, ...]] = set()  # the first two words of phrases, either way
         self._longest_phrase = 1
         self._index(self.entries)
 
     def save(self, folder: Path) -> None:
-        write_entries(folder / ENTRIES_FILE, self.entries)
+        write_entries(folder / ENTRIES_FILE, self.entries, self.languages)
+        codes = {role: each.code for role, each in self.languages._asdict().items()}
+        write_text(folder / LANGUAGES_FILE, json.dumps(codes) + "\n")
         if self.morphology:
             self.morphology.save(folder / MORPHS_FILE)
 
@@ -46,23 +66,22 @@ class Lexicon:
     def load(cls, folder: Path) -> "Lexicon":
         morphs = folder / MORPHS_FILE
         morphology = Morphology.load(morphs) if morphs.exists() else None
-        return cls(read_entries(folder / ENTRIES_FILE), morphology)
+        return cls(read_entries(folder / ENTRIES_FILE), morphology, saved_languages(folder))
 
-    def translate(self, tokens: Sequence[Token], *, random: Random | None = None) -> list[str]:
-        """Translate word by word: by the commonest translations, or with `random` by a draw."""
+    def fold(self, tokens: Iterable[Token]) -> list[str]:
+        """The words of the bridge in the form that the entries have."""
+        return Tokeniser(self.languages.bridge).fold(token.word for token in tokens)
+
+    def translate(self, tokens: Sequence[Token]) -> list[str]:
+        """Translate word by word, with the best translations."""
         sentence = Spelling(self.morphology)
-        for span, found in self.gloss(tokens):
-            if not (choices := sentence.fitting(span[0], found)):
-                continue
-            entry = choices[0]
-            if random and len(choices) > 1:
-                [entry] = random.choices(choices, [choice.weight for choice in choices])
-            sentence.add(span[0], entry)
+        for span, choices in self.gloss(tokens):
+            sentence.add(span[0], choices)
         return sentence.words
 
     def gloss(self, tokens: Sequence[Token]) -> Iterator[Gloss]:
         """Cut a sentence into the words and phrases that are translated as one."""
-        words = _fold(token.word for token in tokens)
+        words = self.fold(tokens)
         single = [self._for_token(word, t) for word, t in zip(words, tokens, strict=True)]
         start = 0
         while start < len(words):
@@ -89,9 +108,9 @@ class Lexicon:
         """The first choice for everything that the lexicon has an entry for."""
         return [choices[0] for choices in self._choices.values()]
 
-    def entries_for(self, english: str) -> list[Entry]:
+    def entries_for(self, bridge: str) -> list[Entry]:
         """Every translation in every layer, in the order of precedence."""
-        own = [entry for entry in self.entries if entry.english == english]
+        own = [entry for entry in self.entries if entry.bridge == bridge]
         found: list[Entry] = []
         while own:
             found += _ranked(own)
@@ -100,7 +119,7 @@ class Lexicon:
 
     def with_edits(self, edits: Sequence[Entry]) -> "Lexicon":
         """A copy in which `edits` overrule. It is quick, as only their words are indexed anew."""
-        edited = Lexicon([], self.morphology)
+        edited = Lexicon([], self.morphology, self.languages)
         edited.entries = [*edits, *self.entries]
         edited._choices, edited._openings = dict(self._choices), set(self._openings)
         edited._longest_phrase = self._longest_phrase
@@ -110,33 +129,28 @@ class Lexicon:
     def table(self) -> list[list[str | float | None]]:
         """A header, then the translations that are in force, for a spreadsheet."""
         entries = (entry for _, choices in sorted(self._choices.items()) for entry in choices)
-        rows: list[list[str | float | None]] = [
-            ["English", "translation", "origin", "weight", "note"]
-        ]
-        rows += ([e.english, e.translation, str(e.origin), e.weight, e.source] for e in entries)
-        return rows
+        header = self.languages.bridge.name, "translation", "origin", "weight", "note"
+        return [[*header], *([*e[:2], str(e.origin), e.weight, e.source] for e in entries)]
 
     def to_bridge(self, word: str) -> str | None:
-        """The likeliest English for a folded foreign word, to replace a model's unknown words."""
+        """The likeliest translation of a folded word of the language, for a model that lacks it."""
         if _is_number(word):
             return None
         morphs = self.morphology.segment([word]) if self.morphology else [word]
         beginnings = (" ".join(morphs[:end]) for end in range(len(morphs), 0, -1))
-        return next(filter(None, map(self._english.get, beginnings)), None)
+        return next(filter(None, map(self._reversed.get, beginnings)), None)
 
     @cached_property
-    def _english(self) -> dict[str, str]:
+    def _reversed(self) -> dict[str, str]:
         turned = (
-            entry._replace(english=entry.translation, translation=entry.english)
-            for entry in self.entries
-            if not is_marker(entry.english)
+            Entry(e.translation, e.bridge, *e[2:]) for e in self.entries if not is_marker(e.bridge)
         )
         return {word: best.translation for word, (best, *_) in _winning_layers(turned).items()}
 
     def _index(self, entries: Iterable[Entry]) -> None:
         choices = _winning_layers(entries)
         self._choices |= choices
-        phrases = [english.split() for english in choices if " " in english]
+        phrases = [bridge.split() for bridge in choices if " " in bridge]
         self._openings |= {tuple(way[:2]) for phrase in phrases for way in (phrase, phrase[::-1])}
         self._longest_phrase = max([self._longest_phrase, *map(len, phrases)])
 
@@ -161,6 +175,16 @@ class Lexicon:
         return None
 
 
+def saved_languages(folder: Path) -> LanguagePair:
+    if not (path := folder / LANGUAGES_FILE).exists():
+        return UNSTATED
+    try:
+        codes = json.loads(read_whole(path))
+        return LanguagePair(*(find_language(codes[role]) for role in LanguagePair._fields))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise InputError('should read like {"language": "tr", "bridge": "en"}.', path) from None
+
+
 def _rank(choices: Sequence[Entry]) -> int:
     return _RANK[choices[0].origin]
 
@@ -170,11 +194,11 @@ def _is_number(word: str) -> bool:
 
 
 def _winning_layers(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """For each English side, the translations of its best layer, summed over labels and ranked."""
-    by_english: dict[str, list[Entry]] = {}
+    """For each bridge side, the translations of its best layer, summed over labels and ranked."""
+    by_bridge: dict[str, list[Entry]] = {}
     for entry in entries:
-        by_english.setdefault(entry.english, []).append(entry)
-    return {english: _ranked(rivals) for english, rivals in by_english.items()}
+        by_bridge.setdefault(entry.bridge, []).append(entry)
+    return {bridge: _ranked(rivals) for bridge, rivals in by_bridge.items()}
 
 
 def _ranked(rivals: list[Entry]) -> list[Entry]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat, takewhile
 
 from corpus.links import Links
-from lexicon.alignment import Pair
+from corpus.ngrams import Pair
 from lexicon.entries import Entry, Origin, is_marker, is_suffix
 
-Reordered = Sequence[int | str]
+Slots = Sequence[int | str]
 """A sentence in its new order: the old position of each word, and inserted words as they are."""
 
 _LEAST_PARTICLE_SHARE = 0.1
@@ -21,21 +21,19 @@ def linked_entries(
     *,
     relations: Iterable[Sequence[str]] | None = None,
 ) -> list[Entry]:
-    """Count what each English word is linked to, in (English, foreign) pairs of folded tokens.
+    """Count what each bridge word is linked to, in (bridge, language) pairs of folded tokens.
 
-    With `relations`, the dependency label of each English word, counts are kept by label. A word
+    With `relations`, the dependency label of each bridge word, counts are kept by label. A word
     that is linked to several neighbours, as people link them, translates to all of them; and a
     stem brings along those of its suffixes that no other word is linked to.
     """
     counts: Counter[tuple[str, str, str]] = Counter()
-    for (english, foreign), linked, labels in zip(
-        pairs, links, relations or repeat(()), strict=False
-    ):
+    for (bridge, units), linked, labels in zip(pairs, links, relations or repeat(()), strict=False):
         taken = {j for i, j in linked if not (labels and labels[i].startswith(_AGREED_WITH))}
-        for i, partners in _partners(linked).items():
-            run = [j for step, j in enumerate(partners) if j == partners[0] + step]
-            run += takewhile(lambda j: j not in taken, _suffixes_after(run[-1], foreign))  # noqa: B023
-            counts[english[i], " ".join(foreign[j] for j in run), labels[i] if labels else ""] += 1
+        for i, partners in partners_of(linked).items():
+            run = first_run(partners)
+            run += takewhile(lambda j: j not in taken, _suffixes_after(run[-1], units))  # noqa: B023
+            counts[bridge[i], " ".join(units[j] for j in run), labels[i] if labels else ""] += 1
     return [
         Entry(word, translation, Origin.LINKS, count, relation)
         for (word, translation, relation), count in counts.most_common()
@@ -43,7 +41,7 @@ def linked_entries(
 
 
 def marker_entries(
-    pairs: Sequence[Pair], links: Sequence[Links], reordered: Iterable[Reordered]
+    pairs: Sequence[Pair], links: Sequence[Links], reordered: Iterable[Slots]
 ) -> list[Entry]:
     """Learn which particles stand where the rules put each marker.
 
@@ -52,25 +50,29 @@ def marker_entries(
     """
     seen: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
     loose = _seldom_linked(pairs, links)
-    for (_, foreign), linked, sentence in zip(pairs, links, reordered, strict=True):
+    for (_, units), linked, sentence in zip(pairs, links, reordered, strict=True):
         # A particle may be linked here by chance, as to "is" or to a dropped "the".
-        partners, taken = _partners(linked), {j for i, j in linked if i in sentence}
-        free = {j: word for j, word in enumerate(foreign) if j not in taken or word in loose}
+        partners, taken = partners_of(linked), {j for i, j in linked if i in sentence}
+        free = {j: word for j, word in enumerate(units) if j not in taken or word in loose}
         for place, marker in enumerate(sentence):
             if not isinstance(marker, str) or not is_marker(marker):
                 continue
             after, before = seen[marker.lower()]
             if host := _host(reversed(sentence[:place]), partners):
                 # Of a word's suffixes, case is the outermost.
-                after[
-                    free.get(max(_suffixes_after(host[-1], foreign), default=host[-1] + 1), "")
-                ] += 1
+                particle = max(_suffixes_after(host[-1], units), default=host[-1] + 1)
+                after[free.get(particle, "")] += 1
             if host := _host(sentence[place:], partners):
                 before[free.get(host[0] - 1, "")] += 1
     return [entry for marker, sides in seen.items() for entry in _particles(marker, *sides)]
 
 
-def _partners(links: Links) -> dict[int, list[int]]:
+def first_run(positions: Sequence[int]) -> list[int]:
+    """The first of some sorted positions, and those that follow it without a gap."""
+    return [j for step, j in enumerate(positions) if j == positions[0] + step]
+
+
+def partners_of(links: Links) -> dict[int, list[int]]:
     partners: dict[int, list[int]] = {}
     for i, j in sorted(links):
         partners.setdefault(i, []).append(j)
@@ -78,7 +80,7 @@ def _partners(links: Links) -> dict[int, list[int]]:
 
 
 def _seldom_linked(pairs: Sequence[Pair], links: Sequence[Links]) -> set[str]:
-    counts = Counter(word for _, foreign in pairs for word in foreign)
+    counts = Counter(word for _, units in pairs for word in units)
     linked = Counter(pair[1][j] for pair, own in zip(pairs, links, strict=True) for _, j in own)
     return {word for word, count in counts.items() if linked[word] < count / 2}
 

@@ -27,13 +27,13 @@ class Morphology:
         self._alike = {ord(x): group[0] for group in language.alternations.split() for x in group}
         for morph in filter(is_suffix, dict(self._morphs.most_common())):
             self._forms.setdefault(self._shape(morph), []).append(morph)
-        self._seams: Counter[tuple[int, str, str]] = Counter()
+        self._boundaries: Counter[tuple[int, str, str]] = Counter()
         self._sequences: set[tuple[str, str]] = set()
         for morphs in cuts.values():
             self._sequences.update(pairwise(map(self._shape, morphs[1:])))
             for end in range(1, len(morphs)):
-                for kind, (left, right) in enumerate(_seam("".join(morphs[:end]), morphs[end])):
-                    self._seams.update([(kind, left, right), (kind, "", right)])
+                for kind, (left, right) in enumerate(_boundary("".join(morphs[:end]), morphs[end])):
+                    self._boundaries.update([(kind, left, right), (kind, "", right)])
 
     def save(self, path: Path) -> None:
         cuts = {word: " ".join(morphs) for word, morphs in self.cuts.items()}
@@ -53,6 +53,9 @@ class Morphology:
         )
         return [self.variants(morph)[0] if is_suffix(morph) else morph for morph in morphs]
 
+    def morphs_per_word(self, words: Iterable[str]) -> list[int]:
+        return [len(self.segment([word])) for word in words]
+
     def stem_of(self, citation_form: str) -> str:
         """A verb without the ending that dictionaries give it, such as Turkish -mak."""
         for ending in self.language.citation_endings:
@@ -65,9 +68,9 @@ class Morphology:
 
         def fit(form: str) -> float:
             score = math.log(self._morphs[form] or 1) + _ATTESTED * (stem + form[1:] in self.cuts)
-            for kind, (left, right) in enumerate(_seam(stem, form)):
-                overall = self._seams[kind, "", right] + 1
-                score += math.log(self._seams[kind, left, right] / overall + 1e-3)
+            for kind, (left, right) in enumerate(_boundary(stem, form)):
+                overall = self._boundaries[kind, "", right] + 1
+                score += math.log(self._boundaries[kind, left, right] / overall + 1e-3)
             return score
 
         return max(self.variants(suffix), key=fit)
@@ -101,21 +104,18 @@ class Morphology:
         total = math.log(self._morphs.total() + 1)
         best: dict[int, tuple[float, list[str]]] = {0: (0, [])}
         for end in range(1, len(word) + 1):
+            last = {start: (SUFFIX if start else first_mark) + word[start:end] for start in best}
             ways = [
-                (cost + total - math.log(count), [*morphs, morph])
+                (cost + total - math.log(count), [*morphs, last[start]])
                 for start, (cost, morphs) in best.items()
-                if (
-                    count := self._morphs[
-                        morph := (SUFFIX if start else first_mark) + word[start:end]
-                    ]
-                )
+                if (count := self._morphs[last[start]])
             ]
             if ways:
                 best[end] = min(ways)
         return best[len(word)][1] if len(word) in best else None
 
 
-def _seam(stem: str, suffix: str) -> tuple[tuple[str, str], tuple[str, str]]:
+def _boundary(stem: str, suffix: str) -> tuple[tuple[str, str], tuple[str, str]]:
     """The two vowels and the two letters that meet where a suffix joins."""
     last_vowel = next((letter for letter in reversed(stem) if letter in _VOWELS), "-")
     first_vowel = next((letter for letter in suffix if letter in _VOWELS), "-")

@@ -11,21 +11,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corpus.cleaning import MAX_TOKENS
 from corpus.links import Links
+from corpus.ngrams import Floats, Integers, Pair
 from corpus.progress import Progress, silent, track
-from lexicon.alignment import Pair
 
 STEM_LENGTH = 5
 ROUNDS = 5
 UNLINKED = 0.01  # the weight of a word's having no translation in its sentence
 MIN_SHARE = 0.5  # of two words' weights that must go to each other
 MIN_CORRELATION = 0.2
-
-Integers = NDArray[np.int64]
-Reals = NDArray[np.floating]
 
 
 class _Side(NamedTuple):
@@ -95,7 +91,7 @@ def _cells(first: _Side, second: _Side) -> tuple[Integers, Integers]:
     return row, np.arange(len(row)) + (starts + widths - widths.cumsum())[row]
 
 
-def _phi(together: Integers, one: Reals, other: Reals, sentences: int) -> Reals:
+def _phi(together: Integers, one: Floats, other: Floats, sentences: int) -> Floats:
     """The correlation, over sentence pairs, of one word's presence with another's."""
-    spread = one * other * (sentences - one) * (sentences - other)
-    return np.divide(together * sentences - one * other, np.sqrt(np.maximum(spread, 1)))
+    variances = one * other * (sentences - one) * (sentences - other)
+    return np.divide(together * sentences - one * other, np.sqrt(np.maximum(variances, 1)))

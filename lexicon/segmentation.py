@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from corpus.languages import Language
 from corpus.links import Links
-from lexicon.alignment import Pair
+from corpus.ngrams import Pair
 from lexicon.entries import SUFFIX
 from lexicon.morphology import Morphology
 
@@ -40,9 +40,9 @@ def sentencepiece_cuts(counts: Counter[str]) -> dict[str, list[str]]:
 def learn_morphology(
     pairs: Sequence[Pair], language: Language, *, cutter: Cutter = sentencepiece_cuts
 ) -> Morphology:
-    """Learn from folded (English, foreign) pairs. Numbers, and names on both sides, stay whole."""
-    counts = Counter(word for _, foreign in pairs for word in foreign if word[0] != "'")
-    names = {word for english, foreign in pairs for word in set(english) & set(foreign)}
+    """Learn from folded (bridge, language) pairs. Numbers, and names on both sides, stay whole."""
+    counts = Counter(word for _, words in pairs for word in words if word[0] != "'")
+    names = {word for bridge, words in pairs for word in set(bridge) & set(words)}
     native = Counter({w: n for w, n in counts.items() if _is_spelt(w) and w not in names})
     pieces = cutter(native) if native else {}
     uses = Counter(piece for word in pieces.values() for piece in word[1:])
@@ -66,6 +66,12 @@ def _morphs(pieces: Sequence[str], productive: set[str]) -> list[str]:
     ):
         end -= 1
     return ["".join(pieces[:end]), *(SUFFIX + piece for piece in pieces[end:])]
+
+
+def links_to_words(morph_links: Links, morphs_per_word: Sequence[int]) -> Links:
+    """Both kinds of links have the language first."""
+    word_of = [word for word, count in enumerate(morphs_per_word) for _ in range(count)]
+    return sorted({(word_of[m], i) for m, i in morph_links})
 
 
 def links_to_morphs(word_links: Links, morph_links: Links, morphs_per_word: Sequence[int]) -> Links:

@@ -23,13 +23,19 @@ class Spelling:
         self._after_name = False
         self._last_suffix = ""
 
-    def fitting(self, token: Token, choices: Sequence[Entry]) -> Sequence[Entry]:
-        """Leave out the suffixes that cannot join here."""
-        if not self._morphology:
-            return choices
-        return [entry for entry in choices if self._fits(token, entry, self._morphology)]
+    def add(self, token: Token, choices: Sequence[Entry]) -> bool:
+        """Add the first choice that can join here, and say whether there was one."""
+        for entry in choices:
+            if not self._morphology or self._fits(token, entry, self._morphology):
+                self._append(token, entry)
+                return True
+        return False
 
-    def add(self, token: Token, entry: Entry) -> None:
+    def extend(self, morphs: str) -> None:
+        """Add what no word of the bridge stands for, if it can join here."""
+        self.add(_NO_WORD, [Entry("", morphs, Origin.LINKS)])
+
+    def _append(self, token: Token, entry: Entry) -> None:
         morphs = entry.translation.split()
         if not self._morphology:
             self.words += [morph[1:] if is_suffix(morph) else morph for morph in morphs]
@@ -43,11 +49,6 @@ class Spelling:
                 self.words.append(morph)
                 self._after_name = token.tag.startswith(NAME_TAGS) or morph[-1].isdigit()
                 self._last_suffix = ""
-
-    def extend(self, morphs: str) -> None:
-        """Add what no English word stands for, if it can join here."""
-        for entry in self.fitting(_NO_WORD, [Entry("", morphs, Origin.LINKS)]):
-            self.add(_NO_WORD, entry)
 
     def _fits(self, token: Token, entry: Entry, morphology: Morphology) -> bool:
         if not is_suffix(entry.translation):

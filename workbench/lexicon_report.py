@@ -1,4 +1,4 @@
-"""A built lexicon together with the text that shows how well it does."""
+"""A lexicon together with the text that shows how well it does."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,16 +7,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from corpus.links import Links
+from corpus.ngrams import Pair
 from corpus.token import INSERTED, Token
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokeniser
 from experiment.config import Experiment
 from experiment.grid import for_side, pipeline_for, rule_sets
 from experiment.pipeline import Pipeline
 from experiment.stages.training_text import first_lines
 from experiment.workspace.corrections import Corrections
-from lexicon.alignment import Pair
 from lexicon.coverage import Coverage, measure_coverage
-from lexicon.entries import Entry
+from lexicon.dictionaries import edit_key
+from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import RuleSet
@@ -28,16 +29,16 @@ SAMPLE_LINES = 10_000
 
 
 class ReorderedLine(NamedTuple):
-    english: Sequence[str]
+    bridge: Sequence[str]
     tokens: Sequence[Token]
 
 
 class Occurrence(NamedTuple):
     """A word in a sentence: its positions there, and those of what it is linked to."""
 
-    english: Sequence[str]
+    bridge: Sequence[str]
     at: Sequence[int]
-    foreign: Sequence[str] = ()
+    language: Sequence[str] = ()
     linked: Sequence[int] = ()
 
 
@@ -49,18 +50,14 @@ class LexiconReport:
     pairs: Sequence[Pair]
     links: Sequence[Links]
     sample: Sequence[ReorderedLine]
-    """The start of the monolingual text, or if there is none, the English of dev."""
+    """The start of the monolingual text, or if there is none, the bridge side of dev."""
     sample_is_dev: bool
-    parser: str | None = None
-
-    @cached_property
-    def frequencies(self) -> Counter[str]:
-        return Counter(word for sentence in self._folded for word in sentence)
+    parser: str | None
 
     def edited(self, edits: Sequence[Entry]) -> tuple[Lexicon, Coverage]:
         """The lexicon with `edits`, and its coverage. Only sentences that they touch are redone."""
         lexicon = self.lexicon.with_edits(edits)
-        words = {word for entry in edits for word in entry.english.split()}
+        words = {word for entry in edits for word in entry.bridge.split()}
         touched = [tokens for tokens, keys in self._looked_up if not words.isdisjoint(keys)]
         before, after = (measure_coverage(each, touched) for each in (self.lexicon, lexicon))
         whole = self._coverage
@@ -68,21 +65,41 @@ class LexiconReport:
         return lexicon, Coverage(by_layer, whole.missing - before.missing + after.missing)
 
     def reorder(self, line: str) -> ReorderedLine:
-        words = tokeniser(self.rules.language).split(line)
+        words = self._bridge.split(line)
         [tree] = parse([words], parser_for(self.rules, self.parser))
-        return ReorderedLine(
-            words, Reorderer(self.rules).apply(self.corrections.tree_for(tree)).tokens
+        reordered = Reorderer(self.rules).apply(self.corrections.tree_for(tree))
+        return ReorderedLine(words, reordered.tokens)
+
+    def matching(self, lexicon: Lexicon, typed: str, only: Origin | None) -> list[Entry]:
+        """The first choices that match in either language: exact ones first, then by frequency."""
+        language, bridge = (edit_key(typed, each) for each in lexicon.languages)
+        found = (
+            entry
+            for entry in lexicon.best_entries()
+            if only in (None, entry.origin)
+            and (entry.bridge.startswith(bridge) or language in entry.in_words)
+            and (typed or only or entry.bridge[0].isalpha())
         )
+        counts, exact = self._frequencies, {bridge, language} - {""}
+        return sorted(found, key=lambda e: (exact.isdisjoint(e[:2]), -counts[e.bridge]))
 
-    def in_pairs(self, english: str) -> Iterator[Occurrence]:
-        for (words, foreign), links in zip(self.pairs, self.links, strict=True):
-            if at := _positions(english, words):
-                yield Occurrence(words, at, foreign, [j for i, j in links if i in at])
+    def in_pairs(self, phrase: str) -> Iterator[Occurrence]:
+        for (words, translation), links in zip(self.pairs, self.links, strict=True):
+            if at := _positions(phrase.split(), words):
+                yield Occurrence(words, at, translation, [j for i, j in links if i in at])
 
-    def in_sample(self, english: str) -> Iterator[Occurrence]:
+    def in_sample(self, phrase: str) -> Iterator[Occurrence]:
         for sentence, words in zip(self.sample, self._folded, strict=True):
-            if at := _positions(english, words):
-                yield Occurrence(sentence.english, at)
+            if at := _positions(phrase.split(), words):
+                yield Occurrence(sentence.bridge, at)
+
+    @property
+    def _bridge(self) -> Tokeniser:
+        return Tokeniser(self.lexicon.languages.bridge)
+
+    @cached_property
+    def _frequencies(self) -> Counter[str]:
+        return Counter(word for sentence in self._folded for word in sentence)
 
     @cached_property
     def _coverage(self) -> Coverage:
@@ -91,21 +108,18 @@ class LexiconReport:
     @cached_property
     def _looked_up(self) -> list[tuple[Sequence[Token], list[str]]]:
         """Each sentence's tokens, with the words and lemmas that the lexicon is asked for."""
-        fold = tokeniser("en").fold
-        return [
-            (
-                tokens,
-                fold(text for t in tokens if t.relation != INSERTED for text in (t.word, t.lemma)),
-            )
-            for _, tokens in self.sample
-        ]
+        found = []
+        for _, tokens in self.sample:
+            asked = (text for t in tokens if t.relation != INSERTED for text in (t.word, t.lemma))
+            found.append((tokens, self._bridge.fold(asked)))
+        return found
 
     @cached_property
     def _folded(self) -> list[list[str]]:
-        return [tokeniser("en").fold(sentence.english) for sentence in self.sample]
+        return [self._bridge.fold(sentence.bridge) for sentence in self.sample]
 
 
-def built_lexicon(cache: Cache, experiment: Experiment) -> Lexicon:
+def experiment_lexicon(cache: Cache, experiment: Experiment) -> Lexicon:
     """The lexicon that a run gets for the first rule set and the first amount of real pairs."""
     return _first_pipeline(cache, experiment).lexicon().load()
 
@@ -128,8 +142,7 @@ def _first_pipeline(cache: Cache, experiment: Experiment) -> Pipeline:
     return for_side(steps, "target", experiment.corrections)
 
 
-def _positions(english: str, words: Sequence[str]) -> Sequence[int]:
-    phrase = english.split()
+def _positions(phrase: list[str], words: Sequence[str]) -> Sequence[int]:
     if not phrase or phrase[0] not in words:
         return ()
     spans = (range(start, start + len(phrase)) for start in range(len(words)))

@@ -1,5 +1,6 @@
 """Commands for word vectors."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -38,9 +39,9 @@ def train(
 
 @embeddings.command("map")
 def map_vectors(
-    english: Annotated[Path, Argument(help="English vectors: a .vec or .bin file.")],
-    foreign: Annotated[Path, Argument(help="The other language's vectors.")],
-    language: Annotated[str, Option(help="The other language, such as ja.")],
+    bridge_vectors: Annotated[Path, Argument(help="The bridge's vectors: a .vec or .bin file.")],
+    language_vectors: Annotated[Path, Argument(help="The language's vectors.")],
+    language: Annotated[str, Option(help="The language, such as ja.")],
     out: Annotated[Path, Option(help="The file of lexicon entries to write.")],
     dictionary: Annotated[
         list[Path] | None,
@@ -53,23 +54,21 @@ def map_vectors(
     seed: int = 1,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Map two languages' vectors into one space, and translate each English word."""
+    """Map two languages' vectors into one space, and translate each word of the bridge."""
+    from corpus.languages import DEFAULT_BRIDGE, LanguagePair, find_language
     from lexicon.dictionaries import read_dictionary
     from lexicon.embeddings.dictionary import induce_dictionary
     from lexicon.embeddings.vectors import read_vectors
     from lexicon.entries import write_entries
 
+    languages = LanguagePair(find_language(language), find_language(DEFAULT_BRIDGE))
     with progress_display() as progress:
         known = [
             entry
             for file in dictionary or ()
-            for entry in read_dictionary(file, language, encoding=encoding, progress=progress)
+            for entry in read_dictionary(file, languages, encoding=encoding, progress=progress)
         ]
-        sources, targets = (
-            read_vectors(file, code, limit=words, encoding=encoding, progress=progress)
-            for file, code in ((english, "en"), (foreign, language))
-        )
-        induced = induce_dictionary(
-            sources, targets, known, method=method, seed=seed, progress=progress
-        )
-    write_entries(out, induced.entries)
+        read = partial(read_vectors, limit=words, encoding=encoding, progress=progress)
+        sides = read(bridge_vectors, languages.bridge), read(language_vectors, languages.language)
+        induced = induce_dictionary(*sides, known, method=method, seed=seed, progress=progress)
+    write_entries(out, induced.entries, languages)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Context, Option, Typer
@@ -24,6 +25,7 @@ from corpus.progress import Progress
 from corpus.token import Token
 
 if TYPE_CHECKING:
+    from lexicon.lexicon import Lexicon
     from reorder.source import Reading
 
 commands = Typer()
@@ -42,6 +44,9 @@ def align(
     language: LanguageOption = None,
     model: Literal["eflomal", "hmm", "ibm4", "fast-align"] = "eflomal",
     symmetrisation: Literal["intersection", "grow-diag-final-and", "union"] = "intersection",
+    morphs: Annotated[
+        bool | None, Option(help="Align morphs. The default for a suffixing language.")
+    ] = None,
     with_text: Annotated[
         bool, Option("--with-text", help="Put the tokens of both sides first, with tabs between.")
     ] = False,
@@ -52,23 +57,26 @@ def align(
     encoding: Encoding = "utf-8",
     out: OutFile = None,
 ) -> None:
-    """Link the words of each pair, as `i-j` with the English word second."""
-    from corpus.links import format_links, swap_links
+    """Link the words of each pair as a run does, as `i-j` with the bridge's word second."""
+    from corpus.links import format_links
+    from experiment.stages.alignment import align_units
+    from experiment.stages.lexicons import LexiconSettings
     from experiment.text.data import located_parts
+    from experiment.text.prepared import Bitext
     from experiment.text.sources import read_pairs
-    from lexicon.alignment import align
     from runtime.cache import Cache
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
-    foreign, english = corpus.tokenisers
-    with progress_display() as progress:
-        train = located_parts(Cache(progress=progress), corpus)["train"]
-        lines = read_pairs(train, corpus.source_language, progress)
-        tokens = [line.split(corpus.tokenisers) for line in lines]
-        pairs = [(english.fold(target), foreign.fold(source)) for source, target in tokens]
-        links = align(pairs, model=model, symmetrisation=symmetrisation, progress=progress)
+    tokenisers, own = corpus.tokenisers, corpus.languages.language
+    in_morphs = own if LexiconSettings(morphs=morphs).cuts_morphs(own) else None
+    with progress_display() as progress, TemporaryDirectory() as scratch:
+        cache, words = Cache(progress=progress), Bitext.within(Path(scratch))
+        lines = read_pairs(located_parts(cache, corpus)["train"], corpus.languages, progress)
+        tokens = [line.split(tokenisers) for line in lines]
+        words.write((tokenisers.language.fold(a), tokenisers.bridge.fold(b)) for a, b in tokens)
+        links = list(align_units(cache, words, model, in_morphs, symmetrisation).word_links(words))
     rows = (
-        [*(map(" ".join, sides) if with_text else ()), format_links(swap_links(found))]
+        [*(map(" ".join, sides) if with_text else ()), format_links(found)]
         for sides, found in zip(tokens, links, strict=True)
     )
     print_lines(map("\t".join, rows), out)
@@ -101,18 +109,18 @@ def build(
     from experiment.stages.lexicons import Dictionary, LexiconSettings
     from runtime.cache import Cache
     from runtime.workers import available_cores
-    from workbench.lexicon_report import built_lexicon
+    from workbench.lexicon_report import experiment_lexicon
 
     corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
-    given = read_settings(settings, LexiconSettings) if settings else LexiconSettings()
+    wanted = read_settings(settings, LexiconSettings) if settings else LexiconSettings()
     further = (Dictionary(file=file, encoding=encoding) for file in dictionary or ())
-    given = given.model_copy(update={"dictionaries": (*given.dictionaries, *further)})
-    table = {"data": corpus, "rules": rules, "pairs": pairs or (), "lexicon": given}
+    wanted = wanted.model_copy(update={"dictionaries": (*wanted.dictionaries, *further)})
+    table = {"data": corpus, "rules": rules, "pairs": pairs or (), "lexicon": wanted}
     with new_folder(out) as folder, progress_display() as progress:
         cache = Cache(progress=progress, cores=available_cores())
-        built = built_lexicon(cache, validated(table, Experiment))
-        built.save(folder)
-    note(f"The lexicon has translations for {len(built.best_entries()):,} words and phrases.")
+        made = experiment_lexicon(cache, validated(table, Experiment))
+        made.save(folder)
+    note(f"The lexicon has translations for {len(made.best_entries()):,} words and phrases.")
 
 
 @lexicon.command()
@@ -126,14 +134,15 @@ def coverage(
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
-    """The share of an English text that each layer translates, and the commonest missing words."""
+    """The share of a bridge text that each layer translates, and the commonest missing words."""
     from lexicon.coverage import measure_coverage
     from lexicon.lexicon import Lexicon
     from reorder.source import Reading
 
     reading = Reading(tokenized=tokenized, encoding=encoding, workers=workers)
+    loaded = Lexicon.load(folder)
     with progress_display() as progress:
-        found = measure_coverage(Lexicon.load(folder), _reordered(file, rules, reading, progress))
+        found = measure_coverage(loaded, _reordered(file, rules, reading, loaded, progress))
     gaps = found.missing.most_common(missing)
     if as_json:
         print(json.dumps({"shares": found.shares, "missing": dict(gaps)}, ensure_ascii=False))
@@ -172,21 +181,31 @@ def augment(
     encoding: Encoding = "utf-8",
     out: OutFile = None,
 ) -> None:
-    """Reorder English and translate it word by word: one pseudo-source line for each line."""
+    """Reorder bridge text and translate it word by word: one pseudo-source line for each line."""
     from lexicon.lexicon import Lexicon
     from reorder.source import Reading
 
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    loaded = Lexicon.load(folder)
     with progress_display() as progress:
-        translated = map(Lexicon.load(folder).translate, _reordered(file, rules, reading, progress))
+        translated = map(loaded.translate, _reordered(file, rules, reading, loaded, progress))
         print_lines(map(" ".join, translated), out)
 
 
 def _reordered(
-    file: Path, rules: str, reading: "Reading", progress: Progress
+    file: Path, rules: str, reading: "Reading", lexicon: "Lexicon", progress: Progress
 ) -> Iterator[list[Token]]:
+    from corpus.languages import find_language
     from reorder.engine.reorderer import Reorderer
+    from reorder.scheme import language_in_name
     from reorder.source import rules_and_trees
 
+    def check(code: str, subject: str) -> None:
+        if code not in ("", (bridge := lexicon.languages.bridge).code):
+            cause = f"{subject} {find_language(code).name}, but the lexicon translates from"
+            raise InputError(f"{cause} {bridge.name}. Give text and rules in {bridge.name}.", file)
+
+    check(language_in_name(file), "this text is")
     rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
+    check(rule_set.language, "the rules or the parser are for")
     return (sentence.tokens for sentence in map(Reorderer(rule_set).apply, trees))

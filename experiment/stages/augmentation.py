@@ -13,6 +13,7 @@ from corpus.text import count_lines, read_lines
 from corpus.token import Token
 from experiment.stages.lexicons import LexiconFolder
 from experiment.stages.trees import ReorderedText
+from lexicon.lexicon import saved_languages
 from runtime.cache import Cache, Work, stage
 from runtime.tasks import map_tasks
 
@@ -39,11 +40,15 @@ class PseudoSource:
 
 @stage(PseudoSource.within, version=4)
 def augment(work: Work[PseudoSource], text: ReorderedText, lexicon: LexiconFolder) -> None:
-    write_draws(work, partial(_word_by_word, lexicon), text, count=1)
+    write_draws(work, partial(_word_by_word, lexicon), text, lexicon, count=1)
 
 
 def write_draws(
-    work: Work[PseudoSource], draw: Drawing, text: ReorderedText, count: int | None = None
+    work: Work[PseudoSource],
+    draw: Drawing,
+    text: ReorderedText,
+    lexicon: LexiconFolder,
+    count: int | None = None,
 ) -> None:
     if count is None:
         lines = sum(map(count_lines, text.trees.shards))
@@ -59,7 +64,8 @@ def write_draws(
                 file.writelines(f"{line}\n" for line in own)
     first = zip(islice(text, EXAMPLES), read_lines(paths[0]), strict=False)
     rows = (f"{' '.join(each.tree.tokens)}\t{each.text}\t{line}" for each, line in first)
-    write_lines(work.out.examples, ["english\treordered\tpseudo-source", *rows])
+    bridge = saved_languages(lexicon.path).bridge.name.lower()
+    write_lines(work.out.examples, [f"{bridge}\treordered\tpseudo-source", *rows])
 
 
 def _drawn(

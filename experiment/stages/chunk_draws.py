@@ -15,7 +15,7 @@ from experiment.stages.lexicons import LexiconFolder
 from experiment.stages.trees import ReorderedText
 from experiment.text.prepared import read_tokens
 from lexicon import alignment
-from lexicon.chunks import Chunks, Linked
+from lexicon.chunks import Chunks, LinkedPair
 from runtime.cache import Work, one_file, stage
 
 
@@ -30,8 +30,8 @@ def draw_chunks(
 ) -> None:
     """`links` are between the `real` sentences in their new order and their `translations`."""
     sentences = (_words(sentence.tokens) for sentence in real)
-    pairs = list(map(Linked, sentences, read_tokens(translations), read_links(links)))
-    write_draws(work, partial(_draw, Chunks(pairs, lexicon.load())), text)
+    pairs = list(map(LinkedPair, sentences, read_tokens(translations), read_links(links)))
+    write_draws(work, partial(_draw, Chunks(pairs, lexicon.load())), text, lexicon)
 
 
 @stage(one_file, version=3)
@@ -39,17 +39,17 @@ def link_in_new_order(
     work: Work[Path],
     aligned: AlignedPairs,
     real: ReorderedText,
-    given: Path,
+    own_links: Path,
     aligner: alignment.Aligner,
 ) -> None:
-    """Reordered text is easier to align. People's links, `given` or corrected, stay."""
+    """Reordered text is easier to align. The corpus's own links and corrected ones stay."""
     kept = [[slot for slot in each.slots if isinstance(slot, int)] for each in real]
     pairs, links = aligned.read()
     moved = [
         [(order.index(i), j) for i, j in own if i in order]
         for order, own in zip(kept, links, strict=True)
     ]
-    if not all(read_lines(given)):
+    if not all(read_lines(own_links)):
         reordered = [
             ([bridge[i] for i in order], translation)
             for order, (bridge, translation) in zip(kept, pairs, strict=True)
@@ -59,7 +59,7 @@ def link_in_new_order(
         moved = [
             old if line or " ".join(bridge) in corrected else new
             for (bridge, _), old, new, line in zip(
-                pairs, moved, found, read_lines(given), strict=True
+                pairs, moved, found, read_lines(own_links), strict=True
             )
         ]
     write_lines(work.out, map(format_links, moved))

@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from corpus.cleaning import LEAKED, SameLines, left_out
+from corpus.languages import LanguagePair
 from corpus.leaks import LeakFilter
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, Tokenisers
@@ -12,7 +13,7 @@ from experiment.text.prepared import PreparedCorpus, read_tokens
 from experiment.text.sources import Location, locate, read_text
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
 from lexicon.embeddings.vectors import read_vectors, write_vectors
-from lexicon.entries import SUFFIX, read_entries, write_entries
+from lexicon.entries import read_entries, write_entries
 from runtime.cache import Cache, Work, one_file, stage
 from runtime.sections import OneOrMore, Section
 
@@ -41,15 +42,14 @@ def embedding_entries(
         (settings.source_vectors, [train.language], settings.source_text),
         (settings.target_vectors, [corpus.monolingual, train.bridge], settings.target_text),
     ]
-    for (file, own, further), reader in zip(sides, tokenisers, strict=True):
+    for (file, own, further), tokeniser in zip(sides, tokenisers, strict=True):
         texts = [text.folded for text in own], [locate(cache, each) for each in further if not file]
         vectors.append(
             locate(cache, file)
             if file
-            else train_embeddings(cache, *texts, reader, encoding, corpus.held_out)
+            else train_embeddings(cache, *texts, tokeniser, encoding, corpus.held_out)
         )
-    languages = [reader.language.code for reader in tokenisers]
-    return map_embeddings(cache, vectors, languages, known, settings.method)
+    return map_embeddings(cache, vectors, tokenisers.languages, known, settings.method)
 
 
 @stage(one_file, version=4)
@@ -57,7 +57,7 @@ def train_embeddings(
     work: Work[Path],
     corpus: list[Path],
     further: list[Path],
-    reader: Tokeniser,
+    tokeniser: Tokeniser,
     encoding: str,
     held_out: Path,
 ) -> None:
@@ -72,11 +72,11 @@ def train_embeddings(
         for path in corpus:
             yield from read_tokens(path)
         for path in further:
-            for line in read_text(path, encoding, reader.language.code):
+            for line in read_text(path, encoding, tokeniser.language):
                 if line.sides[0] in banned:
                     leaks[path].add(line.number)
                 elif line.sides[0] not in had:
-                    yield reader.words(line.sides[0])
+                    yield tokeniser.words(line.sides[0])
 
     write_vectors(work.out, train_vectors(sentences(), progress=work.progress))
     for path, numbers in leaks.items():
@@ -86,17 +86,17 @@ def train_embeddings(
 
 @stage(one_file, version=2)
 def map_embeddings(
-    work: Work[Path], vectors: list[Path], languages: list[str], known: list[Path], method: Method
+    work: Work[Path],
+    vectors: list[Path],
+    languages: LanguagePair,
+    known: list[Path],
+    method: Method,
 ) -> None:
-    foreign, english = (
-        read_vectors(path, language, progress=work.progress)
-        for path, language in zip(vectors, languages, strict=True)
+    language, bridge = (
+        read_vectors(path, each, progress=work.progress)
+        for path, each in zip(vectors, languages, strict=True)
     )
-    whole_words = (
-        entry._replace(translation=entry.translation.replace(f" {SUFFIX}", ""))
-        for entry in chain.from_iterable(map(read_entries, known))
-    )
-    induced = induce_dictionary(
-        english, foreign, whole_words, method=method, progress=work.progress
-    )
+    entries = chain.from_iterable(map(read_entries, known))
+    seeds = (entry._replace(translation=entry.in_words) for entry in entries)
+    induced = induce_dictionary(bridge, language, seeds, method=method, progress=work.progress)
     write_entries(work.out, induced.entries)

@@ -8,19 +8,19 @@ from pathlib import Path
 from pydantic import model_validator
 
 from corpus.cleaning import LEAKED
-from corpus.languages import Language
+from corpus.languages import Language, LanguagePair
 from corpus.leaks import LeakFilter
 from corpus.progress import Note, Progress, silent
 from corpus.text import read_lines
-from corpus.tokenise import Tokeniser, Tokenisers
-from experiment.stages.alignment import AlignedPairs, align
+from corpus.tokenise import Tokenisers
+from experiment.stages.alignment import AlignedPairs, align_units
 from experiment.stages.embeddings import EmbeddingSettings, embedding_entries
 from experiment.stages.trees import ReorderedText, Treebank
 from experiment.text.prepared import Bitext, PreparedCorpus
 from experiment.text.sources import Location, TableSettings, locate
 from lexicon import alignment
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
-from lexicon.entries import SUFFIX, Entry, read_entries, write_entries
+from lexicon.entries import UNSTATED, Entry, read_entries, write_entries
 from lexicon.lexicon import Lexicon
 from lexicon.linked import linked_entries, marker_entries
 from runtime.cache import Cache, Work, one_file, stage
@@ -37,10 +37,12 @@ class Dictionary(TableSettings):
     def _just_a_file(cls, value: object) -> object:
         return {"file": value} if isinstance(value, str | Path) else value
 
-    def entries(self, file: Path, language: str, progress: Progress = silent) -> list[Entry]:
+    def entries(
+        self, file: Path, languages: LanguagePair, progress: Progress = silent
+    ) -> list[Entry]:
         """`file` is where this dictionary turned out to be."""
         reading = self.model_dump(exclude={"file"}, exclude_none=True)
-        return read_dictionary(file, language, **reading, progress=progress)
+        return read_dictionary(file, languages, **reading, progress=progress)
 
 
 class LexiconSettings(Section):
@@ -74,21 +76,22 @@ def lexicon_for(
     encoding: str,
 ) -> LexiconFolder:
     """Each layer is a stage, so that an edit rebuilds only the last step."""
-    layers, reader = [count_links(cache, aligned, real.trees)], tokenisers.language
+    layers = [count_links(cache, aligned, real.trees)]
     for dictionary in settings.dictionaries:
         path = locate(cache, dictionary.file)
-        entries = import_dictionary(cache, path, path.name, dictionary, reader)
+        entries = import_dictionary(cache, path, path.name, dictionary, tokenisers.languages)
         layers.append(screen_dictionary(cache, entries, path.name, corpus.held_out))
     if embeddings := settings.embeddings:
         layers.append(embedding_entries(cache, corpus, tokenisers, encoding, layers, embeddings))
-    return build_lexicon(cache, aligned, layers, real, settings.edits, reader, corpus.held_out)
+    return build_lexicon(cache, aligned, layers, real, settings.edits, tokenisers, corpus.held_out)
 
 
-def plain_lexicon(cache: Cache, bitext: Bitext) -> LexiconFolder:
+def plain_lexicon(
+    cache: Cache, bitext: Bitext, languages: LanguagePair = UNSTATED
+) -> LexiconFolder:
     """A lexicon from word links alone, in either direction, to replace a model's unknown words."""
     sample = first_pairs(cache, bitext, MAX_PAIRS_ALIGNED)
-    links = align(cache, sample, "eflomal", "intersection")
-    return lexicon_of_links(cache, AlignedPairs(sample, links, None))
+    return lexicon_of_links(cache, align_units(cache, sample, "eflomal", None), languages)
 
 
 @stage(Bitext.within, version=2)
@@ -96,9 +99,11 @@ def first_pairs(work: Work[Bitext], bitext: Bitext, count: int) -> None:
     work.out.write(islice(bitext.pairs(), count))
 
 
-@stage(LexiconFolder, version=1)
-def lexicon_of_links(work: Work[LexiconFolder], aligned: AlignedPairs) -> None:
-    Lexicon(linked_entries(*aligned.read())).save(work.out.path)
+@stage(LexiconFolder, version=2)
+def lexicon_of_links(
+    work: Work[LexiconFolder], aligned: AlignedPairs, languages: LanguagePair
+) -> None:
+    Lexicon(linked_entries(*aligned.read()), None, languages).save(work.out.path)
 
 
 @stage(one_file, version=2)
@@ -109,10 +114,10 @@ def count_links(work: Work[Path], aligned: AlignedPairs, trees: Treebank) -> Non
 
 @stage(one_file, version=3)
 def import_dictionary(
-    work: Work[Path], file: Path, name: str, settings: Dictionary, reader: Tokeniser
+    work: Work[Path], file: Path, name: str, settings: Dictionary, languages: LanguagePair
 ) -> None:
     """`name` is here for the key: entries carry it."""
-    write_entries(work.out, settings.entries(file, reader.language.code, work.progress))
+    write_entries(work.out, settings.entries(file, languages, work.progress))
 
 
 @stage(one_file, version=2)
@@ -121,14 +126,14 @@ def screen_dictionary(work: Work[Path], entries: Path, name: str, held_out: Path
     write_entries(work.out, fit)
 
 
-@stage(LexiconFolder, version=6)
+@stage(LexiconFolder, version=7)
 def build_lexicon(
     work: Work[LexiconFolder],
     aligned: AlignedPairs,
     layers: list[Path],
     real: ReorderedText,
     edits: dict[str, str],
-    reader: Tokeniser,
+    tokenisers: Tokenisers,
     held_out: Path,
 ) -> None:
     """The first of the `layers` is that of the links."""
@@ -136,12 +141,12 @@ def build_lexicon(
     counts = Counter(unit for _, units in pairs for unit in units)
     linked, *lower = map(read_entries, layers)
     entries = [
-        *_without_leaks(edit_entries(edits, reader), held_out, "Your edits", work.progress),
+        *_without_leaks(edit_entries(edits, tokenisers), held_out, "Your edits", work.progress),
         *marker_entries(pairs, links, (sentence.slots for sentence in real)),
         *linked,
         *fitted_to_corpus(chain(*lower), counts, morphology.stem_of if morphology else str),
     ]
-    Lexicon(entries, morphology).save(work.out.path)
+    Lexicon(entries, morphology, tokenisers.languages).save(work.out.path)
 
 
 def _without_leaks(
@@ -149,14 +154,10 @@ def _without_leaks(
 ) -> list[Entry]:
     """A word for a word stays even if it is a whole test line, as `Yes.` may be."""
     banned = LeakFilter(read_lines(held_out) if entries else ())
-    leaks = {
-        entry
-        for entry in entries
-        if entry.english in banned or entry.translation.replace(f" {SUFFIX}", "") in banned
-    }
-    words = {e for e in leaks if " " not in e.english and e.translation.count(" ") < 3}
+    leaks = {entry for entry in entries if entry.bridge in banned or entry.in_words in banned}
+    words = {e for e in leaks if " " not in e.bridge and e.translation.count(" ") < 3}
     for found, done in (leaks - words, "left out"), (words, "kept, as single words,"):
         if found:
-            example = f"such as '{min(entry.english for entry in found)}'"
+            example = f"such as '{min(entry.bridge for entry in found)}'"
             progress(Note(f"{what}: {done} {len(found):,} where {LEAKED} ({example})."))
     return [entry for entry in entries if entry not in leaks or entry in words]

@@ -8,13 +8,13 @@ from pathlib import Path
 from corpus.text import count_lines
 from corpus.token import Token
 from corpus.tokenise import Tokeniser
-from experiment.stages.alignment import cut_into_morphs
+from experiment.stages.alignment import as_units
 from experiment.stages.augmentation import PseudoSource, write_draws
 from experiment.stages.lexicons import LexiconFolder
 from experiment.stages.models import ModelFolder
 from experiment.stages.trees import ReorderedText, fold_reordered
 from experiment.text.prepared import Bitext, SideText
-from lexicon.chunks import stand_in
+from lexicon.chunks import fallback_entry
 from lexicon.entries import Origin
 from lexicon.lexicon import Lexicon
 from lexicon.spelling import join_morphs
@@ -33,8 +33,7 @@ def drawing_pairs(
     cache: Cache, text: ReorderedText, bridge: Tokeniser, language: SideText, morphs: Path | None
 ) -> Bitext:
     """From the reordered bridge to the language, in morphs if there are any."""
-    target = cut_into_morphs(cache, language.folded, morphs) if morphs else language.folded
-    return Bitext(fold_reordered(cache, text, bridge), target)
+    return Bitext(fold_reordered(cache, text, bridge), as_units(cache, language.folded, morphs))
 
 
 def with_small_dev(cache: Cache, pairs: Bitext, dev: Bitext | None) -> tuple[Bitext, Bitext]:
@@ -58,46 +57,40 @@ def draw_phrases(
     text: ReorderedText,
     lexicon: LexiconFolder,
     model: ModelFolder,
-    bridge: Tokeniser,
+    _bridge: object = None,
 ) -> None:
-    write_draws(work, partial(_draw, model, lexicon, bridge), text)
+    write_draws(work, partial(_draw, model, lexicon), text, lexicon)
 
 
 def _draw(
     model: ModelFolder,
     lexicon: LexiconFolder,
-    bridge: Tokeniser,
     sentences: Iterable[Sequence[Token]],
     count: int,
     seed: int,
 ) -> Iterator[list[list[str]]]:
-    translate = partial(draw_translations, load(model.path), lexicon.load(), bridge)
+    translate = partial(draw_translations, load(model.path), lexicon.load())
     for batch in batched(sentences, _SENTENCES_AT_ONCE):
         yield from translate(batch, count, seed)
 
 
 def draw_translations(
-    model: Decoder,
-    lexicon: Lexicon,
-    bridge: Tokeniser,
-    sentences: Sequence[Sequence[Token]],
-    count: int,
-    seed: int,
+    model: Decoder, lexicon: Lexicon, sentences: Sequence[Sequence[Token]], count: int, seed: int
 ) -> Iterator[list[list[str]]]:
     """The best translation of each sentence, and others from the same search.
 
     The lexicon translates what the model cannot, and what the user has edited.
     """
-    known, stand_ins = set(model.source_words), dict[str, str]()
+    known, fallbacks = set(model.source_words), dict[str, str]()
 
     def shown(token: Token, word: str) -> str:
-        entry = stand_in(lexicon, token, word)
+        entry = fallback_entry(lexicon, token, word)
         if word not in known or entry.origin is Origin.EDIT:
             word = f"{word} {entry.translation}"  # no word of the model holds a space
-        stand_ins[word] = entry.translation or _NOTHING
+        fallbacks[word] = entry.translation or _NOTHING
         return word
 
-    sources = [list(map(shown, each, bridge.fold(t.word for t in each))) for each in sentences]
-    for found in model.paths(sources, count, lookup=stand_ins.get, beam=BEAM, seed=seed):
+    sources = [list(map(shown, each, lexicon.fold(each))) for each in sentences]
+    for found in model.paths(sources, count, lookup=fallbacks.get, beam=BEAM, seed=seed):
         kept = ([unit for unit in units if unit != _NOTHING] for units in found.tokens)
         yield [join_morphs(units, lexicon.morphology) for units in kept]

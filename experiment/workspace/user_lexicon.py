@@ -14,12 +14,13 @@ from filelock import FileLock
 
 from corpus.errors import InputError
 from corpus.files import write_text
-from corpus.languages import find_language
+from corpus.languages import Language, find_language
 from experiment.settings import read_settings, validated, write_settings
 from experiment.stages.lexicons import LexiconSettings
 from experiment.workspace.folder import Workspace, name_from
 from experiment.workspace.trash import undoable
 from lexicon.dictionaries import edit_key
+from lexicon.entries import UNSTATED
 
 SETTINGS_FILE = "lexicon.toml"
 LANGUAGE_FILE = "language.txt"
@@ -57,12 +58,18 @@ def change_lexicon(
             write_settings(path, changed, root=workspace.root)
 
 
-def edit(workspace: Workspace, language: str, english: str, translation: str | None) -> None:
+def edit(
+    workspace: Workspace,
+    language: str,
+    word: str,
+    translation: str | None,
+    bridge: Language = UNSTATED.bridge,
+) -> None:
     """Set a translation. An empty one leaves the word out, and None forgets the edit."""
-    key = edit_key(english)
+    key = edit_key(word, bridge)
 
     def change(now: LexiconSettings) -> dict[str, Any]:
-        edits = {word: text for word, text in now.edits.items() if edit_key(word) != key}
+        edits = {old: text for old, text in now.edits.items() if edit_key(old, bridge) != key}
         if translation is not None:
             edits[key] = " ".join(translation.split())
         return {"edits": dict(sorted(edits.items()))}

@@ -34,6 +34,12 @@ def nearest(
     return best, scores + penalty[best]
 
 
+def mutual_neighbours(sources: Matrix, targets: Matrix) -> Rows:
+    forward, backward = nearest(sources, targets)[0][:, 0], nearest(targets, sources)[0][:, 0]
+    rows = np.flatnonzero(backward[forward] == np.arange(len(forward)))
+    return np.stack([rows, forward[rows]], axis=1)
+
+
 def _cosines(queries: Matrix, targets: Matrix, task: str, progress: Progress) -> Iterator[Matrix]:
     size = max(64, BLOCK_CELLS // len(targets))
     for start in track(range(0, len(queries), size), task, progress):

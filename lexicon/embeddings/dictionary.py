@@ -9,11 +9,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from corpus.errors import InputError
-from corpus.progress import Note, Progress, silent
-from lexicon.embeddings.csls import Matrix, Rows, nearest, unit
+from corpus.progress import Note, Progress, silent, track
+from lexicon.embeddings.csls import Matrix, Rows, mutual_neighbours, nearest, unit
 from lexicon.embeddings.geomm import geomm
 from lexicon.embeddings.procrustes import procrustes
-from lexicon.embeddings.refinement import Mapped, refined
 from lexicon.embeddings.vectors import Vectors
 from lexicon.entries import Entry, Origin
 
@@ -23,6 +22,8 @@ DEFAULT_METHOD: Method = "geomm"
 HELD_OUT_ONE_IN = 5
 MIN_PAIRS = 20
 MIN_SHARE_OF_LINKS = 0.25  # a word's rarer links are mostly the aligner's mistakes
+REFINEMENTS = 4
+COMMON_WORDS = 10_000  # rarer words have vectors too rough to refine the mapping with
 
 
 class PrecisionAtK(NamedTuple):
@@ -46,31 +47,31 @@ class Induced(NamedTuple):
 
 
 def induce_dictionary(
-    english: Vectors,
-    foreign: Vectors,
+    bridge: Vectors,
+    language: Vectors,
     known: Iterable[Entry],
     *,
     method: Method = DEFAULT_METHOD,
     seed: int = 1,
     progress: Progress = silent,
 ) -> Induced:
-    """Translate every English word that has a vector, and measure how well.
+    """Translate every bridge word that has a vector, and measure how well.
 
-    A fifth of the known English words are kept from the mapping, to measure precision on.
+    A fifth of the known bridge words are kept from the mapping, to measure precision on.
     """
-    pairs = _rows(english, foreign, _translations(known))
+    pairs = _rows(bridge, language, _translations(known))
     # By spelling, so that every method and every run is judged on the same words.
-    hashes = np.array([zlib.crc32(english.words[row].encode()) for row in pairs[:, 0]], int)
+    hashes = np.array([zlib.crc32(bridge.words[row].encode()) for row in pairs[:, 0]], int)
     held_out = hashes % HELD_OUT_ONE_IN == 0
-    mapped = _mapped(english, foreign, pairs[~held_out], method, seed, progress)
+    mapped = _mapped(bridge, language, pairs[~held_out], method, seed, progress)
     best, cosines = nearest(*mapped, count=5, progress=progress)
     precision = _precision(best, pairs[held_out]) if held_out.any() else None
     progress(
         Note(str(precision or "No known word is left to measure the embeddings' precision on."))
     )
     entries = [
-        Entry(word, foreign.words[row], Origin.EMBEDDINGS, round(cosine, 3))
-        for word, row, cosine in zip(english.words, best[:, 0], cosines[:, 0].tolist(), strict=True)
+        Entry(word, language.words[row], Origin.EMBEDDINGS, round(cosine, 3))
+        for word, row, cosine in zip(bridge.words, best[:, 0], cosines[:, 0].tolist(), strict=True)
         if cosine > 0.001 and any(map(str.isalpha, word))  # numbers and signs are copied
     ]
     return Induced(entries, precision)
@@ -81,17 +82,17 @@ def _translations(known: Iterable[Entry]) -> list[tuple[str, str]]:
     linked: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for entry in known:
         if entry.origin is Origin.LINKS:
-            linked[entry.english][entry.translation] += entry.weight
+            linked[entry.bridge][entry.translation] += entry.weight
         elif entry.origin in (Origin.EDIT, Origin.DICTIONARY):
-            pairs.append((entry.english, entry.translation))
+            pairs.append((entry.bridge, entry.translation))
     for word, counts in linked.items():
         least = MIN_SHARE_OF_LINKS * sum(counts.values())
         pairs += [(word, translation) for translation, n in counts.items() if n >= least]
     return pairs
 
 
-def _rows(english: Vectors, foreign: Vectors, pairs: Iterable[tuple[str, str]]) -> Rows:
-    left, right = ({word: row for row, word in enumerate(v.words)} for v in (english, foreign))
+def _rows(bridge: Vectors, language: Vectors, pairs: Iterable[tuple[str, str]]) -> Rows:
+    left, right = ({word: row for row, word in enumerate(v.words)} for v in (bridge, language))
     found = {(left[word], right[other]) for word, other in pairs if word in left and other in right}
     return np.array(sorted(found), np.intp).reshape(-1, 2)
 
@@ -103,22 +104,27 @@ def _require(pairs: Rows, what: str, remedy: str) -> None:
 
 
 def _mapped(
-    english: Vectors, foreign: Vectors, seeds: Rows, method: Method, seed: int, progress: Progress
-) -> Mapped:
-    width = max(english.matrix.shape[1], foreign.matrix.shape[1])
-    sources, targets = _prepared(english.matrix, width), _prepared(foreign.matrix, width)
+    bridge: Vectors, language: Vectors, seeds: Rows, method: Method, seed: int, progress: Progress
+) -> tuple[Matrix, Matrix]:
+    """Both sides in one space. Each refinement fits again to the surest translations so far."""
+    width = max(bridge.matrix.shape[1], language.matrix.shape[1])
+    sources, targets = _prepared(bridge.matrix, width), _prepared(language.matrix, width)
     fit = partial(geomm if method == "geomm" else procrustes, sources, targets)
-    if method != "dema-bwe":
+    if method == "dema-bwe":
+        from lexicon.embeddings.dema import match_densities
+
+        alike = _rows(bridge, language, ((word, word) for word in bridge.words))
+        _require(alike, "words are spelled alike in both languages", "Use geomm with a dictionary.")
+        mapping = match_densities(sources, targets, alike, seed=seed, progress=progress)
+        mapped, seeds = (sources @ mapping, targets), seeds[:0]
+    else:
         remedy = "Add a dictionary or parallel text, and check that the vectors are not swapped."
         _require(seeds, "known translations have vectors for both words", remedy)
-        return refined(fit(seeds), fit, seeds, progress)
-
-    from lexicon.embeddings.dema import match_densities
-
-    alike = _rows(english, foreign, ((word, word) for word in english.words))
-    _require(alike, "words are spelled alike in both languages", "Use geomm with a dictionary.")
-    mapping = match_densities(sources, targets, alike, seed=seed, progress=progress)
-    return refined((sources @ mapping, targets), fit, seeds[:0], progress)
+        mapped = fit(seeds)
+    for _ in track(range(REFINEMENTS), "Refining the mapping", progress):
+        surest = mutual_neighbours(*(side[:COMMON_WORDS] for side in mapped))
+        mapped = fit(np.unique(np.concatenate([seeds, surest]), axis=0))
+    return mapped
 
 
 def _prepared(matrix: Matrix, width: int) -> Matrix:

@@ -22,10 +22,10 @@ def geomm(sources: Matrix, targets: Matrix, pairs: Rows) -> tuple[Matrix, Matrix
 
 def fitted_product(sources: Matrix, targets: Matrix, pairs: Rows) -> Matrix:
     x, y = (side[np.unique(rows)] for side, rows in zip((sources, targets), pairs.T, strict=True))
-    (x_spread, x_axes), (y_spread, y_axes) = (
+    (x_variances, x_axes), (y_variances, y_axes) = (
         np.linalg.eigh(side.T.astype(np.float64) @ side) for side in (x, y)
     )
     agreement = x_axes.T @ (sources[pairs[:, 0]].T @ targets[pairs[:, 1]]) @ y_axes
-    curvature = np.outer(x_spread, y_spread)
+    curvature = np.outer(x_variances, y_variances)
     product: Matrix = x_axes @ (agreement / (curvature + PENALTY * curvature.mean())) @ y_axes.T
     return product

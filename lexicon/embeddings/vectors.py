@@ -10,9 +10,10 @@ import numpy as np
 
 from corpus.errors import InputError
 from corpus.files import write_lines
+from corpus.languages import Language
 from corpus.progress import Progress, silent, track
 from corpus.text import format_of, read_lines
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokeniser
 from lexicon.embeddings.binary import MAX_DIMENSIONS, read_binary
 from lexicon.embeddings.csls import Matrix
 
@@ -20,6 +21,7 @@ MAX_WORDS = 50_000  # by default; the time that retrieval takes grows with its s
 
 _HEADER = re.compile(r"\d+ +(\d+)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_VECTOR = re.compile(r"[^ ]+(?: -?\d[\d.e-]*){10,} *")
 _FORMAT = "Each line needs a word and then its numbers, with spaces between them."
 
 
@@ -29,9 +31,15 @@ class Vectors(NamedTuple):
     matrix: Matrix
 
 
+def holds_vectors(path: Path) -> bool:
+    """GloVe's files are named .txt, as text is, so the second line decides."""
+    second = islice(read_lines(path), 1, 2)
+    return format_of(path) in (".vec", ".bin") or any(map(_VECTOR.fullmatch, second))
+
+
 def read_vectors(
     path: Path,
-    language: str,
+    language: Language,
     *,
     limit: int = MAX_WORDS,
     encoding: str = "utf-8",
@@ -46,7 +54,7 @@ def read_vectors(
         cause = f"the vector of '{words[finite.argmin()]}' holds NaN or infinity. Remove its line."
         raise InputError(cause, path)
     rows: dict[str, int] = {}
-    for row, word in enumerate(tokeniser(language).fold(words)):
+    for row, word in enumerate(Tokeniser(language).fold(words)):
         rows.setdefault(word, row)
     return Vectors(list(rows), matrix[list(rows.values())])
 

@@ -7,7 +7,6 @@ from experiment.config import Experiment
 from experiment.grid import plan_grid
 from experiment.settings import validated
 from experiment.stages.phrase_draws import draw_translations
-from experiment.systems import PHRASES_TAG, drawn
 from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
 from nmt.phrase_based.training import untuned_model
@@ -80,6 +79,6 @@ def test_a_treebank_needs_no_parser_even_if_dev_has_no_trees(tmp_path):
     }
     settings = {"data": data, "pairs": 27, "rules": "sov-ud", "systems": "reorder-plus"}
     [plan] = plan_grid(Cache(), validated(settings, Experiment))
-    _, draws = drawn(plan.given)
-    best = (draws[PHRASES_TAG] / "source" / "0").read_text().splitlines()
+    pseudo = plan.pipeline.phrase_draws(plan.pipeline.lexicon())
+    best = (pseudo.draws / "0").read_text().splitlines()
     assert best == [f"{a}x {b}x miru" for a, b in pairs[27:]]

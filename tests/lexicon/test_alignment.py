@@ -76,22 +76,22 @@ def test_counts_are_kept_by_translation_and_label():
 
 def test_a_stem_keeps_the_suffixes_that_no_other_word_claims():
     pair = ["in", "houses"], ["ev", "+ler", "+de"]
-    found = {e.english: e.translation for e in linked_entries([pair], [[(0, 2), (1, 0)]])}
+    found = {e.bridge: e.translation for e in linked_entries([pair], [[(0, 2), (1, 0)]])}
     assert found == {"in": "+de", "houses": "ev +ler"}
 
 
 @pytest.mark.parametrize(
-    ("foreign", "links", "particle"),
+    ("translation", "links", "particle"),
     [
         ("ヤギ が 草 を 食べる", [(0, 0), (1, 4), (2, 2)], "を"),
         ("keçi ot +lar +ı yer", [(0, 0), (1, 4), (2, 1)], "+ı"),
         ("ziege gras frisst", [(0, 0), (1, 2), (2, 1)], ""),
     ],
 )
-def test_a_marker_gets_the_particle_that_stands_in_its_place(foreign, links, particle):
-    pair = ["goats", "eat", "grass"], foreign.split()
+def test_a_marker_gets_the_particle_that_stands_in_its_place(translation, links, particle):
+    pair = ["goats", "eat", "grass"], translation.split()
     [entry] = marker_entries([pair] * 3, [links] * 3, [[0, 2, "_va2", 1]] * 3)
-    assert (entry.english, entry.translation) == ("_va2", particle)
+    assert (entry.bridge, entry.translation) == ("_va2", particle)
 
 
 def test_a_marker_may_stand_before_its_phrase():

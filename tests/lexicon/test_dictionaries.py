@@ -5,7 +5,7 @@ import pytest
 from app.report.formats import as_csv
 from corpus.errors import InputError
 from corpus.tables.workbook import workbook_bytes
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokenisers, tokeniser
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
 from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
@@ -19,11 +19,15 @@ EDICT = """\
 """
 
 
-def read(tmp_path, name, content, language="tr", **options):
+def tokenisers(language, bridge="en"):
+    return Tokenisers(tokeniser(language), tokeniser(bridge))
+
+
+def read(tmp_path, name, content, language="tr", bridge="en", **options):
     (path := tmp_path / name).write_bytes(
         content if isinstance(content, bytes) else content.encode()
     )
-    return read_dictionary(path, language, **options)
+    return read_dictionary(path, tokenisers(language, bridge).languages, **options)
 
 
 @pytest.mark.parametrize("separator", [" ", "\t", ",", ";", " = ", " - ", ": ", " ||| "])
@@ -47,7 +51,7 @@ def test_a_workbook_with_alternatives_notes_phrases_and_suffixes(tmp_path):
         ("help", "yardım etmek", 1),
         ("in", "+de", 1),
     ]
-    assert [(e.english, e.translation, e.weight) for e in entries] == expected
+    assert [(e.bridge, e.translation, e.weight) for e in entries] == expected
     assert {(entry.origin, entry.source) for entry in entries} == {
         (Origin.DICTIONARY, "words.xlsx")
     }
@@ -63,7 +67,7 @@ def test_edict_in_its_own_encoding(tmp_path):
     entries = read(
         tmp_path, "edict2", EDICT.encode("euc-jp"), "ja", encoding="euc-jp", progress=notes.append
     )
-    found = [(e.english, e.translation, e.weight) for e in entries]
+    found = [(e.bridge, e.translation, e.weight) for e in entries]
     assert found == [
         ("goat", "やぎ", 2),
         ("run", "走る", 1),
@@ -85,22 +89,28 @@ def test_the_corpus_decides_between_translations():
     assert fitted["keçi"] > fitted["teke"]
 
 
+def test_only_an_english_gloss_loses_its_first_a(tmp_path):
+    for code, name, expected in ("en", "English", "veces"), ("es", "Spanish", "a veces"):
+        [entry] = read(tmp_path, "a.tsv", f"{name}\tTurkish\na veces\tbazen\n", "tr", code)
+        assert entry.bridge == expected
+
+
 def test_edits_are_taken_as_typed():
     entries = edit_entries(
-        {"To the": "-E", "_VA0": "", "goat": "Keçi; teke", ";": ";"}, tokeniser("tr")
+        {"To the": "-E", "_VA0": "", "goat": "Keçi; teke", ";": ";"}, tokenisers("tr")
     )
     expected = [("to the", "+e"), ("_va0", ""), ("goat", "keçi"), ("goat", "teke"), (";", ";")]
     assert [entry[:2] for entry in entries] == expected
 
 
 def test_typed_alternatives_are_those_of_a_word_list():
-    entries = edit_entries({"day": "gün, gündüz (n.)", "k": "1,000", ",": ","}, tokeniser("tr"))
+    entries = edit_entries({"day": "gün, gündüz (n.)", "k": "1,000", ",": ","}, tokenisers("tr"))
     assert [entry.translation for entry in entries] == ["gün", "gündüz", "1,000", ","]
 
 
 def test_a_tag_holds_for_its_whole_sense(tmp_path):
     line = "貴様 [きみ] /(pn) (1) (derog) you/bastard/(2) (uk) sir/lord/\n"
-    found = {e.english: (e.translation, e.weight) for e in read(tmp_path, "a.dic", line, "ja")}
+    found = {e.bridge: (e.translation, e.weight) for e in read(tmp_path, "a.dic", line, "ja")}
     assert found == {
         "you": ("貴様", 1 / 4),
         "bastard": ("貴様", 1 / 8),
@@ -123,7 +133,7 @@ def test_an_exported_lexicon_reads_back(tmp_path, language, name, write):
     entries = [Entry(*row, Origin.LINKS, n + 0.5) for n, row in enumerate(sorted(rows))]
     table = [*Lexicon(entries).table(), ["Day", "gün, gündüz"]]
     found = [
-        (e.english, e.translation, e.weight) for e in read(tmp_path, name, write(table), language)
+        (e.bridge, e.translation, e.weight) for e in read(tmp_path, name, write(table), language)
     ]
     added = [("day", "gün", 1), ("day", "gündüz", 0.5)]
-    assert found == [(e.english, e.translation, e.weight) for e in entries] + added
+    assert found == [(e.bridge, e.translation, e.weight) for e in entries] + added

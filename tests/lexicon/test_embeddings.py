@@ -15,15 +15,15 @@ SIZE, WIDTH = 400, 32
 
 
 def planted(*, alike=0, noise=0.2):
-    """Foreign vectors are the English ones rotated and blurred, in roughly the same order."""
+    """The language's vectors are the bridge's, rotated and blurred, in roughly the same order."""
     random = np.random.default_rng(1)
-    english = random.standard_normal((SIZE, WIDTH))
+    bridge = random.standard_normal((SIZE, WIDTH))
     rotation = np.linalg.qr(random.standard_normal((WIDTH, WIDTH))).Q
-    foreign = (english + noise * random.standard_normal(english.shape)) @ rotation
+    language = (bridge + noise * random.standard_normal(bridge.shape)) @ rotation
     order = np.argsort(np.arange(SIZE) + random.normal(0, 20, SIZE))
     names = [f"e{n}" if n < alike else f"f{n}" for n in range(SIZE)]
-    sources = Vectors([f"e{n}" for n in range(SIZE)], unit(english))
-    return sources, Vectors([names[n] for n in order], unit(foreign[order])), names
+    sources = Vectors([f"e{n}" for n in range(SIZE)], unit(bridge))
+    return sources, Vectors([names[n] for n in order], unit(language[order])), names
 
 
 def known(names, count):
@@ -32,21 +32,21 @@ def known(names, count):
 
 @pytest.mark.parametrize("method", ["procrustes", "geomm", "dema-bwe"])
 def test_each_method_recovers_a_planted_rotation(method):
-    english, foreign, names = planted(alike=20)
-    entries, precision = induce_dictionary(english, foreign, known(names, 200), method=method)
+    bridge, language, names = planted(alike=20)
+    entries, precision = induce_dictionary(bridge, language, known(names, 200), method=method)
     assert np.mean([e.translation == name for e, name in zip(entries, names, strict=True)]) > 0.98
     assert 25 < precision.words < 55
     assert 0.95 < precision.at_1 <= precision.at_5
 
 
 def test_density_matching_improves_on_the_words_spelled_alike():
-    english, foreign, names = planted()
-    right = np.array([foreign.words.index(name) for name in names])
+    bridge, language, names = planted()
+    right = np.array([language.words.index(name) for name in names])
     alike = np.stack([np.arange(20), right[:20]], axis=1)
     before, after = (
-        np.mean(nearest(english.matrix @ mapping, foreign.matrix)[0][:, 0] == right)
+        np.mean(nearest(bridge.matrix @ mapping, language.matrix)[0][:, 0] == right)
         for fit in (best_rotation, match_densities)
-        for mapping in [fit(english.matrix, foreign.matrix, alike)]
+        for mapping in [fit(bridge.matrix, language.matrix, alike)]
     )
     assert before < 0.8
     assert after > 0.98
@@ -54,15 +54,15 @@ def test_density_matching_improves_on_the_words_spelled_alike():
 
 @pytest.mark.parametrize("method", ["procrustes", "geomm"])
 def test_refinement_makes_up_for_few_known_words(method):
-    english, foreign, names = planted()
-    entries, _ = induce_dictionary(english, foreign, known(names, 27), method=method)
+    bridge, language, names = planted()
+    entries, _ = induce_dictionary(bridge, language, known(names, 27), method=method)
     assert np.mean([e.translation == name for e, name in zip(entries, names, strict=True)]) > 0.98
 
 
 def test_precision_is_measured_on_words_that_were_not_learned():
-    english, foreign, _ = planted(noise=1000)  # all that can be done here is to memorise
-    names = foreign.words
-    entries, precision = induce_dictionary(english, foreign, known(names, 40))
+    bridge, language, _ = planted(noise=1000)  # all that can be done here is to memorise
+    names = language.words
+    entries, precision = induce_dictionary(bridge, language, known(names, 40))
     assert (
         np.mean([e.translation == name for e, name in zip(entries, names[:40], strict=False)]) > 0.3
     )
@@ -95,20 +95,20 @@ def test_retrieval_in_blocks_follows_the_definition_of_csls(monkeypatch):
 
 
 def test_vectors_of_different_widths_and_links_as_seeds():
-    english, foreign, names = planted()
-    wider = Vectors(foreign.words, np.pad(foreign.matrix, ((0, 0), (8, 0))))
+    bridge, language, names = planted()
+    wider = Vectors(language.words, np.pad(language.matrix, ((0, 0), (8, 0))))
     links = [Entry(f"e{n}", names[n], Origin.LINKS, 9) for n in range(200)]
     strays = [Entry(f"e{n}", names[n + k], Origin.LINKS) for n in range(200) for k in range(1, 9)]
-    assert induce_dictionary(english, wider, links + strays).precision.at_1 > 0.95
+    assert induce_dictionary(bridge, wider, links + strays).precision.at_1 > 0.95
 
 
 @pytest.mark.parametrize(
     ("method", "cause"), [("geomm", "known tr"), ("dema-bwe", "spelled alike")]
 )
 def test_nothing_to_start_from_is_refused(method, cause):
-    english, foreign, _ = planted()
+    bridge, language, _ = planted()
     with pytest.raises(InputError, match=f"only 0 .*{cause}"):
-        induce_dictionary(english, foreign, [], method=method)
+        induce_dictionary(bridge, language, [], method=method)
 
 
 def test_commands_go_from_text_to_entries(reorderlab, tmp_path):
@@ -125,6 +125,6 @@ def test_commands_go_from_text_to_entries(reorderlab, tmp_path):
     files = tmp_path / "en.vec", tmp_path / "ja.vec", "--dictionary", words
     outcome = reorderlab("embeddings", "map", *files, "--language", "ja", "--out", tmp_path / "out")
     assert "first choice is right for" in outcome.err
-    found = {entry.english: entry.translation for entry in read_entries(tmp_path / "out")}
+    found = {entry.bridge: entry.translation for entry in read_entries(tmp_path / "out")}
     assert all(found[word] in fitting.split() for word, fitting in unseen.items())
     assert "." not in found

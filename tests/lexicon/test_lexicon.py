@@ -1,10 +1,9 @@
-from collections import Counter
 from itertools import permutations
-from random import Random
 
 import pytest
 
 from corpus.errors import InputError
+from corpus.languages import LanguagePair, find_language
 from corpus.token import INSERTED, Token
 from lexicon.coverage import measure_coverage
 from lexicon.entries import Entry, Origin
@@ -40,12 +39,6 @@ def test_a_dictionary_breaks_a_tie_between_links():
     assert translate(entries, "goat") == "ヤギ"
 
 
-def test_draws_follow_the_counts():
-    lexicon, random = Lexicon([Entry("i", "僕", LINKS, 1), Entry("i", "私", LINKS, 3)]), Random(1)
-    drawn = Counter(lexicon.translate([Token("i")] * 2000, random=random))
-    assert drawn["私"] / 2000 == pytest.approx(0.75, abs=0.03)
-
-
 def test_a_lemma_serves_where_the_form_has_no_better_entry():
     entries = [Entry("goat", "ヤギ", DICTIONARY), Entry("goats", "羊", EMBEDDINGS)]
     assert translate(entries, "goats/goat") == "ヤギ"
@@ -68,7 +61,7 @@ def test_a_name_is_guessed_by_embeddings_only_into_another_script():
     assert translate(entries, "Mia//NNP Nara//NNP") == "mia 奈良"
 
 
-def test_looking_back_gives_the_likeliest_english():
+def test_looking_back_gives_the_likeliest_bridge_word():
     lexicon = Lexicon(
         [
             Entry("kid", "ヤギ", LINKS, 1),
@@ -91,6 +84,27 @@ def test_a_saved_lexicon_loads_the_same_and_a_damaged_one_names_its_line(tmp_pat
         file.write("goat\tkeçi\tlinks\tmany\n")
     with pytest.raises(InputError, match="line 5"):
         Lexicon.load(tmp_path)
+
+
+def test_a_lexicon_keeps_its_languages_and_folds_as_its_bridge_does(tmp_path):
+    languages = LanguagePair(find_language("ja"), find_language("tr"))
+    Lexicon([Entry("ırmak", "川", LINKS)], languages=languages).save(tmp_path)
+    loaded = Lexicon.load(tmp_path).with_edits([])
+    assert (loaded.languages, loaded.table()[0][0]) == (languages, "Turkish")
+    assert loaded.translate([Token("Irmak")]) == ["川"]
+
+    (tmp_path / "lexicon.json").write_text('{"bridge": 1}')
+    with pytest.raises(InputError, match=r"lexicon\.json"):
+        Lexicon.load(tmp_path)
+
+
+def test_a_folder_that_names_no_languages_has_english_as_its_bridge(tmp_path):
+    table = "english\ttranslation\torigin\tweight\trelation\tsource\ni\t私\tlinks\t1\t\t\n"
+    (tmp_path / "lexicon.tsv").write_bytes(table.encode())
+    loaded = Lexicon.load(tmp_path)
+    assert (loaded.languages.bridge.code, loaded.translate([Token("I")])) == ("en", ["私"])
+    loaded.save(tmp_path)
+    assert (tmp_path / "lexicon.tsv").read_bytes() == table.encode()
 
 
 def test_coverage_counts_words_by_layer():

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
+from corpus.languages import find_language
 from lexicon.embeddings.csls import unit
 from lexicon.embeddings.training import train_vectors
 from lexicon.embeddings.vectors import Vectors, read_vectors, write_vectors
@@ -23,7 +24,7 @@ def read(tmp_path_factory):
     def read(content, name="words.vec", **options):
         file = tmp_path_factory.getbasetemp() / name
         file.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_vectors(file, "en", **options)
+        return read_vectors(file, find_language("en"), **options)
 
     return read
 
@@ -80,7 +81,7 @@ def test_any_text_gives_vectors_or_a_message(read, text):
 
 def test_written_vectors_read_back(tmp_path):
     write_vectors(tmp_path / "a.vec", Vectors(WORDS, np.array(NUMBERS)))
-    words, matrix = read_vectors(tmp_path / "a.vec", "en")
+    words, matrix = read_vectors(tmp_path / "a.vec", find_language("en"))
     assert words == WORDS
     np.testing.assert_allclose(matrix, NUMBERS, rtol=1e-6)
 
@@ -99,8 +100,8 @@ def test_word2vec_binary(read, row_end):
 @pytest.mark.parametrize("limit", [2, 100])
 def test_fasttext_binary_gives_the_vectors_of_the_text_file_beside_it(limit, monkeypatch):
     monkeypatch.setattr("lexicon.embeddings.binary._ROWS_AT_ONCE", 7)
-    binary = read_vectors(FASTTEXT, "en", limit=limit)
-    text = read_vectors(FASTTEXT.with_suffix(".vec"), "en", limit=limit)
+    binary = read_vectors(FASTTEXT, find_language("en"), limit=limit)
+    text = read_vectors(FASTTEXT.with_suffix(".vec"), find_language("en"), limit=limit)
     assert binary.words == text.words
     np.testing.assert_allclose(binary.matrix, text.matrix, atol=1e-6)
 

@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import unified_diff
@@ -108,13 +108,13 @@ def _rules(system: RunSystem) -> list[str]:
 
 
 def _preferred(system: RunSystem) -> dict[str, str]:
-    """Each English entry's first choice, the most used entries first."""
+    """Each entry's first choice, the most used entries first."""
     folder = system.run.folder / system.cells[0].folder
     if not (folder / ENTRIES_FILE).exists():
         return {}
-    lexicon, weights = Lexicon.load(folder), dict[str, float]()
+    lexicon, weights = Lexicon.load(folder), defaultdict[str, float](float)
     for entry in lexicon.entries:
-        weights[entry.english] = weights.get(entry.english, 0) + entry.weight
+        weights[entry.bridge] += entry.weight
     words = sorted(weights, key=weights.__getitem__, reverse=True)
     return {word: lexicon.look_up(word)[0].translation or "(left out)" for word in words}
 

@@ -1,1 +1,1 @@
-"""The Lexicon page: what each English word becomes, and how to better it."""
+"""The Lexicon page: what each word of the bridge becomes, and how to better it."""

@@ -1,10 +1,8 @@
 """Adding dictionaries and embeddings, and choosing how words are aligned."""
 
-import re
 from collections import Counter
 from functools import partial
 from html import escape
-from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,8 +14,7 @@ from app.pages.removal import remove_button
 from app.pages.text import alert, literal, plain
 from corpus.datasets import credit_for, dictionaries_for
 from corpus.errors import InputError
-from corpus.languages import Language
-from corpus.text import format_of, read_lines
+from corpus.languages import Language, LanguagePair
 from experiment.stages.embeddings import EmbeddingSettings
 from experiment.stages.lexicons import Dictionary, LexiconSettings
 from experiment.text.sources import KNOWN
@@ -25,11 +22,11 @@ from experiment.workspace.user_lexicon import change_lexicon
 from lexicon import alignment
 from lexicon.dictionaries import dictionary_table
 from lexicon.embeddings.dictionary import Method
+from lexicon.embeddings.vectors import holds_vectors
 from lexicon.entries import Entry
 from runtime.cache import fingerprint
 
 PREVIEW_ROWS = 6
-_VECTOR = re.compile(r"[^ ]+(?: -?\d[\d.e-]*){10,} *")
 METHODS = {
     "geomm": "Learns from your links and dictionaries",
     "procrustes": "The same, by a plain rotation",
@@ -37,7 +34,10 @@ METHODS = {
 }
 
 
-def show_dictionaries(language: Language, settings: LexiconSettings, entries: list[Entry]) -> None:
+def show_dictionaries(
+    languages: LanguagePair, settings: LexiconSettings, entries: list[Entry]
+) -> None:
+    language = languages.language
     have, add = st.columns([2, 3], gap="large")
     with have:
         counts = Counter(entry.source for entry in entries)
@@ -50,33 +50,31 @@ def show_dictionaries(language: Language, settings: LexiconSettings, entries: li
                 label = f"the dictionary '{name}' of {language.name}"
                 action = partial(_remove_dictionary, language, dictionary, label)
                 remove_button(label, action, key=f"remove {language.code} {dictionary}")
-        for name in dictionaries_for(language.code):
+        for name in dictionaries_for(languages):
             if (known := Dictionary(file=KNOWN + name)) not in settings.dictionaries:
                 if st.button(literal(f"Add {Path(name).name}"), icon=":material/download:"):
                     _add_dictionary(language, known)
                 st.caption(literal(credit_for(name)))
     with add, session.explaining():
-        _new_dictionary(language)
+        _new_dictionary(languages)
 
 
-def show_embeddings(language: Language, settings: LexiconSettings, notes: list[str]) -> None:
+def show_embeddings(languages: LanguagePair, settings: LexiconSettings, notes: list[str]) -> None:
     st.caption(
         "Word vectors of the two languages, mapped into one space, guess the words that no other "
         "layer has. They need a million words of text or so on each side, or ready-made vectors."
     )
-    now = settings.embeddings
+    language, now = languages.language, settings.embeddings
     for note in (note for note in notes if "embeddings" in note):
         alert(note, "info")
     changes: dict[str, object] = {}
     key, readable = f"embeddings {language.code}", 0
-    sides = zip(
-        st.columns(2, gap="large"), ("target", "source"), ("English", language.name), strict=True
-    )
-    for column, side, name in sides:
+    sides = {"target": languages.bridge.name, "source": language.name}
+    for column, (side, name) in zip(st.columns(2, gap="large"), sides.items(), strict=True):
         with column, session.explaining():
             label = literal(f"{name}: vectors (.vec, .bin), or more text to train them on")
             if files := inputs.ask_files(label, f"{key} {side}", several=True):
-                vectors = next(filter(_holds_vectors, files), None)
+                vectors = next(filter(holds_vectors, files), None)
                 if vectors and files[1:]:
                     raise InputError("Give one file of vectors, or only text to train them on.")
                 changes |= {f"{side}_vectors": vectors, f"{side}_text": () if vectors else files}
@@ -105,7 +103,7 @@ def show_embeddings(language: Language, settings: LexiconSettings, notes: list[s
         if st.button("Build the embedding layer", type="primary", disabled=readable < 2):
             change_lexicon(session.workspace(), language.code, change)
             picked.clear()
-            for side in ("target", "source"):
+            for side in sides:
                 inputs.clear_files(f"{key} {side}")
             st.rerun()
         if now:
@@ -124,7 +122,7 @@ def show_alignment(language: Language, settings: LexiconSettings) -> None:
         "Cut words into stem and suffixes before aligning",
         help="For languages that mark case with suffixes. Markers and prepositions can then "
         "become suffixes, in the form that the stem calls for.",
-        **showing("morphs", language.suffixing if settings.morphs is None else settings.morphs),
+        **showing("morphs", settings.cuts_morphs(language)),
     )
     st.radio(
         "Aligner",
@@ -137,12 +135,6 @@ def show_alignment(language: Language, settings: LexiconSettings) -> None:
 
 def _set(language: Language, name: str, value: object, *, removes: str = "") -> None:
     change_lexicon(session.workspace(), language.code, lambda _: {name: value}, removes=removes)
-
-
-def _holds_vectors(file: Path) -> bool:
-    if format_of(file) in (".vec", ".bin"):
-        return True
-    return any(map(_VECTOR.fullmatch, islice(read_lines(file), 1, 2)))  # GloVe's are named .txt
 
 
 def _add_dictionary(language: Language, dictionary: Dictionary) -> None:
@@ -160,22 +152,23 @@ def _remove_dictionary(language: Language, dictionary: Dictionary, label: str) -
     change_lexicon(session.workspace(), language.code, change, removes=label)
 
 
-def _new_dictionary(language: Language) -> None:
+def _new_dictionary(languages: LanguagePair) -> None:
     hint = "Two columns in xlsx, CSV, TSV or text; MUSE; or EDICT. A side may have several words."
+    language = languages.language
     key = f"dictionary {language.code}"
     if not (files := inputs.ask_files("Word list or dictionary", key, hint=hint)):
         return
     if not (reading := inputs.ask_table(files[0], language, key, dictionary_table)):
         return
     dictionary = Dictionary(file=files[0], **dict(reading))
-    entries = _entries(dictionary, language.code, fingerprint(dictionary))
-    rows = ([escape(entry.english), escape(entry.translation)] for entry in entries[:PREVIEW_ROWS])
-    html_table(["English", language.name], rows, numbered=False)
+    entries = _entries(dictionary, languages, fingerprint(dictionary))
+    rows = ([escape(entry.bridge), escape(entry.translation)] for entry in entries[:PREVIEW_ROWS])
+    html_table([languages.bridge.name, language.name], rows, numbered=False)
     if st.button(f"Add these {len(entries):,} entries", type="primary"):
         inputs.clear_files(key)
         _add_dictionary(language, dictionary)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the dictionary")
-def _entries(_dictionary: Dictionary, language: str, content: str) -> list[Entry]:
-    return _dictionary.entries(Path(_dictionary.file), language)
+def _entries(_dictionary: Dictionary, languages: LanguagePair, content: str) -> list[Entry]:
+    return _dictionary.entries(Path(_dictionary.file), languages)

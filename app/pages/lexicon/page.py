@@ -10,14 +10,13 @@ from app.pages.lexicon.view import LexiconView
 from app.pages.navigation import page
 from app.pages.waiting import choose_pairs, examined, finished, open_tab
 from app.report.formats import as_csv
-from corpus.languages import Language
+from corpus.languages import LanguagePair
 from corpus.tables.workbook import workbook_bytes
 from experiment.config import Experiment
 from experiment.settings import validated
 from experiment.stages.lexicons import LexiconSettings
 from experiment.text.data import prepared
 from experiment.workspace.user_lexicon import lexicon_settings
-from lexicon.coverage import Coverage
 from lexicon.dictionaries import edit_entries
 from lexicon.lexicon import Lexicon
 from runtime.cache import Cache
@@ -44,60 +43,55 @@ def render() -> None:
         "corrections": workspace.root / "corrections",
         "lexicon": settings.model_copy(update={"edits": {}}),  # they are laid on here, at once
     }
-    desk, notes = None, []
+    view, notes = None, []
     with st.container(), session.explaining():
         experiment = validated(table, Experiment)
         if job := finished("lexicon", experiment):
-            desk, notes = _desk(job.run.parent.name, experiment, settings), job.history().notes
-            show_coverage(desk)
+            view = _view(job.run.parent.name, settings.edits, experiment)
+            notes = job.history().notes
+            show_coverage(view)
             with st.container(border=True):
-                show_preview(desk)
+                show_preview(view)
     with bar:
-        if desk:
-            _export(desk.lexicon, corpus)
+        if view:
+            _export(view.lexicon, corpus)
         chosen = {"corpus": corpus, "rules": rules, "pairs": str(pairs or "all")}
         st.page_link(page("runs"), label="Train with this lexicon →", query_params=chosen)
 
-    _tabs(desk, data.tokenisers[0].language, settings, notes)
+    _tabs(view, data.languages, settings, notes)
 
 
 def _tabs(
-    desk: LexiconView | None, language: Language, settings: LexiconSettings, notes: list[str]
+    view: LexiconView | None, languages: LanguagePair, settings: LexiconSettings, notes: list[str]
 ) -> None:
     number, tab = open_tab(TABS, "lexicon tab")
     with tab:
         # The last three stay within reach while the lexicon is being built, or has failed to be.
         match TABS[number]:
-            case "Missing words" if desk:
-                words.show_missing(desk)
-            case "Look up" if desk:
-                words.show_lookup(desk)
-            case "Markers" if desk:
-                words.show_markers(desk)
+            case "Missing words" if view:
+                words.show_missing(view)
+            case "Look up" if view:
+                words.show_lookup(view)
+            case "Markers" if view:
+                words.show_markers(view)
             case "Dictionaries":
-                layers.show_dictionaries(language, settings, desk.lexicon.entries if desk else [])
+                layers.show_dictionaries(languages, settings, view.lexicon.entries if view else [])
             case "Embeddings":
-                layers.show_embeddings(language, settings, notes)
+                layers.show_embeddings(languages, settings, notes)
             case "Alignment":
-                layers.show_alignment(language, settings)
-
-
-def _desk(key: str, experiment: Experiment, settings: LexiconSettings) -> LexiconView:
-    survey = _survey(key, experiment)
-    lexicon, coverage = _edited(key, settings.edits, survey, experiment)
-    return LexiconView(key, experiment.data.source_language, settings, survey, lexicon, coverage)
-
-
-@st.cache_resource(max_entries=2, show_spinner="Loading the lexicon")
-def _survey(key: str, _experiment: Experiment) -> LexiconReport:
-    return lexicon_report(Cache(), _experiment)
+                layers.show_alignment(languages.language, settings)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _edited(
-    key: str, edits: dict[str, str], _survey: LexiconReport, _experiment: Experiment
-) -> tuple[Lexicon, Coverage]:
-    return _survey.edited(edit_entries(edits, _experiment.data.tokenisers[0]))
+def _report(key: str, _experiment: Experiment) -> LexiconReport:
+    return lexicon_report(Cache(), _experiment)
+
+
+@st.cache_resource(max_entries=2, show_spinner="Loading the lexicon")
+def _view(key: str, edits: dict[str, str], _experiment: Experiment) -> LexiconView:
+    data, report = _experiment.data, _report(key, _experiment)
+    lexicon, coverage = report.edited(edit_entries(edits, data.tokenisers))
+    return LexiconView(key, data.source_language, edits, report, lexicon, coverage)
 
 
 def _export(lexicon: Lexicon, corpus: str) -> None:

@@ -7,7 +7,6 @@ import streamlit as st
 
 from app.pages import session
 from app.pages.text import literal
-from experiment.stages.lexicons import LexiconSettings
 from experiment.workspace.user_lexicon import edit
 from lexicon.coverage import MISSING, NAMES_AND_NUMBERS, Coverage
 from lexicon.dictionaries import edit_key
@@ -36,28 +35,34 @@ def chip(layer: str, text: str) -> str:
 @dataclass(frozen=True)
 class LexiconView:
     key: str
-    """Names what was built, whatever the edits."""
+    """Identifies the lexicon, whatever the edits."""
     language: str
-    settings: LexiconSettings
-    survey: LexiconReport
+    """As the corpus names it."""
+    edits: dict[str, str]
+    report: LexiconReport
     lexicon: Lexicon
     """With the edits."""
     coverage: Coverage
 
-    def edit_box(self, english: str, place: str, *, placeholder: str = "Your translation") -> None:
+    @property
+    def bridge_name(self) -> str:
+        return self.lexicon.languages.bridge.name
+
+    def edit_box(self, word: str, place: str, *, placeholder: str = "Your translation") -> None:
         """A field that saves as it is left, and a button for having no translation at all."""
-        saved = {edit_key(word): text for word, text in self.settings.edits.items()}.get(english)
-        key = f"edit {self.language} {place} {english}"
+        bridge = self.lexicon.languages.bridge
+        saved = {edit_key(old, bridge): text for old, text in self.edits.items()}.get(word)
+        key = f"edit {self.language} {place} {word}"
         shown = NOTHING if saved == "" else saved or ""
         if st.session_state.get(f"{key} shown") != shown or key not in st.session_state:
             st.session_state[key] = st.session_state[f"{key} shown"] = shown
 
         def save(text: str) -> None:
             translation = {"": None, NOTHING: ""}.get(text.strip(), text)
-            edit(session.workspace(), self.language, english, translation)
+            edit(session.workspace(), self.language, word, translation, bridge)
 
         st.text_input(
-            literal(f"Translation of {english}"),
+            literal(f"Translation of {word}"),
             key=key,
             placeholder=placeholder,
             label_visibility="collapsed",

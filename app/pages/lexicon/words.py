@@ -1,5 +1,6 @@
 """Filling in missing words, looking words up, and setting the markers."""
 
+from heapq import nsmallest
 from html import escape
 from itertools import islice
 
@@ -8,7 +9,6 @@ import streamlit as st
 from app.pages.display import html_table, marked
 from app.pages.lexicon.view import LAYER_NAMES, NOTHING, LexiconView, chip
 from app.pages.text import alert, plain
-from corpus.tokenise import tokeniser
 from lexicon.dictionaries import edit_key
 from lexicon.entries import Entry, Origin, is_marker
 
@@ -17,28 +17,28 @@ EXAMPLES = 6
 LISTED = 500
 
 
-def show_missing(desk: LexiconView) -> None:
-    state, key = st.session_state, f"missing {desk.key}"
+def show_missing(view: LexiconView) -> None:
+    state, key = st.session_state, f"missing {view.key}"
     passed: set[str] = state.setdefault(f"{key} passed", set())
     if not state.get(key):  # the list stands still while it is being filled in
-        if passed >= desk.coverage.missing.keys():
+        if passed >= view.coverage.missing.keys():
             passed.clear()
-        waiting = (row for row in desk.coverage.missing.most_common() if row[0] not in passed)
+        waiting = (row for row in view.coverage.missing.most_common() if row[0] not in passed)
         state[key] = list(islice(waiting, AT_A_TIME))
     if not state[key]:
         alert("No word is missing.", "success")
         return
     st.caption(
-        f"{len(desk.coverage.missing):,} words have no translation, and are copied as they are. "
-        "The commonest come first. What you type is saved at once." + _suffix_hint(desk)
+        f"{len(view.coverage.missing):,} words have no translation, and are copied as they are. "
+        "The commonest come first. What you type is saved at once." + _suffix_hint(view)
     )
     for word, count in state[key]:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(f"<b>{escape(word)}</b> <small>× {count:,}</small>", width=170)
-            desk.edit_box(word, "missing")
-            examples = islice(desk.survey.in_sample(word), 20)
-            if found := min(examples, key=lambda each: abs(len(each.english) - 10), default=None):
-                st.html(f"<div>{marked(found.english, found.at)}</div>")
+            view.edit_box(word, "missing")
+            examples = islice(view.report.in_sample(word), 20)
+            if found := min(examples, key=lambda each: abs(len(each.bridge) - 10), default=None):
+                st.html(f"<div>{marked(found.bridge, found.at)}</div>")
 
     def turn() -> None:
         passed.update(word for word, _ in state.pop(key))
@@ -46,7 +46,7 @@ def show_missing(desk: LexiconView) -> None:
     st.button("Next words", on_click=turn, icon=":material/arrow_downward:")
 
 
-def show_lookup(desk: LexiconView) -> None:
+def show_lookup(view: LexiconView) -> None:
     listing, detail = st.columns([2, 3], gap="large")
     with listing:
         typed = st.text_input(
@@ -58,9 +58,9 @@ def show_lookup(desk: LexiconView) -> None:
         only = st.pills(
             "Layer", origins, format_func=lambda o: LAYER_NAMES[o], label_visibility="collapsed"
         )
-        found = _matching(desk, typed, only)
+        found = view.report.matching(view.lexicon, typed, only)[:LISTED]
         rows = {
-            "English": [entry.english for entry in found],
+            view.bridge_name: [entry.bridge for entry in found],
             "Translation": [entry.translation or NOTHING for entry in found],
             "From": [entry.source or LAYER_NAMES[entry.origin] for entry in found],
         }
@@ -69,38 +69,40 @@ def show_lookup(desk: LexiconView) -> None:
             height=min(460, 36 * len(found) + 38),
             on_select="rerun",
             selection_mode="single-cell",
-            key=f"list {desk.key} {typed} {only}",
+            key=f"list {view.key} {typed} {only}",
         ).selection["cells"]
-    word = edit_key(typed)  # an English word with no entry yet can be given one
+    word = edit_key(
+        typed, view.lexicon.languages.bridge
+    )  # a word with no entry yet can be given one
     if picked and picked[0][0] < len(found):
-        word = found[picked[0][0]].english
+        word = found[picked[0][0]].bridge
     elif found and (not word or not word.isascii() or word == found[0].translation):
-        word = found[0].english
+        word = found[0].bridge
     if word:
         with detail:
-            _word(desk, word)
+            _word(view, word)
 
 
-def show_markers(desk: LexiconView) -> None:
-    markers = sorted({e.english for e in desk.survey.lexicon.entries if is_marker(e.english)})
+def show_markers(view: LexiconView) -> None:
+    markers = sorted({e.bridge for e in view.report.lexicon.entries if is_marker(e.bridge)})
     st.caption(
         "A marker is a word starting with _ that your rules insert. It becomes the particle or "
-        "suffix that most often stands in its place in the real pairs." + _suffix_hint(desk)
+        "suffix that most often stands in its place in the real pairs." + _suffix_hint(view)
     )
     if not markers:
         alert("These rules insert no markers.", "info")
     for marker in markers:
-        learned = desk.survey.lexicon.look_up(marker)
+        learned = view.report.lexicon.look_up(marker)
         seen = ", ".join(
             f"<bdi>{escape(e.translation)}</bdi> × {e.weight:g}" for e in learned if e.translation
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(f"<b>{escape(marker)}</b>", width=80)
-            desk.edit_box(marker, "marker", placeholder=learned[0].translation or NOTHING)
+            view.edit_box(marker, "marker", placeholder=learned[0].translation or NOTHING)
             st.html(
                 f"<div>Learned: {seen or 'no steady particle, so it is left out'}</div>", width=300
             )
-            for sentence in desk.survey.sample:
+            for sentence in view.report.sample:
                 words = [token.word for token in sentence.tokens]
                 if marker in map(str.lower, words) and len(words) < 16:
                     at = [n for n, word in enumerate(words) if word.lower() == marker]
@@ -108,29 +110,15 @@ def show_markers(desk: LexiconView) -> None:
                     break
 
 
-def _suffix_hint(desk: LexiconView) -> str:
-    return " Write a suffix with a hyphen first." if desk.lexicon.morphology else ""
+def _suffix_hint(view: LexiconView) -> str:
+    return " Write a suffix with a hyphen first." if view.lexicon.morphology else ""
 
 
-def _matching(desk: LexiconView, typed: str, only: Origin | None) -> list[Entry]:
-    english, foreign = edit_key(typed), " ".join(tokeniser(desk.language).words(typed))
-    found = [
-        entry
-        for entry in desk.lexicon.best_entries()
-        if only in (None, entry.origin)
-        and (entry.english.startswith(english) or foreign in entry.translation.replace(" +", ""))
-        and (typed or only or entry.english[0].isalpha())
-    ]
-    counts, exact = desk.survey.frequencies, {english, foreign} - {""}
-    found.sort(key=lambda e: (exact.isdisjoint((e.english, e.translation)), -counts[e.english]))
-    return found[:LISTED]
-
-
-def _word(desk: LexiconView, word: str) -> None:
+def _word(view: LexiconView, word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f"<h3>{escape(word)}</h3>", width="content")
-        desk.edit_box(word, "word")
-    entries = desk.lexicon.entries_for(word)
+        view.edit_box(word, "word")
+    entries = view.lexicon.entries_for(word)
     for origin in Origin:
         if layer := [entry for entry in entries if entry.origin is origin][:8]:
             shown = " · ".join(map(_translation, layer))
@@ -141,18 +129,12 @@ def _word(desk: LexiconView, word: str) -> None:
             )
     if not entries:
         plain("It has no entry of its own.")
-    found = islice(desk.survey.in_pairs(word), 200)
-    if pairs := sorted(found, key=lambda each: (not each.linked, len(each.english) // 10))[
-        :EXAMPLES
-    ]:
-        rows = (
-            [marked(each.english, each.at), marked(each.foreign, each.linked)] for each in pairs
-        )
+    found = islice(view.report.in_pairs(word), 200)
+    if pairs := nsmallest(EXAMPLES, found, key=lambda e: (not e.linked, len(e.bridge) // 10)):
+        rows = ([marked(e.bridge, e.at), marked(e.language, e.linked)] for e in pairs)
         html_table(["In the real pairs", "Linked to"], rows, numbered=False)
-    elif lines := list(islice(desk.survey.in_sample(word), EXAMPLES)):
-        html_table(
-            ["In the English text"], ([marked(e.english, e.at)] for e in lines), numbered=False
-        )
+    elif lines := [[marked(e.bridge, e.at)] for e in islice(view.report.in_sample(word), EXAMPLES)]:
+        html_table([f"In the {view.bridge_name} text"], lines, numbered=False)
 
 
 def _translation(entry: Entry) -> str:
