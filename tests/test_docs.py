@@ -1,6 +1,8 @@
 """The manual says what the product does."""
 
+import dataclasses
 import doctest
+import pkgutil
 import re
 from pathlib import Path
 
@@ -8,11 +10,18 @@ import pytest
 from typer.main import get_command
 
 from app.cli import cli
+from experiment.config import Experiment, shipped_experiments
 from experiment.settings import read_settings
+from experiment.stages.lexicons import LexiconSettings
+from experiment.systems import SYSTEMS
+from experiment.text.data import Data
+from nmt.settings import Settings
 from runtime.cluster.slurm_settings import GpuJobs, Slurm
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+PACKAGES = "app|corpus|eval|experiment|lexicon|nmt|reorder|runtime|workbench"
 
 
 def text_of(page):
@@ -68,3 +77,32 @@ def test_the_slurm_example_loads_and_every_key_is_explained(tmp_path):
     (tmp_path / "slurm.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
     assert read_settings(tmp_path / "slurm.toml", Slurm).gpu.jobs == 2
     assert [key for key in GpuJobs.model_fields if f"`{key}`" not in page] == []
+
+
+def test_every_option_is_in_the_manual():
+    parameters = [each for _, command in commands(get_command(cli)) for each in command.params]
+    options = {option for each in parameters for option in each.opts if option.startswith("--")}
+    assert options - set(re.findall(r"--[\w-]+", MANUAL)) == set()
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("data.md", Data.model_fields),
+        ("lexicon.md", LexiconSettings.model_fields),
+        ("training.md", [field.name for field in dataclasses.fields(Settings)]),
+        ("experiments.md", [*Experiment.model_fields, *SYSTEMS, *shipped_experiments()]),
+    ],
+)
+def test_every_setting_and_system_is_on_its_page(page, names):
+    assert set(names) - set(re.findall(r"`\[?([\w-]+)\]?`", text_of(page))) == set()
+
+
+def test_the_source_files_and_python_names_exist():
+    paths = re.findall(rf"\b((?:{PACKAGES}|benchmarks)/[\w/]*(?:\.py|\.tsv|/))[`\s]", MANUAL)
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+    names = re.findall(rf"`((?:{PACKAGES})(?:\.\w+){{2,}})", MANUAL)
+    assert names
+    for name in names:
+        pkgutil.resolve_name(name)
