@@ -4,9 +4,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-import regex
-
 from corpus.progress import Note, Progress, silent
+from corpus.spelling import spelling_of
 from corpus.tokenise import Tokeniser
 from corpus.unicode import ascii_digits, normalise
 
@@ -17,8 +16,6 @@ EMPTY = "a side is empty"
 TOO_LONG = "a side has more than {} tokens"
 LEAKED = "it is also in the dev or test set"
 
-_NOT_SPELLING = regex.compile(r"[^\p{L}\p{N}\p{M}]+")
-_ASCII_NOT_SPELLING = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _LINES_NAMED = 8
 
 
@@ -49,13 +46,8 @@ class Line(NamedTuple):
 def fingerprint(line: str) -> str:
     """What is left of a sentence without case, spacing, punctuation and so tokenisation."""
     text = normalise(line)
-    if text.isascii():
-        spelling = text.encode().lower().translate(None, _ASCII_NOT_SPELLING).decode()
-    else:
-        spelling = _NOT_SPELLING.sub(
-            "", ascii_digits(text).replace("İ", "i").replace("ı", "i").casefold()
-        )
-    return spelling or "".join(text.split())
+    folded = text if text.isascii() else ascii_digits(text).replace("İ", "i").replace("ı", "i")
+    return spelling_of(folded) or "".join(text.split())
 
 
 class SameLines:

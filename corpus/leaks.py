@@ -1,62 +1,47 @@
-"""Telling whether a line gives away a dev or test sentence, however it was cut or written."""
+"""Telling whether a line gives away a dev or test sentence, however it was cut or written.
 
-import html
+Lines are compared by their spelling. Cutting a line into words is slow, so that is done only once
+its spelling has matched, to see whether the match is long enough to be no chance.
+"""
+
 import re
-import unicodedata
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 
-import regex
+from ahocorasick_rs import AhoCorasick
 
-from corpus.tokenise import UNSPACED
-from corpus.unicode import ascii_digits, normalise
+from corpus.sifting import BRACKETED
+from corpus.spelling import plain, size_in_words, spelling_of, words_of
 
-# How many words a match needs, so that it is no chance.
+# How many words a match needs.
 _PART_WORDS = 3  # a line that is part of a held-out one
 _SENTENCE_WORDS = 4  # one of a line's sentences
 _INSIDE_WORDS = 5  # a held-out line in the middle of other words
+_INSIDE_LETTERS = 6
 _PART_SHARE = 0.4  # a half, give or take a word
 _MOST_SHARING = 3  # a part of more held-out lines than this is a formula, and tells of none
-_ANCHOR = 6
 
-_SPACED_ENTITY = re.compile(r"& ?(?:amp ?; ?)*(# ?[xX]?[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8}) ?;")
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,80}>|-[LR][RSC]B-|-[lr][rsc]b-")
-_JOINER = re.compile(r"@@ ?| ##| (?=n['’]t\b)| ?['’] ?(?=(?:s|t|m|d|re|ve|ll)\b)")
-_SIGN_OF_MARKUP = re.compile("[-<@#'’]")
-_ACCENTED = re.compile("[\u00c0-\u04ff\u1e00-\u1fff]")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_WORD = regex.compile(
-    rf"(?V1)[[{UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+"
-)
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_SPACES_FOR_SIGNS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
-_SENTENCE_END = re.compile(r"[.?!]+(?=[\s\"”»)]|[A-Z])|[。？！؟۔।॥።\t|]")
+# The marks . ? ! end a sentence only before a space, a closing mark or a capital.
+_SENTENCE_END = re.compile(r"[.?!。？！؟۔।॥።\t|](?:(?<![.?!])|(?=[\s\"”»)A-Z]))")
 _NUMBER = re.compile(r"\W*(?:\w{1,6}[ _](?=\d+:\d))?[a-zA-Z]?\d[\d:.]*")
-_OPENING = re.compile(r"[(（\[{]")
-_BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
-
-PlainWords = list[str]
 
 
 class LeakFilter:
-    """Dev and test sentences, of either language. `line in held_out` spots a leak.
-
-    Lines are compared by their letters and digits alone, so tokenisation does not matter.
-    """
+    """Dev and test sentences, of either language. `line in held_out` spots a leak."""
 
     def __init__(self, lines: Iterable[str] = ()) -> None:
-        self._numbers: dict[str, list[int]] = {}
-        """The held-out lines that have each spelling."""
-        self._sentences: dict[str, set[str]] = {}
-        """The spellings that each sentence is one of."""
-        self._anchors: dict[str, list[str]] = {}
-        """The spellings that hold each stretch of 4, 8, 16 ... letters."""
-        self._lengths: dict[str, set[int]] = {}
-        """Of the spellings with each beginning."""
+        self._numbers = defaultdict[str, list[int]](list)
+        """For each spelling, the held-out lines that have it."""
+        self._sentences = defaultdict[str, set[str]](set)
+        """For each sentence, the spellings that it is a sentence of."""
+        self._anchors = defaultdict[str, list[str]](list)
+        """For each stretch of 4, 8, 16 ... letters, the spellings that hold it."""
         for number, line in enumerate(lines):
-            for text in {(plain := _plain(line)), _without_asides(plain)}:
+            for text in {(whole := plain(line)), _without_asides(whole)}:
                 self._add(text, number)
+        self._search = AhoCorasick(each for each in self._numbers if len(each) >= _INSIDE_LETTERS)
 
     def __contains__(self, line: object) -> bool:
         return bool(self._matches(str(line)))
@@ -66,83 +51,62 @@ class LeakFilter:
         return {number for spelling in self._matches(line) for number in self._numbers[spelling]}
 
     def _add(self, text: str, number: int) -> None:
-        words = _words(text)
-        if not (spelling := "".join(words)):
+        if not (spelling := spelling_of(text)):
             return
-        self._numbers.setdefault(spelling, []).append(number)
-        for sentence in _sentences(text):
-            part = "".join(sentence)
-            if _size(sentence) >= _PART_WORDS or len(part) >= _PART_SHARE * len(spelling):
-                self._sentences.setdefault(part, set()).add(spelling)
-        if len(self._numbers[spelling]) > 1:
-            return
-        self._lengths.setdefault(spelling[:_ANCHOR], set()).add(len(spelling))
-        shortest = _anchor_width(max(4, int(_PART_SHARE * len(spelling))))
-        for width in (w for w in (shortest, 2 * shortest, 4 * shortest) if w <= len(spelling)):
-            last = len(spelling) - width
-            # A long line's parts are looked for at fewer places, so that its index stays in scale.
-            starts = [at for at in _starts(words) if at < last][:: 1 + len(words) // 400]
-            for anchor in {spelling[at : at + width] for at in (*starts, last)}:
-                self._anchors.setdefault(anchor, []).append(spelling)
+        for sentence, part in _sentences(text):
+            if len(part) >= _PART_SHARE * len(spelling) or _size(sentence) >= _PART_WORDS:
+                self._sentences[part].add(spelling)
+        if spelling not in self._numbers:
+            for anchor in _anchors_in(words_of(text)):
+                self._anchors[anchor].append(spelling)
+        self._numbers[spelling].append(number)
 
     def _matches(self, line: str) -> list[str]:
-        if not self._numbers:
+        """The held-out spellings that a line gives away."""
+        if not (held := self._numbers):
             return []
-        words = _words(text := _plain(line))
-        found = self._holding(words, 0) + self._inside(words)
+        spelling = spelling_of(text := plain(line))
+        found = self._holding(text, spelling, 0) + self._inside(text, spelling)
         for trimmed in _without_number(text), _without_asides(text):
-            if trimmed != text and (spelling := "".join(_words(trimmed))) in self._numbers:
-                found.append(spelling)
+            if trimmed != text and (rest := spelling_of(trimmed)) in held:
+                found.append(rest)
         if len(sentences := _sentences(text)) > 1:
-            spellings = ["".join(sentence) for sentence in sentences]
-            if all(each in self._numbers or each.isdigit() for each in spellings):
-                found += filter(self._numbers.__contains__, spellings)
-            for sentence in sentences:
-                found += self._holding(sentence, _SENTENCE_WORDS)
+            if all(part in held or part.isdigit() for _, part in sentences):
+                found += (part for _, part in sentences if part in held)
+            for sentence, part in sentences:
+                found += self._holding(sentence, part, _SENTENCE_WORDS)
         return found
 
-    def _holding(self, words: PlainWords, fewest: int) -> list[str]:
-        """The held-out lines that `words` are the whole of, a sentence of, or a good part of."""
-        part, anchors = "".join(words), self._anchors
-        width = _anchor_width(len(part))
-        near = [*anchors.get(part[:width], ()), *anchors.get(part[-width:], ())]
-        if not (near or part in self._numbers or part in self._sentences):
+    def _holding(self, text: str, part: str, fewest_words: int) -> list[str]:
+        """Those that `text`, spelt `part`, is the whole of, a sentence of, or a good part of."""
+        width, anchors = _anchor_width(len(part)), self._anchors
+        head, tail = part[:width], part[-width:]
+        if not (
+            head in anchors or tail in anchors or part in self._numbers or part in self._sentences
+        ):
             return []
-        wholes = {whole for whole in near if part in whole and _is_good_part(part, whole)}
-        if (size := _size(words)) < fewest:
+        if (size := _size(text)) < fewest_words:
             return []
-        wholes = self._sentences.get(part, set()).union(wholes if size >= _PART_WORDS else ())
-        return [part] * (part in self._numbers) + [*wholes] * (len(wholes) <= _MOST_SHARING)
+        wholes = set(self._sentences.get(part, ()))
+        if size >= _PART_WORDS:
+            near = *anchors.get(head, ()), *anchors.get(tail, ())
+            wholes.update(whole for whole in near if _is_good_part(part, whole))
+        same = [part] if part in self._numbers else []
+        return same if len(wholes) > _MOST_SHARING else [*same, *wholes]
 
-    def _inside(self, words: PlainWords) -> list[str]:
-        """The held-out lines within `words`: long ones, and any two that make up all of them."""
-        text, starts, found = "".join(words), _starts(words), list[str]()
-        lengths = self._lengths
-        for at in [at for at in starts if text[at : at + _ANCHOR] in lengths]:
-            for length in lengths[text[at : at + _ANCHOR]]:
-                if (inner := text[at : at + length]) not in self._numbers:
-                    continue
-                if not at and text[length:] in self._numbers:
-                    found += inner, text[length:]
-                first, last = bisect_left(starts, at), bisect_left(starts, at + length)
-                is_whole = starts[last : last + 1] == [at + length]
-                if is_whole and _size(words[first:last]) >= _INSIDE_WORDS:
-                    found.append(inner)
+    def _inside(self, text: str, spelling: str) -> list[str]:
+        """Those within `text`: long ones that are whole words of it, and two that are all of it."""
+        if not (places := self._search.find_matches_as_indexes(spelling, overlapping=True)):
+            return []
+        starts, found = _starts(words := words_of(text)), list[str]()
+        for _, start, end in places:
+            if start == 0 and spelling[end:] in self._numbers:
+                found += spelling[:end], spelling[end:]
+            first, last = bisect_left(starts, start), bisect_left(starts, end)
+            is_whole = (starts[first], starts[last]) == (start, end)
+            if is_whole and size_in_words(words[first:last]) >= _INSIDE_WORDS:
+                found.append(spelling[start:end])
         return found
-
-
-def _plain(line: str) -> str:
-    """A line without escapes, markup, subword marks and accents."""
-    if "&" in line:
-        line = html.unescape(_SPACED_ENTITY.sub(_entity, line))
-    line = normalise(line)
-    if _SIGN_OF_MARKUP.search(line):
-        line = _JOINER.sub("", _MARKUP.sub(" ", line))
-    if line.isascii():
-        return line
-    if _ACCENTED.search(line):
-        line = _ACCENT.sub("", unicodedata.normalize("NFD", line)).replace("ı", "i")
-    return ascii_digits(unicodedata.normalize("NFC", line))
 
 
 def _without_number(text: str) -> str:
@@ -150,7 +114,7 @@ def _without_number(text: str) -> str:
 
 
 def _without_asides(text: str) -> str:
-    bare = _BRACKETED.sub(" ", text) if _OPENING.search(text) else text
+    bare = BRACKETED.sub(" ", text)
     return bare if 2 * len(bare) > len(text) else text
 
 
@@ -162,33 +126,31 @@ def _is_good_part(part: str, whole: str) -> bool:
     return not any(0 < cut < len(whole) and whole[cut - 1 : cut + 1].isdigit() for cut in cuts)
 
 
-def _entity(found: re.Match[str]) -> str:
-    entity = f"&{found[1].replace(' ', '')};"
-    return found[0] if html.unescape(entity).endswith(";") else entity
-
-
-def _words(text: str) -> PlainWords:
-    """In a script without spaces, each letter counts as a word."""
-    if text.isascii():
-        return text.encode().lower().translate(_SPACES_FOR_SIGNS).decode().split()
-    words: PlainWords = _WORD.findall(text.casefold())
-    return words
-
-
-def _sentences(text: str) -> list[PlainWords]:
+def _sentences(text: str) -> list[tuple[str, str]]:
+    """Each with its spelling, if the text has an end of a sentence inside it."""
     parts = _SENTENCE_END.split(text.rstrip(" .?!。？！؟۔"))
-    return [words for part in parts if (words := _words(part))] if parts[1:] else []
+    return [(each, part) for each in parts if (part := spelling_of(each))] if parts[1:] else []
 
 
-def _starts(words: PlainWords) -> list[int]:
-    """Where each word starts among the letters, and where the last ends."""
+def _size(text: str) -> float:
+    return size_in_words(words_of(text))
+
+
+def _starts(words: list[str]) -> list[int]:
+    """Where each word starts in the spelling, and where the last ends."""
     return list(accumulate(map(len, words), initial=0))
 
 
-def _size(words: PlainWords) -> float:
-    """About as many spaced words as say this much."""
-    text = "".join(words)
-    return max(len(words) - 0.6 * len(_UNSPACED.findall(text)), len(text) / 6)
+def _anchors_in(words: list[str]) -> set[str]:
+    """The stretches with which a good part of this line may begin or end."""
+    spelling, starts, anchors = "".join(words), _starts(words), set[str]()
+    shortest = _anchor_width(max(4, int(_PART_SHARE * len(spelling))))
+    for width in shortest, 2 * shortest, 4 * shortest:
+        if (last := len(spelling) - width) >= 0:
+            # A long line's parts are looked for at fewer places, so that its index stays in scale.
+            places = starts[: bisect_left(starts, last) : 1 + len(words) // 400]
+            anchors.update([spelling[at : at + width] for at in (*places, last)])
+    return anchors
 
 
 def _anchor_width(length: int) -> int:

@@ -13,14 +13,14 @@ from corpus.scripts import main_script, usual_script
 Filter = Literal["brackets", "repeats", "odd-lengths", "other-script", "untranslated"]
 PairTexts = Sequence[Sequence[str]]
 
-_BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
+BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\{[^{}]*\}")
 _BRACKET = re.compile(r"[()（）\[\]{}]")
 _STRANDED = re.compile(r"^[\s,،、.:;]+|[,،、](?=\s*[,،、.。:;؛!?؟])")
 
 
 def without_brackets(text: str) -> str:
     for _ in range(3 if _BRACKET.search(text) else 0):  # they nest
-        text = _BRACKETED.sub(" ", text)
+        text = BRACKETED.sub(" ", text)
     return " ".join(text.split())
 
 

@@ -5,9 +5,10 @@ import unicodedata
 
 # Ligatures, Arabic presentation forms, full-width letters and digits, half-width kana. Full NFKC
 # would go too far: it rewrites Japanese punctuation and turns 10² into 102.
-_VARIANTS = re.compile(
-    "[\ufb00-\ufb06\ufb50-\ufdf9\ufe80-\ufefc\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff61-\uff9f]+"
+_VARIANT = (
+    "[\ufb00-\ufb06\ufb50-\ufdf9\ufe80-\ufefc\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff61-\uff9f]"
 )
+_VARIANTS = re.compile(f"{_VARIANT}{_VARIANT}*")  # `re` skips ahead to a class, but not to a `+`
 # Soft hyphen, tatweel, direction marks, word joiner, byte-order mark. The zero-width joiner and
 # non-joiner stay, since they are spelling in Persian, Urdu and Hindi.
 _INVISIBLE = re.compile("[\xad\u0640\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
