@@ -17,6 +17,7 @@ Stems = list[list[str]]
 
 _STEM_LENGTH = 5
 _EM_ROUNDS = 5
+_THOT_METHODS = {"intersection": "intersect", "grow-diag-final-and": "grow_diag_final_and"}
 
 
 def align(
@@ -114,11 +115,6 @@ def _cascade(model: Aligner, seed: int, size: int) -> list[Any]:
 
 def _symmetrised(there: Any, back: Any, symmetrisation: Symmetrisation) -> Links:
     back.transpose()
-    if symmetrisation == "intersection":
-        there.intersect(back)
-    elif symmetrisation == "union":
-        there.union(back)
-    else:
-        there.grow_diag_final_and(back)
+    getattr(there, _THOT_METHODS.get(symmetrisation, symmetrisation))(back)
     rows, columns = there.to_numpy().nonzero()
     return list(zip(rows.tolist(), columns.tolist(), strict=True))

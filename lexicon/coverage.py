@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from corpus.token import INSERTED, Token
 from lexicon.entries import NAME_TAGS, Origin
@@ -10,11 +11,7 @@ from lexicon.lexicon import Lexicon
 
 NAMES_AND_NUMBERS = "names and numbers"
 MISSING = "missing"
-LAYERS = (
-    *(str(origin) for origin in Origin if origin is not Origin.COPY),
-    NAMES_AND_NUMBERS,
-    MISSING,
-)
+LAYERS = (*(str(each) for each in Origin if each is not Origin.COPY), NAMES_AND_NUMBERS, MISSING)
 
 
 @dataclass
@@ -38,13 +35,8 @@ def layer_of(token: Token, origin: Origin) -> str:
 
 
 def measure_coverage(lexicon: Lexicon, sentences: Iterable[Sequence[Token]]) -> Coverage:
-    found: Counter[tuple[Token, Origin]] = Counter()
-    for sentence in sentences:
-        found.update(
-            (token, choices[0].origin)
-            for span, choices in lexicon.gloss(sentence)
-            for token in span
-        )
+    glosses = chain.from_iterable(map(lexicon.gloss, sentences))
+    found = Counter((token, choices[0].origin) for span, choices in glosses for token in span)
     coverage = Coverage()
     for (token, origin), count in found.items():
         if token.relation != INSERTED and any(map(str.isalnum, token.word)):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice, product
 from pathlib import Path
+from typing import Any
 
 from corpus.errors import InputError
 from corpus.languages import Language, LanguagePair
@@ -33,20 +34,13 @@ _WRITTEN_AS_SUFFIX = re.compile(r"[-+ـ‐–~〜](?=[^\W\d])")
 
 
 def dictionary_table(
-    path: Path,
-    languages: LanguagePair,
-    *,
-    encoding: str = "utf-8",
-    sheet: str | None = None,
-    header: bool | None = None,
+    path: Path, languages: LanguagePair, *, encoding: str = "utf-8", **reading: Any
 ) -> Table | None:
     """A word list as a table, whatever stands between its columns. None for an EDICT file."""
     is_text = format_of(path) not in (*WORKBOOKS, ".tmx", ".xml")
     if is_text and is_edict(list(islice(read_lines(path, encoding=encoding), 50))):
         return None
-    return read_table(
-        path, languages, encoding=encoding, sheet=sheet, header=header, separators=_TYPED_SEPARATORS
-    )
+    return read_table(path, languages, encoding=encoding, separators=_TYPED_SEPARATORS, **reading)
 
 
 def read_dictionary(
@@ -55,13 +49,12 @@ def read_dictionary(
     *,
     columns: Sequence[Column] | None = None,
     encoding: str = "utf-8",
-    sheet: str | None = None,
-    header: bool | None = None,
     progress: Progress = silent,
+    **reading: Any,
 ) -> list[Entry]:
     """Read a table of words, a MUSE file or EDICT. Notes in brackets are left aside."""
     tokenisers = Tokenisers(*map(Tokeniser, languages))
-    if table := dictionary_table(path, languages, encoding=encoding, sheet=sheet, header=header):
+    if table := dictionary_table(path, languages, encoding=encoding, **reading):
         chosen = choose_columns(table, columns, progress=progress)
         if [heading.lower() for heading in table.header[1:4]] == _EXPORTED and chosen == (0, 1):
             return list(_exported_entries(table, tokenisers))
@@ -89,22 +82,14 @@ def read_dictionary(
 
 def edit_entries(edits: Mapping[str, str], tokenisers: Tokenisers) -> list[Entry]:
     """A user's own translations as typed, with alternatives as in a word list, the best first."""
-    return [
-        Entry(
-            key,
-            _translation(translation, tokenisers.language, suffixes=True),
-            Origin.EDIT,
-            1 / place,
-        )
-        for word, translations in edits.items()
-        if (key := edit_key(word, tokenisers.languages.bridge))
-        for place, translation in enumerate(_typed_alternatives(translations), 1)
-    ]
-
-
-def _typed_alternatives(text: str) -> list[str]:
-    """A mark on its own is a translation too."""
-    return _BETWEEN_TYPED.split(without_brackets(text) or text)
+    entries = []
+    for word, text in edits.items():
+        if key := edit_key(word, tokenisers.languages.bridge):
+            # A mark on its own, such as a comma or a bracket, is a translation too.
+            for place, typed in enumerate(_BETWEEN_TYPED.split(without_brackets(text) or text), 1):
+                translation = _translation(typed, tokenisers.language, suffixes=True)
+                entries.append(Entry(key, translation, Origin.EDIT, 1 / place))
+    return entries
 
 
 def edit_key(text: str, bridge: Language) -> str:
@@ -159,9 +144,8 @@ def _exported_entries(table: Table, tokenisers: Tokenisers) -> Iterator[Entry]:
             raise InputError(f"the weight '{weight}' is not a positive number.", table.path, line)
         if origin:
             key = " ".join(bridge.fold(word.split()))
-            found = [
-                " ".join(language.fold(t.split())) for t in _BETWEEN_EXPORTED.split(translations)
-            ]
+            parts = _BETWEEN_EXPORTED.split(translations)
+            found = [" ".join(language.fold(each.split())) for each in parts]
         else:
             key = _gloss(word, bridge.language)
             found = [_translation(each, language) for each in _alternatives(translations)]

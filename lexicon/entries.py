@@ -71,13 +71,10 @@ def read_entries(path: Path) -> Iterator[Entry]:
         try:
             bridge, translation, origin, weight, *labels = line.split("\t")
             entry = Entry(bridge, translation, Origin(origin), float(weight), *labels)
+            if not bridge or not 0 < entry.weight < float("inf"):
+                raise ValueError
         except (ValueError, TypeError):
-            entry = None
-        if entry is None or not entry.bridge or not 0 < entry.weight < float("inf"):
-            raise InputError(
-                f"this is not a lexicon entry. It needs a word, its translation, origin "
-                f"({', '.join(Origin)}) and a positive weight, with tabs between them.",
-                path,
-                number,
-            )
+            needs = f"a word, its translation, origin ({', '.join(Origin)}) and a positive weight"
+            cause = f"this is not a lexicon entry. It needs {needs}, with tabs between them."
+            raise InputError(cause, path, number) from None
         yield entry

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from corpus.errors import InputError
 from corpus.files import write_text
@@ -30,13 +29,6 @@ MORPHS_FILE = "morphs.json"
 LANGUAGES_FILE = "lexicon.json"
 
 _RANK = {origin: rank for rank, origin in enumerate(Origin)}
-
-
-class Gloss(NamedTuple):
-    """A word or phrase of a sentence, with the entries that translate it, the best first."""
-
-    tokens: Sequence[Token]
-    choices: Sequence[Entry]
 
 
 class Lexicon:
@@ -79,8 +71,8 @@ class Lexicon:
             sentence.add(span[0], choices)
         return sentence.words
 
-    def gloss(self, tokens: Sequence[Token]) -> Iterator[Gloss]:
-        """Cut a sentence into the words and phrases that are translated as one."""
+    def gloss(self, tokens: Sequence[Token]) -> Iterator[tuple[Sequence[Token], Sequence[Entry]]]:
+        """The words and phrases that are translated as one, with their entries, the best first."""
         words = self.fold(tokens)
         single = [self._for_token(word, t) for word, t in zip(words, tokens, strict=True)]
         start = 0
@@ -88,7 +80,7 @@ class Lexicon:
             end, choices = start + 1, single[start]
             if tuple(words[start : start + 2]) in self._openings:
                 end, choices = self._phrase_at(start, words, single) or (end, choices)
-            yield Gloss(tokens[start:end], choices)
+            yield tokens[start:end], choices
             start = end
 
     def look_up(self, word: str, lemma: str = "") -> Sequence[Entry]:
@@ -142,9 +134,8 @@ class Lexicon:
 
     @cached_property
     def _reversed(self) -> dict[str, str]:
-        turned = (
-            Entry(e.translation, e.bridge, *e[2:]) for e in self.entries if not is_marker(e.bridge)
-        )
+        words = (entry for entry in self.entries if not is_marker(entry.bridge))
+        turned = (Entry(entry.translation, entry.bridge, *entry[2:]) for entry in words)
         return {word: best.translation for word, (best, *_) in _winning_layers(turned).items()}
 
     def _index(self, entries: Iterable[Entry]) -> None:

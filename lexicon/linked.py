@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import repeat, takewhile
+from itertools import chain, repeat, takewhile
 
 from corpus.links import Links
 from corpus.ngrams import Pair
@@ -16,10 +16,7 @@ _AGREED_WITH = ("nsubj", "poss", "nmod:poss")  # a personal ending stays with it
 
 
 def linked_entries(
-    pairs: Sequence[Pair],
-    links: Sequence[Links],
-    *,
-    relations: Iterable[Sequence[str]] | None = None,
+    pairs: Sequence[Pair], links: Sequence[Links], *, relations: Iterable[Sequence[str]] = ()
 ) -> list[Entry]:
     """Count what each bridge word is linked to, in (bridge, language) pairs of folded tokens.
 
@@ -28,7 +25,8 @@ def linked_entries(
     stem brings along those of its suffixes that no other word is linked to.
     """
     counts: Counter[tuple[str, str, str]] = Counter()
-    for (bridge, units), linked, labels in zip(pairs, links, relations or repeat(()), strict=False):
+    labelled = zip(pairs, links, chain(relations, repeat(())), strict=False)
+    for (bridge, units), linked, labels in labelled:
         taken = {j for i, j in linked if not (labels and labels[i].startswith(_AGREED_WITH))}
         for i, partners in partners_of(linked).items():
             run = first_run(partners)

@@ -9,14 +9,10 @@ from typer import Argument, Option, Typer
 from app.commands.options import Encoding, Tokenized
 from app.console import progress_display
 
-commands = Typer()
-embeddings = Typer(
-    help="Train word vectors, and draw a dictionary from them.", no_args_is_help=True
-)
-commands.add_typer(embeddings, name="embeddings")
+commands = Typer(help="Train word vectors, and draw a dictionary from them.", no_args_is_help=True)
 
 
-@embeddings.command()
+@commands.command()
 def train(
     text: Annotated[list[Path], Argument(help="Text in one language, a sentence a line.")],
     language: Annotated[str, Option(help="The text's language, such as en or ja.")],
@@ -37,7 +33,7 @@ def train(
         write_vectors(out, train_vectors(sentences, dimensions=dimensions, progress=progress))
 
 
-@embeddings.command("map")
+@commands.command("map")
 def map_vectors(
     bridge_vectors: Annotated[Path, Argument(help="The bridge's vectors: a .vec or .bin file.")],
     language_vectors: Annotated[Path, Argument(help="The language's vectors.")],

@@ -18,7 +18,7 @@ from app.commands.corpus_options import (
     corpus_from,
 )
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
-from app.commands.tree_options import ParserName, TextOrTrees, Workers
+from app.commands.tree_options import ParserName, RulesOption, TextOrTrees, Workers
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
 from corpus.progress import Progress
@@ -31,10 +31,9 @@ if TYPE_CHECKING:
 commands = Typer()
 lexicon = Typer(help="Build, examine and export a lexicon.", no_args_is_help=True)
 commands.add_typer(lexicon, name="lexicon")
-commands.add_typer(embeddings.commands)
+commands.add_typer(embeddings.commands, name="embeddings")
 
 Folder = Annotated[Path, Option("--lexicon", help="The folder that `lexicon build` wrote.")]
-Rules = Annotated[str, Option(help="A shipped rule set or a rule file.")]
 
 
 @commands.command()
@@ -127,7 +126,7 @@ def build(
 def coverage(
     file: TextOrTrees,
     folder: Folder,
-    rules: Rules = "head-final",
+    rules: RulesOption = "head-final",
     missing: Annotated[int, Option(min=0, help="How many missing words to list.")] = 20,
     tokenized: Tokenized = False,
     workers: Workers = None,
@@ -174,7 +173,7 @@ def export(
 def augment(
     file: TextOrTrees,
     folder: Folder,
-    rules: Rules = "head-final",
+    rules: RulesOption = "head-final",
     tokenized: Tokenized = False,
     parser: ParserName = None,
     workers: Workers = None,

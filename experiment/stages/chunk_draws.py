@@ -56,12 +56,9 @@ def link_in_new_order(
         ]
         corrected = {sentence for pair in real.trees.corrections.links for sentence in pair}
         found = alignment.align(reordered, model=aligner, progress=work.progress)
-        moved = [
-            old if line or " ".join(bridge) in corrected else new
-            for (bridge, _), old, new, line in zip(
-                pairs, moved, found, read_lines(own_links), strict=True
-            )
-        ]
+        for number, line in enumerate(read_lines(own_links)):
+            if not line and " ".join(pairs[number][0]) not in corrected:
+                moved[number] = found[number]
     write_lines(work.out, map(format_links, moved))
 
 

@@ -1,6 +1,7 @@
 """The stages of the lexicon's embedding layer."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -43,12 +44,11 @@ def embedding_entries(
         (settings.target_vectors, [corpus.monolingual, train.bridge], settings.target_text),
     ]
     for (file, own, further), tokeniser in zip(sides, tokenisers, strict=True):
-        texts = [text.folded for text in own], [locate(cache, each) for each in further if not file]
-        vectors.append(
-            locate(cache, file)
-            if file
-            else train_embeddings(cache, *texts, tokeniser, encoding, corpus.held_out)
-        )
+        if file:
+            vectors.append(locate(cache, file))
+        else:
+            texts = [text.folded for text in own], [locate(cache, each) for each in further]
+            vectors.append(train_embeddings(cache, *texts, tokeniser, encoding, corpus.held_out))
     return map_embeddings(cache, vectors, tokenisers.languages, known, settings.method)
 
 
@@ -92,10 +92,7 @@ def map_embeddings(
     known: list[Path],
     method: Method,
 ) -> None:
-    language, bridge = (
-        read_vectors(path, each, progress=work.progress)
-        for path, each in zip(vectors, languages, strict=True)
-    )
+    language, bridge = map(partial(read_vectors, progress=work.progress), vectors, languages)
     entries = chain.from_iterable(map(read_entries, known))
     seeds = (entry._replace(translation=entry.in_words) for entry in entries)
     induced = induce_dictionary(bridge, language, seeds, method=method, progress=work.progress)

@@ -66,9 +66,8 @@ def induce_dictionary(
     mapped = _mapped(bridge, language, pairs[~held_out], method, seed, progress)
     best, cosines = nearest(*mapped, count=5, progress=progress)
     precision = _precision(best, pairs[held_out]) if held_out.any() else None
-    progress(
-        Note(str(precision or "No known word is left to measure the embeddings' precision on."))
-    )
+    unmeasured = "No known word is left to measure the embeddings' precision on."
+    progress(Note(str(precision or unmeasured)))
     entries = [
         Entry(word, language.words[row], Origin.EMBEDDINGS, round(cosine, 3))
         for word, row, cosine in zip(bridge.words, best[:, 0], cosines[:, 0].tolist(), strict=True)

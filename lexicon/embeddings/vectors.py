@@ -95,9 +95,8 @@ def _read_text(path: Path, limit: int, encoding: str, progress: Progress) -> Vec
     try:
         matrix = np.loadtxt(number_columns(), np.float32, comments=None, delimiter=" ", ndmin=2)
     except ValueError:
-        raise InputError(
-            f"this is no vector of {dimensions} numbers. {_FORMAT}", path, number
-        ) from None
+        cause = f"this is no vector of {dimensions} numbers. {_FORMAT}"
+        raise InputError(cause, path, number) from None
     return Vectors(words, matrix)
 
 

@@ -48,7 +48,7 @@ def test_density_matching_improves_on_the_words_spelled_alike():
         for fit in (best_rotation, match_densities)
         for mapping in [fit(bridge.matrix, language.matrix, alike)]
     )
-    assert before < 0.8
+    assert before < 0.9  # 20 pairs leave 12 dimensions free, and each BLAS fills them otherwise
     assert after > 0.98
 
 

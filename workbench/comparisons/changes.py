@@ -49,13 +49,8 @@ def counterpart(candidates: Sequence[RunSystem], other: RunSystem | None) -> int
         if other is None:
             return (own.cells[0].pairs == candidates[0].cells[0].pairs,)
         cell, wanted = own.cells[0], other.cells[0]
-        same_name = own.name == other.name
-        return (
-            cell is not wanted,
-            cell.pairs == wanted.pairs,
-            cell.system == wanted.system,
-            same_name,
-        )
+        alike = cell.pairs == wanted.pairs, cell.system == wanted.system, own.name == other.name
+        return cell is not wanted, *alike
 
     return max(reversed(range(len(candidates))), key=likeness)
 

@@ -27,7 +27,7 @@ from lexicon.entries import Entry
 from runtime.cache import fingerprint
 
 PREVIEW_ROWS = 6
-METHODS = {
+METHODS: dict[Method, str] = {
     "geomm": "Learns from your links and dictionaries",
     "procrustes": "The same, by a plain rotation",
     "dema-bwe": "Needs no dictionary; slow",
@@ -84,15 +84,15 @@ def show_embeddings(languages: LanguagePair, settings: LexiconSettings, notes: l
                 names = ", ".join(Path(file).name for file in used if file)
                 plain(f"In use: {names or 'the text of the corpus'}")
             readable += 1
-    methods, state = get_args(Method), st.session_state
+    state = st.session_state
     picked = state.setdefault(f"{key} picked", {})  # only what this tab chose overrules the file
     state[key] = picked.get("method", (now or EmbeddingSettings()).method)
     st.radio(
         "Mapping",
-        methods,
+        METHODS,
         key=key,
         on_change=lambda: picked.update(method=state[key]),
-        captions=[METHODS[m] for m in methods],
+        captions=list(METHODS.values()),
         horizontal=True,
     )
 

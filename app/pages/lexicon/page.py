@@ -89,18 +89,14 @@ def _report(key: str, _experiment: Experiment) -> LexiconReport:
 
 @st.cache_resource(max_entries=2, show_spinner="Loading the lexicon")
 def _view(key: str, edits: dict[str, str], _experiment: Experiment) -> LexiconView:
-    data, report = _experiment.data, _report(key, _experiment)
-    lexicon, coverage = report.edited(edit_entries(edits, data.tokenisers))
-    return LexiconView(key, data.source_language, edits, report, lexicon, coverage)
+    report = _report(key, _experiment)
+    lexicon, coverage = report.edited(edit_entries(edits, _experiment.data.tokenisers))
+    return LexiconView(key, edits, report, lexicon, coverage)
 
 
 def _export(lexicon: Lexicon, corpus: str) -> None:
     with st.popover("Export", icon=":material/download:"):
         stem = f"{corpus}-lexicon"
-        st.download_button(
-            "Excel workbook",
-            lambda: workbook_bytes(lexicon.table()),
-            f"{stem}.xlsx",
-            on_click="ignore",
-        )
-        st.download_button("CSV", lambda: as_csv(lexicon.table()), f"{stem}.csv", on_click="ignore")
+        workbook, csv = lambda: workbook_bytes(lexicon.table()), lambda: as_csv(lexicon.table())
+        st.download_button("Excel workbook", workbook, f"{stem}.xlsx", on_click="ignore")
+        st.download_button("CSV", csv, f"{stem}.csv", on_click="ignore")

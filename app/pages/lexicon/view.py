@@ -36,8 +36,6 @@ def chip(layer: str, text: str) -> str:
 class LexiconView:
     key: str
     """Identifies the lexicon, whatever the edits."""
-    language: str
-    """As the corpus names it."""
     edits: dict[str, str]
     report: LexiconReport
     lexicon: Lexicon
@@ -50,16 +48,16 @@ class LexiconView:
 
     def edit_box(self, word: str, place: str, *, placeholder: str = "Your translation") -> None:
         """A field that saves as it is left, and a button for having no translation at all."""
-        bridge = self.lexicon.languages.bridge
+        language, bridge = self.lexicon.languages
         saved = {edit_key(old, bridge): text for old, text in self.edits.items()}.get(word)
-        key = f"edit {self.language} {place} {word}"
+        key = f"edit {language.code} {place} {word}"
         shown = NOTHING if saved == "" else saved or ""
         if st.session_state.get(f"{key} shown") != shown or key not in st.session_state:
             st.session_state[key] = st.session_state[f"{key} shown"] = shown
 
         def save(text: str) -> None:
             translation = {"": None, NOTHING: ""}.get(text.strip(), text)
-            edit(session.workspace(), self.language, word, translation, bridge)
+            edit(session.workspace(), language.code, word, translation, bridge)
 
         st.text_input(
             literal(f"Translation of {word}"),
