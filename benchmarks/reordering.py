@@ -21,8 +21,9 @@ from corpus.tokenise import tokeniser
 from lexicon.order_links import order_links
 from reorder.language.loader import load_rules, parse_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.models import find_model
-from reorder.parsers.parse import DEFAULT_PARSER, parse
+from reorder.parsers.choice import DEFAULT_PARSER
+from reorder.parsers.parse import parse
+from reorder.parsers.spacy_models import find_model
 from reorder.scoring.scorer import Scorer
 
 EDIT_LINES, PARSE_LINES, MEMORY_LINES = 2_000, 20_000, (20_000, 200_000)

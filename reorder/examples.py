@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from corpus.errors import InputError
 from corpus.progress import Progress, silent
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokeniser, tokeniser
 from reorder.engine.reorderer import Reorderer
 from reorder.formats.annotated import is_bracketed, read_annotated
 from reorder.language.lexer import quote
@@ -35,8 +35,8 @@ def example_trees(
     parsed = {}
     if texts:
         parser = parser or parser_for(rule_set, progress=progress)
-        language = rule_set.language or parser.language
-        sentences = [example_tokens(example, language) for example in texts]
+        reader = tokeniser(rule_set.language or parser.language)
+        sentences = [example_tokens(example, reader) for example in texts]
         parsed = dict(zip(texts, parse(sentences, parser), strict=True))
     return [parsed.get(example) or _read(example, rule_set) for example in rule_set.examples]
 
@@ -51,9 +51,9 @@ def run_examples(rule_set: RuleSet, trees: Sequence[Tree] | None = None) -> list
     return verdicts
 
 
-def example_tokens(example: Example, language: str) -> list[str]:
+def example_tokens(example: Example, reader: Tokeniser) -> list[str]:
     """Tokenise the sentence, but leave whole what the expected line shows as one token."""
-    whole, split = set(example.expected.split()), tokeniser(language).split
+    whole, split = set(example.expected.split()), reader.split
     chunks = example.source.split()
     return [token for chunk in chunks for token in ([chunk] if chunk in whole else split(chunk))]
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
 from corpus.errors import InputError, suggest
-from corpus.languages import LANGUAGES
+from corpus.languages import LANGUAGES, Language, find_language
 from corpus.text import read_lines
 from reorder.tree import Tree
 
@@ -82,20 +82,24 @@ def schemes_knowing(kind: str, labels: Mapping[tuple[str, str], int]) -> list[st
     return [name for name, count in known.items() if count == max(known.values())]
 
 
+def only_scheme(schemes: Sequence[str]) -> str:
+    """The one scheme that fits, or "" if several do."""
+    return schemes[0] if len(schemes) == 1 else ""
+
+
 def labelled(trees: Iterator[Tree], file: Path) -> Iterator[Tree]:
     """A file's trees, with the scheme that its labels tell and the language that its name does."""
     sample = list(islice(trees, TREES_SAMPLED))
-    schemes, language = fitting_schemes(sample), language_in_name(file)
-    scheme = schemes[0] if len(schemes) == 1 else ""
+    scheme, language = only_scheme(fitting_schemes(sample)), language_in_name(file).code
     for tree in chain(sample, trees):
         yield replace(tree, language=tree.language or language, scheme=tree.scheme or scheme)
 
 
-def language_in_name(file: Path) -> str:
-    """As in train.es, train.es.txt or es_gsd-ud-dev.conllu. Empty unless it is a known code."""
+def language_in_name(file: Path) -> Language:
+    """As in train.es, train.es.txt or es_gsd-ud-dev.conllu. Its code is empty if none is known."""
     found = _LANGUAGE_IN_NAME.search(file.name.removesuffix(".gz"))
     code = found and (found[1] or found[2])
-    return next((each.code for each in LANGUAGES if each.code == code), "")
+    return next((each for each in LANGUAGES if each.code == code), find_language(""))
 
 
 def _rows(file: Path) -> Iterator[tuple[str, str, str]]:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from corpus.errors import InputError
-from corpus.languages import find_language
+from corpus.languages import Language
 from corpus.progress import Progress, silent
 from corpus.scripts import suits, usual_script
 from corpus.tables.sentences import read_sentences
@@ -14,9 +14,8 @@ from corpus.tokenise import tokeniser
 from reorder.formats.files import read_trees, tree_format
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import parser_for, rules_and_parser
+from reorder.parsers.choice import rules_and_parser
 from reorder.parsers.parse import parse
-from reorder.parsers.parser import Parser
 from reorder.scheme import TREES_SAMPLED, language_in_name
 from reorder.tree import Tree
 
@@ -42,36 +41,33 @@ def rules_and_trees(
         trees = read_trees(file, encoding=reading.encoding)
         sample = list(islice(trees, TREES_SAMPLED))
         return load_rules(rules, trees=sample), chain(sample, trees)
-    language = language_in_name(file)
-    rule_set, parser = rules_and_parser(rules, reading.parser, language, progress=progress)
-    return rule_set, _parsed(file, parser, rule_set.language, reading, progress)
+    return _parsed(rules, file, reading, progress)
 
 
-def trees_in(
-    file: Path, reading: Reading | None = None, *, progress: Progress = silent
-) -> Iterator[Tree]:
-    reading = reading or Reading()
+def trees_in(file: Path, reading: Reading, *, progress: Progress = silent) -> Iterator[Tree]:
     if tree_format(file):
         return read_trees(file, encoding=reading.encoding)
-    language = language_in_name(file)
-    parser = parser_for(RuleSet(language=language), reading.parser, progress=progress)
-    return _parsed(file, parser, parser.language or language, reading, progress)
+    return _parsed(None, file, reading, progress)[1]
 
 
-def lines_for(language: str, file: Path, reading: Reading, progress: Progress) -> Iterator[str]:
+def lines_for(
+    language: Language, file: Path, reading: Reading, progress: Progress
+) -> Iterator[str]:
     """A file's sentences for a parser of `language`. Text in another script is refused."""
     rows = read_sentences(file, language, encoding=reading.encoding, progress=progress)
     lines = (line for _, line in rows)
     first = list(islice(lines, LINES_SAMPLED))
-    if not suits(script := usual_script(first), known := find_language(language)):
-        cause = f"this text is in {script} script, so it cannot be parsed as {known.name}."
+    if not suits(script := usual_script(first), language):
+        cause = f"this text is in {script} script, so it cannot be parsed as {language.name}."
         raise InputError(f"{cause} Give its trees, or rules and a parser for its language.", file)
     return chain(first, lines)
 
 
 def _parsed(
-    file: Path, parser: Parser, language: str, reading: Reading, progress: Progress
-) -> Iterator[Tree]:
-    split = tokeniser(language, tokenized=reading.tokenized).split
-    sentences = map(split, lines_for(language, file, reading, progress))
-    return parse(sentences, parser, workers=reading.workers, progress=progress)
+    source: str | Path | None, file: Path, reading: Reading, progress: Progress
+) -> tuple[RuleSet, Iterator[Tree]]:
+    named = language_in_name(file)
+    rules, parser = rules_and_parser(source, reading.parser, named, progress=progress)
+    reader = tokeniser(rules.language, tokenized=reading.tokenized)
+    sentences = map(reader.split, lines_for(reader.language, file, reading, progress))
+    return rules, parse(sentences, parser, workers=reading.workers, progress=progress)

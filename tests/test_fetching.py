@@ -11,9 +11,9 @@ import pytest
 from serving import served
 
 from corpus.errors import InputError
-from reorder.parsers import models
-from reorder.parsers.models import find_model, libraries_of
+from reorder.parsers import spacy_models
 from reorder.parsers.parse import parse
+from reorder.parsers.spacy_models import find_model, libraries_of
 
 MODEL = "en_mock_web_trf"
 PLUG_IN = """
@@ -45,8 +45,8 @@ def channel(tmp_path, monkeypatch):
             super().__init__(*request, directory=noarch.parents[1])
 
     with served(Files) as address:
-        monkeypatch.setattr(models, "CHANNEL", f"{address}/channel")
-        monkeypatch.setattr(models, "_downloads", lambda: tmp_path / "models")
+        monkeypatch.setattr(spacy_models, "CHANNEL", f"{address}/channel")
+        monkeypatch.setattr(spacy_models, "_downloads", lambda: tmp_path / "models")
         monkeypatch.setenv("PIP_NO_INDEX", "1")
         monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
         yield publish

@@ -1,37 +1,31 @@
 """The trees of training text: for each sentence the user's own, or else the parser's."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 from corpus.files import write_lines
+from corpus.languages import find_language
 from corpus.progress import Note
 from corpus.text import read_lines
 from experiment.stages.trees import Treebank, parse_in_shards
 from experiment.text.prepared import SideText, read_tokens
 from reorder.formats.stored import format_stored, read_stored
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import DEFAULTS, default_parser, for_language, parser_for
-from reorder.scheme import TREES_SAMPLED, fitting_schemes
-from reorder.tree import Annotation, unparsed_tree
+from reorder.parsers.choice import choose_trees, default_parser, parser_for
+from reorder.scheme import TREES_SAMPLED
+from reorder.tree import Annotation, Tree, unparsed_tree
 from runtime.cache import Cache, Work, one_file, stage
 
 
-def fitted(rules: RuleSet, language: str, given: Iterable[Path], parser: str | None) -> RuleSet:
-    """The rules with what their header leaves open settled, so that they get one sort of tree.
+def sample_trees(*texts: SideText) -> list[Tree]:
+    """Enough of the user's own trees of these texts to tell their labels."""
+    return [tree for text in texts for tree in islice(read_stored(text.trees), TREES_SAMPLED)]
 
-    That is the named parser's, or else that of the user's own trees, or the default parser's.
-    """
-    rules = for_language(rules, language)
-    if parser:
-        return replace(rules, scheme=parser_for(rules, parser).scheme)
-    if rules.scheme or not rules.rules:
-        return rules
-    own = (tree for file in given for tree in islice(read_stored(file), TREES_SAMPLED))
-    schemes = fitting_schemes(tree for tree in own if rules.annotation.admits(tree.annotation))
-    usual = DEFAULTS[name].scheme if (name := default_parser(rules)) else ""
-    return replace(rules, scheme=schemes[0] if schemes and usual not in schemes else usual)
+
+def fitted(rules: RuleSet, language: str, given: Iterable[Path], parser: str | None) -> RuleSet:
+    sample = sample_trees(*(SideText(file, file, file) for file in given))
+    return choose_trees(rules, find_language(language), parser, sample).rules
 
 
 def trees_for(

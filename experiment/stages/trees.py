@@ -59,6 +59,7 @@ def parse_shard(work: Work[Path], parser: Parser, lines: list[str]) -> None:
 
 def parse_in_shards(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> Treebank:
     """Only the shards that are not cached are parsed."""
+    parser = replace(parser, uses_gpu=parser.uses_gpu and cache.may_use_gpu)
     shards = list(batched(map(" ".join, sentences), SHARD_SIZE))
     one_shard = partial(_parse, parser)
     if missing := [lines for lines in shards if not parse_shard.is_done(cache, parser, lines)]:

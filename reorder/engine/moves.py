@@ -1,21 +1,13 @@
 """Which rule moved which node, for showing a trace."""
 
-from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from reorder.engine.reorderer import RuleStep
-from reorder.engine.sentence import Edit
+from reorder.engine.sentence import Edit, Sentence
 
 
-def moved_nodes(step: RuleStep) -> list[int]:
-    """Heads count as standing still. Of the rest, as few as possible count as moved."""
-    edits = step.sentence.edits
-    return [node for edit in edits for node in _moved(edit, step.sentence.heads[edit.phrase])]
-
-
-def movers(steps: Iterable[RuleStep]) -> dict[int, int]:
-    """For each node that moved, the number of the last rule that moved it."""
-    return {node: step.rule for step in steps for node in moved_nodes(step)}
+def moved_nodes(sentence: Sentence) -> list[int]:
+    """By the latest rule. Heads count as standing still; of the rest, as many as possible do."""
+    return [node for edit in sentence.edits for node in _moved(edit, sentence.heads[edit.phrase])]
 
 
 def _moved(edit: Edit, head: int) -> list[int]:

@@ -12,6 +12,7 @@ from reorder.heads import HEAD, find_head
 from reorder.tree import MAX_PARTS, MAX_WORDS, Tree, Word
 
 MAX_DEPTH = 2 * MAX_WORDS
+COMMENTS = ("#", "%%", ";", "//", "*x*")
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {"*LRB*": "(", "*RRB*": ")", "\\/": "/", "\\*": "*", "\xa0": " "}
@@ -26,7 +27,6 @@ _TOKEN = re.compile(
 )
 _CATEGORY = re.compile(r"(-[A-Z]+-|.?[^-=:]*)")
 _TRACE = re.compile(r"-NONE-|\*T\d*\*")
-_COMMENTS = ("#", "%%", ";", "//", "*x*", "<")
 
 
 def read_bracketed(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
@@ -39,7 +39,7 @@ def parse_bracketed(lines: Iterable[str], *, file: Path | None = None) -> Iterat
     opened: list[Node] = []
     start = brackets = 0
     for number, line in enumerate(lines, 1):
-        if not opened and line.lstrip().startswith(_COMMENTS):
+        if not opened and line.lstrip().startswith((*COMMENTS, "<")):
             continue
         for token in _TOKEN.finditer(line):
             if not opened:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.text import WORKBOOKS, format_of, read_lines
-from reorder.formats.bracketed import bracketed, read_bracketed
+from reorder.formats.bracketed import COMMENTS, bracketed, read_bracketed
 from reorder.formats.conllu import format_conllu, read_conllu
 from reorder.formats.stored import format_stored, read_stored
 from reorder.formats.tiger import read_tiger
@@ -34,7 +34,6 @@ _OPENINGS = {
     "bracketed": re.compile(r"(?:\(\s*+[^\s()]*+\s*+)+\([^\sa-z()]++\s++[^\s()]++\s*+\)"),
     "tiger": re.compile(r"<(?s:.*)<terminals>"),
 }
-_COMMENTS = ("#", "%%", ";", "//", "*x*")
 _LINES_TO_TELL = 300
 
 
@@ -44,7 +43,7 @@ def tree_format(path: Path) -> str | None:
         return FORMATS.get(suffix)
     try:
         lines = islice(read_lines(path, encoding="x-user-defined"), _LINES_TO_TELL)  # any byte
-        top = "".join(f"{line[:2000]}\n" for line in lines if not line.startswith(_COMMENTS))
+        top = "".join(f"{line[:2000]}\n" for line in lines if not line.startswith(COMMENTS))
     except InputError:  # whoever reads it as text will say why
         return None
     return next((name for name, start in _OPENINGS.items() if start.match(top.lstrip())), None)

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice
-from pathlib import Path
-from typing import NamedTuple
 
 from corpus.errors import InputError
 from reorder.engine.labels import Labels, wildcard
@@ -35,14 +33,8 @@ _KINDS = {
 }
 
 
-class Remark(NamedTuple):
-    message: str
-    file: Path | None
-    line: int
-    column: int | None = None
-
-    def __str__(self) -> str:
-        return str(InputError(*self))
+Remark = InputError
+"""A remark has a place and a remedy as an error has, but it is shown and never raised."""
 
 
 def check_rules(rule_set: RuleSet, trees: Iterable[Tree] = ()) -> list[Remark]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,6 +94,13 @@ class Tokens:
             raise self.error(f"this {sign} closes nothing. Check the brackets before it.", sign)
         while sign.text in (*_JOINERS, "[") and self._tokens and self._tokens[-1].kind == END:
             self._tokens.pop()
+
+    @property
+    def content(self) -> list[tuple[str, str]]:
+        """All that the file says: its tokens, without comments, indents and empty lines."""
+        pairs = pairwise([self._tokens[-1], *self._tokens])
+        kept = (token for last, token in pairs if not last.kind == token.kind == END)
+        return [(token.kind, "" if token.kind == END else token.text) for token in kept]
 
     @property
     def finished(self) -> bool:

@@ -43,25 +43,20 @@ def load_rules(
 
 
 def parse_rules(
-    text: str,
-    file: Path | None = None,
-    *,
-    trees: Sequence[Tree] = (),
-    schemes: Sequence[str] = (),
-    gathered: bool = False,
+    text: str, file: Path | None = None, *, schemes: Sequence[str] = (), gathered: bool = False
 ) -> RuleSet:
     """Rules from text. `file` names it in messages, and includes are found beside it."""
-    draft = _Draft(schemes or fitting_schemes(trees), [file.resolve()] if file else [], gathered)
-    examples = draft.read(Tokens(text, file))
+    loader = _Loader(schemes, [file.resolve()] if file else [], gathered)
+    examples = loader.read(Tokens(text, file))
     return replace(
-        draft.header,
-        rules=tuple(draft.rules),
+        loader.header,
+        rules=tuple(loader.rules),
         examples=tuple(examples),
-        definitions=draft.values.definitions,
+        definitions=loader.values.definitions,
         file=file,
         text=text,
-        included=tuple(draft.included),
-        digest=sha256("\0".join(draft.texts).encode(errors="replace")).hexdigest(),
+        included=tuple(loader.included),
+        digest=sha256(ascii(loader.contents).encode()).hexdigest(),
     )
 
 
@@ -86,7 +81,7 @@ def read_rule_text(file: Path) -> str:
 
 
 @dataclass
-class _Draft:
+class _Loader:
     """All that a file and its includes have said so far."""
 
     schemes: Sequence[str]
@@ -96,10 +91,10 @@ class _Draft:
     header: RuleSet = field(default_factory=RuleSet)
     rules: list[Rule] = field(default_factory=list)
     values: Values = field(default_factory=Values)
-    texts: list[str] = field(default_factory=list)
+    contents: list[object] = field(default_factory=list)
 
     def read(self, tokens: Tokens) -> list[Example]:
-        self.texts.append(tokens.text)
+        self.contents.append(tokens.content)
         examples = []
         tokens.skip_line_ends()
         while not tokens.finished:
@@ -150,9 +145,9 @@ class _Draft:
             others = f"{earlier.kind} {earlier.scheme}".rstrip()
             raise tokens.error(f"{these}, and cannot join rules for {others} trees.", start)
         if self.schemes and not set(served) & set(self.schemes):
-            given = self.schemes[0]
-            remedy = f"Use rules that say 'trees {known[given].kind} {given}'."
-            raise tokens.error(f"{these}, but the input has {given} trees. {remedy}", start)
+            found = self.schemes[0]
+            remedy = f"Use rules that say 'trees {known[found].kind} {found}'."
+            raise tokens.error(f"{these}, but the input has {found} trees. {remedy}", start)
         self.header = replace(earlier, kind=kind, scheme=scheme or earlier.scheme)
 
     def _include(self, tokens: Tokens) -> None:

@@ -1,10 +1,11 @@
 """What a rule file says, as plain data. Two rules that do the same thing are equal."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.languages import Language, find_language
 from reorder.tree import Annotation, Tree
 
 HEADERS = ("language", "trees", "note", "include", "define", "rule", "expect")
@@ -156,11 +157,19 @@ class RuleSet:
     file: Path | None = None
     text: str = ""
     included: tuple[Path, ...] = ()
-    digest: str = ""  # of the text and of all that it includes
+    digest: str = ""  # of its tokens and those of its includes, so that comments do not count
 
     @property
     def annotation(self) -> Annotation:
         return Annotation(self.language, self.kind, self.scheme)
+
+    def for_language(self, language: Language) -> "RuleSet":
+        """The rules as they are used on text in `language`. Those for another one are refused."""
+        if language.code and self.language not in ("", language.code):
+            own = find_language(self.language).name
+            cause = f"these rules are for {own}, but the text is {language.name}."
+            raise InputError(f"{cause} Choose other rules.", self.file)
+        return replace(self, language=self.language or language.code)
 
     def check(self, tree: Tree) -> None:
         """Refuse a tree in another language, of another kind or with other labels."""

@@ -72,7 +72,7 @@ class _Learner:
                 self._sentences_with[test].add(number)
 
     def accept(self, proposal: Proposal) -> None:
-        self.score = with_rules(self.score, [proposal.candidate.rule])
+        self.score = with_rules(self.score, [*self.score.rule_set.rules, proposal.candidate.rule])
         self._table.update(self.score)
 
     @uncollected()
@@ -88,16 +88,16 @@ class _Learner:
         """
         estimates = self._table.best(CAUTION, each=20)
         estimates += _head_estimates(estimates)
-        given = set()
+        ideas = set()
         for _, complexity, shift in sorted(estimates, key=lambda each: -_worth(*each[:2])):
             idea = shift.mover.split()[0], shift.side
-            if varied and idea in given:
+            if varied and idea in ideas:
                 continue
             candidates = self._candidates(shift)
             if any(candidate.text in dismissed for candidate in candidates):
-                given.add(idea)
+                ideas.add(idea)
             elif proposal := self._best_of(candidates, shift):
-                given.add(idea)
+                ideas.add(idea)
                 yield _Finding(_worth(proposal.safe_gain(CAUTION), complexity), proposal)
 
     def _candidates(self, shift: Shift) -> list[Candidate]:

@@ -8,7 +8,7 @@ from reorder.language.lexer import quote, spell
 from reorder.language.loader import parse_rules
 from reorder.language.shipped import FOLDER
 from reorder.learning.candidate import Proposal
-from reorder.scheme import fitting_schemes
+from reorder.scheme import fitting_schemes, only_scheme
 from reorder.scoring.score import Score
 from reorder.tree import Annotation
 
@@ -35,12 +35,12 @@ def rule_file(score: Score, learned: Iterable[Proposal], *, folder: Path) -> str
         parts.append(f"include {quote(_way_to(base.file, folder).as_posix())}\n")
     elif base.rules:
         parts.append(base.text)
-    declared = parse_rules(base.text if base.rules else "", base.file, trees=trees)
     schemes = fitting_schemes(trees)
+    declared = parse_rules(base.text if base.rules else "", base.file, schemes=schemes)
     made = next((tree.annotation for tree in trees if tree.kind != "unparsed"), Annotation())
     header = f"language {spell(made.language)}\n" if made.language and not declared.language else ""
     if made.kind and not declared.kind:
-        header += f"trees {made.kind} {schemes[0] if len(schemes) == 1 else ''}".rstrip() + "\n"
+        header += f"trees {made.kind} {only_scheme(schemes)}".rstrip() + "\n"
     parts = [header, *parts] if header else parts
     return "\n".join([*parts, *(annotated(proposal, score) for proposal in learned)]).rstrip()
 

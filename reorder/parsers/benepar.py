@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,16 +15,18 @@ from transformers import PreTrainedTokenizerBase
 
 from corpus.errors import InputError
 from reorder.formats.bracketed import parse_bracketed
-from reorder.parsers.benepar_models import find_benepar_model
+from reorder.parsers.parser import ParseBatch
 from reorder.tree import Tree, unparsed_tree
 from runtime.gpus import try_gpu
 
 BATCH_TOKENS = 500  # a batch's memory grows with this times the length of its sentences
 
 
-def load_benepar(model: str) -> Callable[[list[list[str]]], list[Tree]]:
+def load_benepar(model: Path, *, gpu: bool) -> ParseBatch:
     """A function that gives one tree for each sentence: unparsed, if the model cannot take it."""
-    parser = _chart_parser(find_benepar_model(model))
+    # A worker sees only the GPU that it was given.
+    working = (n for n in range(torch.cuda.device_count() if gpu else 0) if not try_gpu(n))
+    parser = _chart_parser(model).to(next(working, "cpu"))
 
     def parse(sentences: list[list[str]]) -> list[Tree]:
         examples = dict(enumerate(map(_example, sentences)))
@@ -83,9 +85,7 @@ def _chart_parser(path: Path) -> ChartParser:
     if parser.tag_from_index is None:
         cause = "this benepar model gives no part-of-speech tags, which rules need."
         raise InputError(f"{cause} Train it to predict tags.", path)
-    # A worker sees only the GPU that it was given.
-    working = (index for index in range(torch.cuda.device_count()) if not try_gpu(index))
-    return parser.to(next(working, "cpu"))
+    return parser
 
 
 def restore_tokenizer_method() -> None:

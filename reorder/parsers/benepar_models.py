@@ -1,4 +1,4 @@
-"""Finding a benepar model: a folder, or a name that is fetched on first use."""
+"""A model of the Berkeley Neural Parser as a parser. It is a folder, or fetched on first use."""
 
 import json
 import re
@@ -13,11 +13,28 @@ from zipfile import BadZipFile, ZipFile
 from corpus.errors import InputError, suggest
 from corpus.files import discard
 from corpus.progress import Note, Progress, silent, track
+from reorder.parsers.parser import ParseBatch, Parser, model_stamp
 
 MODEL_NAME = re.compile(r"benepar_[a-z]{2}\w*")
 WEIGHTS = "benepar_model.bin"
 MEGABYTE = 10**6
 SECONDS_OF_PATIENCE = 60
+SCHEMES = {"en": "penn", "de": "tiger"}
+
+
+class Benepar(Parser):
+    def load(self) -> ParseBatch:
+        from reorder.parsers.benepar import load_benepar
+
+        return load_benepar(find_benepar_model(self.name), gpu=self.uses_gpu)
+
+
+def find_benepar(name: str, progress: Progress) -> Parser:
+    """The model's language tells its scheme."""
+    folder = find_benepar_model(name, progress=progress)
+    language = benepar_language(folder)
+    scheme = SCHEMES.get(language, "")
+    return Benepar(name, "phrase", language, scheme, model_stamp(folder), uses_gpu=True)
 
 
 def find_benepar_model(model: str, *, progress: Progress = silent) -> Path:
@@ -35,7 +52,9 @@ def find_benepar_model(model: str, *, progress: Progress = silent) -> Path:
 
 
 def benepar_language(model: Path) -> str:
-    """German or English if the model's tags are, and else empty."""
+    """A published model's name tells it. Any other is German or English if its tags are."""
+    if published := re.match(r"benepar_([a-z]{2})\d", model.name):
+        return published[1]
     try:
         if model.is_dir():
             config = json.loads((model / "config.json").read_bytes())["benepar"]

@@ -1,18 +1,20 @@
 """Which parser a name stands for, and which one suits a text and its rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from corpus.errors import InputError
-from corpus.languages import find_language
+from corpus.languages import Language, find_language
 from corpus.progress import Progress, silent
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.berkeley_parser import find_benepar
+from reorder.parsers.benepar_models import find_benepar
 from reorder.parsers.parser import Parser
-from reorder.parsers.spacy_parser import find_spacy
-from reorder.tree import Annotation
+from reorder.parsers.spacy_models import find_spacy
+from reorder.scheme import fitting_schemes
+from reorder.tree import Annotation, Tree
 
 DEFAULT_PARSER = "en_core_web_sm"
 _SPACY_UD = "ca da el es fi fr hr it ko lt mk nb nl pl pt ro sl sv"
@@ -32,6 +34,35 @@ DEFAULTS: dict[str, Annotation] = {
     **{f"{code}_core_news_md": Annotation(code, "dependency", "ud") for code in _SPACY_UD.split()},
 }
 """The parsers that need not be named. The first that suits is taken."""
+
+
+class TreeChoice(NamedTuple):
+    """Where the trees of a text come from."""
+
+    rules: RuleSet
+    """With the language and the labels that their header left open."""
+    parser: str | None
+    """None where the text has a treebank, and no parser is known for its kind of tree."""
+    scheme: str
+    """Whose corrected parses apply. An empty rule set itself takes trees with any labels."""
+
+
+def choose_trees(
+    rules: RuleSet, language: Language, parser: str | None, treebank: Sequence[Tree] = ()
+) -> TreeChoice:
+    """The one sort of tree that rules get for text in `language`, in runs, studio and commands.
+
+    It is the named parser's, or else that of the text's `treebank`, or the default parser's.
+    """
+    rules = rules.for_language(language)
+    if parser:
+        scheme = parser_for(rules, parser).scheme
+        return TreeChoice(replace(rules, scheme=scheme), parser, scheme)
+    scheme = rules.scheme or (DEFAULTS[name].scheme if (name := default_parser(rules)) else "")
+    if rules.rules and not rules.scheme:
+        own = fitting_schemes(t for t in treebank if rules.annotation.admits(t.annotation))
+        rules = replace(rules, scheme=(scheme := own[0] if own and scheme not in own else scheme))
+    return TreeChoice(rules, default_parser(rules) if treebank else parser_name_for(rules), scheme)
 
 
 def find_parser(name: str = DEFAULT_PARSER, *, progress: Progress = silent) -> Parser:
@@ -66,21 +97,20 @@ def default_parser(rules: RuleSet) -> str | None:
 
 
 def rules_and_parser(
-    source: str | Path, name: str | None, language: str, *, progress: Progress = silent
+    source: str | Path | None,
+    name: str | None,
+    language: Language,
+    *,
+    gathered: bool = False,
+    progress: Progress = silent,
 ) -> tuple[RuleSet, Parser]:
-    """A rule set and a parser for text in `language`, which is empty if only they can tell."""
+    """Load a rule set, if one is named, and its parser. They tell a `language` that has no code."""
     schemes = find_parser(name, progress=progress).schemes if name else ()
-    rules = for_language(load_rules(source, schemes=schemes), language)
+    rules = RuleSet() if source is None else load_rules(source, schemes=schemes, gathered=gathered)
+    rules, name, scheme = choose_trees(rules, language, name)
     parser = parser_for(rules, name, progress=progress)
-    return replace(rules, language=rules.language or parser.language, scheme=parser.scheme), parser
+    return replace(rules, language=rules.language or parser.language, scheme=scheme), parser
 
 
 def for_language(rules: RuleSet, language: str) -> RuleSet:
-    """The rules as they are used on text in `language`. Those for another one are refused."""
-    if not language:
-        return rules
-    text = find_language(language)
-    if rules.language not in ("", text.code):
-        cause = f"these rules are for {find_language(rules.language).name}"
-        raise InputError(f"{cause}, but the text is {text.name}. Choose other rules.", rules.file)
-    return replace(rules, language=text.code)
+    return rules.for_language(find_language(language))

@@ -5,21 +5,19 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from threading import Lock
 
+from corpus.cleaning import name_lines
 from corpus.progress import Note, Progress, silent, track
 from reorder.collector import uncollected
-from reorder.parsers.choice import DEFAULT_PARSER, find_parser, parser_for, parser_name_for
+from reorder.parsers.choice import DEFAULT_PARSER, find_parser
 from reorder.parsers.parser import ParseBatch, Parser
 from reorder.parsers.spelling import respell
 from reorder.tree import Tree, unparsed_tree
 from runtime.gpus import usable_gpus
 from runtime.workers import batched, map_in_workers
 
-__all__ = ["DEFAULT_PARSER", "Parser", "find_parser", "parse", "parser_for", "parser_name_for"]
-
 MAX_TOKENS = 400
 MAX_TOKEN_LENGTH = 100
 SENTENCES_PER_TASK = 500
-LINES_NAMED = 5
 
 _one_at_a_time = Lock()  # a page's threads share the loaded model
 
@@ -29,28 +27,25 @@ def parse(
     parser: Parser | str = DEFAULT_PARSER,
     *,
     workers: int | None = 1,
-    total: int | None = None,
     progress: Progress = silent,
 ) -> Iterator[Tree]:
     """One tree for each sentence, over exactly its tokens. `workers=None` uses all cores."""
     if isinstance(parser, str):
         parser = find_parser(parser, progress=progress)
-    if total is None and isinstance(sentences, Sequence):
-        total = len(sentences)
+    total = len(sentences) if isinstance(sentences, Sequence) else None
     tasks = batched(sentences, SENTENCES_PER_TASK)
     if gpus := usable_gpus() if parser.uses_gpu and workers != 1 else []:
         workers = min(workers or len(gpus), len(gpus))
     batches = map_in_workers(partial(_parse_batch, parser), tasks, workers=workers, gpus=gpus)
     trees = track((tree for batch in batches for tree in batch), "Parsing", progress, total)
-    too_long, first_lines = 0, []
+    too_long = []
     for number, tree in enumerate(trees, 1):
-        if tree.kind == "unparsed" and tree.words and (too_long := too_long + 1) <= LINES_NAMED:
-            first_lines.append(str(number))
+        if tree.kind == "unparsed" and tree.words:
+            too_long.append(number)
         yield tree
     if too_long:
-        lines = ", ".join(first_lines + ["..."] * (too_long > LINES_NAMED))
         cause = f"Lines too long for the parser (it takes {MAX_TOKENS} tokens at most)"
-        progress(Note(f"{cause} keep their order: {too_long:,} (line {lines})."))
+        progress(Note(f"{cause} keep their order: {len(too_long):,} ({name_lines(too_long)})."))
 
 
 @uncollected()

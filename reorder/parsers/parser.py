@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from hashlib import sha256
+from pathlib import Path
 
 from reorder.scheme import known_schemes
 from reorder.tree import Kind, Tree
@@ -21,7 +22,7 @@ class Parser(ABC):
     language: str  # empty if the model does not tell
     scheme: str  # a table in reorder/schemes/, or empty for labels that none describes
     digest: str  # changes whenever the model would give other trees
-    uses_gpu: ClassVar[bool] = False
+    uses_gpu: bool = False
 
     @abstractmethod
     def load(self) -> ParseBatch:
@@ -32,3 +33,10 @@ class Parser(ABC):
         """Those whose rule files are worth trying: its own, or else all of its kind."""
         of_kind = [name for name, scheme in known_schemes().items() if scheme.kind == self.kind]
         return [self.scheme] if self.scheme else of_kind
+
+
+def model_stamp(folder: Path) -> str:
+    """Changes whenever the model does, without reading hundreds of megabytes."""
+    files = sorted(file for file in (folder, *folder.rglob("*")) if file.is_file())
+    facts = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return f"{folder.name} {sha256(repr(facts).encode()).hexdigest()[:16]}"

@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from corpus.errors import InputError
-from corpus.languages import find_language
+from corpus.languages import Language, find_language
 from corpus.links import Links, parse_link_lines, read_links_for, swap_links
 from corpus.progress import Note, Progress, silent
 from corpus.text import format_of, read_lines
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokeniser
 from reorder.formats.files import tree_format
 from reorder.parsers.choice import rules_and_parser
 from reorder.parsers.parse import parse
@@ -52,58 +52,58 @@ def score_alone(
     if tree_format(file):
         rule_set, stream = rules_and_trees(rules, file, reading)
         trees, parser = list(stream), None
-        language = next((tree.language for tree in trees if tree.language), rule_set.language)
+        language = find_language(next((t.language for t in trees if t.language), rule_set.language))
         lines = [" ".join(tree.tokens) for tree in trees]
     else:
         rule_set, parser = rules_and_parser(
             rules, reading.parser, language_in_name(file), progress=progress
         )
-        language = rule_set.language
+        language = find_language(rule_set.language)
         lines = list(lines_for(language, file, reading, progress))
     other, translations = _translations(evidence, len(lines), reading)
 
     @cache
     def sides(at_spaces: bool) -> Sides:
         at_spaces |= reading.tokenized
-        own = tokeniser(language, tokenized=at_spaces or not parser).split
-        theirs = tokeniser(other, tokenized=at_spaces).words
+        own = Tokeniser(language, tokenized=at_spaces or not parser).split
+        theirs = Tokeniser(other, tokenized=at_spaces).words
         return Sides(list(map(own, lines)), list(map(theirs, translations)))
 
     if evidence.links:
         rows = list(read_lines(evidence.links, encoding=reading.encoding, held=True))
-        given = list(parse_link_lines(rows, evidence.links))
-        at_spaces, first = likeliest_reading(given, sides, language)
+        written = list(parse_link_lines(rows, evidence.links))
+        at_spaces, first = likeliest_reading(written, sides, language)
         how = "that spaces divide" if at_spaces else "of Reorderlab's tokeniser"
         progress(Note(f"{evidence.links.name}: took the words {how}."))
         words = _divided(sides(at_spaces), translations, evidence)
         links = _read_links(evidence.links, rows, words, first, progress)
     else:
         words = _divided(sides(False), translations, evidence)
-        folded = map(tokeniser(language).fold, words.sentences)
+        folded = map(Tokeniser(language).fold, words.sentences)
         links = align(list(zip(folded, words.translations, strict=True)))
     if parser:
         trees = list(parse(words.sentences, parser, workers=reading.workers, progress=progress))
     return Scorer(trees, links).score(rule_set)
 
 
-def _translations(evidence: Evidence, count: int, reading: Reading) -> tuple[str, list[str]]:
+def _translations(evidence: Evidence, count: int, reading: Reading) -> tuple[Language, list[str]]:
     """Their language, and their lines."""
     if (file := evidence.translations) is None:
-        return "", []
+        return find_language(""), []
     lines = list(read_lines(file, encoding=reading.encoding, held=True))
     if len(lines) != count:
         counts = f"has {len(lines):,} lines for {count:,} sentences"
         raise InputError(f"{counts}. Give one translation for each.", file)
-    language = evidence.language or language_in_name(file) or format_of(file).lstrip(".")
-    return find_language(language).code, lines
+    language = evidence.language or language_in_name(file).code or format_of(file).lstrip(".")
+    return find_language(language), lines
 
 
 def _divided(words: Sides, translations: list[str], evidence: Evidence) -> Sides:
     count = sum(map(len, words.translations))
     if sum(map(len, translations)) > MAX_MEAN_WORD_LENGTH * max(1, count):
         cause = "these translations are not divided into words."
-        remedy = "Name their language with --language, and leave out --tokenized."
-        raise InputError(f"{cause} {remedy}", evidence.translations)
+        message = f"{cause} Name their language, and let Reorderlab tokenise them."
+        raise InputError(message, evidence.translations, option="--language and --tokenized")
     return words
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
+from corpus.languages import DEFAULT_BRIDGE, Language
 from corpus.links import Links, swap_links
 
-SECOND_BY_CUSTOM = "en"  # as `align` and a corpus's files have it
 SHORT_FILE = 20  # in a longer one, a single link out of range is a slip and tells nothing
 FAR_FEWER = 0.9
 
@@ -31,36 +31,33 @@ class _Fit(NamedTuple):
 
 
 def likeliest_reading(
-    links: Sequence[Links], sides: Callable[[bool], Sides], language: str
+    links: Sequence[Links], sides: Callable[[bool], Sides], language: Language
 ) -> LinkReading:
-    """Words at spaces and the customary order hold, unless another reading fits far better.
+    """Links count words at spaces and name the sentence first, unless another way fits far better.
 
     `sides` gives the tokens at spaces (True), or the tokeniser's.
     """
     start = int(all(i and j for line in links for i, j in line))  # a file may count from 1
-    given = [[(i - start, j - start) for i, j in line] for line in links]
-    slips = int(len(links) >= SHORT_FILE)
+    from_zero = [[(i - start, j - start) for i, j in line] for line in links]
+    is_long = len(links) >= SHORT_FILE
 
     def fit(at_spaces: bool, first: bool) -> _Fit:
-        turned, words = given if first else list(map(swap_links, given)), sides(at_spaces)
+        turned, words = from_zero if first else list(map(swap_links, from_zero)), sides(at_spaces)
         measures = (each(turned, words) for each in (_misfits, _different_pairs, _slack))
         return _Fit(LinkReading(at_spaces, first), *measures)
 
     def better(usual: _Fit, other: _Fit) -> _Fit:
-        if usual.misfits > slips and other.misfits < usual.misfits / 2:
+        if usual.misfits > int(is_long) and other.misfits < usual.misfits / 2:
             return other
         if other.misfits > usual.misfits or usual.pairs < FAR_FEWER * other.pairs:
             return usual
         is_better = other.pairs < FAR_FEWER * usual.pairs or other.slack < usual.slack / 2
         return other if is_better else usual
 
-    custom = comes_first_by_custom(language)
-    by_order = (better(fit(True, first), fit(False, first)) for first in (custom, not custom))
-    return better(*by_order).reading
-
-
-def comes_first_by_custom(language: str) -> bool:
-    return language not in (SECOND_BY_CUSTOM, "")
+    first, second = (better(fit(True, order), fit(False, order)) for order in (True, False))
+    # A long file that fits our tokeniser's words comes from `align`, which has the bridge second.
+    is_from_align = is_long and not second.reading.at_spaces and language.code == DEFAULT_BRIDGE
+    return (better(second, first) if is_from_align else better(first, second)).reading
 
 
 def _misfits(links: list[Links], sides: Sides) -> int:

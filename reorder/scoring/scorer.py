@@ -77,21 +77,17 @@ def _extend(history: list[ScoredStep], target: Target, rules: Reorderer, first_n
         history.append(ScoredStep(first_number + number, len(nodes), sentence, agreement))
 
 
-def with_rules(score: Score, added: Sequence[Rule]) -> Score:
-    """The score with further rules at the end of the set."""
-    return rescore(score, replace(score.rule_set, rules=(*score.rule_set.rules, *added)))
-
-
-def loss_without(score: Score, number: int) -> float:
-    """How much lower the mean tau is without one rule."""
-    rules = score.rule_set.rules
-    without = rescore(score, replace(score.rule_set, rules=rules[:number] + rules[number + 1 :]))
-    return (score.tau or 0) - (without.tau or 0)
+def with_rules(score: Score, rules: Sequence[Rule]) -> Score:
+    """The score with these rules in place of the set's own."""
+    return rescore(score, replace(score.rule_set, rules=tuple(rules)))
 
 
 def ablation(score: Score, *, progress: Progress = silent) -> list[float]:
-    numbers = range(len(score.rule_set.rules))
-    return [loss_without(score, n) for n in track(numbers, "Leaving out each rule", progress)]
+    """For each rule, how much lower the mean tau is without it."""
+    rules = score.rule_set.rules
+    numbers = track(range(len(rules)), "Leaving out each rule", progress)
+    scores = (with_rules(score, rules[:n] + rules[n + 1 :]) for n in numbers)
+    return [(score.tau or 0) - (without.tau or 0) for without in scores]
 
 
 def _shared(old: Sequence[Rule], new: Sequence[Rule]) -> int:

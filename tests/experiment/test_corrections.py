@@ -1,6 +1,7 @@
 import pytest
 
 from corpus.errors import InputError
+from corpus.languages import find_language
 from experiment.workspace.corrections import correct_links, correct_tree, read_corrections
 from reorder.editing import relabel
 from reorder.language.loader import parse_rules
@@ -43,13 +44,15 @@ def test_a_damaged_line_is_named(tmp_path, name, text):
 
 
 def test_corrections_change_the_score_at_once_and_in_later_evaluations(tmp_path):
-    loaded = SentenceSet([PARSED], ["spacy"], "en", None, [JAPANESE], [[(0, 0), (1, 1), (2, 2)]])
+    loaded = SentenceSet(
+        [PARSED], ["spacy"], find_language("en"), None, [JAPANESE], [[(0, 0), (1, 1), (2, 2)]]
+    )
     rules = parse_rules('rule "Object first"\n  at VB*\n  move dobj before self\n')
     evaluation = Evaluation(loaded, tmp_path)
     evaluation.run(rules)
-    evaluation.correct_links(evaluation.pair(0), [(0, 0), (1, 2), (2, 1)])
+    evaluation.correct_links(evaluation.sentences.pair(0), [(0, 0), (1, 2), (2, 1)])
     assert evaluation.score.tau == pytest.approx(1 / 3)
-    evaluation.correct_tree(evaluation.pair(0), MENDED)
+    evaluation.correct_tree(evaluation.sentences.pair(0), MENDED)
     assert evaluation.score.tau == 1
 
     later = Evaluation(loaded, tmp_path)

@@ -17,8 +17,8 @@ from tiny_benepar import TREES, save_checkpoint, save_published
 from corpus.errors import InputError
 from corpus.progress import Note
 from reorder.formats.bracketed import bracketed
-from reorder.parsers.benepar import load_benepar
 from reorder.parsers.benepar_models import benepar_language, find_benepar_model
+from reorder.parsers.choice import find_parser
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*arg_constraints")
 
@@ -50,7 +50,7 @@ def test_each_word_is_read_at_its_last_subword(published):
 def test_odd_sentences_keep_their_words_and_spoil_no_others(published):
     sentences = [["oar(s)", ":)", "a b"], ["boat"] * 39, ["Lena" * 20], ["", ""]]
     sentences.append(["Lena", "sold", "the", "boat", "."])
-    trees = load_benepar(str(published))(sentences)
+    trees = find_parser(f"benepar:{published}").load()(sentences)
     assert [tree.forms for tree in trees] == sentences
     assert [tree.kind for tree in trees] == ["phrase", *["unparsed"] * 3, "phrase"]
     assert bracketed(trees[-1]) == TREES[0]
@@ -69,16 +69,16 @@ def test_it_takes_a_gpu_only_if_that_works(checkpoint, monkeypatch, faults, devi
     monkeypatch.setattr("reorder.parsers.benepar.try_gpu", faults.__getitem__)
     devices = []
     monkeypatch.setattr(ChartParser, "to", lambda _, device: devices.append(device))
-    load_benepar(str(checkpoint))
+    find_parser(f"benepar:{checkpoint}").load()
     assert devices == [device]
 
 
 def test_what_is_no_model_is_refused(tmp_path):
     with pytest.raises(InputError, match="no benepar model"):
-        load_benepar(f"benepar:{tmp_path}")
+        find_parser(f"benepar:{tmp_path}").load()
     torch.save({"config": InputSentence()}, file := tmp_path / "code.pt")
     with pytest.raises(InputError, match="cannot load"):  # loading it would call a class
-        load_benepar(str(file))
+        find_parser(f"benepar:{file}").load()
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from corpus.errors import InputError
 from corpus.token import INSERTED, Token
 from reorder.engine.finder import Finder
-from reorder.engine.moves import movers
+from reorder.engine.moves import moved_nodes
 from reorder.engine.reorderer import Reorderer
 from reorder.language.loader import parse_pattern, parse_rules
 from reorder.tree import Word, dependency_tree, unparsed_tree
@@ -116,7 +116,7 @@ def test_the_trace_tells_which_rule_moved_what(tree):
         (0, "Ann will not put red pens bags in , today"),
         (2, "Ann not will put red pens bags in , today"),
     ]
-    assert movers(steps) in ({7: 0, 1: 2}, {7: 0, 2: 2})
+    assert [moved_nodes(step.sentence) for step in steps] in ([[7], [1]], [[7], [2]])
 
 
 def test_a_word_matches_however_it_is_encoded(tree_of):

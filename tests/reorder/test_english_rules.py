@@ -3,6 +3,7 @@
 import pytest
 
 from reorder.engine.reorderer import Reorderer
+from reorder.engine.search import MatchContext
 from reorder.examples import run_examples
 from reorder.language.checks import check_rules
 from reorder.language.loader import load_rules
@@ -49,7 +50,17 @@ def test_known_orders(tree_of, name, tree, text):
 
 
 @pytest.mark.parametrize("relation", ["compound", "prep", "advcl", "relcl", "punct"])
-def test_a_very_flat_tree_is_not_too_costly(tree_of, relation):
-    half = f"row/VB/201/{relation} " * 200
-    sentence = Reorderer(load_rules("en-ja")).apply(tree_of(f"{half} row/VB/0/root {half}"))
-    assert sorted(sentence.order) == list(range(401))
+def test_a_very_flat_tree_costs_a_few_looks_for_each_pair_of_words(tree_of, monkeypatch, relation):
+    looks, reorderer = [], Reorderer(load_rules("en-ja"))
+    monkeypatch.setattr(MatchContext, "spend", lambda _, count: looks.append(count))
+
+    def cost(side):
+        looks.clear()
+        half = f"row/VB/{side + 1}/{relation} " * side
+        sentence = reorderer.apply(tree_of(f"{half} row/VB/0/root {half}"))
+        assert sorted(sentence.order) == list(range(2 * side + 1))
+        return sum(looks)
+
+    small, large = cost(100), cost(200)
+    assert 0 < large <= 4.1 * small  # twice the words, and at most the square of that
+    assert large <= 3 * 401**2

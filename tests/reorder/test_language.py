@@ -64,6 +64,13 @@ def test_an_expect_line_keeps_any_text():
     assert parse_rules(expect_line(source, "x")).examples[0].source == source
 
 
+def test_the_digest_follows_what_a_file_says_but_not_its_comments_or_layout():
+    digest = parse_rules('rule "R"\n  at VB*\n  move dobj first').digest
+    assert parse_rules('# New\n\nrule "R"  # why\nat VB*\n\n move  dobj first\n\n').digest == digest
+    assert parse_rules('rule "R"\n  at VB*\n  move dobj last').digest != digest
+    assert parse_rules('rule "R"\n  at "VB*"\n  move dobj first').digest != digest
+
+
 def test_includes_count_once_and_change_the_digest(tmp_path):
     (tmp_path / "base.rules").write_text(f"define thing = dobj|prep\n{RULE}")
     (tmp_path / "top.rules").write_text('include "base.rules"\n' * 2 + 'rule "T" at thing drop')

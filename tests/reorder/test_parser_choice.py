@@ -17,9 +17,9 @@ from reorder.engine.reorderer import Reorderer
 from reorder.formats.files import read_trees
 from reorder.language.loader import load_rules, parse_rules
 from reorder.parsers import choice
-from reorder.parsers.models import find_model
 from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
+from reorder.parsers.spacy_models import find_model
 from reorder.scoring.scorer import Scorer
 from reorder.tree import Word, dependency_tree
 from runtime.cache import Cache

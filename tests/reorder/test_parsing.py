@@ -1,6 +1,4 @@
 import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -8,8 +6,9 @@ from corpus.errors import InputError
 from corpus.progress import Note
 from reorder.language.loader import load_rules, parse_rules
 from reorder.parsers import parse as parsing
-from reorder.parsers.models import find_model
-from reorder.parsers.parse import find_parser, parse, parser_name_for
+from reorder.parsers.choice import find_parser, parser_name_for
+from reorder.parsers.parse import parse
+from reorder.parsers.spacy_models import find_model
 
 
 def parsed(*lines, **options):
@@ -102,13 +101,3 @@ def test_a_folder_is_a_model_and_its_digest_follows_its_files(tmp_path):
         parsed("We row .", parser=before)
     (tmp_path / "weights").write_text("new")
     assert find_parser(str(tmp_path)).digest != before.digest
-
-
-def test_parsing_loads_no_torch_and_leaves_it_importable():
-    script = (
-        "import importlib.util, sys; from reorder.parsers.parse import parse\n"
-        "[tree] = parse([['Boats', 'sink']])\n"
-        "print(tree.kind, 'torch' in sys.modules, bool(importlib.util.find_spec('torch')))"
-    )
-    said = subprocess.check_output([sys.executable, "-P", "-c", script], text=True)
-    assert said.split() == ["dependency", "False", "True"]

@@ -73,7 +73,7 @@ def tau(reorderlab, *arguments):
 
 
 def correct_something(evaluation):
-    first, second = evaluation.pair(0), evaluation.pair(1)
+    first, second = evaluation.sentences.pair(0), evaluation.sentences.pair(1)
     evaluation.correct_links(first, [(2, 2), (3, 1), (5, 0)])
     evaluation.correct_tree(
         second, editing.relabel(second.tree, 5, category="NNS", relation="attr")
@@ -153,6 +153,17 @@ def test_translations_tell_the_order_of_links_where_lengths_do_not(reorderlab, t
     assert ("the sentence first" in said) == links.startswith("0-2")
 
 
+@pytest.mark.parametrize("name", ["a.en", "a.txt"])
+@pytest.mark.parametrize("with_target", [False, True])
+def test_links_that_fit_both_ways_name_the_sentence_first(reorderlab, tmp_path, name, with_target):
+    rules = 'rule "Subject last" at VB* move nsubj last'
+    files = {name: "We sell boats", "a.xx": "x y z", "a.links": "0-2 1-0 2-1", "a.rules": rules}
+    for file, text in files.items():
+        (tmp_path / file).write_text(f"{text}\n")
+    arguments = tmp_path / "a.rules", tmp_path / name, "--links", tmp_path / "a.links"
+    assert tau(reorderlab, *arguments, *["--target", tmp_path / "a.xx"] * with_target) == 1
+
+
 def test_links_over_spaces_keep_their_meaning_on_raw_text(reorderlab, tmp_path):
     (tmp_path / "a.en").write_text("Well, we row.\n")
     (tmp_path / "a.links").write_text("0-0 1-5 2-3\n")
@@ -169,17 +180,17 @@ def test_a_test_pinned_on_a_treebank_passes_everywhere(
     text = f'{header}rule "R"\n  at {pattern}\n  move obj before self\n'
     evaluation, _ = studio(workspace, FileSentences(treebank), text)
     assert evaluation.score.sentences[0].text == "Goats 10_000 figs ate"
-    text += evaluation.pinned(evaluation.pair(0), "Goats 10 000 figs ate")
+    text += evaluation.pinned(evaluation.sentences.pair(0), "Goats 10 000 figs ate")
     evaluation, file = studio(workspace, FileSentences(treebank), text)
     assert [verdict.passed for verdict in evaluation.verdicts] == [True]
-    assert evaluation.tests_of(evaluation.pair(0)) == [text.count("\n") + 1]
+    assert evaluation.tests_of(evaluation.sentences.pair(0)) == [text.count("\n") + 1]
     assert "1 of 1" in reorderlab("rules", "test", file).err
 
 
 def test_a_test_of_a_corrected_parse_passes_everywhere(reorderlab, workspace, tmp_path):
     (plain := tmp_path / "a.txt").write_text("We sold boats\n")
     evaluation, _ = studio(workspace, FileSentences(plain), OBJECT_FIRST)
-    pair = evaluation.pair(0)
+    pair = evaluation.sentences.pair(0)
     before = evaluation.pinned(pair, "We sold boats")
     assert before == 'expect "We sold boats" -> "We sold boats"'
     evaluation.correct_tree(pair, editing.relabel(pair.tree, 2, category="NNS", relation="attr"))

@@ -1,6 +1,6 @@
 """Correcting a parse or its links. Each change is made to what is stored now, and can be undone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +10,8 @@ from experiment.workspace.folder import Workspace
 from experiment.workspace.trash import undoable
 from reorder.scheme import known_schemes
 from reorder.tree import Tree
-from workbench.studio.evaluation import Evaluation, ParsedPair
-from workbench.studio.sentences import SentenceSet
+from workbench.studio.evaluation import Evaluation
+from workbench.studio.sentences import ParsedPair, SentenceSet
 
 Undo = Callable[[], object]
 
@@ -34,12 +34,8 @@ class Corrector:
         return self._change(lambda now: now._replace(tree=change(now.tree)))
 
     def link(self, link: tuple[int, int], *, linked: bool) -> Undo | None:
-        def change(now: ParsedPair) -> ParsedPair:
-            return now._replace(
-                links=sorted({*now.links, link} if linked else {*now.links} - {link})
-            )
-
-        return self._change(change)
+        added = {link} if linked else set()
+        return self._change(lambda now: now._replace(links=sorted({*now.links} - {link} | added)))
 
     def forget(self) -> Undo | None:
         folder = corrections_folder(self.workspace)
@@ -49,25 +45,22 @@ class Corrector:
             return self._change(lambda _: self.pair)
 
     def _change(self, change: Callable[[ParsedPair], ParsedPair]) -> Undo | None:
-        evaluation, given = self.evaluation, self.pair
+        evaluation, parsed = self.evaluation, self.pair
         with corrections_lock(corrections_folder(self.workspace)):
             evaluation.reread_corrections()
-            before = evaluation.corrected(given)
+            before = evaluation.corrected(parsed)
             after = change(before)
             old, new = set(before.links), set(after.links)
             if after.tree != before.tree:
-                evaluation.correct_tree(given, None if after.tree == given.tree else after.tree)
+                evaluation.correct_tree(parsed, None if after.tree == parsed.tree else after.tree)
             if new != old:
-                evaluation.correct_links(given, None if new == set(given.links) else after.links)
+                evaluation.correct_links(parsed, None if new == set(parsed.links) else after.links)
 
         def reverse(now: ParsedPair) -> ParsedPair:
-            if after.tree != before.tree:
-                if now.tree != after.tree:
-                    raise InputError(
-                        "This parse has been corrected since, so that cannot be undone."
-                    )
-                now = now._replace(tree=before.tree)
-            return now._replace(links=sorted(set(now.links) - (new - old) | (old - new)))
+            if after.tree != before.tree and now.tree != after.tree:
+                raise InputError("This parse has been corrected since, so that cannot be undone.")
+            tree = now.tree if after.tree == before.tree else before.tree
+            return now._replace(tree=tree, links=sorted(set(now.links) - (new - old) | (old - new)))
 
         return None if (after.tree, new) == (before.tree, old) else lambda: self._change(reverse)
 
@@ -81,10 +74,7 @@ def check_label(sentences: SentenceSet, kind: str, label: str) -> None:
     has_subtypes = kind == "relation" and any(":" in each for each in known)
     if label in known or (has_subtypes and subtype and main in known):
         return
-    if label not in (known := known | set(_labels_in(sentences, kind))):
-        raise InputError(f"These trees have no label '{label}'. {suggest(label, sorted(known))}")
-
-
-def _labels_in(sentences: SentenceSet, kind: str) -> Iterator[str]:
     for tree in sentences.trees:
-        yield from filter(None, tree.relations if kind == "relation" else tree.categories)
+        known.update(filter(None, tree.relations if kind == "relation" else tree.categories))
+    if label not in known:
+        raise InputError(f"These trees have no label '{label}'. {suggest(label, sorted(known))}")

@@ -1,11 +1,10 @@
-"""A rule set tried on a sentences: its score, its tests, and the user's corrections applied."""
+"""A rule set tried on sentences: its score, its tests, and the user's corrections applied."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from corpus.links import Links, format_links, swap_links
+from corpus.links import Links, format_links
+from corpus.tokenise import Tokeniser
 from experiment.workspace.corrections import (
     Corrections,
     correct_links,
@@ -19,21 +18,12 @@ from reorder.language.checks import Remark, check_rules, idle_rules
 from reorder.language.loader import parse_rules
 from reorder.language.syntax import Example, RuleSet
 from reorder.parsers.choice import default_parser
-from reorder.scoring.link_reading import comes_first_by_custom
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import Scorer, rescore
 from reorder.tree import Tree, as_token
-from workbench.studio.sentences import SentenceSet
+from workbench.studio.sentences import ParsedPair, SentenceSet
 
 TREES_CHECKED = 50  # for the labels that a treebank has beyond its scheme
-
-
-class ParsedPair(NamedTuple):
-    """One sentence as the parser and the aligner gave it."""
-
-    tree: Tree
-    translation: Sequence[str] = ()
-    links: Links = []  # noqa: RUF012 - never changed
 
 
 class Evaluation:
@@ -47,10 +37,6 @@ class Evaluation:
         self.corrections = Corrections()
         self.reread_corrections()
 
-    @property
-    def ceiling(self) -> float | None:
-        return self.unchanged.ceiling
-
     def run(self, rules: RuleSet) -> None:
         """Score `rules`. An edit that changes no rule keeps the last comparison."""
         score, verdicts = rescore(self.score, rules), self._test(rules)
@@ -61,14 +47,6 @@ class Evaluation:
         if self.sentences.trees:
             self.remarks += idle_rules(rules, [effect.matches for effect in score.effects])
 
-    def pair(self, number: int) -> ParsedPair:
-        sentences = self.sentences
-        if not sentences.links:
-            return ParsedPair(sentences.trees[number])
-        return ParsedPair(
-            sentences.trees[number], sentences.translations[number], sentences.links[number]
-        )
-
     def typed(self, text: str) -> ParsedPair:
         """A sentence that the user typed, or a tree in brackets."""
         if numbers := self.sentences.numbers.get(text):
@@ -78,7 +56,7 @@ class Evaluation:
     def tested(self, example: Example) -> ParsedPair:
         tree = self._tree_of(example, self.score.rule_set)
         if numbers := self.sentences.numbers.get(" ".join(tree.forms)):
-            return self.pair(numbers[0])
+            return self.sentences.pair(numbers[0])
         return ParsedPair(tree)
 
     def pinned(self, pair: ParsedPair, expected: str) -> str:
@@ -102,12 +80,12 @@ class Evaluation:
         """By file name, the corrected trees and links, and the translations: all that tau needs."""
         if not self.sentences.links:
             return {}
-        pairs = [self.corrected(self.pair(n)) for n in range(len(self.sentences.trees))]
-        first, language = comes_first_by_custom(self.sentences.language), self.sentences.language
+        pairs = [self.corrected(self.sentences.pair(n)) for n in range(len(self.sentences.trees))]
+        language = self.sentences.language.code
         files = {
             "jsonl": (format_stored(replace(each.tree, language=language)) for each in pairs),
             "translations": (" ".join(each.translation) for each in pairs),
-            "links": (format_links(e.links if first else swap_links(e.links)) for e in pairs),
+            "links": (format_links(each.links) for each in pairs),
         }
         return {f"{name}.{end}": "".join(f"{x}\n" for x in lines) for end, lines in files.items()}
 
@@ -135,14 +113,14 @@ class Evaluation:
         latest = read_corrections(self._folder, self.sentences.schemes[0])
         if latest is self.corrections or latest == self.corrections:
             return
-        pairs = list(map(self.pair, range(len(self.sentences.trees))))
+        pairs = list(map(self.sentences.pair, range(len(self.sentences.trees))))
         before, self.corrections = list(map(self.corrected, pairs)), latest
         self._splice([n for n, each in enumerate(pairs) if self.corrected(each) != before[n]])
         self.verdicts = self._test(self.score.rule_set)
 
     def _splice(self, numbers: list[int]) -> None:
         """Score these sentences afresh, and leave the others as they are."""
-        corrected = [self.corrected(self.pair(number)) for number in numbers]
+        corrected = [self.corrected(self.sentences.pair(number)) for number in numbers]
         fresh = Scorer([each.tree for each in corrected], [each.links for each in corrected])
 
         def spliced(score: Score) -> Score:
@@ -160,11 +138,11 @@ class Evaluation:
         return run_examples(rules, list(map(self.corrections.tree_for, trees))) if trees else []
 
     def _tree_of(self, example: Example, rules: RuleSet) -> Tree:
-        """As `rules test` gets it. A sentence of the sentences need not be parsed again."""
+        """As `rules test` gets it. A sentence of the set need not be parsed again."""
         sentences = self.sentences
         if sentences.parser and (numbers := sentences.numbers.get(example.source)):
             tree = sentences.trees[numbers[0]]
-            if example_tokens(example, sentences.language) == tree.forms:
+            if example_tokens(example, Tokeniser(sentences.language)) == tree.forms:
                 return tree
         if (key := (example.source, example.expected, rules.kind)) not in self._example_trees:
             single = replace(rules, examples=(example,))

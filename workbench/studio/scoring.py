@@ -8,9 +8,10 @@ from pathlib import Path
 
 from corpus.cleaning import Line
 from corpus.errors import InputError
+from corpus.languages import Language
 from corpus.progress import Note, silent
-from experiment.text.data import SIDES, Data, split_parts
-from experiment.text.needs import needs
+from experiment.needs import needs
+from experiment.text.data import Data, split_parts
 from experiment.text.sources import located, read_pairs, read_text
 from experiment.workspace.corpora import CORPUS_FILE, corpus_files, load_corpus
 from experiment.workspace.finding import workspace_of
@@ -18,13 +19,14 @@ from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 from lexicon.order_links import order_links
 from reorder.formats.files import tree_format
 from reorder.language.loader import load_rules
-from reorder.parsers.choice import find_parser, for_language
+from reorder.parsers.choice import find_parser
 from reorder.scheme import language_in_name
 from reorder.scoring.evidence import Evidence, score_alone
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import rescore
 from reorder.source import Reading, rules_and_trees
 from runtime.cache import Cache
+from workbench.studio.correcting import corrections_folder
 from workbench.studio.evaluation import Evaluation
 from workbench.studio.sentences import MAX_SIZE, CorpusSentences
 
@@ -64,25 +66,24 @@ def _as_in_studio(
     workspace: Workspace,
     name: str,
     data: Data,
-    side: str,
+    language: Language,
 ) -> Score | None:
     """None for trees whose words are not the corpus's, since its links would not fit them."""
     dev, trees = CorpusSentences(data, "dev"), None
     if tree_format(file):
         rule_set, stream = rules_and_trees(rules, file, reading)
         trees = list(stream)
-        if [tree.tokens for tree in trees] != dev.words(cache, side):
+        if [tree.tokens for tree in trees] != dev.words(cache, language):
             return None
     else:
         schemes = find_parser(reading.parser).schemes if reading.parser else ()
         rule_set = load_rules(rules, schemes=schemes)
-    rule_set = for_language(rule_set, getattr(data, f"{side}_language"))
+    rule_set = rule_set.for_language(language)
     used = "its tokens, trees and word links, and your corrections"
     cache.progress(Note(f"These are the dev pairs of '{name}'. As in the studio, {used} are used."))
     sentences = dev.load(cache, rule_set, parser=reading.parser, trees=trees)
-    return rescore(
-        Evaluation(sentences, workspace.root / "corrections").score, sentences.fitted(rule_set)
-    )
+    corrected = Evaluation(sentences, corrections_folder(workspace))
+    return rescore(corrected.score, sentences.fitted(rule_set))
 
 
 def _corpus_of(
@@ -92,12 +93,13 @@ def _corpus_of(
     reading: Reading,
     workspace: Workspace,
     named: str | None,
-) -> tuple[str, Data, str] | None:
-    """The corpus whose dev set the files hold, with its name and the side that `file` is."""
+) -> tuple[str, Data, Language] | None:
+    """The corpus whose dev set the files hold, with its name and the language of `file`."""
     found, target = [], evidence.translations
     if target and not evidence.links and file.is_file() and target.is_file():
-        texts = [_letters(read_text(path, reading.encoding), 0) for path in (file, target)]
-        languages = {language_in_name(file), language_in_name(target)} - {""}
+        files = [(path, language_in_name(path)) for path in (file, target)]
+        texts = [_letters(read_text(path, reading.encoding, each), 0) for path, each in files]
+        languages = {each.code for _, each in files} - {""}
         matching = partial(_matching, replace(cache, progress=silent), texts, languages, workspace)
         if named:
             load_corpus(named, workspace)  # so that a slip in the name is reported as such
@@ -120,16 +122,16 @@ def _matching(
     languages: set[str],
     workspace: Workspace,
     names: Iterable[str],
-) -> Iterator[tuple[str, Data, str]]:
+) -> Iterator[tuple[str, Data, Language]]:
     for name in names:
         with suppress(InputError):  # a corpus that cannot be read has no tau in the studio either
             data = load_corpus(name, workspace)
             at_hand = all(need.state == "here" for each in data.sources for need in needs(each))
-            if at_hand and languages <= {each.language.code for each in data.tokenisers}:
+            if at_hand and languages <= {each.code for each in data.languages}:
                 lines = _dev_lines(cache, data)
                 sides = [_letters(lines, number) for number in (0, 1)]
-                orders = zip(SIDES, (sides, sides[::-1]), strict=True)
-                yield from ((name, data, side) for side, order in orders if order == texts)
+                orders = zip(data.languages, (sides, sides[::-1]), strict=True)
+                yield from ((name, data, language) for language, order in orders if order == texts)
 
 
 def _dev_lines(cache: Cache, data: Data) -> list[Line]:
@@ -137,7 +139,7 @@ def _dev_lines(cache: Cache, data: Data) -> list[Line]:
         return split_parts(cache, data)["dev"]
     if any(need.state != "here" for need in needs(data.dev)):
         return []
-    return list(read_pairs(located(cache, data.dev, data.encoding), data.source_language))
+    return list(read_pairs(located(cache, data.dev, data.encoding), data.languages))
 
 
 def _letters(lines: Iterable[Line], side: int) -> list[str]:

@@ -10,7 +10,8 @@ from corpus.unicode import normalise
 from reorder.engine.finder import Finder
 from reorder.language.loader import parse_pattern
 from reorder.scoring.score import Score
-from workbench.studio.evaluation import Evaluation, ParsedPair
+from workbench.studio.evaluation import Evaluation
+from workbench.studio.sentences import ParsedPair
 
 SHORTEST_WORTH_SHOWING = 3  # linked pairs; with fewer, one wrong link makes tau -1
 
@@ -19,11 +20,7 @@ SHORTEST_WORTH_SHOWING = 3  # linked pairs; with fewer, one wrong link makes tau
 class SentenceList:
     title: str
     entries: Sequence[int | ParsedPair]
-    """Numbers on the sentences, or sentences from elsewhere."""
-
-
-def everything(evaluation: Evaluation) -> SentenceList:
-    return SentenceList("", range(len(evaluation.sentences.trees)))
+    """Numbers in the sentence set, or sentences from elsewhere."""
 
 
 def tested(evaluation: Evaluation) -> SentenceList:

@@ -1,19 +1,19 @@
 """The sentences that rules are tried on. Test sentences are never among them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from corpus.errors import InputError
 from corpus.files import write_lines
-from corpus.languages import find_language
+from corpus.languages import Language, find_language
 from corpus.links import Links, format_links, read_links, swap_links
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokeniser, tokeniser
 from experiment.stages.training_text import first_lines
-from experiment.stages.treebanks import fitted, own_trees, trees_for
+from experiment.stages.treebanks import own_trees, sample_trees, trees_for
 from experiment.stages.trees import parse_in_shards
 from experiment.text.data import Data, prepared
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText, read_tokens
@@ -21,9 +21,9 @@ from lexicon.order_links import order_links
 from reorder.formats.files import read_trees, tree_format
 from reorder.language.loader import parse_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import default_parser, for_language, parser_for
+from reorder.parsers.choice import choose_trees, default_parser, parser_for
 from reorder.parsers.parser import Parser
-from reorder.scheme import fitting_schemes, language_in_name
+from reorder.scheme import fitting_schemes, language_in_name, only_scheme
 from reorder.scoring.scorer import Scorer
 from reorder.source import Reading, lines_for
 from reorder.tree import Tree
@@ -32,18 +32,24 @@ from runtime.cache import Cache, Work, one_file, stage
 USUAL_SIZE = 2_000
 MAX_SIZE = 10_000
 
-Split = Literal["train", "dev"]
+
+class ParsedPair(NamedTuple):
+    """One sentence as the parser and the aligner gave it. It may lack a translation."""
+
+    tree: Tree
+    translation: Sequence[str] = ()
+    links: Links = []  # noqa: RUF012 - never changed
 
 
 @dataclass(frozen=True)
 class SentenceSet:
     trees: Sequence[Tree]
     schemes: Sequence[str]
-    language: str
+    language: Language
     parser: Parser | None = None
     """What made the trees, unless some came from a treebank."""
     translations: Sequence[Sequence[str]] = ()
-    links: Sequence[Links] = field(default=())
+    links: Sequence[Links] = ()
     """(Word of the tree, word of the translation), for each sentence or for none."""
 
     @cached_property
@@ -58,21 +64,26 @@ class SentenceSet:
             numbers.setdefault(" ".join(tree.forms), []).append(number)
         return numbers
 
+    def pair(self, number: int) -> ParsedPair:
+        if not self.links:
+            return ParsedPair(self.trees[number])
+        return ParsedPair(self.trees[number], self.translations[number], self.links[number])
+
     def folded(self, tree: Tree) -> list[str]:
-        return tokeniser(self.language).fold(tree.tokens)
+        return Tokeniser(self.language).fold(tree.tokens)
 
     def fitted(self, rules: RuleSet) -> RuleSet:
         """The rules as they are used on these trees. Those for other trees are refused."""
         if rules.file and (self.parser is None or rules.scheme not in ("", *self.schemes)):
             rules = parse_rules(rules.text, rules.file, schemes=self.schemes)  # picks includes too
-        scheme = rules.scheme or (self.schemes[0] if len(self.schemes) == 1 else "")
-        return replace(for_language(rules, self.language), scheme=scheme)
+        scheme = rules.scheme or only_scheme(self.schemes)
+        return replace(rules.for_language(self.language), scheme=scheme)
 
 
 @dataclass(frozen=True)
 class CorpusSentences:
     data: Data
-    split: Split = "train"
+    split: Literal["train", "dev"] = "train"
     size: int = USUAL_SIZE
     """How many training pairs. Dev is taken whole, up to MAX_SIZE."""
 
@@ -86,33 +97,33 @@ class CorpusSentences:
     ) -> SentenceSet:
         """`trees`, over the same words, stand in for the corpus's own and for the parser's."""
         corpus, model = prepared(cache, self.data, first=MAX_SIZE), None
-        side, part = self._side(rules), self._part(corpus)
-        own, other = _with_other(part, side)
-        rules = self._fitted(rules, own, parser)
+        language, part = self._language(rules), getattr(corpus, self.split)
+        own, other = self._sides(part, language)
+        rules, parser, _ = choose_trees(rules, language, parser, trees or sample_trees(own))
         if trees is None:
             if own_trees(cache, own.trees, rules):
                 trees = list(trees_for(cache, first_lines(cache, own, self._count), rules, parser))
             else:
                 model = parser_for(rules, parser, progress=cache.progress)
-                trees = list(parse_in_shards(cache, self.words(cache, side), model))
+                trees = list(parse_in_shards(cache, self.words(cache, language), model))
         links = self._links(cache, corpus)
-        turned = links if side == "source" else list(map(swap_links, links))
+        turned = links if own is part.language else list(map(swap_links, links))
         if model is None:  # a sentence that the treebank lacks says nothing about the rules
             turned = [[] if t.kind == "unparsed" else n for t, n in zip(trees, turned, strict=True)]
         translations = list(islice(read_tokens(other.folded), self._count))
         schemes = model.schemes if model else _schemes(trees, rules) or [rules.scheme or "ud"]
-        return SentenceSet(trees, schemes, rules.language, model, translations, turned)
+        return SentenceSet(trees, schemes, language, model, translations, turned)
 
-    def words(self, cache: Cache, side: str) -> list[list[str]]:
-        own, _ = _with_other(self._part(prepared(cache, self.data, first=MAX_SIZE)), side)
-        return list(islice(read_tokens(own.cased), self._count))
+    def words(self, cache: Cache, language: Language) -> list[list[str]]:
+        part = getattr(prepared(cache, self.data, first=MAX_SIZE), self.split)
+        return list(islice(read_tokens(self._sides(part, language)[0].cased), self._count))
 
     def all_trees(self, cache: Cache, rules: RuleSet) -> Iterable[Tree]:
-        """All training and monolingual text in the rules' language."""
-        corpus, side = prepared(cache, self.data), self._side(rules)
-        rules = self._fitted(rules, _with_other(self._part(corpus), side)[0], None)
-        found = trees_for(cache, _with_other(corpus.train, side)[0], rules, None)
-        if side == "source" or not corpus.monolingual.lines:
+        """All training and monolingual text, for rules that are fitted to the loaded sentences."""
+        corpus, language = prepared(cache, self.data), self._language(rules)
+        rules, (own, _) = rules.for_language(language), self._sides(corpus.train, language)
+        found = trees_for(cache, own, rules, None)
+        if own is corpus.train.language or not corpus.monolingual.lines:
             return found
         return chain(found, trees_for(cache, corpus.monolingual, rules, None, must_parse=True))
 
@@ -120,32 +131,31 @@ class CorpusSentences:
     def _count(self) -> int:
         return MAX_SIZE if self.split == "dev" else self.size
 
-    def _part(self, corpus: PreparedCorpus) -> ParallelText:
-        return corpus.dev if self.split == "dev" else corpus.train
-
-    def _fitted(self, rules: RuleSet, text: SideText, parser: str | None) -> RuleSet:
-        language = getattr(self.data, f"{self._side(rules)}_language")
-        return fitted(rules, language, [text.trees], parser)
-
     def _links(self, cache: Cache, corpus: PreparedCorpus) -> list[Links]:
-        """Source-target. Each pair has the corpus's own links, or else automatic ones."""
-        given = list(islice(read_links(self._part(corpus).links), self._count))
-        if all(given):
-            return given
+        """Language-bridge. Each pair has the corpus's own links, or else automatic ones."""
+        gold = list(islice(read_links(getattr(corpus, self.split).links), self._count))
+        if all(gold):
+            return gold
         found = read_links(align_together(cache, corpus.train.bitext, corpus.dev.bitext))
         found = islice(found, corpus.train.bridge.lines if self.split == "dev" else 0, None)
-        return [own or automatic for own, automatic in zip(given, found, strict=False)]
+        return [own or automatic for own, automatic in zip(gold, found, strict=False)]
 
-    def _side(self, rules: RuleSet) -> str:
-        """The side that the rules reorder."""
-        wanted = find_language(rules.language or self.data.target_language)
-        source, target = (each.language for each in self.data.tokenisers)
-        if wanted.code not in (source.code, target.code):
+    def _language(self, rules: RuleSet) -> Language:
+        """The one that the rules reorder. Unless they name the other, it is the bridge."""
+        language, bridge = self.data.languages
+        if rules.language in ("", bridge.code):
+            return bridge
+        if rules.language != language.code:
             raise InputError(
-                f"These rules are for {wanted.name}, but the corpus has {source.name} and "
-                f"{target.name}. Choose another corpus, or upload trees."
+                f"These rules are for {find_language(rules.language).name}, but the corpus has "
+                f"{language.name} and {bridge.name}. Choose another corpus, or upload trees."
             )
-        return "target" if wanted.code == target.code else "source"
+        return language
+
+    def _sides(self, text: ParallelText, language: Language) -> tuple[SideText, SideText]:
+        """The text in `language`, and its translation."""
+        is_bridge = language == self.data.languages.bridge
+        return (text.bridge, text.language) if is_bridge else (text.language, text.bridge)
 
 
 @dataclass(frozen=True)
@@ -155,31 +165,31 @@ class FileSentences:
     file: Path | None = None
 
     def load(self, cache: Cache, rules: RuleSet) -> SentenceSet:
-        trees = list(islice(self._trees(cache, rules, USUAL_SIZE), MAX_SIZE))
+        trees = list(islice(self.all_trees(cache, rules, lines=USUAL_SIZE), MAX_SIZE))
         if self.file and tree_format(self.file):
             if not (schemes := _schemes(trees, rules)):
                 raise InputError("there is no tree in this file.", self.file.name)
-            language = next((tree.language for tree in trees if tree.language), rules.language)
-            return SentenceSet(trees, schemes, language)
+            code = next((tree.language for tree in trees if tree.language), rules.language)
+            return SentenceSet(trees, schemes, find_language(code))
         if self.file is None and not default_parser(rules):  # tests may still give their trees
-            return SentenceSet([], [rules.scheme or "ud"], rules.language)
+            return SentenceSet([], [rules.scheme or "ud"], find_language(rules.language))
         parser = self._parser(cache, rules)
-        return SentenceSet(trees, parser.schemes, parser.language, parser)
+        return SentenceSet(trees, parser.schemes, find_language(parser.language), parser)
 
-    def all_trees(self, cache: Cache, rules: RuleSet) -> Iterable[Tree]:
-        return self._trees(cache, rules, None)
-
-    def _trees(self, cache: Cache, rules: RuleSet, lines: int | None) -> Iterable[Tree]:
+    def all_trees(self, cache: Cache, rules: RuleSet, lines: int | None = None) -> Iterable[Tree]:
+        """Of plain text, only so many `lines` are parsed."""
         if self.file is None:
             return []
         if tree_format(self.file):
             return read_trees(self.file)
         parser = self._parser(cache, rules)
-        text = islice(lines_for(parser.language, self.file, Reading(), cache.progress), lines)
-        return parse_in_shards(cache, map(tokeniser(parser.language).split, text), parser)
+        reader = tokeniser(parser.language)
+        text = islice(lines_for(reader.language, self.file, Reading(), cache.progress), lines)
+        return parse_in_shards(cache, map(reader.split, text), parser)
 
     def _parser(self, cache: Cache, rules: RuleSet) -> Parser:
-        return _parser(cache, for_language(rules, language_in_name(self.file or Path())))
+        rules = rules.for_language(language_in_name(self.file or Path()))
+        return parser_for(rules, progress=cache.progress)
 
 
 SentenceSource = CorpusSentences | FileSentences
@@ -192,14 +202,6 @@ def align_together(work: Work[Path], train: Bitext, dev: Bitext) -> None:
     write_lines(work.out, map(format_links, links))
 
 
-def _with_other(text: ParallelText, side: str) -> tuple[SideText, SideText]:
-    return (text.language, text.bridge) if side == "source" else (text.bridge, text.language)
-
-
 def _schemes(trees: Sequence[Tree], rules: RuleSet) -> list[str]:
     """Where the labels cannot tell, the rules' scheme leads, as it does in a run."""
     return sorted(fitting_schemes(trees), key=lambda scheme: scheme != rules.scheme)
-
-
-def _parser(cache: Cache, rules: RuleSet) -> Parser:
-    return parser_for(rules, progress=cache.progress)

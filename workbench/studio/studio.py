@@ -1,10 +1,13 @@
 """One tab's work in the studio: a rule set being edited, and the sentence in view."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from corpus.errors import InputError
+from corpus.languages import find_language
 from reorder.language.loader import parse_rules
 from reorder.language.syntax import RuleSet
 from reorder.language.tables import PrecedenceRow, tables_in, with_table
@@ -16,9 +19,9 @@ from reorder.scoring.scorer import ablation
 from workbench.studio import selections
 from workbench.studio.background import Background
 from workbench.studio.document import RuleDocument
-from workbench.studio.evaluation import Evaluation, ParsedPair
+from workbench.studio.evaluation import Evaluation
 from workbench.studio.selections import SentenceList
-from workbench.studio.sentences import SentenceSet
+from workbench.studio.sentences import ParsedPair, SentenceSet
 
 FIRST_LENGTHS = range(6, 11)  # the first sentence in view is one that is easy to take in
 
@@ -43,49 +46,33 @@ class Advice:
 
 
 class Studio:
-    """`load_sentences` gives the sentences as the kind of tree that a rule set is written for."""
+    """`load` gives the sentences as the kind of tree that a rule set is written for."""
 
     def __init__(
-        self,
-        document: RuleDocument,
-        load_sentences: Callable[[RuleSet], SentenceSet],
-        corrections: Path,
+        self, document: RuleDocument, load: Callable[[RuleSet], SentenceSet], corrections: Path
     ) -> None:
-        self.document, self._load_sentences, self._corrections = (
-            document,
-            load_sentences,
-            corrections,
-        )
+        self.document, self._load, self._corrections = document, load, corrections
         self.dismissed: set[str] = set()
         self.error: InputError | None = None
         self.tried = ""
         """The text that was last applied, whether or not it had an error."""
-        self._evaluation: Evaluation | None = None
         self._advice: Advice | None = None
+        # The studio must open even if no sentences load, as the rules' text may be the remedy.
+        self._show(nothing := SentenceSet([], ["spacy"], find_language("")))
         # The saved rules come first, so that a draft is compared with them.
         for text in dict.fromkeys([document.saved_text() or document.text, document.text]):
             self.apply(text)
-        if self._evaluation is None:
-            try:
-                sentences = load_sentences(RuleSet())
-            except InputError:  # the editor must open even so, as its text may be the remedy
-                sentences = SentenceSet([], ["spacy"], "")
-            self._run(RuleSet(), sentences)
-
-    @property
-    def evaluation(self) -> Evaluation:
-        assert self._evaluation
-        return self._evaluation
+        if self.evaluation.sentences is nothing:
+            with suppress(InputError):
+                self._run(RuleSet())
 
     @property
     def advice(self) -> Advice:
-        if (
-            self._advice is None
-            or self._advice.score.histories is not self.evaluation.score.histories
-        ):
+        score = self.evaluation.score
+        if self._advice is None or self._advice.score.histories is not score.histories:
             if self._advice and self._advice.losses:
                 self._advice.losses.abandon()
-            self._advice = Advice(self.evaluation.score, self.dismissed)
+            self._advice = Advice(score, self.dismissed)
         return self._advice
 
     @property
@@ -93,11 +80,13 @@ class Studio:
         if not self.selection.entries:
             return None
         entry = self.selection.entries[self.position]
-        return self.evaluation.pair(entry) if isinstance(entry, int) else entry
+        return self.evaluation.sentences.pair(entry) if isinstance(entry, int) else entry
 
     def find(self, text: str, translation: list[str]) -> ParsedPair:
         """The sentence that an action was meant for, even if the view has moved on since."""
-        others = map(self.evaluation.pair, self.evaluation.sentences.numbers.get(text, []))
+        others = map(
+            self.evaluation.sentences.pair, self.evaluation.sentences.numbers.get(text, [])
+        )
         for each in filter(None, [self.pair, *others]):
             if (" ".join(each.tree.forms), list(each.translation)) == (text, translation):
                 return each
@@ -106,6 +95,27 @@ class Studio:
     def select(self, selection: SentenceList, position: int = 0) -> None:
         self.selection = selection
         self.position = position % max(1, len(selection.entries))
+
+    def named_list(
+        self, name: str, *, query: str = "", index: int = 0, effect: Any = None
+    ) -> SentenceList:
+        """`index` counts rules or constructions, and `effect` says what a rule or an edit did."""
+        evaluation = self.evaluation
+        if name == "rule":
+            found = evaluation.score.effects[index]
+            return SentenceList(f"{effect.capitalize()}: {found.rule.name}", getattr(found, effect))
+        if name == "construction":
+            construction = self.advice.constructions[index]
+            return SentenceList(construction.name, construction.sentences)
+        return {
+            "all": lambda: SentenceList("", range(len(evaluation.sentences.trees))),
+            "typed": lambda: SentenceList("Your sentence", [evaluation.typed(query)]),
+            "words": lambda: selections.with_words(evaluation, query),
+            "pattern": lambda: selections.with_pattern(evaluation, query),
+            "tests": lambda: selections.tested(evaluation),
+            "edit": lambda: selections.last_edit(evaluation, effect),
+            "worst": lambda: selections.worst(evaluation.score),
+        }[name]()
 
     def with_table(self, number: int, name: str, rows: list[PrecedenceRow]) -> str:
         """The text of the rules in use, with one of their tables changed."""
@@ -125,19 +135,20 @@ class Studio:
         """Try `text`. After an error the last good rules stay in use."""
         self.tried, self.error = text, None
         try:
-            rules = parse_rules(text, self.document.file)
-            self._run(rules, self._load_sentences(rules))
+            self._run(parse_rules(text, self.document.file))
         except InputError as error:
             self.error = error
 
-    def _run(self, rules: RuleSet, sentences: SentenceSet) -> None:
+    def _run(self, rules: RuleSet) -> None:
+        sentences = self._load(rules)
         rules = sentences.fitted(rules)
-        if self._evaluation is None or self._evaluation.sentences is not sentences:
-            self._evaluation = Evaluation(sentences, self._corrections)
-            short = (
-                n for n, tree in enumerate(sentences.trees) if len(tree.words) in FIRST_LENGTHS
-            )
-            self.select(selections.everything(self._evaluation), next(short, 0))
-        self._evaluation.run(rules)
+        if self.evaluation.sentences is not sentences:
+            self._show(sentences)
+        self.evaluation.run(rules)
         if not self.selection.entries and not self.selection.title:
-            self.select(selections.tested(self._evaluation))
+            self.select(selections.tested(self.evaluation))
+
+    def _show(self, sentences: SentenceSet) -> None:
+        self.evaluation: Evaluation = Evaluation(sentences, self._corrections)
+        short = (n for n, tree in enumerate(sentences.trees) if len(tree.words) in FIRST_LENGTHS)
+        self.select(self.named_list("all"), next(short, 0))

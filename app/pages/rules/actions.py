@@ -11,7 +11,6 @@ from typing import Any
 
 from app.pages import session
 from app.pages.rules.channel import BrowserLink, Json
-from app.pages.rules.lists import named_list
 from corpus.errors import InputError
 from corpus.files import explained
 from reorder.describe import patterns_for
@@ -24,9 +23,9 @@ from runtime.cache import fingerprint
 from workbench.studio import selections
 from workbench.studio.correcting import Corrector, Undo, check_label
 from workbench.studio.document import Draft, SavedElsewhereError
-from workbench.studio.evaluation import ParsedPair
 from workbench.studio.rule_sets import difference
 from workbench.studio.selections import SentenceList
+from workbench.studio.sentences import ParsedPair
 from workbench.studio.studio import Studio
 
 POLL_SECONDS = 0.3
@@ -157,13 +156,15 @@ class Controller:
     def on_turn(self, position: int) -> None:
         self.studio.select(self.studio.selection, position)
 
-    def on_open(self, position: int = 0, **which: Any) -> None:
-        if which["name"] == "all" and self.studio.selection.entries:  # stay on the same sentence
+    def on_open(self, name: str, position: int = 0, **which: Any) -> None:
+        if name == "all" and self.studio.selection.entries:  # stay on the same sentence
             entry = self.studio.selection.entries[self.studio.position]
             position = entry if isinstance(entry, int) else 0
-        offered = self.offer.proposals if self.offer else ()
         try:
-            self.studio.select(named_list(self.studio, **which, offered=offered), position)
+            if name == "candidate":
+                self.studio.select(self._of_candidate(**which), position)
+            else:
+                self.studio.select(self.studio.named_list(name, **which), position)
         except LookupError:
             raise InputError("That list belongs to earlier rules. Try again.") from None
 
@@ -213,6 +214,12 @@ class Controller:
         if correction not in self.channel.undos:
             raise InputError("That correction is from before a restart. Change it back by hand.")
         self.channel.undos.pop(correction)()
+
+    def _of_candidate(self, rule: str, effect: str) -> SentenceList:
+        """`rule` is the text of one of the rules on offer, or else of a suggestion."""
+        offered = self.offer.proposals if self.offer else self.studio.advice.suggestions.result()
+        found = {proposal.text: proposal for proposal in offered or ()}[rule]
+        return SentenceList(f"Would be {effect}: {found.candidate.name}", getattr(found, effect))
 
     def _apply_whole(self, otherwise: str) -> None:
         self.studio.apply(self.studio.document.text)

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from app.pages import session
@@ -38,7 +37,7 @@ def choose_rules(channel: BrowserLink) -> str:
     name = session.choose("Rule set", names, "rules", **_compact("Rules"))
     with st.popover("New"), session.explaining():
         _new_rule_set()
-    with _menu("Change", "rules"), session.explaining():
+    with st.popover("Change"), session.explaining():
         _change_rule_set(name, channel)
     return name
 
@@ -60,16 +59,9 @@ def choose_sentences() -> tuple[str, SentenceSource]:
     if "sentence" in st.query_params:
         st.query_params["sentences"] = DEV
     chosen = session.choose("Sentences", list(options), "sentences", **_compact("On"))
-    with _menu("Upload trees", "file"), session.explaining():
+    with st.popover("Upload trees"), session.explaining():
         _upload_sentences(chosen if chosen in files else None)
     return f"{corpus}, {chosen.lower()}" if chosen in parts else chosen, options[chosen]
-
-
-def _menu(label: str, thing: str) -> DeltaGenerator:
-    """A popover that closes when its Rename or Remove is clicked, as it would cover the dialog."""
-    if any(st.session_state.get(f"{verb} {thing}") for verb in ("rename", "remove")):
-        st.session_state[f"{thing} menu"] = False
-    return st.popover(label, key=f"{thing} menu", on_change="rerun")
 
 
 def _compact(prefix: str) -> dict[str, object]:

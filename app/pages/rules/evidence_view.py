@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from app.pages.rules.actions import Controller, Offer
 from app.pages.rules.channel import Json
-from app.pages.rules.lists import named_list
 from reorder.engine.reorderer import Reorderer
 from reorder.language.tables import table_rows, tables_in
 from reorder.learning.candidate import Proposal
@@ -58,7 +57,7 @@ def _suggestions(controller: Controller) -> Json:
 
 def _sentences(controller: Controller, **which: str) -> Json:
     evaluation = controller.studio.evaluation
-    selection = named_list(controller.studio, which["name"], effect=which.get("effect"))
+    selection = controller.studio.named_list(which["name"], effect=which.get("effect"))
     rows = []
     for number in selection.entries[:ROWS_SHOWN]:
         assert isinstance(number, int)

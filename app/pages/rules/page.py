@@ -50,8 +50,7 @@ def render() -> None:
     _component(time.monotonic())
 
 
-# After a restart, Streamlit draws a page again only if something on it has a timer.
-@st.fragment(run_every="1d")
+@st.fragment
 def _component(page_run: float) -> None:
     controller: Controller = st.session_state["controller"]
     with st.container():
@@ -71,14 +70,10 @@ def _controller(name: str, label: str, source: SentenceSource, channel: BrowserL
     """This tab's studio, made anew when it turns to other rules or sentences."""
     key, state, workspace = fingerprint(source), st.session_state, session.workspace()
     if state.get("studio of") != (name, label, key):
-        load_sentences = partial(_load, key, source)
-        studio = Studio(
-            RuleDocument(workspace, name), load_sentences, corrections_folder(workspace)
-        )
-        state["controller"], state["studio of"] = (
-            Controller(studio, label, channel),
-            (name, label, key),
-        )
+        document, load = RuleDocument(workspace, name), partial(_load, key, source)
+        studio = Studio(document, load, corrections_folder(workspace))
+        state["controller"] = Controller(studio, label, channel)
+        state["studio of"] = name, label, key
     controller: Controller = state["controller"]
     return controller
 

@@ -11,7 +11,6 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.pages import session
 from corpus.errors import InputError
@@ -51,20 +50,6 @@ def _answer(asked: DraftRequest) -> dict[str, Any]:
         }
     except (InputError, OSError) as error:
         return {"error": str(explained(error) if isinstance(error, OSError) else error)}
-
-
-def without_error_dialogs(app: ASGIApp) -> ASGIApp:
-    """Streamlit's "Connection error" would take the keyboard from the editor in mid-word.
-
-    Its toolbar says "Connecting" even so. Only the host's settings can switch the dialog off.
-    """
-    settings = {"allowedOrigins": [], "metricsUrl": "off", "blockErrorDialogs": True}
-
-    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        is_asked = scope.get("path") == "/_stcore/host-config"
-        await (JSONResponse(settings) if is_asked else app)(scope, receive, send)
-
-    return answer
 
 
 ROUTES = [

@@ -5,10 +5,10 @@ from itertools import pairwise
 from app.pages.rules.channel import Json
 from reorder.editing import addresses, reordered_tree
 from reorder.engine.moves import moved_nodes
-from reorder.engine.reorderer import RuleStep
 from reorder.engine.sentence import Sentence
 from reorder.formats.bracketed import bracketed
-from workbench.studio.evaluation import Evaluation, ParsedPair
+from workbench.studio.evaluation import Evaluation
+from workbench.studio.sentences import ParsedPair
 
 
 def sentence_view(evaluation: Evaluation, pair: ParsedPair) -> Json | None:
@@ -19,8 +19,8 @@ def sentence_view(evaluation: Evaluation, pair: ParsedPair) -> Json | None:
     changed = [new for old, new in pairwise(history) if _differ(old.sentence, new.sentence)]
     blame: dict[object, int] = {}  # the step that last moved, inserted or dropped each thing
     stages = []
-    for number, (rule, _, sentence, agreement) in enumerate([history[0], *changed], -1):
-        blame |= dict.fromkeys(moved_nodes(RuleStep(rule, [], sentence)), number)
+    for number, (_, _, sentence, agreement) in enumerate([history[0], *changed], -1):
+        blame |= dict.fromkeys(moved_nodes(sentence), number)
         stages.append({**_stage(sentence, blame, number), "tau": target.tau(agreement)})
     fired = [rules.rules[step.rule] for step in changed]
     return {

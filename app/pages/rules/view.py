@@ -7,7 +7,6 @@ from app.pages.rules.channel import Json
 from app.pages.rules.evidence_view import evidence_view, offer_view
 from app.pages.rules.keywords import KEYWORDS
 from app.pages.rules.sentence_view import sentence_view
-from corpus.errors import InputError
 from reorder.scheme import known_schemes
 from workbench.studio.evaluation import Evaluation
 from workbench.studio.studio import Studio
@@ -59,19 +58,14 @@ def _score(evaluation: Evaluation) -> Json | None:
         "original": evaluation.unchanged.tau,
         "previous": evaluation.previous and evaluation.previous.tau,
         "now": evaluation.score.tau,
-        "ceiling": evaluation.ceiling,
+        "ceiling": evaluation.unchanged.ceiling,
         "fuzzy": evaluation.score.fuzzy,
         "sentences": evaluation.score.scored,
     }
 
 
 def _problems(studio: Studio) -> Iterator[Json]:
-    errors = (
-        [studio.error]
-        if studio.error
-        else [InputError(*each) for each in studio.evaluation.remarks]
-    )
-    for error in errors:
+    for error in [studio.error] if studio.error else studio.evaluation.remarks:
         here = error.file == studio.document.file
         yield {
             "kind": "error" if studio.error else "warning",

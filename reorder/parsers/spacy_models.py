@@ -1,4 +1,4 @@
-"""Finding a spaCy model: a folder, an installed package, or a download on first use."""
+"""A spaCy model as a parser. It is a folder, an installed package, or fetched on first use."""
 
 import json
 import re
@@ -7,17 +7,40 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache, partial
 from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent
+from reorder.parsers.parser import ParseBatch, Parser, model_stamp
+from reorder.scheme import only_scheme, schemes_knowing
+from reorder.tree import Tree
+from runtime.separate import SeparateProcess
 
 VERSION = "3.8.0"
 CHANNEL = "conda-forge"
 MODEL_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
+
+
+class Spacy(Parser):
+    def load(self) -> ParseBatch:
+        folder = find_model(self.name)
+        if libraries := libraries_of(folder):  # spaCy may be imported here without them
+            process = SeparateProcess([libraries])
+            return lambda sentences: process.call(partial(_parse_apart, folder, sentences))
+        return _loaded.__wrapped__(folder)  # the caller keeps it only while the model is unchanged
+
+
+def find_spacy(name: str, progress: Progress) -> Parser:
+    """The model's labels tell its scheme."""
+    meta = _meta(folder := find_model(name, progress=progress))
+    labels = {("relation", label): 1 for label in meta.get("labels", {}).get("parser", ())}
+    scheme = only_scheme(schemes_knowing("dependency", labels))
+    return Spacy(name, "dependency", meta["lang"], scheme, model_stamp(folder))
 
 
 def find_model(model: str, *, progress: Progress = silent) -> Path:
@@ -50,15 +73,19 @@ def libraries_of(folder: Path) -> Path | None:
     return folder.with_name(f"{folder.name}-libraries-{environment}")
 
 
-def model_language(folder: Path) -> str:
-    return str(json.loads((folder / "meta.json").read_bytes())["lang"])
+@cache
+def _loaded(folder: Path) -> ParseBatch:
+    from reorder.parsers.spacy import SpacyParser
+
+    return SpacyParser(folder)
 
 
-def model_stamp(folder: Path) -> str:
-    """Changes whenever the model does, without reading hundreds of megabytes."""
-    files = sorted(file for file in (folder, *folder.rglob("*")) if file.is_file())
-    facts = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return f"{folder.name} {sha256(repr(facts).encode()).hexdigest()[:16]}"
+def _parse_apart(folder: Path, sentences: list[list[str]], _: Progress) -> list[Tree]:
+    return _loaded(folder)(sentences)
+
+
+def _meta(folder: Path) -> Any:
+    return json.loads((folder / "meta.json").read_bytes())
 
 
 def _data_in(folder: Path) -> Path | None:
@@ -81,7 +108,7 @@ def _downloads() -> Path:
 
 
 def _missing_libraries(folder: Path) -> list[str]:
-    wanted = json.loads((folder / "meta.json").read_bytes()).get("requirements", [])
+    wanted = _meta(folder).get("requirements", [])
     names = {each: re.split(r"[^\w.-]", each)[0] for each in wanted}
     return [each for each in wanted if not any(metadata.distributions(name=names[each]))]
 
