@@ -185,11 +185,11 @@ def _of_one_pair(
 ) -> Iterator[str]:
     if reason := fault(pair, words, held_out):
         yield _FAULTS[reason]
-    prints = tuple(map(fingerprint, pair))
-    if prints in seen and all(prints):
+    spellings = tuple(map(fingerprint, pair))
+    if spellings in seen and all(spellings):
         yield "duplicates"
-    seen.add(prints)
-    if is_untranslated(*prints):
+    seen.add(spellings)
+    if is_untranslated(*spellings):
         yield "untranslated"
     if any(map(_GARBLED.search, pair)):
         yield "garbled"

@@ -1,8 +1,10 @@
 """What we know of languages. One that is not listed works too, with general defaults."""
 
 import re
+import tomllib
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -20,6 +22,9 @@ class Language:
     aliases: tuple[str, ...] = ()
     alternations: str = ""
     """Sets of letters between which a suffix varies with its stem, with spaces between sets."""
+    accented: str = ""
+    """Its Latin letters beyond ASCII. With `common_words`, they tell which side is the bridge."""
+    common_words: str = ""
 
 
 class LanguagePair(NamedTuple):
@@ -31,73 +36,11 @@ class LanguagePair(NamedTuple):
 
 DEFAULT_BRIDGE = "en"
 
-LANGUAGES = (
-    Language("am", "Amharic", "Ethiopic", aliases=("amh",)),
-    Language("ar", "Arabic", "Arabic", aliases=("ara",)),
-    Language(
-        "az",
-        "Azerbaijani",
-        "Latin",
-        True,
-        True,
-        ("maq", "mək"),
-        ("aze",),
-        alternations="aə ıiuü qkğ",
-    ),
-    Language("bn", "Bengali", "Bengali", aliases=("ben",)),
-    Language("de", "German", "Latin", aliases=("deu", "ger", "deutsch")),
-    Language("en", "English", "Latin", aliases=("eng",)),
-    Language("es", "Spanish", "Latin", aliases=("spa", "español")),
-    Language("eu", "Basque", "Latin", True, aliases=("eus", "baq")),
-    Language("fa", "Persian", "Arabic", aliases=("fas", "per")),
-    Language("fi", "Finnish", "Latin", True, aliases=("fin",), alternations="aä oö uy"),
-    Language("fr", "French", "Latin", aliases=("fra", "fre", "français")),
-    Language("hi", "Hindi", "Devanagari", aliases=("hin", "हिन्दी", "हिंदी")),
-    Language("hu", "Hungarian", "Latin", True, aliases=("hun",), alternations="ae áé oö óő uü"),
-    Language("ja", "Japanese", "Han", aliases=("jpn", "jp", "日本語")),
-    Language("kk", "Kazakh", "Cyrillic", True, aliases=("kaz",), alternations="ае ыі дт қғкг"),
-    Language(
-        "ko",
-        "Korean",
-        "Hangul",
-        True,
-        False,
-        ("하다", "다"),
-        ("kor", "한국어"),
-        alternations="이가 을를 은는 과와",
-    ),
-    Language("ky", "Kyrgyz", "Cyrillic", True, aliases=("kir",), alternations="аеоө ыиуү дт кг"),
-    Language("mn", "Mongolian", "Cyrillic", True, aliases=("mon",), alternations="аэоө уү"),
-    Language("qu", "Quechua", "Latin", True, aliases=("que",)),
-    Language("ru", "Russian", "Cyrillic", aliases=("rus",)),
-    Language("ta", "Tamil", "Tamil", True, aliases=("tam",)),
-    Language("te", "Telugu", "Telugu", True, aliases=("tel",)),
-    Language("th", "Thai", "Thai", aliases=("tha",)),
-    Language(
-        "tr",
-        "Turkish",
-        "Latin",
-        True,
-        True,
-        ("mak", "mek"),
-        ("tur", "türkçe"),
-        alternations="ae ıiuü dt cç kgğ",
-    ),
-    Language(
-        "ug",
-        "Uyghur",
-        "Arabic",
-        True,
-        False,
-        ("ماق", "مەك"),
-        ("uig", "uighur", "ئۇيغۇرچە"),
-        alternations="اە ىۇۈ دت قغكگ",
-    ),
-    Language("ur", "Urdu", "Arabic", aliases=("urd", "اردو")),
-    Language("uz", "Uzbek", "Latin", True, False, ("moq",), ("uzb",), alternations="gkq"),
-    Language("zh", "Chinese", "Han", aliases=("zho", "chi", "cmn", "中文")),
+_LISTED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+LANGUAGES = tuple(
+    Language(code, **entry | {key: tuple(v) for key, v in entry.items() if isinstance(v, list)})
+    for code, entry in _LISTED.items()
 )
-
 _BY_LABEL = {
     label: known
     for known in LANGUAGES

@@ -38,9 +38,7 @@ def _numbers(line: str) -> set[int]:
 
 def scaled_lengths(pairs: Sequence[Sequence[str]]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """Lengths in characters, one side scaled to the other, and which pairs have two sides."""
-    lengths = np.array([[len(line.strip()) for line in pair] for pair in pairs], float).reshape(
-        -1, 2
-    )
+    lengths = np.array([len(line.strip()) for pair in pairs for line in pair], float).reshape(-1, 2)
     whole = np.asarray(lengths.all(axis=1))
     if whole.any():
         lengths[:, 1] *= np.median(lengths[whole, 0] / lengths[whole, 1])

@@ -15,26 +15,26 @@ class SourceSize(NamedTuple):
     """Of the tokens of all that is drawn."""
 
 
-def draw(offers: Sequence[SourceSize], *, seed: int = 1) -> list[list[int]]:
-    """For each offer, the indices of as many pairs as its limits allow, chosen at random."""
-    orders = [_shuffled(offer, seed) for offer in offers]
+def draw(sources: Sequence[SourceSize], *, seed: int = 1) -> list[list[int]]:
+    """For each source, the indices of as many pairs as its limits allow, chosen at random."""
+    orders = [_shuffled(source, seed) for source in sources]
     running = [
-        list(accumulate(offer.lengths[index] for index in order))
-        for offer, order in zip(offers, orders, strict=True)
+        list(accumulate(source.lengths[index] for index in order))
+        for source, order in zip(sources, orders, strict=True)
     ]
     sizes = [max(sums, default=0) for sums in running]
-    allowed = _allowances(sizes, [offer.max_share or 1 for offer in offers])
+    allowed = _allowances(sizes, [source.max_share or 1 for source in sources])
     return [
         sorted(index for index, so_far in zip(order, sums, strict=True) if so_far <= most)
         for order, sums, most in zip(orders, running, allowed, strict=True)
     ]
 
 
-def _shuffled(offer: SourceSize, seed: int) -> list[int]:
+def _shuffled(source: SourceSize, seed: int) -> list[int]:
     # Each has a generator of its own, so that changing one leaves the others' choice as it was.
-    order = list(range(len(offer.lengths)))
+    order = list(range(len(source.lengths)))
     Random(seed).shuffle(order)
-    return order[: offer.max_pairs]
+    return order[: source.max_pairs]
 
 
 def _allowances(sizes: list[int], shares: Sequence[float]) -> list[int]:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import regex
 
-from corpus.languages import Language
+from corpus.languages import Language, find_language
 
 T = TypeVar("T")
 
@@ -21,18 +21,6 @@ _SCRIPTS = (
     "Tifinagh", "Nko",
 )  # fmt: skip
 _COUNTED_AS = {"Hiragana": "Han", "Katakana": "Han"}
-_BRIDGE_LETTERS = {"es": "áéíóúüñ", "fr": "àâçéèêëîïôùûœ", "pt": "áàâãçéêíóôõú", "de": "äöüß"}
-"""Those beyond ASCII."""
-_BRIDGE_WORDS = {
-    "en": "the of and to is was you that it he she for with his her they this have has are not be "
-    "at from by we what my your will can there i",
-    "es": "el la los las de del que y en un una es no se por con para su al lo está qué",
-    "fr": "le la les de des du et un une est que qui pas je il elle vous nous à en dans pour ce",
-    "pt": "o a os as de do da que e é em um uma não para com se no na por eu você",
-    "de": "der die das und ist ich nicht sie er es ein eine zu den mit von auf wir du hat",
-    "ru": "и в не на я что он она с как это по но мы вы к у из за был",
-}
-"""The commonest words of the usual bridge languages."""
 
 
 def main_script(text: str) -> str:
@@ -76,15 +64,15 @@ def suits(script: str, language: Language) -> bool:
 def bridge_likeness(text: str, bridge: Language) -> float:
     """From 0 to 2: the share of words in the bridge's letters, plus that of its commonest words."""
     letters = "a-z" if bridge.script == "Latin" else rf"\p{{{bridge.script or 'L'}}}\p{{M}}"
-    spelt = regex.compile(f"[{letters}{_BRIDGE_LETTERS.get(bridge.code, '')}]+")
-    common = set(_BRIDGE_WORDS.get(bridge.code, "").split())
+    spelt = regex.compile(f"[{letters}{bridge.accented}]+")
+    common = set(bridge.common_words.split())
     words = Counter(regex.findall(r"[\p{L}\p{M}]+", text.lower()))
     hits = sum(n * (bool(spelt.fullmatch(word)) + (word in common)) for word, n in words.items())
     return hits / max(1, words.total())
 
 
 def english_likeness(text: str) -> float:  # OLD
-    return bridge_likeness(text, Language("en", "English", "Latin"))  # OLD
+    return bridge_likeness(text, find_language("en"))  # OLD
 
 
 @cache

@@ -33,7 +33,7 @@ def sift(
 ) -> list[Line]:
     """The pairs without all that `drop` names. What was left out is noted."""
     kept = [_bare(line) if "brackets" in drop else line for line in lines]
-    for kind, reason, find in _SIEVES:
+    for kind, reason, find in _FILTERS:
         if kind in drop and (caught := set(find([line.sides for line in kept]))):
             progress(left_out(what, reason, [kept[index].number for index in caught]))
             kept = [line for index, line in enumerate(kept) if index not in caught]
@@ -51,8 +51,8 @@ def _unclosed(pairs: PairTexts) -> Iterable[int]:
 
 def _passages(pairs: PairTexts) -> Iterable[int]:
     """Verses that were translated as one have the whole passage on each of their lines."""
-    prints = [tuple(map(fingerprint, pair)) for pair in pairs]
-    for index, (above, here) in enumerate(pairwise(prints)):
+    spellings = [tuple(map(fingerprint, pair)) for pair in pairs]
+    for index, (above, here) in enumerate(pairwise(spellings)):
         if above != here and any(a and a == b for a, b in zip(above, here, strict=True)):
             yield from (index, index + 1)
 
@@ -60,11 +60,11 @@ def _passages(pairs: PairTexts) -> Iterable[int]:
 def _repeats(pairs: PairTexts) -> Iterable[int]:
     seen: set[tuple[int, str]] = set()
     for index, pair in enumerate(pairs):
-        prints = set(enumerate(map(fingerprint, pair)))
-        if not prints.isdisjoint(seen):
+        spellings = set(enumerate(map(fingerprint, pair)))
+        if not spellings.isdisjoint(seen):
             yield index
         elif all(pair):
-            seen |= prints
+            seen |= spellings
 
 
 def _other_script(pairs: PairTexts) -> Iterable[int]:
@@ -77,12 +77,12 @@ def _untranslated(pairs: PairTexts) -> Iterable[int]:
     return (n for n, pair in enumerate(pairs) if is_untranslated(*map(fingerprint, pair)))
 
 
-def is_untranslated(first_print: str, second_print: str) -> bool:
-    """By the fingerprints of the two sides. A number needs no translating."""
-    return first_print == second_print and any(map(str.isalpha, first_print))
+def is_untranslated(first: str, second: str) -> bool:
+    """By the fingerspellings of the two sides. A number needs no translating."""
+    return first == second and any(map(str.isalpha, first))
 
 
-_SIEVES: tuple[tuple[Filter, str, Callable[[PairTexts], Iterable[int]]], ...] = (
+_FILTERS: tuple[tuple[Filter, str, Callable[[PairTexts], Iterable[int]]], ...] = (
     ("repeats", "a side is shared with the next or the last line", _passages),
     ("repeats", "a side repeats an earlier one", _repeats),
     ("brackets", "a bracket has no partner", _unclosed),

@@ -24,9 +24,9 @@ class SplitIndices(NamedTuple):
     test: list[int]
 
 
-def default_held_out(pairs: int, testable: int | None = None) -> int:
+def default_held_out(pairs: int, testable: int) -> int:
     """The size of dev, and of test, if the user names none. Most `testable` pairs stay in train."""
-    return max(1, min(MOST_HELD_OUT, pairs // 10, (pairs if testable is None else testable) // 5))
+    return max(1, min(MOST_HELD_OUT, pairs // 10, testable // 5))
 
 
 def is_translation(pair: Sequence[str]) -> bool:

@@ -55,7 +55,7 @@ def fetch(
 ) -> None:
     """Download a known corpus or file unless it is here already, and print where it is."""
     from corpus.datasets import credit_for, fetch
-    from experiment.text.needs import files_named
+    from experiment.needs import files_named
     from experiment.text.sources import locate
     from experiment.workspace.corpora import load_corpus
     from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace

@@ -37,20 +37,16 @@ def choose_columns(
             table.path,
         )
     if table.doubtful and columns is None:
-        raise header_question(table)
+        line, cells = table.doubtful
+        cause = f"it is not clear whether this row holds headings or text ({' | '.join(cells)})."
+        remedy = "Say whether the table has a `header`."
+        raise InputError(f"{cause} {remedy}", table.path, line, option="--header and --no-header")
     language, bridge = table.languages
     found = _evident(table) if columns is None else [_named(table, c) for c in columns]
     if len(found) != 2 or found[0] == found[1]:
         raise InputError(f"name two different columns, the {bridge.name} one first.", table.path)
     table.report({found[0]: bridge.name, found[1]: language.name}, progress)
     return found[0], found[1]
-
-
-def header_question(table: Table) -> InputError:
-    line, cells = table.doubtful or table.rows[0]
-    cause = f"it is not clear whether this row holds headings or text ({' | '.join(cells)})."
-    remedy = "Say whether the table has a `header`."
-    return InputError(f"{cause} {remedy}", table.path, line, option="--header and --no-header")
 
 
 def choose_column(table: Table) -> int:

@@ -14,6 +14,7 @@ from corpus.text import format_of
 _UNMISTAKABLE = ("\t", "|||")
 _ALSO_PUNCTUATION = (";", ",", "|")
 _SAMPLE_LINES = 500
+_PUNCTUATION = re.compile(r"""[,;](?=['”’»]?\s|"\s)|(?<=\d),(?=\d{3}\b)""")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
 _QUOTED_AS_BY_EXCEL = re.compile(r'(?:(?:"(?:[^"\t]++|"")*+"|[^"\t\n]*+)[\t\n])*+')
 _ONE_QUOTED_COLUMN = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^",\n]*+)\n)*+')
@@ -21,11 +22,18 @@ _ONE_QUOTED_COLUMN = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^",\n]*+)\n)*+')
 csv.field_size_limit(max(MAX_LINE_LENGTH, csv.field_size_limit()))
 
 
-def delimited_rows(lines: Sequence[str], path: Path, *, also: Sequence[str] = ()) -> Iterator[Row]:
-    """Cut lines at the separator that they share, which may be one of `also`."""
+def delimited_rows(
+    lines: Sequence[str], path: Path, *, also: Sequence[str] = (), sides: int = 2
+) -> Iterator[Row]:
+    """Cut lines at the separator that they share, which may be one of `also`.
+
+    Where one side is enough, they may be plain sentences, whose commas separate nothing.
+    """
     if hint := _EXCEL_HINT.fullmatch(lines[0] if lines else ""):
         return _rows(["", *lines[1:]], hint[1], path)
     sample = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
+    if sides == 1:
+        sample = [_PUNCTUATION.sub(" ", line) for line in sample]
     if separator := _separator(sample, path, (*_ALSO_PUNCTUATION, *also)):
         return _rows(lines, separator, path)
     if format_of(path) == ".csv" and _ONE_QUOTED_COLUMN.fullmatch("\n".join(lines) + "\n"):

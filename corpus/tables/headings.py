@@ -55,7 +55,7 @@ def header_row(rows: Sequence[Row], header: bool | None, languages: LanguagePair
     meant = {n: [cell for at, cell in enumerate(top[n]) if at not in codes] for n in full}
     if found := [n for n in full if _is_header(meant[n], languages, is_first=n == full[0])]:
         # A title such as "Language | Turkish" may stand above the row that names both.
-        return next((n for n in found if _names_two(meant[n], language)), found[0])
+        return next((n for n in found if names_two(meant[n], language)), found[0])
     if is_one_column(rows):
         named = (n for n, cells in enumerate(top[:3]) if _heads_text("".join(cells), language))
         return next(named, 0 if header else None)
@@ -99,7 +99,7 @@ def _all_named(cells: Sequence[str], language: Language) -> bool:
     return all(headed_language(cell, language) and _is_short(cell) for cell in cells)
 
 
-def _names_two(cells: Sequence[str], language: Language) -> bool:
+def names_two(cells: Sequence[str], language: Language) -> bool:
     named = {headed_language(cell, language) for cell in cells} - {None}
     return len(named) > 1 and all(map(_is_short, cells))
 

@@ -13,7 +13,7 @@ from corpus.limits import MAX_COLUMNS, check_columns
 from corpus.progress import Note, Progress
 from corpus.scripts import sample
 from corpus.tables.delimited import delimited_rows
-from corpus.tables.headings import header_row, is_one_column, unlike_sentences
+from corpus.tables.headings import header_row, is_one_column, names_two, unlike_sentences
 from corpus.tables.row import Faults, Row
 from corpus.tables.tmx import tmx_rows
 from corpus.tables.workbook import workbook_sheets
@@ -96,12 +96,17 @@ def read_table(
         return Table(
             path, languages, *_fitted(codes, _tidy(rows, path), path), start, faults=faults
         )
-    sheets = workbook_sheets(path) if suffix in WORKBOOKS else {}
-    if name := _chosen_sheet(sheets, sheet, sides, path) if suffix in WORKBOOKS else "":
+    sheets, name = dict[str, list[Row]](), ""
+    if suffix in WORKBOOKS:
+        name = _chosen_sheet(sheets := workbook_sheets(path), sheet, sides, path)
         rows = _tidy(sheets[name], path)
     else:
         lines = list(read_lines(path, encoding=encoding, held=True))
-        rows = _tidy(delimited_rows(lines, path, also=separators), path)
+        if lines and names_two(
+            re.split("[,;]", lines[0], maxsplit=MAX_COLUMNS), languages.language
+        ):
+            sides = 2
+        rows = _tidy(delimited_rows(lines, path, also=separators, sides=sides), path)
     headings, rows, start = _below_header(rows, header_row(rows, header, languages))
     if not name:
         _refuse_overflow(headings, rows, path)
@@ -158,7 +163,7 @@ def _empty_errors(rows: Iterable[Row]) -> list[tuple[int, int]]:
     errors = []
     for line, cells in rows:
         for column, cell in enumerate(cells):
-            if cell[:1] == "#" and _ERROR_VALUE.fullmatch(cell):
+            if "#" in cell and _ERROR_VALUE.fullmatch(cell):
                 cells[column] = ""
                 errors.append((line, column))
     return errors
@@ -169,7 +174,7 @@ def _refuse_overflow(header: Sequence[str], rows: Sequence[Row], path: Path) -> 
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     width = len(header) or min(widths, key=lambda n: (-widths[n], n), default=1)
     for line, cells in rows:
-        if any(cells[width:]):
+        if len(cells) > width and any(cells[width:]):
             raise InputError(
                 f"has {len(cells)} cells where the table has {width} columns. Remove the extra "
                 "separator, or put the cell that holds it in quotation marks.",
@@ -181,14 +186,13 @@ def _refuse_overflow(header: Sequence[str], rows: Sequence[Row], path: Path) -> 
 def _fitted(header: Sequence[str], rows: list[Row], path: Path) -> tuple[list[str], list[Row]]:
     if not rows:
         raise InputError("holds no rows of text. Check that it is the right file.", path)
-    width = max(_filled_width(cells) for _, cells in rows)
+    width = 0
+    for _, cells in rows:
+        if len(cells) > width and any(cells[width:]):
+            width = max(n for n, cell in enumerate(cells, 1) if cell)
 
     def fitted(cells: Sequence[str]) -> list[str]:
         return [*cells[:width], *[""] * (width - len(cells))]
 
     rows = [row if len(row.cells) == width else Row(row.line, fitted(row.cells)) for row in rows]
     return fitted(header) if header else [], rows
-
-
-def _filled_width(cells: Sequence[str]) -> int:
-    return next(n for n in range(len(cells), 0, -1) if cells[n - 1])

@@ -1,19 +1,20 @@
 """The stages that choose what is trained on: how many real pairs, and which monolingual lines."""
 
-import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from sys import maxsize
 
+from pydantic import TypeAdapter
+
 from corpus.cleaning import clean
 from corpus.errors import InputError
-from corpus.files import write_lines, write_text
+from corpus.files import write_lines
 from corpus.leaks import LeakFilter
 from corpus.links import format_links, read_links, swap_links
 from corpus.progress import Note
-from corpus.selection import Scored, Selection, select
+from corpus.selection import Selection, select
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
 from experiment.text.data import Data, prepared
@@ -32,9 +33,7 @@ class SelectedText:
         return cls(SideText.within(folder), folder / "selection.json")
 
     def read_report(self) -> Selection:
-        stored = json.loads(self.report.read_bytes())
-        kept, missed = (list(map(Scored._make, stored[name])) for name in ("kept", "just_missed"))
-        return Selection(kept, missed, {int(key): n for key, n in stored["histogram"].items()})
+        return TypeAdapter(Selection).validate_json(self.report.read_bytes())
 
 
 def training_text(
@@ -77,9 +76,8 @@ def _with_roles_swapped(cache: Cache, corpus: PreparedCorpus) -> PreparedCorpus:
         return ParallelText(source, part.language, turn_links(cache, part.links))
 
     train, dev, test = map(swapped, (corpus.train, corpus.dev, corpus.test))
-    return PreparedCorpus(
-        train, dev, test, first_lines(cache, corpus.monolingual, 0), corpus.held_out
-    )
+    no_text = first_lines(cache, corpus.monolingual, 0)
+    return PreparedCorpus(train, dev, test, no_text, corpus.held_out)
 
 
 @stage(PreparedCorpus.within, version=3)
@@ -115,11 +113,7 @@ def select_monolingual(
     keep: int,
 ) -> None:
     """The `keep` lines that are most like the domain, which by default is that of `real`."""
-
-    def pool() -> Iterator[str]:
-        return read_lines(text.cased)
-
-    domain, progress = [], work.progress
+    domain, pool, progress = [], partial(read_lines, text.cased), work.progress
     if in_domain:
         banned, what = LeakFilter(read_lines(held_out)), "The domain's sample"
         sample = read_text(in_domain, encoding, reader.language, progress)
@@ -133,7 +127,7 @@ def select_monolingual(
     kept = {scored.line for scored in found.kept}
     for made, whole in zip(work.out.text.files, text.files, strict=True):
         write_lines(made, (line for n, line in enumerate(read_lines(whole), 1) if n in kept))
-    write_text(work.out.report, json.dumps(asdict(found), ensure_ascii=False))
+    work.out.report.write_bytes(TypeAdapter(Selection).dump_json(found))
     progress(Note(f"Selection {found}"))
 
 

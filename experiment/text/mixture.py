@@ -40,19 +40,17 @@ class PairSource(Pairs):
 
 
 class Mixed(Pairs):
-    """The pairs that `mix` made, and its report."""
+    """The pairs that `mix` made. Its `table` has each `Line` as JSON, with its tree and links."""
 
-    numbered: Path
-    """Each pair with its source and line number, its tree and its links."""
+    table: Path
     report: Path
 
     @classmethod
     def within(cls, folder: Path) -> "Mixed":
-        files = {name: folder / name for name in ("source", "target", "numbered", "report")}
-        return cls.model_validate({**files, "encoding": "utf-8"})
+        return cls(table=folder / "pairs", report=folder / "report")
 
     def rows(self, languages: LanguagePair, progress: Progress = silent) -> Iterator[Line]:
-        rows = map(json.loads, read_lines(self.numbered))
+        rows = map(json.loads, read_lines(self.table))
         return (Line(number, tuple(sides), *rest) for number, sides, *rest in rows)
 
     def portions(self) -> list["Portion"]:
@@ -62,9 +60,8 @@ class Mixed(Pairs):
 def _form(value: object) -> str:
     options = PairSource.model_fields.keys() - Pairs.model_fields.keys()
     has_options = isinstance(value, dict) and not options.isdisjoint(value)
-    return (
-        "a mixture" if has_options or isinstance(value, list | tuple | PairSource) else "as given"
-    )
+    is_mixture = has_options or isinstance(value, list | tuple | PairSource)
+    return "a mixture" if is_mixture else "as given"
 
 
 def _shares_suffice(sources: tuple[PairSource, ...]) -> tuple[PairSource, ...]:
@@ -92,7 +89,7 @@ class Portion:
     """On the bridge side of the pairs taken."""
 
 
-@stage(Mixed.within, version=4)
+@stage(Mixed.within, version=5)
 def mix(
     work: Work[Mixed],
     sources: list[PairSource],
@@ -104,15 +101,14 @@ def mix(
 ) -> None:
     """Writes the pairs for `Mixed`. Several sources are shuffled together."""
     # Parts of held-out lines are left to `prepare`: taking them out here would change the shuffle.
-    banned = SameLines(held_out_text(read_parts(held_out, tokenisers)))
+    held = SameLines(held_out_text(read_parts(held_out, tokenisers)))
     read = [
-        _usable(source, name, tokenisers, banned, merges_ranges, work.progress)
+        _usable(source, name, tokenisers, held, merges_ranges, work.progress)
         for source, name in zip(sources, names, strict=True)
     ]
     pairs, portions = list[Line](), []
-    for (count, usable, size), chosen in zip(
-        read, draw([size for *_, size in read], seed=seed), strict=True
-    ):
+    choices = draw([size for *_, size in read], seed=seed)
+    for (count, usable, size), chosen in zip(read, choices, strict=True):
         pairs += (usable[index] for index in chosen)
         tokens = sum(size.lengths[index] for index in chosen)
         portions.append(Portion(count, len(usable), len(chosen), tokens))
@@ -122,9 +118,7 @@ def mix(
     for name, portion, share in zip(names, portions, shares(portions), strict=True):
         taken = f"{portion.taken:,} of {portion.given:,} pairs"
         work.progress(Note(f"{name}: took {taken}, {share:.0%} of the {bridge.name} tokens."))
-    for side, file in enumerate(work.out.files.values()):
-        write_lines(Path(file), (pair.sides[side] for pair in pairs))
-    write_lines(work.out.numbered, (json.dumps(pair, ensure_ascii=False) for pair in pairs))
+    write_lines(work.out.table, (json.dumps(pair, ensure_ascii=False) for pair in pairs))
     write_text(work.out.report, TypeAdapter(list[Portion]).dump_json(portions).decode())
 
 
@@ -137,7 +131,7 @@ def _usable(
     source: PairSource,
     name: str,
     tokenisers: Tokenisers,
-    banned: SameLines,
+    held: SameLines,
     merges_ranges: bool,
     progress: Progress,
 ) -> tuple[int, list[Line], SourceSize]:
@@ -150,7 +144,7 @@ def _usable(
     fit = clean(
         track(sifted, f"Reading: {name}", progress),
         tokenisers,
-        held_out=banned,
+        held_out=held,
         max_tokens=source.max_tokens or MAX_TOKENS,
         what=name,
         progress=progress,

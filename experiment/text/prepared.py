@@ -11,12 +11,15 @@ from corpus.cleaning import Line, clean
 from corpus.errors import InputError
 from corpus.files import write_lines
 from corpus.leaks import LeakFilter
-from corpus.progress import Note, Progress, track
+from corpus.progress import Note, Progress, silent, track
 from corpus.text import count_lines, read_lines
 from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.text.sources import Pairs, held_out_text, read_parts, read_text
 from experiment.text.splits import split_as_stored
 from runtime.cache import Work, stage
+
+Tokenised = Iterator[tuple[Line, list[list[str]]]]
+"""Lines, each with the tokens of its sides."""
 
 
 @dataclass(frozen=True)
@@ -140,11 +143,13 @@ def prepare(
     write_lines(out.held_out, banned := [] if keep_leaks else held_out_text(lines))
     held_out = LeakFilter(banned)
 
+    def cleaned(text: Iterable[Line], readers: Sequence[Tokeniser], what: str) -> Tokenised:
+        tracked = track(text, f"Reading: {what}", work.progress)
+        return clean(tracked, readers, held_out=held_out, what=what, progress=work.progress)
+
     for name, made in ("train", out.train), ("dev", out.dev), ("test", out.test):
         if name == "train":
-            rows = _cleaned(
-                lines[name][:first], tokenisers, held_out, "Training pairs", work.progress
-            )
+            rows = cleaned(lines[name][:first], tokenisers, "Training pairs")
         else:
             rows = ((line, line.split(tokenisers)) for line in lines[name])
         links = _write_sides([made.language, made.bridge], rows, tokenisers)
@@ -153,34 +158,21 @@ def prepare(
             raise InputError(f"there is no usable {name} pair here. Check the file.", file)
         write_lines(made.links, links)
 
-    texts = ((p.name, read_text(p, encoding, bridge, work.progress)) for p in monolingual)
-    rows = chain.from_iterable(
-        _cleaned(text, [tokenisers.bridge], held_out, name, work.progress) for name, text in texts
-    )
-    if not _write_sides([out.monolingual], rows, [tokenisers.bridge]) and any(
-        line.sides[0] in held_out for p in monolingual for line in read_text(p, encoding, bridge)
-    ):
+    def text_of(path: Path, progress: Progress = silent) -> Iterator[Line]:
+        return read_text(path, encoding, bridge, progress)
+
+    readers = [tokenisers.bridge]
+    texts = (cleaned(text_of(path, work.progress), readers, path.name) for path in monolingual)
+    has_text = _write_sides([out.monolingual], chain.from_iterable(texts), readers)
+    if not has_text and any(n.sides[0] in held_out for path in monolingual for n in text_of(path)):
         cause = "No monolingual line is left without dev and test"
         work.progress(Note(f"{cause}, so the {bridge.name} of the training pairs serves instead."))
-        for own, made_up in zip(out.train.bridge.files, out.monolingual.files, strict=True):
-            copyfile(own, made_up)
-
-
-def _cleaned(
-    lines: Iterable[Line],
-    tokenisers: Sequence[Tokeniser],
-    held_out: LeakFilter,
-    what: str,
-    progress: Progress,
-) -> Iterator[tuple[Line, list[list[str]]]]:
-    tracked = track(lines, f"Reading: {what}", progress)
-    return clean(tracked, tokenisers, held_out=held_out, what=what, progress=progress)
+        for own, copy in zip(out.train.bridge.files, out.monolingual.files, strict=True):
+            copyfile(own, copy)
 
 
 def _write_sides(
-    sides: Sequence[SideText],
-    rows: Iterable[tuple[Line, list[list[str]]]],
-    tokenisers: Sequence[Tokeniser],
+    sides: Sequence[SideText], rows: Tokenised, tokenisers: Sequence[Tokeniser]
 ) -> list[str]:
     """Write all their files in one pass. Given trees are the last side's. Returns the links."""
     links = []

@@ -93,10 +93,8 @@ def unfit_for_testing(given: Parts) -> set[int]:
 
 
 def split_lines(given: Parts, draw: SplitSettings) -> Parts:
-    """All three parts, by a new draw. If any is drawn, what is left of train is shuffled."""
+    """All three parts, by a new draw of those that are not given."""
     train, wanted = given["train"], {"dev": draw.dev, "test": draw.test}
-    if all(name in given or size == 0 for name, size in wanted.items()):
-        return {"dev": [], "test": [], **given}
     barred = unfit_for_testing(given) if draw.among == "sentences" else set()
     usual = default_held_out(len(train), len(train) - len(barred))
     dev, test = (0 if name in given else usual if n is None else n for name, n in wanted.items())

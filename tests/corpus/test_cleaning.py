@@ -31,8 +31,8 @@ def test_a_faulty_pair_goes_whole_and_is_named_by_its_line():
         ("su", ""),
     ]
     lines, notes = [Line(10 + n, pair) for n, pair in enumerate(pairs)], []
-    cutters = [tokeniser("tr"), tokeniser("en")]
-    kept = list(clean(lines, cutters, held_out=LeakFilter(["ışık!"]), progress=notes.append))
+    tokenisers = [tokeniser("tr"), tokeniser("en")]
+    kept = list(clean(lines, tokenisers, held_out=LeakFilter(["ışık!"]), progress=notes.append))
     assert kept == [(lines[0], [["Keçi", "."], ["A", "goat", "."]])]
     assert [note.text.partition("where ")[2] for note in notes] == [
         "a side is empty (lines 11, 14).",

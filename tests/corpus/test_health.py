@@ -18,11 +18,17 @@ PAIRS = [
 ]
 
 
-def findings(pairs, language="ja", tokenized=False):
+def findings(pairs, language="ja", tokenized=False, bridge="en"):
     lines = [Line(number, pair) for number, pair in enumerate(pairs, 1)]
-    tokenisers = Tokenisers(*(tokeniser(code, tokenized=tokenized) for code in (language, "en")))
+    tokenisers = Tokenisers(*(tokeniser(code, tokenized=tokenized) for code in (language, bridge)))
     health = check_health(lines, tokenisers, held_out=LeakFilter(["it is a secret"]))
     return {finding.kind: finding.lines for finding in health.findings}
+
+
+def test_swapped_sides_are_known_by_the_corpus_s_own_bridge():
+    pair = "Allqu wasipi kachkan.", "El perro está en la casa."
+    assert "swapped" not in findings([pair], "qu", bridge="es")
+    assert "swapped" in findings([pair[::-1]], "qu", bridge="es")
 
 
 def test_a_sound_corpus_has_no_findings():

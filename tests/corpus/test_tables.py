@@ -266,6 +266,44 @@ def test_a_workbook_serves_as_a_text_file(tmp_path, rows):
     assert list(read_lines(path)) == ENGLISH
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Yes, I came.", "The goat is in.", "Well, well, it is so.", "No, thanks."],
+        ['"Go," she said.', "It costs 1,200 lira.", "It is late; we left.", "yes , it is ."],
+    ],
+)
+def test_the_commas_of_plain_sentences_separate_nothing(tmp_path, name, lines):
+    (path := tmp_path / name).write_text("\n".join(lines))
+    assert [text for _, text in read_sentences(path, find_language("en"))] == lines
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,English\n1,"Yes, it is dry."\n2,The goat came.\n',
+        'Turkish, English\nKuru., "Yes, it is dry."\nGeldi., The goat came.\n',
+    ],
+)
+def test_one_language_is_read_from_a_csv_whose_cells_hold_commas(tmp_path, content):
+    (path := tmp_path / "a.csv").write_text(content)
+    texts = [text for _, text in read_sentences(path, find_language("en"))]
+    assert texts == ["Yes, it is dry.", "The goat came."]
+
+
+@pytest.mark.parametrize("top", ["", "Quechua\tEspañol\n"])
+def test_the_bridge_need_not_be_english(tmp_path, top):
+    pairs = [
+        ("El perro está en la casa.", "Allqu wasipi kachkan."),
+        ("No sé.", "Manam yachanichu."),
+    ]
+    content = top + "".join(f"{quechua}\t{spanish}\n" for spanish, quechua in pairs)
+    notes = []
+    assert read(tmp_path, "a.tsv", content, language="qu", bridge="es", notes=notes) == pairs
+    assert "read Spanish from column 2" in notes[0]
+
+
 def test_plain_text_is_its_language_s_column(tmp_path):
     (one := tmp_path / "a.csv").write_text('"Yes, it is dry."\n\nThe goat came.\n')
     assert [text for _, text in read_sentences(one, find_language("en"))] == ENGLISH

@@ -26,7 +26,7 @@ from workbench.corpora import edits
 from workbench.corpora.export import split_files
 from workbench.corpora.inspection import health_of
 from workbench.corpora.saving import change_corpus, rename_corpus, save_corpus
-from workbench.lexicon_report import built_lexicon
+from workbench.lexicon_report import experiment_lexicon
 
 TOML = 'source_language = "tr"\ntrain = { source = "a.tr", target = "a.en" }\n'
 MIXED = """source_language = "tr"
@@ -229,7 +229,7 @@ def test_no_way_in_lets_test_text_through(folder):
     folder.write("domain.en", [test[0][1]])
     folder.write("words.tsv", ["English\tTurkish", "\t".join(test[0][::-1]), "yes\tevet"])
     experiment = load_experiment(folder.write("e.toml", LEAKY))
-    known = {entry.english for entry in built_lexicon(folder.cache, experiment).entries}
+    known = {entry.bridge for entry in experiment_lexicon(folder.cache, experiment).entries}
     assert ("yes" in known, any("zebra" in e or "owl" in e for e in known)) == (True, False)
     assert len(selected_text(folder.cache, experiment.data, None).read_report().kept) == 1
     for note in (

@@ -4,10 +4,10 @@ from corpus.errors import InputError
 from corpus.progress import Note
 from corpus.text import read_lines
 from experiment.config import load_experiment
+from experiment.needs import needs, obstacles
 from experiment.settings import read_settings, write_settings
 from experiment.text.data import Data, mixed, prepared
 from experiment.text.mixture import PairSource, Portion
-from experiment.text.needs import needs, obstacles
 from experiment.text.sources import Pairs
 from runtime.cache import Cache
 from workbench.corpora.inspection import health_of

@@ -18,9 +18,8 @@ def health_of(cache: Cache, data: Data) -> list[Health]:
     sources = [located(cache, source.as_given(), data.encoding) for source in data.sources]
     for number, source in enumerate(data.sources):
         readers = source.readers(data.tokenisers)
-        report = examine(
-            cache, sources[number], sources[:number], readers, held_out, data.tokenisers
-        )
+        *earlier, own = sources[: number + 1]
+        report = examine(cache, own, earlier, readers, held_out, data.tokenisers)
         reports.append(TypeAdapter(Health).validate_json(report.read_bytes()))
     return reports
 

@@ -6,9 +6,9 @@ from contextlib import nullcontext, suppress
 from filelock import FileLock
 
 from corpus.errors import InputError
+from experiment.needs import needs
 from experiment.settings import write_settings
 from experiment.text.data import Data, fix_held_out
-from experiment.text.needs import needs
 from experiment.text.splits import STORED_SUFFIX
 from experiment.workspace import trash
 from experiment.workspace.corpora import CORPUS_FILE, corpus_files, load_corpus
