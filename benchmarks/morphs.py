@@ -29,7 +29,8 @@ from lexicon.morphology import Morphology
 from lexicon.segmentation import learn_morphology, sentencepiece_cuts
 from reorder.engine.reorderer import Reorderer
 from reorder.language.loader import load_rules
-from reorder.parsers.parse import find_parser, parse
+from reorder.parsers.choice import find_parser
+from reorder.parsers.parse import parse
 
 
 def morfessor_cuts(counts):

@@ -25,7 +25,7 @@ _INFLECTED = ("V", "J", "ADJ")  # beginnings of Penn and universal tags
 Context = tuple[str, ...]
 
 
-class LinkedPair(NamedTuple):
+class ReorderedPair(NamedTuple):
     """A real pair, with its bridge side in the order that the rules give."""
 
     bridge: Sequence[Token]
@@ -80,7 +80,7 @@ class Chunks:
     Function words that are often unlinked, such as articles, often give nothing.
     """
 
-    def __init__(self, pairs: Sequence[LinkedPair], lexicon: Lexicon) -> None:
+    def __init__(self, pairs: Sequence[ReorderedPair], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._common_words = _commonest(lexicon.fold(pair.bridge) for pair in pairs)
         self._common_units = _commonest(pair.language for pair in pairs)
@@ -116,7 +116,7 @@ class Chunks:
             for word, token, after in zip(words, tokens, [*following, ""], strict=False)
         ]
 
-    def _observe(self, pair: LinkedPair) -> Iterator[tuple[_Features, str, str]]:
+    def _observe(self, pair: ReorderedPair) -> Iterator[tuple[_Features, str, str]]:
         units, partners, taken = pair.language, partners_of(pair.links), {j for _, j in pair.links}
 
         def trails(j: int) -> bool:

@@ -122,7 +122,8 @@ class Lexicon:
         """A header, then the translations that are in force, for a spreadsheet."""
         entries = (entry for _, choices in sorted(self._choices.items()) for entry in choices)
         header = self.languages.bridge.name, "translation", "origin", "weight", "note"
-        return [[*header], *([*e[:2], str(e.origin), e.weight, e.source] for e in entries)]
+        rows = ((e.bridge, e.translation, str(e.origin), e.weight, e.source) for e in entries)
+        return [list(row) for row in (header, *rows)]
 
     def to_bridge(self, word: str) -> str | None:
         """The likeliest translation of a folded word of the language, for a model that lacks it."""

@@ -47,7 +47,8 @@ def order_links(pairs: Sequence[Pair], *, progress: Progress = silent) -> list[L
     keys = first.stem[row] * len(stems) + second.stem[column]
     keys, entry, together = np.unique(keys, return_inverse=True, return_counts=True)
     one, other = np.divmod(keys, len(stems))
-    seen = np.bincount(first.stem)[one] * 1.0, np.bincount(second.stem)[other] * 1.0
+    counts = np.bincount(first.stem)[one], np.bincount(second.stem)[other]
+    seen = counts[0].astype(float), counts[1].astype(float)
     correlation = _phi(together, *seen, len(pairs))
     spelled_alike = (one == other)[entry]
     scale = 1 / np.sqrt((seen[0] + 1) * (seen[1] + 1))[entry]

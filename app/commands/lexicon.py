@@ -194,17 +194,17 @@ def augment(
 def _reordered(
     file: Path, rules: str, reading: "Reading", lexicon: "Lexicon", progress: Progress
 ) -> Iterator[list[Token]]:
-    from corpus.languages import find_language
+    from corpus.languages import Language, find_language
     from reorder.engine.reorderer import Reorderer
     from reorder.scheme import language_in_name
     from reorder.source import rules_and_trees
 
-    def check(code: str, subject: str) -> None:
-        if code not in ("", (bridge := lexicon.languages.bridge).code):
-            cause = f"{subject} {find_language(code).name}, but the lexicon translates from"
+    def check(language: Language, subject: str) -> None:
+        if language.code not in ("", (bridge := lexicon.languages.bridge).code):
+            cause = f"{subject} {language.name}, but the lexicon translates from"
             raise InputError(f"{cause} {bridge.name}. Give text and rules in {bridge.name}.", file)
 
     check(language_in_name(file), "this text is")
     rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
-    check(rule_set.language, "the rules or the parser are for")
+    check(find_language(rule_set.language), "the rules or the parser are for")
     return (sentence.tokens for sentence in map(Reorderer(rule_set).apply, trees))

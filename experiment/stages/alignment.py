@@ -7,6 +7,7 @@ from pathlib import Path
 from corpus.files import write_lines
 from corpus.languages import Language
 from corpus.links import Links, format_links, read_links, swap_links
+from corpus.ngrams import Pair
 from corpus.text import read_lines
 from experiment.text.prepared import Bitext, ParallelText, read_tokens, write_tokens
 from experiment.workspace.corrections import Corrections
@@ -24,7 +25,7 @@ class AlignedPairs:
     """Language-bridge."""
     morphs: Path | None
 
-    def read(self) -> tuple[list[alignment.Pair], list[Links]]:
+    def read(self) -> tuple[list[Pair], list[Links]]:
         """The pairs and their links, with the bridge first, as `lexicon` takes them."""
         return list(self.bitext.turned().pairs()), list(map(swap_links, read_links(self.links)))
 

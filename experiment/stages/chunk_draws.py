@@ -15,7 +15,7 @@ from experiment.stages.lexicons import LexiconFolder
 from experiment.stages.trees import ReorderedText
 from experiment.text.prepared import read_tokens
 from lexicon import alignment
-from lexicon.chunks import Chunks, LinkedPair
+from lexicon.chunks import Chunks, ReorderedPair
 from runtime.cache import Work, one_file, stage
 
 
@@ -30,7 +30,7 @@ def draw_chunks(
 ) -> None:
     """`links` are between the `real` sentences in their new order and their `translations`."""
     sentences = (_words(sentence.tokens) for sentence in real)
-    pairs = list(map(LinkedPair, sentences, read_tokens(translations), read_links(links)))
+    pairs = list(map(ReorderedPair, sentences, read_tokens(translations), read_links(links)))
     write_draws(work, partial(_draw, Chunks(pairs, lexicon.load())), text, lexicon)
 
 

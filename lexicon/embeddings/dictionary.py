@@ -109,6 +109,7 @@ def _mapped(
     width = max(bridge.matrix.shape[1], language.matrix.shape[1])
     sources, targets = _prepared(bridge.matrix, width), _prepared(language.matrix, width)
     fit = partial(geomm if method == "geomm" else procrustes, sources, targets)
+    mapped: tuple[Matrix, Matrix]
     if method == "dema-bwe":
         from lexicon.embeddings.dema import match_densities
 

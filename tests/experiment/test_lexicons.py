@@ -63,6 +63,13 @@ def test_edits_laid_on_a_report_equal_a_fresh_count():
     assert word not in coverage.missing
 
 
+def test_a_word_is_looked_up_in_either_language():
+    report = lexicon_report(Cache(), experiment(data={**SAMPLE, "selection": {"keep": 200}}))
+    for typed in ("Book", "本"):
+        assert report.matching(report.lexicon, typed, None)[0][:2] == ("book", "本")
+    assert report.matching(report.lexicon, "book", Origin.DICTIONARY) == []
+
+
 def test_embeddings_fill_in_what_the_links_lack(tmp_path):
     pairs, notes = extended_pairs(4000, seed=2), []
     write_lines(tmp_path / "more.ja", (" ".join(pair.japanese) for pair in pairs))

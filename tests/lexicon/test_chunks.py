@@ -2,7 +2,7 @@ from collections import Counter
 from random import Random
 
 from corpus.token import Token
-from lexicon.chunks import Chunks, LinkedPair
+from lexicon.chunks import Chunks, ReorderedPair
 from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
 
@@ -18,9 +18,9 @@ def sentence(subject, thing, verb="sees"):
 
 LINKS = [(0, 0), (2, 2), (3, 4)]
 PAIRS = [
-    LinkedPair(sentence("dog", "cat"), ["犬", "が", "猫", "を", "見", "る"], LINKS),
-    LinkedPair(sentence("cat", "dog"), ["猫", "が", "犬", "を", "見", "る"], LINKS),
-    LinkedPair(sentence("bird", "dog"), ["鳥", "は", "犬", "を", "見", "る"], LINKS),
+    ReorderedPair(sentence("dog", "cat"), ["犬", "が", "猫", "を", "見", "る"], LINKS),
+    ReorderedPair(sentence("cat", "dog"), ["猫", "が", "犬", "を", "見", "る"], LINKS),
+    ReorderedPair(sentence("bird", "dog"), ["鳥", "は", "犬", "を", "見", "る"], LINKS),
 ]
 
 

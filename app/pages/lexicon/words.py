@@ -71,9 +71,8 @@ def show_lookup(view: LexiconView) -> None:
             selection_mode="single-cell",
             key=f"list {view.key} {typed} {only}",
         ).selection["cells"]
-    word = edit_key(
-        typed, view.lexicon.languages.bridge
-    )  # a word with no entry yet can be given one
+    # A word with no entry yet can be given one.
+    word = edit_key(typed, view.lexicon.languages.bridge)
     if picked and picked[0][0] < len(found):
         word = found[picked[0][0]].bridge
     elif found and (not word or not word.isascii() or word == found[0].translation):
