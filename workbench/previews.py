@@ -15,28 +15,33 @@ from experiment.grid import rule_sets
 from experiment.jobs.events import Recorder
 from experiment.jobs.job import PREVIEWS, Job, Placement
 from experiment.results import RESULTS, SETTINGS
-from experiment.settings import write_settings
+from experiment.settings import validated, write_settings
 from experiment.stages.models import translate_held_out
-from experiment.stages.training_text import SelectedText, selected_text
-from experiment.text.data import prepared
+from experiment.stages.training_text import selected_text
+from experiment.text.data import Data, prepared
 from runtime.cache import Cache, fingerprint
 from runtime.workers import available_cores
 from workbench.corpora.inspection import health_of
 from workbench.lexicon_report import lexicon_report
 
 
-def corpus_preview(cache: Cache, experiment: Experiment) -> None:
+def text_experiment(data: Data, pairs: int | None = None) -> Experiment:
+    """An experiment that only names text, for the jobs that need no more."""
+    return validated({"data": data, "pairs": pairs or (), "systems": "sup"}, Experiment)
+
+
+def _examine(cache: Cache, experiment: Experiment) -> None:
     health_of(cache, experiment.data)
     prepared(cache, experiment.data)
 
 
-def selection_preview(cache: Cache, experiment: Experiment) -> SelectedText:
-    return selected_text(cache, experiment.data, next(iter(experiment.pairs), None))
+def _select(cache: Cache, experiment: Experiment) -> None:
+    selected_text(cache, experiment.data, next(iter(experiment.pairs), None))
 
 
 TASKS: dict[str, Callable[[Cache, Experiment], object]] = {
-    "corpus": corpus_preview,
-    "selection": selection_preview,
+    "corpus": _examine,
+    "selection": _select,
     "lexicon": lexicon_report,
     "estimate": estimate,
 }

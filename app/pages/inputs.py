@@ -1,24 +1,26 @@
-"""Asking for files, and for the columns of a table."""
+"""Asking for a language, for files, and for the columns of a table."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from secrets import token_hex
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from app.pages import session
 from app.pages.text import alert, literal
 from corpus.errors import InputError
-from corpus.languages import Language
+from corpus.languages import LANGUAGES, Language, LanguagePair, find_language
 from corpus.progress import Note, Step
 from corpus.tables.columns import choose_columns
-from corpus.tables.sentences import read_sentences
 from corpus.tables.table import Table
-from corpus.text import WORKBOOKS, format_of, read_whole
 from experiment.text.sources import TableSettings
-from reorder.formats.files import read_trees, tree_format
 from runtime.cache import fingerprint
+from workbench.corpus_import import checked_text
 from workbench.uploads import keep_upload
+
+T = TypeVar("T")
 
 ENCODINGS = (
     "utf-8", "utf-16", "shift_jis", "euc-jp", "euc-kr", "gb18030",
@@ -32,16 +34,13 @@ def ask_files(
 ) -> list[Path]:
     """Files that are uploaded, which the workspace keeps, or named, which stay put."""
     key = f"{key} {st.session_state.get(f'{key} round', 0)}"
-    uploaded: Any = st.file_uploader(label, accept_multiple_files=several, key=key, help=hint)
-    typed = []
-    with st.container(horizontal=True):
-        for number, prompt in enumerate(PATH_PROMPTS[:paths], 1):
-            name = f"{label}: path {number}"
-            typed.append(
-                st.text_input(
-                    name, key=f"{key} {number}", placeholder=prompt, label_visibility="collapsed"
-                )
-            )
+    # A restarted server has lost the uploads, so the box must not go on listing them.
+    box = f"{key} {st.session_state.setdefault('upload session', token_hex(8))}"
+    uploaded: Any = st.file_uploader(label, accept_multiple_files=several, key=box, help=hint)
+    row, typed = st.container(horizontal=True), []
+    for number, prompt in enumerate(PATH_PROMPTS[:paths], 1):
+        name, own = f"{label}: path {number}", f"{key} {number}"
+        typed.append(row.text_input(name, key=own, placeholder=prompt, label_visibility="collapsed"))
     kept: dict[str, Path] = st.session_state.setdefault("kept uploads", {})
     files = []
     for upload in uploaded if several else filter(None, [uploaded]):
@@ -54,14 +53,28 @@ def ask_files(
     return files
 
 
-def ask_english(label: str, key: str) -> list[Path]:
-    """Files of English text or trees, read through once, and recoded if they are not UTF-8."""
+def ask_monolingual(label: str, key: str, bridge: Language) -> list[Path]:
+    """Files of text or trees, read through once, and recoded if they are not UTF-8."""
     if not (files := ask_files(label, key, several=True)):
         return []
     encoding = ask_encoding(f"{key} encoding {files}")
-    checked = [_checked(file, encoding, fingerprint(file)) for file in files]
-    st.caption(f"{sum(count for _, count in checked):,} lines of English")
-    return [file for file, _ in checked]
+    check = partial(checked_text, workspace=session.workspace(), progress=show_note)
+    files, lines = read_once(check, files, encoding, bridge)
+    st.caption(f"{lines:,} lines of {literal(bridge.name)}")
+    return files
+
+
+def ask_language(bridge: Language, now: Language | None = None, **settings: Any) -> Language | None:
+    names = sorted({each.name for each in (*LANGUAGES, now) if each and each != bridge})
+    index = names.index(now.name) if now else None
+    typed = st.selectbox("Language", names, index, accept_new_options=True, **settings)
+    return find_language(typed) if typed and typed.strip() else None
+
+
+def read_once(read: Callable[..., T], *arguments: object) -> T:
+    """`read(*arguments)`, which is called again only if they or the files among them change."""
+    found: T = _read(f"{read} {arguments} {fingerprint(arguments)}", partial(read, *arguments))
+    return found
 
 
 def show_note(event: Step | Note) -> None:
@@ -83,28 +96,26 @@ def ask_encoding(key: str) -> str:
 
 
 def ask_table(
-    file: Path, language: Language, key: str, read: Callable[..., Table | None]
+    file: Path, languages: LanguagePair, key: str, read: Callable[..., Table | None]
 ) -> TableSettings | None:
     """How to read a table, or None while a question is open. Answers belong to this file alone.
 
     `read` is `read_table`, or a reader that gives None for a format without columns.
     """
-    content = fingerprint(file)
-    key = f"{key} {file} {content}"
+    key = f"{key} {file} {fingerprint(file)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoding = ask_encoding(f"{key} encoding")
         answers = {"Find out": None, "Headings": True, "Text": False}
         header = answers[st.selectbox("First row", answers, key=f"{key} header", width=130)]
         reading: dict[str, Any] = {"encoding": encoding, "header": header}
-        if not (table := _table(read, read.__name__, file, language.code, content, reading)):
+        if not (table := read_once(partial(read, **reading), file, languages)):
             return TableSettings(**reading)
         if len(table.sheets) > 1:
             usual = table.sheets.index(table.sheet)
-            sheet = st.selectbox("Sheet", table.sheets, usual, key=f"{key} sheet", width=130)
-            reading["sheet"] = sheet
-            table = _table(read, read.__name__, file, language.code, content, reading) or table
-        key = f"{key} {encoding} {table.sheet} {language.code}"
-        columns = None if table.doubtful else _ask_columns(table, language, key)
+            reading["sheet"] = st.selectbox("Sheet", table.sheets, usual, key=f"{key} sheet", width=130)
+            table = read_once(partial(read, **reading), file, languages) or table
+        key = f"{key} {encoding} {table.sheet} {languages}"
+        columns = None if table.doubtful else _ask_columns(table, key)
     if table.doubtful:
         line, cells = table.doubtful
         question = f"Does line {line} hold headings or text? Say which under First row."
@@ -112,15 +123,15 @@ def ask_table(
     elif columns is None:
         alert("Choose the two columns.", "info")
     else:
-        choose_columns(table, language.name, columns, progress=show_note)
+        choose_columns(table, columns, progress=show_note)
         return TableSettings(**reading, columns=columns)
     return None
 
 
-def _ask_columns(table: Table, language: Language, key: str) -> tuple[int, int] | None:
-    """The English and the foreign column, counted from 1. They are filled in if evident."""
+def _ask_columns(table: Table, key: str) -> tuple[int, int] | None:
+    """The bridge's column and the language's, counted from 1. They are filled in if evident."""
     try:
-        guess: tuple[int | None, ...] = choose_columns(table, language.code)
+        guess: tuple[int | None, ...] = choose_columns(table)
     except InputError:
         if table.width < 2:
             raise
@@ -135,40 +146,18 @@ def _ask_columns(table: Table, language: Language, key: str) -> tuple[int, int] 
         state[keys[0]], state[keys[1]] = state[keys[1]], state[keys[0]]
 
     chosen = []
-    for label, own, column in zip(("English", language.name), keys, guess, strict=True):
+    for side, own, column in zip(reversed(table.languages), keys, guess, strict=True):
         st.session_state.setdefault(own, column)
-        chosen.append(
-            st.selectbox(
-                literal(f"{label} column"), range(table.width), None, describe, key=own, width=190
-            )
-        )
+        label = literal(f"{side.name} column")
+        chosen.append(st.selectbox(label, range(table.width), None, describe, key=own, width=190))
     st.button("Swap sides", key=f"{key} swap", icon=":material/swap_horiz:", on_click=swap)
-    english, foreign = chosen
-    return None if english is None or foreign is None else (english + 1, foreign + 1)
+    bridge, language = chosen
+    return None if bridge is None or language is None else (bridge + 1, language + 1)
 
 
-@st.cache_resource(max_entries=4, show_spinner="Reading the table")
-def _table(
-    _read: Callable[..., Table | None],
-    reader: str,
-    file: Path,
-    language: str,
-    content: str,
-    reading: dict[str, Any],
-) -> Table | None:
-    return _read(file, language, **reading)
-
-
-@st.cache_data(max_entries=20, show_spinner="Reading the text")
-def _checked(file: Path, encoding: str, content: str) -> tuple[Path, int]:
-    if tree_format(file):
-        count = sum(1 for _ in read_trees(file, encoding=encoding))
-    else:
-        count = sum(1 for _ in read_sentences(file, "en", encoding=encoding, progress=show_note))
-    if encoding != "utf-8" and format_of(file) not in (".xml", ".tmx", *WORKBOOKS):
-        text = read_whole(file, encoding=encoding)
-        file = keep_upload(session.workspace(), file.name.removesuffix(".gz"), text.encode())
-    return file, count
+@st.cache_resource(max_entries=12, show_spinner="Reading")
+def _read(key: str, _call: Callable[[], Any]) -> Any:
+    return _call()
 
 
 def _named(typed: str) -> Path:

@@ -7,16 +7,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from app.pages import session
 from app.pages.runs.live import show_bars
-from app.pages.session import without_folders
 from app.pages.text import alert, literal, plain
 from corpus.datasets import fetch
 from experiment.config import Experiment
 from experiment.jobs.job import ALIVE, Job
-from experiment.settings import validated
 from experiment.text.data import Data
 from experiment.text.needs import needs, obstacles
 from experiment.text.prepared import PreparedCorpus
-from workbench.previews import preview_job
+from workbench.previews import preview_job, text_experiment
 
 SUBSAMPLES = (3_000, 6_000, 10_000, 20_000)
 
@@ -39,20 +37,15 @@ def is_here(settings: Data | Experiment) -> bool:
     return False
 
 
-def about(data: Data, pairs: int | None = None) -> Experiment:
-    """An experiment that only names text, for the jobs that need no more."""
-    return validated({"data": data, "pairs": pairs or (), "systems": "sup"}, Experiment)
-
-
 def examined(data: Data) -> Job | None:
     """The finished job that read and examined a corpus."""
     text_only = data.model_copy(update={"description": "", "selection": None})
-    return finished("corpus", about(text_only)) if is_here(data) else None
+    return finished("corpus", text_experiment(text_only)) if is_here(data) else None
 
 
 def open_tab(labels: Sequence[str], key: str) -> tuple[int, DeltaGenerator]:
     """Tabs of which only the open one is drawn. It stays open through a wait for a job."""
-    if key not in st.session_state and st.session_state.get(f"open {key}"):
+    if st.session_state.get(key) not in labels and st.session_state.get(f"open {key}") in labels:
         st.session_state[key] = st.session_state[f"open {key}"]
     tabs = st.tabs(labels, key=key, on_change="rerun")
     number = next(number for number, tab in enumerate(tabs) if tab.open)
@@ -61,7 +54,7 @@ def open_tab(labels: Sequence[str], key: str) -> tuple[int, DeltaGenerator]:
 
 
 def choose_pairs(corpus: str, text: PreparedCorpus) -> int | None:
-    """How many pairs count as real. None is all: the default, given English text of its own."""
+    """How many pairs count as real. None is all, the default if there is monolingual text."""
     if st.session_state.setdefault("pairs are of", corpus) != corpus:
         st.session_state["pairs are of"] = corpus
         st.session_state.pop("chosen pairs", None)
@@ -73,7 +66,7 @@ def choose_pairs(corpus: str, text: PreparedCorpus) -> int | None:
         ["all", *smaller] if text.monolingual.lines else [*smaller, "all"],
         "pairs",
         format_func=lambda size: f"all {available:,}" if size == "all" else f"{int(size):,}",
-        help="A subsample of train. The English of the other pairs serves as monolingual text.",
+        help="A subsample of train. The other pairs give monolingual text.",
         width=150,
     )
     return None if chosen == "all" else int(chosen)
@@ -109,7 +102,7 @@ def show_stopped(job: Job) -> None:
     if job.state() == "cancelled":
         alert("This work was stopped before its end.", "warning")
     else:
-        alert(without_folders(job.cause()))
+        alert(session.without_folders(job.cause()))
     if printed := job.output():
         plain(printed[-2000:])
     st.button("Try again", key=f"again {job.run.name}", on_click=job.start)

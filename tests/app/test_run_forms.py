@@ -11,7 +11,8 @@ from experiment.jobs.launch import launch
 from experiment.jobs.lineage import original_of
 from experiment.jobs.listing import all_jobs
 from experiment.settings import validated
-from experiment.workspace.corpora import load_corpus, save_corpus
+from experiment.workspace.corpora import load_corpus
+from workbench.corpora.saving import save_corpus
 from experiment.workspace.folder import Workspace
 
 pytestmark = pytest.mark.browser

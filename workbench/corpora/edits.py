@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from corpus.errors import InputError
-from corpus.languages import LANGUAGES, find_language
+from corpus.languages import LANGUAGES, Language
 from experiment.settings import validated
 from experiment.text.data import Data
 from experiment.text.mixture import PairSource
@@ -19,8 +19,8 @@ SourceKey = tuple[Pairs, int]
 
 
 def source_keys(data: Data) -> list[SourceKey]:
-    given = [source.as_given() for source in data.sources]
-    return [(pairs, given[:number].count(pairs)) for number, pairs in enumerate(given)]
+    files = [source.as_given() for source in data.sources]
+    return [(pairs, files[:number].count(pairs)) for number, pairs in enumerate(files)]
 
 
 def with_source(data: Data, source: PairSource) -> Data:
@@ -48,12 +48,14 @@ def without_monolingual(data: Data, file: Location) -> Data:
     return data.model_copy(update={"monolingual": kept})
 
 
-def with_language(data: Data, name: str) -> Data:
-    old, new = find_language(data.source_language), find_language(name)
-    changes = {
-        "source_language": new.code if new in LANGUAGES else new.name,
-        "description": data.description.replace(f"{old.name}-", f"{new.name}-"),
-    }
+def language_setting(language: Language) -> str:
+    """How a corpus's settings name a language. One that is not listed keeps its name as typed."""
+    return language.code if language in LANGUAGES else language.name
+
+
+def with_language(data: Data, language: Language) -> Data:
+    about = data.description.replace(f"{data.languages.language.name}-", f"{language.name}-")
+    changes = {"source_language": language_setting(language), "description": about}
     return data.model_copy(update=changes)
 
 

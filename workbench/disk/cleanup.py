@@ -15,7 +15,7 @@ from experiment.workspace import trash
 from experiment.workspace.folder import Workspace
 from runtime.cache import default_root
 from runtime.usage import all_usages, usage_lock
-from workbench.disk.contents import cache_by_standing, scratch_in, unclaimed_work
+from workbench.disk.contents import cache_by_state, scratch_in, unrecorded_work
 from workbench.uploads import unused_uploads
 
 
@@ -40,9 +40,9 @@ class DiskUse:
 
 def disk_use(workspace: Workspace) -> DiskUse:
     root = default_root()
-    unclaimed = unclaimed_work(workspace, root)
+    unrecorded = unrecorded_work(workspace, root)
     with usage_lock(root):
-        cache = cache_by_standing(root, unclaimed)
+        cache = cache_by_state(root, unrecorded)
     uploads = _unused_uploads(workspace, root)
     return DiskUse(
         runs={job.run.name: _size([job.run]) for job in all_jobs(workspace)},
@@ -62,24 +62,24 @@ def clean_up(workspace: Workspace, *, finished: bool = False, uploads: bool = Fa
     Uploads are the user's, so they only go to the trash.
     """
     root = default_root()
-    unclaimed = unclaimed_work(workspace, root)
+    unrecorded = unrecorded_work(workspace, root)
     for file in _unused_uploads(workspace, root) if uploads else ():
         trash.remove(workspace, f"the upload '{file.name}'", file)
         with suppress(OSError):  # it holds more
             file.parent.rmdir()
-    doomed = list(scratch_in(workspace))
+    deletable = list(scratch_in(workspace))
     with usage_lock(root):
-        cache = cache_by_standing(root, unclaimed)
-        doomed += cache["unused"] + (cache["finished"] if finished else [])
-        freed = _size(doomed)
-        for path in doomed:
+        cache = cache_by_state(root, unrecorded)
+        deletable += cache["unused"] + (cache["finished"] if finished else [])
+        freed = _size(deletable)
+        for path in deletable:
             discard(path)
     return freed
 
 
 def _unused_uploads(workspace: Workspace, root: Path) -> list[Path]:
     """Runs outside the workspace may name its uploads too."""
-    runs = filter(None, (claim.run for claim in all_usages(root)))
+    runs = filter(None, (usage.run for usage in all_usages(root)))
     return unused_uploads(workspace, (run / SETTINGS for run in runs))
 
 

@@ -20,22 +20,22 @@ SECONDS_TO_WRITE = 3_600
 """A scratch file that is older was left by a killed process."""
 
 
-def cache_by_standing(root: Path, unclaimed: set[str]) -> dict[UsageState, list[Path]]:
-    """Only what has our names is listed, as the cache may share its folder. Hold `claims_lock`."""
-    found: dict[UsageState, list[Path]] = {standing: [] for standing in STRONGEST_FIRST}
-    claims = [(claim.state, claim) for claim in all_usages(root)]
-    standings: dict[str, UsageState] = {}
-    for standing, claim in sorted(claims, key=lambda each: -STRONGEST_FIRST.index(each[0])):
-        standings |= dict.fromkeys(claim.entries, standing)
-        if standing == "unused":
-            found[standing].append(claim.folder)
-    standings |= dict.fromkeys(unclaimed, "stopped")
+def cache_by_state(root: Path, unrecorded: set[str]) -> dict[UsageState, list[Path]]:
+    """Only what has our names is listed, as the cache may share its folder. Hold `usage_lock`."""
+    found: dict[UsageState, list[Path]] = {state: [] for state in STRONGEST_FIRST}
+    usages = [(usage.state, usage) for usage in all_usages(root)]
+    states: dict[str, UsageState] = {}
+    for state, usage in sorted(usages, key=lambda each: -STRONGEST_FIRST.index(each[0])):
+        states |= dict.fromkeys(usage.entries, state)
+        if state == "unused":
+            found[state].append(usage.folder)
+    states |= dict.fromkeys(unrecorded, "stopped")
     for entry in sorted(_entries(root)):
         lock, partial = entry.with_suffix(".lock"), entry.with_suffix(PARTIAL)
-        standing = standings.get(entry.relative_to(root).as_posix(), "unused")
+        state = states.get(entry.relative_to(root).as_posix(), "unused")
         if partial.exists() and is_held(lock):
-            standing = "in use"
-        found[standing] += [path for path in (entry, partial, lock) if path.exists()]
+            state = "in use"
+        found[state] += [path for path in (entry, partial, lock) if path.exists()]
     for folder in (root / PREVIEWS).glob(KEY):
         alive = any(Job(each).is_alive() for each in folder.iterdir())
         found["in use" if alive else "unused"].append(folder)
@@ -58,8 +58,8 @@ def scratch_in(workspace: Workspace) -> Iterator[Path]:
                     yield path
 
 
-def unclaimed_work(workspace: Workspace, root: Path) -> set[str]:
-    """The entries of unfinished runs that have no claim, as they were moved or have not begun."""
+def unrecorded_work(workspace: Workspace, root: Path) -> set[str]:
+    """The entries of unfinished runs whose usage is not recorded: they were moved, or are new."""
     cache = Cache(root, builds=False)
     for job in (Job(settings.parent) for settings in workspace.root.glob(f"runs/*/{SETTINGS}")):
         if not job.is_finished and Usage.of(root, job.run).run is None:

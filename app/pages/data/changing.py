@@ -9,15 +9,12 @@ import streamlit as st
 from app.pages import inputs, session
 from app.pages.removal import remove_button, rename_button
 from app.pages.text import alert
-from corpus.languages import LANGUAGES
 from experiment.text.data import Data
 from experiment.text.needs import needs
-from experiment.workspace.corpora import change_corpus, forget_corpus, rename_corpus
+from workbench.corpora.saving import change_corpus, forget_corpus, rename_corpus
 from workbench.corpora import edits
 
 CorpusEdit = Callable[[Data], Data]
-
-# An open menu would cover the question that one of its buttons asks.
 
 
 def change(name: str, edit: CorpusEdit) -> None:
@@ -79,28 +76,16 @@ def ask_for_missing(name: str, data: Data) -> bool:
 
 def _settings(name: str, data: Data) -> None:
     # Keys hold the present values, so that a tab shows another's change and does not undo it.
-    now = data.tokenisers[0].language.name
-    names = sorted({now, *(each.name for each in LANGUAGES if each.code != data.target_language)})
-    language = st.selectbox(
-        "Language",
-        names,
-        names.index(now),
-        key=f"language {name} {now}",
-        accept_new_options=True,
-        help="Each language has its own lexicon edits and dictionaries.",
-    )
-    if (
-        language
-        and language.strip()
-        and edits.with_language(data, language).tokenisers != data.tokenisers
-    ):
-        change(name, partial(edits.with_language, name=language))
+    now, bridge = data.languages
+    hint = "Each language has its own lexicon edits and dictionaries."
+    language = inputs.ask_language(bridge, now, key=f"language {name} {now.name}", help=hint)
+    if language and language.name != now.name:
+        change(name, partial(edits.with_language, language=language))
     key = f"cut {name} {data.tokenized}"
     if st.checkbox("The text is tokenised already", data.tokenized, key=key) != data.tokenized:
         change_settings(name, tokenized=not data.tokenized)
-    if st.button(
-        "Swap the sides", key=f"swap {name} {data.sources[0].as_given()}", type="tertiary"
-    ):
+    key = f"swap {name} {data.sources[0].as_given()}"
+    if st.button("Swap the sides", key=key, type="tertiary"):
         change(name, Data.swapped)
     if data.drawn:
         sets = " and ".join(data.drawn)

@@ -19,11 +19,11 @@ def show_health(sources: list[str], reports: list[Health], notes: list[str]) -> 
     """There is a report for each source."""
     number = 0
     if len(reports) > 1:
-        troubled = [n for n, report in enumerate(reports) if _grave(report)]
+        troubled = [n for n, report in enumerate(reports) if _to_mend(report)]
         labels = [name + " (needs a look)" * (n in troubled) for n, name in enumerate(sources)]
         labels = [f"{n}. {label}" for n, label in enumerate(labels, 1)]
         worst = min(
-            troubled, key=lambda n: list(KINDS).index(_grave(reports[n])[0].kind), default=0
+            troubled, key=lambda n: list(KINDS).index(_to_mend(reports[n])[0].kind), default=0
         )
         number = st.selectbox("Source", range(len(sources)), worst, labels.__getitem__, width=420)
     health = reports[number]
@@ -60,12 +60,12 @@ def plot(traces: list[dict[str, Any]], title: str, x: str, y: str, **layout: Any
     st.plotly_chart(figure, config={"displayModeBar": False}, alt=title)
 
 
-def _grave(health: Health) -> list[Finding]:
+def _to_mend(health: Health) -> list[Finding]:
     return [finding for finding in health.findings if finding.kind not in HANDLED]
 
 
 def _findings(health: Health) -> None:
-    if not (grave := _grave(health)):
+    if not (to_mend := _to_mend(health)):
         alert("Nothing here needs mending.", "success")
     for finding in health.findings:
         if not finding.lines:
@@ -73,7 +73,7 @@ def _findings(health: Health) -> None:
             continue
         icon = ":material/check_circle:" if finding.kind in HANDLED else ":material/warning:"
         label = f"{finding.title} · **{len(finding.lines):,}**"
-        with st.expander(label, expanded=[finding] == grave[:1], icon=icon):
+        with st.expander(label, expanded=[finding] == to_mend[:1], icon=icon):
             st.caption(literal(f"{finding.advice} See {finding.place}."))
             with st.container(height=340 if len(finding.examples) > 5 else "content", border=False):
                 show_lines(finding.examples, [side.language for side in health.sides])
@@ -89,8 +89,8 @@ def _lengths(health: Health) -> None:
 
 
 def _ratios(health: Health) -> None:
-    foreign, english = health.sides
-    counts = Counter(zip(english.lengths, foreign.lengths, strict=True))
+    language, bridge = health.sides
+    counts = Counter(zip(bridge.lengths, language.lengths, strict=True))
     largest = max(counts.values())
     cloud = {
         "type": "scatter",
@@ -107,4 +107,4 @@ def _ratios(health: Health) -> None:
         },
     }
     title = "Length against length: true pairs lie along a line"
-    plot([cloud], title, "English tokens", f"{text(foreign.language)} tokens")
+    plot([cloud], title, f"{text(bridge.language)} tokens", f"{text(language.language)} tokens")

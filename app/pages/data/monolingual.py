@@ -11,31 +11,29 @@ from app.pages.data.changing import change, change_settings, remove_part_button
 from app.pages.data.health import BLUE, plot
 from app.pages.display import html_table
 from app.pages.text import alert, plain
-from app.pages.waiting import about, finished
-from corpus.selection import BIN_WIDTH, Scored
-from corpus.selection import Selection as Selected
+from app.pages.waiting import finished
+from corpus.selection import BIN_WIDTH, Scored, Selection
 from experiment.text.data import Data, SelectionSettings
-from runtime.cache import Cache
 from workbench.corpora.edits import with_monolingual, without_monolingual
-from workbench.previews import selection_preview
+from workbench.corpus_overview import CorpusOverview
+from workbench.previews import text_experiment
 
 SHOWN = 6
 
 
-def show_english(name: str, data: Data, pairs: int | None, lines: int) -> None:
-    """`lines` counts the monolingual lines, with those that the subsample leaves over."""
+def show_monolingual(name: str, overview: CorpusOverview) -> None:
+    data, lines = overview.data, overview.monolingual_lines
     files, selection = st.columns([2, 3], gap="large")
     with files, session.explaining():
         show_files(name, data)
     with selection, session.explaining():
         st.subheader("Choose what suits your domain", anchor=False)
         if not lines:
-            st.caption("Add English text first.")
+            st.caption("Add some text first.")
             return
         _ask_selection(name, data, lines)
-        experiment = about(data, pairs)
-        if data.selection and finished("selection", experiment):
-            _show_selection(selection_preview(Cache(), experiment).read_report())
+        if data.selection and finished("selection", text_experiment(data, overview.pairs)):
+            _show_selection(overview.selection())
 
 
 def show_files(name: str, data: Data) -> None:
@@ -44,8 +42,9 @@ def show_files(name: str, data: Data) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             plain(Path(file).name)
             part, edit = f"the text '{Path(file).name}'", partial(without_monolingual, file=file)
-            remove_part_button(name, part, edit, key=f"english {file}")
-    added = inputs.ask_english("English text or trees, a sentence a line", key := f"english {name}")
+            remove_part_button(name, part, edit, key=f"monolingual {file}")
+    key, bridge = f"monolingual {name}", data.languages.bridge
+    added = inputs.ask_monolingual(f"{bridge.name} text or trees, a sentence a line", key, bridge)
     if st.button("Add to the corpus", disabled=not added):
         inputs.clear_files(key)
         change(name, lambda now: with_monolingual(now, *added))
@@ -54,19 +53,19 @@ def show_files(name: str, data: Data) -> None:
 def _ask_selection(name: str, data: Data, lines: int) -> None:
     st.caption(
         "Moore-Lewis selection keeps the lines that a model of your domain expects more than a "
-        "general model does. The domain is your real pairs' English, unless you give a sample."
+        "general model does. The domain is that of your real pairs, unless you give a sample."
     )
-    now = data.selection
+    now, bridge = data.selection, data.languages.bridge
     usual = now.keep if now else max(1, lines // 2)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         keep = st.number_input(
             "Lines to keep", 1, None, usual, 1000, key=f"keep {name} {usual}", width=170
         )
-        sample = None
+        sample: list[Path] = []
         with st.popover("Domain sample"), session.explaining():
-            sample = next(iter(inputs.ask_english("English of the domain", f"domain {name}")), None)
+            sample = inputs.ask_monolingual(f"{bridge.name} of the domain", f"domain {name}", bridge)
         if st.button("Select", type="primary"):
-            in_domain = sample or (now.in_domain if now else None)
+            in_domain = sample[0] if sample else now and now.in_domain
             change_settings(name, selection=SelectionSettings(keep=keep, in_domain=in_domain))
         if now and st.button("Use every line"):
             change_settings(name, selection=None)
@@ -74,30 +73,18 @@ def _ask_selection(name: str, data: Data, lines: int) -> None:
         plain(f"The domain is {Path(now.in_domain).name}")
 
 
-def _show_selection(found: Selected) -> None:
+def _show_selection(found: Selection) -> None:
     alert(f"Selection {found} Runs use these lines.", "success")
     if not found.kept:
         return
     cut = found.kept[-1].score
     middles = [round((bin + 0.5) * BIN_WIDTH, 2) for bin in found.histogram]
     colours = [BLUE if middle <= cut else "#8a8a8a" for middle in middles]
-    bars = {
-        "type": "bar",
-        "x": middles,
-        "y": list(found.histogram.values()),
-        "marker": {"color": colours},
-    }
-    line = {
-        "type": "line",
-        "x0": cut,
-        "x1": cut,
-        "y0": 0,
-        "y1": 1,
-        "yref": "paper",
-        "line": {"color": "#d5452f"},
-    }
+    counts = list(found.histogram.values())
+    bars = {"type": "bar", "x": middles, "y": counts, "marker": {"color": colours}}
+    line = {"x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper", "line": {"color": "#d5452f"}}
     axis = "← like the domain · bits a word · unlike it →"
-    plot([bars], "Scores, and the cut", axis, "lines", shapes=[line], bargap=0.05)
+    plot([bars], "Scores, and the cut", axis, "lines", shapes=[{"type": "line", **line}], bargap=0.05)
     _sample("The best", found.kept[:3])
     _sample("Just kept", found.kept[-SHOWN:])
     _sample("Just left out", found.just_missed[:SHOWN])

@@ -1,7 +1,5 @@
 """A corpus at a glance, or the form for a new one."""
 
-import zipfile
-from io import BytesIO
 from itertools import islice
 
 import streamlit as st
@@ -10,23 +8,19 @@ from app.pages import session
 from app.pages.data.changing import ask_for_missing, show_change_menu
 from app.pages.data.health import show_health
 from app.pages.data.importing import new_corpus
-from app.pages.data.monolingual import show_english, show_files
+from app.pages.data.monolingual import show_files, show_monolingual
 from app.pages.data.sources import show_sources
 from app.pages.display import STYLE, show_lines
 from app.pages.navigation import page
 from app.pages.text import alert, literal
 from app.pages.waiting import choose_pairs, examined, open_tab
-from corpus.cleaning import Line
-from corpus.text import read_parallel
-from experiment.text.data import Data, mixed, prepared
-from experiment.text.prepared import PreparedCorpus
-from experiment.workspace.corpora import corpus_files, is_own, load_corpus
+from experiment.text.data import prepared
+from experiment.workspace.corpora import corpus_files, load_corpus
 from runtime.cache import Cache
-from workbench.corpora.export import split_files
-from workbench.corpora.inspection import health_of
+from workbench.corpora.saving import is_own
+from workbench.corpus_overview import CorpusOverview
 
 ROWS = 25
-TABS = ("Health", "Sources", "Sentences", "English text")
 
 
 def render() -> None:
@@ -68,56 +62,44 @@ def _corpus() -> None:
                 show_files(name, data)
         return
     text = prepared(Cache(), data)
-    train = text.train.bridge.lines
     with bar:
-        pairs = choose_pairs(name, text)
-        _actions(name, data, pairs)
-    real = pairs or train
-    english = text.monolingual.lines + train - real
-    figures = {"Real pairs": real, "Dev": text.dev.bridge.lines, "Test": text.test.bridge.lines}
-    figures["English lines"] = min(english, data.selection.keep if data.selection else english)
+        overview = CorpusOverview(data, text, choose_pairs(name, text))
+        _actions(name, overview)
+    # The sample's files are not the user's, so how they were read is of no interest.
+    _overview(name, overview, [] if data.is_sample else job.history().notes)
+
+
+def _overview(name: str, overview: CorpusOverview, notes: list[str]) -> None:
+    data, bridge = overview.data, overview.data.languages.bridge.name
     with st.container(horizontal=True, gap="large"):
-        for label, size in figures.items():
-            st.metric(label, f"{size:,}", width="content")
-    if not english:
-        alert("Reordering needs plain English to work on. Add some under “English text”.", "info")
-    number, tab = open_tab(TABS, "data tab")
-    with tab:
-        match TABS[number]:
-            case "Health":
-                sources = [source.name for source in data.sources]
-                show_health(sources, health_of(Cache(), data), job.history().notes)
-            case "Sources":
-                is_mixed = isinstance(data.train, tuple)
-                show_sources(name, data, mixed(Cache(), data).portions() if is_mixed else [])
-            case "Sentences":
-                _sentences(text, data)
-            case "English text":
-                show_english(name, data, pairs, english)
+        for label, size in overview.sizes().items():
+            st.metric(literal(label), f"{size:,}", width="content")
+    if not overview.monolingual_lines:
+        alert(f"Reordering needs plain {bridge} to work on. Add some under “{bridge} text”.", "info")
+    tabs = {
+        "Health": lambda: show_health([s.name for s in data.sources], overview.health(), notes),
+        "Sources": lambda: show_sources(name, data, overview.portions()),
+        "Sentences": lambda: _sentences(overview),
+        f"{literal(bridge)} text": lambda: show_monolingual(name, overview),
+    }
+    number, tab = open_tab(list(tabs), "data tab")
+    with tab, session.explaining():
+        list(tabs.values())[number]()
 
 
-def _actions(name: str, data: Data, pairs: int | None) -> None:
-    def archive() -> bytes:
-        with zipfile.ZipFile(content := BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-            for file, text in split_files(Cache(), data, pairs=pairs).items():
-                packed.writestr(file, text)
-        return content.getvalue()
-
-    st.download_button(
-        "Export splits", archive, f"{name}.zip", icon=":material/download:", on_click="ignore"
-    )
-    chosen = {"corpus": name, "pairs": str(pairs or "all")}
+def _actions(name: str, overview: CorpusOverview) -> None:
+    icon = ":material/download:"
+    st.download_button("Export splits", overview.archive, f"{name}.zip", icon=icon, on_click="ignore")
+    chosen = {"corpus": name, "pairs": str(overview.pairs or "all")}
     st.page_link(page("lexicon"), label="See its lexicon →", query_params=chosen)
     st.page_link(page("runs"), label="Train on it →", query_params=chosen)
 
 
-def _sentences(text: PreparedCorpus, data: Data) -> None:
+def _sentences(overview: CorpusOverview) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         part = st.segmented_control("Part", ["train", "dev"], default="train", required=True)
-        wanted = st.text_input("Containing", width=300).casefold().strip()
+        containing = st.text_input("Containing", width=300).strip()
         start = (st.number_input("Page", 1, width=130) - 1) * ROWS
-    shown = text.dev if part == "dev" else text.train
-    rows = enumerate(read_parallel(shown.language.cased, shown.bridge.cased), 1)
-    found = (Line(n, sides) for n, sides in rows if wanted in "\t".join(sides).casefold())
     st.caption("As the tokeniser cuts them, in the order of training. Test stays unseen.")
-    show_lines(islice(found, start, start + ROWS), [each.language.name for each in data.tokenisers])
+    shown = islice(overview.sentences(part, containing), start, start + ROWS)
+    show_lines(shown, [each.name for each in overview.data.languages])

@@ -7,62 +7,48 @@ import streamlit as st
 from app.pages import inputs
 from app.pages.display import show_lines
 from app.pages.text import alert, literal
-from corpus.cleaning import Line
 from corpus.errors import InputError
-from corpus.languages import find_language
-from corpus.scripts import english_likeness, looks_tokenised
+from corpus.languages import Language, LanguagePair
 from corpus.tables.table import read_table
-from experiment.text.sources import Pairs, read_pairs, read_text
-from reorder.formats.files import tree_format
-from runtime.cache import fingerprint
+from experiment.text.sources import Pairs
+from workbench.corpus_import import PairsPreview, bridge_last
 
 PREVIEW_ROWS = 6
-FORMATS = (
-    "One table (xlsx, CSV, TSV, ||| pairs or TMX), or two files with a sentence on each line. "
-    "The English one may be a treebank (.conllu, .ptb, TIGER .xml). Text may be gzipped."
-)
 
 
-def ask_pairs(label: str, key: str, typed: str | None) -> tuple[Pairs, list[Line]] | None:
+def show_formats(bridge: Language) -> None:
+    formats = (
+        "One table (xlsx, CSV, TSV, ||| pairs or TMX), or two files with a sentence on each line. "
+        f"The {bridge.name} one may be a treebank (.conllu, .ptb, TIGER .xml). Text may be gzipped."
+    )
+    st.caption(literal(formats))
+
+
+def ask_pairs(label: str, key: str, languages: LanguagePair | None) -> PairsPreview | None:
     files = inputs.ask_files(label, key, several=True, paths=2)
     if len(files) > 2:
         raise InputError(f"Give one table or two files, not {len(files)}.")
-    if files and not typed:
+    if files and not languages:
         alert("Now choose the language above.", "info")
-    if not files or not typed:
+    if not files or not languages:
         return None
-    language = find_language(typed)
     if files[1:]:
-        pairs = _two_files(files, f"{key} {files}")
-    elif reading := inputs.ask_table(files[0], language, key, read_table):
+        pairs = _two_files(files, f"{key} {files}", languages.bridge)
+    elif reading := inputs.ask_table(files[0], languages, key, read_table):
         pairs = Pairs(table=files[0], **dict(reading))
     else:
         return None
-    lines = _lines(pairs, language.code, fingerprint(pairs))
-    show_lines(lines[:PREVIEW_ROWS], [language.name, "English"])
-    st.caption(f"{len(lines):,} pairs")
-    return pairs, lines
+    preview = inputs.read_once(PairsPreview.read, pairs, languages)
+    show_lines(preview.lines[:PREVIEW_ROWS], [each.name for each in languages])
+    st.caption(f"{len(preview.lines):,} pairs")
+    return preview
 
 
-def _two_files(files: list[Path], key: str) -> Pairs:
-    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
+def _two_files(files: list[Path], key: str, bridge: Language) -> Pairs:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         encoding = inputs.ask_encoding(f"{key} encoding")
-
-    def likeness(file: Path) -> float:
-        start = zip(read_text(file, encoding), range(200), strict=False)
-        return english_likeness(" ".join(line.sides[0] for line, _ in start))
-
-    source, target = sorted(files, key=lambda file: (bool(tree_format(file)), likeness(file)))
-    if row.toggle("Swap sides", key=f"{key} swapped"):
-        source, target = target, source
-    row.caption(literal(f"English is {target.name}"))
+        source, target = bridge_last(files, encoding, bridge)
+        if st.toggle("Swap sides", key=f"{key} swapped"):
+            source, target = target, source
+        st.caption(literal(f"{bridge.name} is {target.name}"))
     return Pairs(source=source, target=target, encoding=encoding)
-
-
-def all_tokenised(lines: list[Line]) -> bool:
-    return all(looks_tokenised([line.sides[side] for line in lines]) for side in (0, 1))
-
-
-@st.cache_resource(max_entries=4, show_spinner="Reading the pairs")
-def _lines(_pairs: Pairs, language: str, content: str) -> list[Line]:
-    return list(read_pairs(_pairs, language))

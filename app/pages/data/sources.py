@@ -8,8 +8,7 @@ import streamlit as st
 
 from app.pages import inputs, session
 from app.pages.data.changing import change, remove_part_button
-from app.pages.data.pairs import FORMATS, all_tokenised, ask_pairs
-from app.pages.text import literal
+from app.pages.data.pairs import ask_pairs, show_formats
 from corpus.cleaning import MAX_TOKENS
 from corpus.sifting import Filter
 from experiment.text.data import Data
@@ -76,13 +75,11 @@ def _ask_options(source: PairSource, key: str) -> dict[str, object]:
 
 
 def _new_source(name: str, data: Data) -> None:
-    st.caption(literal(FORMATS))
-    if not (chosen := ask_pairs("More sentence pairs", f"more pairs {name}", data.source_language)):
+    show_formats(data.languages.bridge)
+    if not (more := ask_pairs("More sentence pairs", key := f"more pairs {name}", data.languages)):
         return
-    pairs, lines = chosen
-    raw = data.tokenized and st.checkbox(
-        "Tokenise these pairs, as the corpus is", not all_tokenised(lines)
-    )
+    label = "Tokenise these pairs, as the corpus is"
+    raw = data.tokenized and st.checkbox(label, not more.look_tokenised)
     if st.button("Add these pairs", type="primary"):
-        inputs.clear_files(f"more pairs {name}")
-        change(name, partial(with_source, source=PairSource(**dict(pairs), tokenize=raw)))
+        inputs.clear_files(key)
+        change(name, partial(with_source, source=PairSource(**dict(more.pairs), tokenize=raw)))

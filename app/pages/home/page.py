@@ -9,12 +9,14 @@ from app.pages import session
 from app.pages.navigation import page
 from app.pages.removal import show_trash
 from app.pages.text import literal
+from corpus.languages import DEFAULT_BRIDGE, find_language
 from experiment.jobs.listing import job_states
 
+BRIDGE = find_language(DEFAULT_BRIDGE).name
 STEPS = {
-    "data": "Bring sentence pairs and plenty of English, or fetch a public corpus.",
-    "rules": "Write rules that put English in the other language's order, and see if they help.",
-    "lexicon": "Check the dictionary that translates the reordered English word by word.",
+    "data": f"Bring sentence pairs and plenty of {BRIDGE}, or fetch a public corpus.",
+    "rules": f"Write rules that put {BRIDGE} in the other language's order, and see if they help.",
+    "lexicon": f"Check the dictionary that translates the reordered {BRIDGE} word by word.",
     "runs": "Train models with and without your rules. They go on if you close this tab.",
     "compare": "See which translates better, by sentence length and side by side.",
 }
@@ -23,8 +25,8 @@ STEPS = {
 def render() -> None:
     st.title("Reorderlab", anchor=False)
     st.write(
-        "Translate a language that has little parallel text and a word order far from English. "
-        "Your rules turn plain English into more training data:"
+        f"Translate a language that has little parallel text and a word order far from {BRIDGE}. "
+        f"Your rules turn plain {BRIDGE} into more training data:"
     )
     st.table(
         {

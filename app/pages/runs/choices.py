@@ -2,15 +2,14 @@
 
 import re
 from dataclasses import asdict
-from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from app.pages import session
-from app.pages.runs.template import MAX_SEEDS, Template
-from app.pages.text import alert
+from app.pages.runs.template import WidgetState
+from app.pages.text import alert, literal
 from corpus.errors import InputError
 from experiment.config import CEILING, Experiment
 from experiment.jobs.changes import changed, with_own_work
@@ -19,6 +18,7 @@ from experiment.jobs.queue import cores_for_jobs
 from experiment.settings import validated
 from experiment.systems import RECOMMENDED, SYSTEMS
 from experiment.workspace.rule_sets import rule_sources
+from workbench.run_templates import RunTemplate
 
 PRESETS = {
     "quick": "A first answer in minutes",
@@ -26,24 +26,20 @@ PRESETS = {
     "paper": "As published; slow",
 }
 ARCHITECTURES = ["lstm", "transformer"]
+MAX_SEEDS = 10
+SEEDS = {str(count): count for count in range(1, MAX_SEEDS + 1)}
 
 
-def choose_settings(origin: Template) -> tuple[Experiment, Placement]:
+def choose_settings(template: RunTemplate, state: WidgetState) -> tuple[Experiment, Placement]:
     """Every widget is drawn before a mistake is raised, so that it can be mended."""
-    base, workspace = origin.experiment, session.workspace()
-    grid = _grid(origin)
-    preset = st.radio(
-        "Training",
-        list(PRESETS),
-        list(PRESETS).index(base.model.preset),
-        captions=list(PRESETS.values()),
-        horizontal=True,
-        **origin.kept("preset"),
-    )
+    base, workspace = template.experiment, template.workspace
+    grid = _grid(template, state)
+    usual, about = list(PRESETS).index(base.model.preset), list(PRESETS.values())
+    preset = st.radio("Training", PRESETS, usual, captions=about, horizontal=True, **state("preset"))
     with st.expander("More settings"):
-        more = _more(origin, preset)
-        if origin.kind != "corpus" and st.checkbox(
-            "Use my lexicon and corrections as they are now", **origin.kept("own work")
+        more = _more(base, preset, state)
+        if template.kind != "corpus" and st.checkbox(
+            "Use my lexicon and corrections as they are now", **state("own work")
         ):
             base = with_own_work(workspace, base)
         changes = st.text_area(
@@ -51,7 +47,7 @@ def choose_settings(origin: Template) -> tuple[Experiment, Placement]:
             placeholder="model.dropout = 0.3",
             help="One on each line, as in an experiment's TOML file.",
             height=68,
-            **origin.kept("others"),
+            **state("others"),
         )
         placement = _placement()
     for key, what in (("systems", "system"), ("rules", "rule set")):
@@ -62,8 +58,8 @@ def choose_settings(origin: Template) -> tuple[Experiment, Placement]:
     return changed(workspace, experiment, changes.splitlines()), placement
 
 
-def _grid(origin: Template) -> dict[str, Any]:
-    base = origin.experiment
+def _grid(template: RunTemplate, state: WidgetState) -> dict[str, Any]:
+    base = template.experiment
     systems = st.pills(
         "Systems",
         list(SYSTEMS),
@@ -72,41 +68,40 @@ def _grid(origin: Template) -> dict[str, Any]:
         format_func=lambda name: f"{name} (recommended)" if name == RECOMMENDED else name,
         help="\n\n".join(f"**{name}**: {each.description}." for name, each in SYSTEMS.items()),
         wrap=True,
-        **origin.kept("systems"),
+        **state("systems"),
     )
-    rules = _rules(origin)
+    rules = _rules(template, state("rules"))
     if asked := st.query_params.pop("pairs", None):  # chosen on the Data or Lexicon page
-        st.session_state[origin.key("pairs")] = asked.removeprefix("all")
+        st.session_state[state("pairs")["key"]] = asked.removeprefix("all")
     left, right = st.columns(2)
     pairs = left.text_input(
         "Real pairs",
         "" if asked else " ".join(map(str, base.pairs)),
         placeholder="all",
-        help="The English of the other pairs serves as monolingual text. Give several amounts, "
-        "such as 3000 6000, to compare them.",
-        **origin.kept("pairs"),
+        help="The other pairs give monolingual text. Name several amounts, such as 3000 6000, "
+        "to compare them.",
+        **state("pairs"),
     )
     seeds = right.number_input(
         "Seeds",
         1,
         max(MAX_SEEDS, len(base.seeds)),
-        origin.seeds or len(base.seeds),
+        SEEDS.get(st.query_params.get("seeds", ""), len(base.seeds)),
         help="Train each system this often, to see what is chance.",
-        **origin.kept("seeds"),
+        **state("seeds"),
     )
-    further = (seed for seed in count(1) if seed not in base.seeds)
     same = set(systems) == set(base.systems)
     return {
         "systems": base.systems if same else [name for name in SYSTEMS if name in systems],
         "rules": rules,
         "pairs": re.sub(r",(?=\d{3}\b)", "", pairs).replace(",", " ").split(),
-        "seeds": [*base.seeds, *islice(further, seeds)][:seeds],
+        "seeds": template.seeds(seeds),
     }
 
 
-def _rules(origin: Template) -> list[Path | str]:
-    sources, kept = rule_sources(session.workspace()), origin.kept("rules")
-    if origin.kind == "corpus":
+def _rules(template: RunTemplate, state: dict[str, Any]) -> list[Path | str]:
+    sources = rule_sources(template.workspace)
+    if template.kind == "corpus":
         # Start with the set that is open on the other pages, or else the user's last.
         linked = st.query_params.get("rules")
         asked = linked or st.session_state.get("chosen rules")
@@ -115,52 +110,32 @@ def _rules(origin: Template) -> list[Path | str]:
         if linked and linked not in sources:
             alert(str(session.gone("Rules", linked)), "warning")
             first = []
-        kept["key"] += f" from {first}"
+        state["key"] += f" from {first}"
     else:
-        named = {
-            str(source) if sources.get(str(source)) == source else _as_in(origin, source): source
-            for source in origin.experiment.rules
-        }
-        sources, first = {**named, **sources}, list(named)
+        named = template.rule_sets()
+        sources, first = named | sources, list(named)
     about = "Your saved rule sets, then shipped ones. Choose several to compare them."
-    chosen = st.multiselect("Rules", list(sources), first, help=about, select_all=False, **kept)
+    chosen = st.multiselect("Rules", list(sources), first, help=about, select_all=False, **state)
     return [sources[name] for name in chosen]
 
 
-def _as_in(origin: Template, source: Path | str) -> str:
-    """A run from the command line has no copies: its settings name the user's own file."""
-    is_copy = Path(source).is_relative_to(session.workspace().root / "runs")
-    return f"{Path(source).stem} ({f'as in {origin.name}' if is_copy else 'its own file'})"
-
-
-def _more(origin: Template, preset: str) -> dict[str, Any]:
-    base = origin.experiment
+def _more(base: Experiment, preset: str, state: WidgetState) -> dict[str, Any]:
     left, right = st.columns(2)
     lines = left.number_input(
-        "Monolingual lines",
-        1,
-        None,
-        base.monolingual_lines,
-        1000,
-        placeholder="all",
-        **origin.kept("lines"),
+        "Monolingual lines", 1, None, base.monolingual_lines, 1000, placeholder="all", **state("lines")
     )
     epochs = right.number_input(
-        "Epochs", 1, 10_000, base.model.epochs, placeholder="automatic", **origin.kept("epochs")
+        "Epochs", 1, 10_000, base.model.epochs, placeholder="automatic", **state("epochs")
     )
     shape = ARCHITECTURES.index(base.model.architecture)
-    architecture = st.radio("Model", ARCHITECTURES, shape, horizontal=True, **origin.kept("model"))
-    reverse = st.checkbox(
-        "Translate from English",
-        base.reverse,
-        help="As pre-ordering English needs.",
-        **origin.kept("reverse"),
-    )
+    architecture = st.radio("Model", ARCHITECTURES, shape, horizontal=True, **state("model"))
+    label = f"Translate from {literal(base.data.languages.bridge.name)}"
+    reverse = st.checkbox(label, base.reverse, help="Pre-ordering needs this.", **state("reverse"))
     ceiling = st.checkbox(
         f"Also train {CEILING} on all the pairs",
         base.ceiling,
         help="It shows how far real data alone would go.",
-        **origin.kept("ceiling"),
+        **state("ceiling"),
     )
     model = {**asdict(base.model), "preset": preset, "architecture": architecture, "epochs": epochs}
     return {"reverse": reverse, "ceiling": ceiling, "monolingual_lines": lines, "model": model}

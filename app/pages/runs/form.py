@@ -1,67 +1,48 @@
 """The form that fills in an experiment, says what to expect of it, and launches it."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from app.job_text import describe_estimate, estimate_rows
 from app.pages import session, waiting
 from app.pages.runs.choices import choose_settings
-from app.pages.runs.template import Template, choose_origin
+from app.pages.runs.template import choose_template, widget_state
 from app.pages.text import alert, literal
 from experiment.config import Experiment
 from experiment.forecast.checks import problems
 from experiment.jobs.job import ALIVE, Job, Placement
-from experiment.jobs.launch import launch, proposed_name
-from experiment.jobs.listing import find_job
 from experiment.jobs.running import cores_for
 from experiment.settings import format_settings
 from workbench.previews import read_estimate
 
 
 def new_run() -> None:
-    workspace, origin = session.workspace(), choose_origin()
-    experiment, placement = choose_settings(origin)
+    template = choose_template()
+    state = widget_state(template)
+    experiment, placement = choose_settings(template, state)
     for problem in (found := problems(experiment, placement.cluster)):
         alert(session.without_folders(problem))
     ready = not found and waiting.is_here(experiment)
     forecast = st.container()
-    proposal = proposed_name(workspace, _stem(origin, experiment), experiment) if ready else ""
+    proposal = template.run_name(experiment) if ready else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = (
-            st.text_input("Name", placeholder=proposal, key=origin.key("name")).strip() or proposal
-        )
+        name = st.text_input("Name", placeholder=proposal, key=state("name")["key"]).strip()
         start = st.button(
             "Start run",
             type="primary",
             icon=":material/play_arrow:",
             disabled=not ready,
-            key=origin.key("start"),  # a click on a form that is being replaced starts nothing
+            key=state("start")["key"],  # a click on a form that is being replaced starts nothing
         )
         settings = format_settings(experiment)
         st.download_button(
             "TOML", settings, "experiment.toml", help="These settings, for `reorderlab run`."
         )
     if start and ready:
-        original = find_job(workspace, origin.name) if origin.kind == "clone" else None
         with session.progress_bar() as progress:
-            launch(
-                workspace,
-                name,
-                experiment,
-                placement=placement,
-                original=original,
-                progress=progress,
-            )
+            template.launch(name or proposal, experiment, placement, progress)
     if ready:
         with forecast:
             _forecast(experiment, placement)
-
-
-def _stem(origin: Template, experiment: Experiment) -> str:
-    if origin.kind == "corpus":
-        return f"{origin.name}-{Path(experiment.rules[0]).stem}"
-    return f"{origin.name}-clone" if origin.kind == "clone" else origin.name
 
 
 def _forecast(experiment: Experiment, placement: Placement) -> None:

@@ -40,13 +40,9 @@ def list_runs() -> None:
 def _this_page(states: dict[Job, State]) -> list[Job]:
     with st.container(horizontal=True):
         words = st.text_input("Find", placeholder="Part of a name, or a state such as failed")
-        found = [
-            job
-            for job, state in states.items()
-            if all(
-                word in f"{job.run.name} {state}".casefold() for word in words.casefold().split()
-            )
-        ]
+        wanted = words.casefold().split()
+        labels = {job: f"{job.run.name} {state}".casefold() for job, state in states.items()}
+        found = [job for job, label in labels.items() if all(word in label for word in wanted)]
         pages = max(1, -(-len(found) // RUNS_A_PAGE))
         number = st.number_input(f"Page, of {pages}", 1, pages, width=140)
     if not found:
@@ -73,7 +69,7 @@ def _buttons(job: Job, state: State) -> None:
     name = job.run.name
 
     def button(label: str, action: Callable[[], None]) -> None:
-        st.button(label, key=f"{label} {name}", on_click=_explained, args=(action,))
+        st.button(label, key=f"{label} {name}", on_click=session.explaining()(action))
 
     if state in ALIVE:
         button("Cancel", job.cancel)
@@ -93,11 +89,6 @@ def _rename(job: Job, name: str) -> None:
     rename_run(session.workspace(), job, name)
     if st.query_params.get("clone") == job.run.name:
         st.query_params["clone"] = name
-
-
-def _explained(action: Callable[[], None]) -> None:
-    with session.explaining():
-        action()
 
 
 def _scores(job: Job) -> None:

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from corpus.files import write_lines
 from experiment.settings import validated
 from experiment.text.data import Data
-from experiment.workspace.corpora import corpus_files, load_corpus, save_corpus
+from experiment.workspace.corpora import corpus_files, load_corpus
+from workbench.corpora.saving import save_corpus
 from experiment.workspace.folder import Workspace
 
 pytestmark = pytest.mark.browser

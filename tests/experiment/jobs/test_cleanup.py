@@ -95,7 +95,7 @@ def test_any_process_keeps_what_it_has_used_until_it_ends(workspace):
     assert not entry.exists()
 
 
-def test_an_unfinished_run_without_a_claim_keeps_its_work(
+def test_an_unfinished_run_with_no_recorded_usage_keeps_its_work(
     workspace, cache_root, experiment, tmp_path
 ):
     """As one from an earlier version, or in a workspace that was moved."""
