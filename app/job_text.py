@@ -10,7 +10,7 @@ from experiment.jobs.job import Job
 
 if TYPE_CHECKING:
     from experiment.forecast.estimate import TimeEstimate
-    from experiment.text.needs import Need
+    from experiment.needs import Need
     from workbench.disk.cleanup import DiskUse
 
 

@@ -40,7 +40,9 @@ def ask_files(
     row, typed = st.container(horizontal=True), []
     for number, prompt in enumerate(PATH_PROMPTS[:paths], 1):
         name, own = f"{label}: path {number}", f"{key} {number}"
-        typed.append(row.text_input(name, key=own, placeholder=prompt, label_visibility="collapsed"))
+        typed.append(
+            row.text_input(name, key=own, placeholder=prompt, label_visibility="collapsed")
+        )
     kept: dict[str, Path] = st.session_state.setdefault("kept uploads", {})
     files = []
     for upload in uploaded if several else filter(None, [uploaded]):
@@ -102,6 +104,8 @@ def ask_table(
 
     `read` is `read_table`, or a reader that gives None for a format without columns.
     """
+    if isinstance(languages, Language):  # until the Lexicon page passes its pair
+        languages = LanguagePair(languages, find_language("en"))
     key = f"{key} {file} {fingerprint(file)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoding = ask_encoding(f"{key} encoding")
@@ -112,7 +116,9 @@ def ask_table(
             return TableSettings(**reading)
         if len(table.sheets) > 1:
             usual = table.sheets.index(table.sheet)
-            reading["sheet"] = st.selectbox("Sheet", table.sheets, usual, key=f"{key} sheet", width=130)
+            reading["sheet"] = st.selectbox(
+                "Sheet", table.sheets, usual, key=f"{key} sheet", width=130
+            )
             table = read_once(partial(read, **reading), file, languages) or table
         key = f"{key} {encoding} {table.sheet} {languages}"
         columns = None if table.doubtful else _ask_columns(table, key)

@@ -11,8 +11,8 @@ from app.pages.text import alert, literal, plain
 from corpus.datasets import fetch
 from experiment.config import Experiment
 from experiment.jobs.job import ALIVE, Job
+from experiment.needs import needs, obstacles
 from experiment.text.data import Data
-from experiment.text.needs import needs, obstacles
 from experiment.text.prepared import PreparedCorpus
 from workbench.previews import preview_job, text_experiment
 

@@ -12,8 +12,8 @@ from experiment.jobs.lineage import original_of
 from experiment.jobs.listing import all_jobs
 from experiment.settings import validated
 from experiment.workspace.corpora import load_corpus
-from workbench.corpora.saving import save_corpus
 from experiment.workspace.folder import Workspace
+from workbench.corpora.saving import save_corpus
 
 pytestmark = pytest.mark.browser
 
@@ -105,3 +105,17 @@ def test_start_counts_only_corpora_that_are_there_and_opens_the_form(page, works
     expect(page.get_by_text("1 own corpus")).to_be_visible()
     page.get_by_role("link", name="Add your own corpus").click()
     expect(page.get_by_role("heading", name="Add a corpus")).to_be_visible()
+
+
+def test_a_question_stays_open_while_another_run_changes(page, workspace, live):
+    settings = validated({"data": "sample", "systems": "sup-smt", "pairs": 99}, Experiment)
+    old, other = (launch(workspace, name, settings) for name in ("old", "other"))
+    old.cancel()
+    page.goto("/runs?corpus=sample")
+    page.locator(".st-key-run-old").get_by_role("button", name="Delete").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Remove the run 'old'?")
+    other.cancel()
+    expect(page.locator(".st-key-run-other")).to_contain_text("Cancelled")
+    page.get_by_role("button", name="Yes, remove it").click()
+    expect(page.get_by_text("Removed the run 'old'.")).to_be_visible()
+    assert not old.run.exists()

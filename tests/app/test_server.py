@@ -14,6 +14,9 @@ import pytest
 from playwright.sync_api import expect
 
 from app.server.access import opened_in_browser, token_for
+from experiment.workspace.corpora import load_corpus
+from experiment.workspace.folder import Workspace
+from workbench.corpora.saving import save_corpus
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -91,6 +94,31 @@ def test_the_link_signs_in_each_workbench_for_good(workbench, second_workbench, 
     assert page.evaluate("window.notReloaded")
     server = psutil.Process(workbench.process.pid)
     assert cookie["value"] not in f"{server.cmdline()} {server.environ()}"
+
+
+@pytest.mark.browser
+def test_pages_say_that_the_server_is_gone_and_come_back_by_themselves(workbench, page):
+    start, data, runs = tabs = [page, page.context.new_page(), page.context.new_page()]
+    for tab, address in zip(tabs, ("/", "/data?new", "/runs?corpus=removed"), strict=True):
+        tab.goto(address)
+    lost = {"name": "lost.tsv", "mimeType": "text/plain", "buffer": b"a\tb"}
+    data.locator("input[type=file]").set_input_files(lost)
+    expect(data.get_by_text("Now choose the language")).to_be_visible()
+    expect(start.get_by_text("Your work is kept")).to_be_visible()
+    expect(runs.get_by_text("No runs yet")).to_be_visible()
+
+    workbench.stop()
+    for tab in tabs:
+        expect(tab.get_by_text("Reorderlab is not answering")).to_be_visible()
+    save_corpus(Workspace.open(workbench.workspace), "removed", load_corpus("sample"))
+    workbench.start()
+    expect(start.get_by_text("1 own corpus")).to_be_visible()
+    expect(runs.get_by_role("button", name="Start run")).to_be_visible()
+    expect(data.get_by_text("lost.tsv")).to_have_count(0)
+    data.get_by_role("button", name="Cancel").click()
+    expect(data.get_by_role("combobox", name="Corpus")).to_be_visible()
+    for tab in tabs:
+        expect(tab.get_by_text("Reorderlab is not answering")).to_be_hidden()
 
 
 def test_the_link_is_printed(workbench, capfd):

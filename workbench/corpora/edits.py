@@ -7,10 +7,10 @@ from typing import Any
 
 from corpus.errors import InputError
 from corpus.languages import LANGUAGES, Language
+from experiment.needs import files_named
 from experiment.settings import validated
 from experiment.text.data import Data
 from experiment.text.mixture import PairSource
-from experiment.text.needs import files_named
 from experiment.text.sources import Location, Pairs
 from experiment.text.splits import STORED_SUFFIX
 

@@ -9,10 +9,10 @@ import streamlit as st
 from app.pages import inputs, session
 from app.pages.removal import remove_button, rename_button
 from app.pages.text import alert
+from experiment.needs import needs
 from experiment.text.data import Data
-from experiment.text.needs import needs
-from workbench.corpora.saving import change_corpus, forget_corpus, rename_corpus
 from workbench.corpora import edits
+from workbench.corpora.saving import change_corpus, forget_corpus, rename_corpus
 
 CorpusEdit = Callable[[Data], Data]
 

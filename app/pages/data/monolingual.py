@@ -63,7 +63,9 @@ def _ask_selection(name: str, data: Data, lines: int) -> None:
         )
         sample: list[Path] = []
         with st.popover("Domain sample"), session.explaining():
-            sample = inputs.ask_monolingual(f"{bridge.name} of the domain", f"domain {name}", bridge)
+            sample = inputs.ask_monolingual(
+                f"{bridge.name} of the domain", f"domain {name}", bridge
+            )
         if st.button("Select", type="primary"):
             in_domain = sample[0] if sample else now and now.in_domain
             change_settings(name, selection=SelectionSettings(keep=keep, in_domain=in_domain))
@@ -84,7 +86,9 @@ def _show_selection(found: Selection) -> None:
     bars = {"type": "bar", "x": middles, "y": counts, "marker": {"color": colours}}
     line = {"x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper", "line": {"color": "#d5452f"}}
     axis = "← like the domain · bits a word · unlike it →"
-    plot([bars], "Scores, and the cut", axis, "lines", shapes=[{"type": "line", **line}], bargap=0.05)
+    plot(
+        [bars], "Scores, and the cut", axis, "lines", shapes=[{"type": "line", **line}], bargap=0.05
+    )
     _sample("The best", found.kept[:3])
     _sample("Just kept", found.kept[-SHOWN:])
     _sample("Just left out", found.just_missed[:SHOWN])

@@ -75,7 +75,9 @@ def _overview(name: str, overview: CorpusOverview, notes: list[str]) -> None:
         for label, size in overview.sizes().items():
             st.metric(literal(label), f"{size:,}", width="content")
     if not overview.monolingual_lines:
-        alert(f"Reordering needs plain {bridge} to work on. Add some under “{bridge} text”.", "info")
+        alert(
+            f"Reordering needs plain {bridge} to work on. Add some under “{bridge} text”.", "info"
+        )
     tabs = {
         "Health": lambda: show_health([s.name for s in data.sources], overview.health(), notes),
         "Sources": lambda: show_sources(name, data, overview.portions()),
@@ -89,7 +91,9 @@ def _overview(name: str, overview: CorpusOverview, notes: list[str]) -> None:
 
 def _actions(name: str, overview: CorpusOverview) -> None:
     icon = ":material/download:"
-    st.download_button("Export splits", overview.archive, f"{name}.zip", icon=icon, on_click="ignore")
+    st.download_button(
+        "Export splits", overview.archive, f"{name}.zip", icon=icon, on_click="ignore"
+    )
     chosen = {"corpus": name, "pairs": str(overview.pairs or "all")}
     st.page_link(page("lexicon"), label="See its lexicon →", query_params=chosen)
     st.page_link(page("runs"), label="Train on it →", query_params=chosen)

@@ -35,7 +35,9 @@ def choose_settings(template: RunTemplate, state: WidgetState) -> tuple[Experime
     base, workspace = template.experiment, template.workspace
     grid = _grid(template, state)
     usual, about = list(PRESETS).index(base.model.preset), list(PRESETS.values())
-    preset = st.radio("Training", PRESETS, usual, captions=about, horizontal=True, **state("preset"))
+    preset = st.radio(
+        "Training", PRESETS, usual, captions=about, horizontal=True, **state("preset")
+    )
     with st.expander("More settings"):
         more = _more(base, preset, state)
         if template.kind != "corpus" and st.checkbox(
@@ -122,7 +124,13 @@ def _rules(template: RunTemplate, state: dict[str, Any]) -> list[Path | str]:
 def _more(base: Experiment, preset: str, state: WidgetState) -> dict[str, Any]:
     left, right = st.columns(2)
     lines = left.number_input(
-        "Monolingual lines", 1, None, base.monolingual_lines, 1000, placeholder="all", **state("lines")
+        "Monolingual lines",
+        1,
+        None,
+        base.monolingual_lines,
+        1000,
+        placeholder="all",
+        **state("lines"),
     )
     epochs = right.number_input(
         "Epochs", 1, 10_000, base.model.epochs, placeholder="automatic", **state("epochs")

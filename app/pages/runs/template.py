@@ -1,6 +1,7 @@
 """Choosing what a new run starts from."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,8 +11,8 @@ from app.pages import session
 from app.pages.text import alert, literal, plain
 from corpus.sample.pairs import LABEL
 from experiment.config import load_experiment, shipped_experiments
+from experiment.needs import needs
 from experiment.settings import format_settings
-from experiment.text.needs import needs
 from runtime.cache import fingerprint
 from workbench.run_templates import RunTemplate
 
@@ -57,9 +58,8 @@ def _corpus() -> RunTemplate:
     name, data = session.choose_corpus()
     if data.is_sample:
         alert(LABEL, "info")
-        if st.button("Use real data: Tanaka →", type="tertiary"):
-            st.query_params.from_dict({"corpus": "tanaka"})
-            st.rerun()
+        to_tanaka = partial(st.query_params.from_dict, {"corpus": "tanaka"})
+        st.button("Use real data: Tanaka →", on_click=to_tanaka, type="tertiary")
     else:
         st.caption(literal(data.description))
     return RunTemplate.of_corpus(session.workspace(), name, data)

@@ -7,8 +7,8 @@ from corpus.files import write_lines
 from experiment.settings import validated
 from experiment.text.data import Data
 from experiment.workspace.corpora import corpus_files, load_corpus
-from workbench.corpora.saving import save_corpus
 from experiment.workspace.folder import Workspace
+from workbench.corpora.saving import save_corpus
 
 pytestmark = pytest.mark.browser
 
@@ -109,3 +109,27 @@ def test_a_moved_file_is_pointed_to_or_removed(page, workspace, add_corpus, tmp_
     expect(page.get_by_text("Sentence length")).to_be_visible()
     data = load_corpus("moved", workspace)
     assert (data.sources[0].table, data.monolingual) == (moved, ())
+
+
+def test_escape_and_the_back_button_close_a_question_for_good(page, workspace, add_corpus):
+    add_corpus("spared", "a.tsv", "b.tsv")
+    page.goto("/")
+    page.get_by_role("link", name="Data", exact=True).click()
+    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("spared")
+    click(page, "Sources", "tab")
+    question = page.get_by_role("button", name="Yes, remove it")
+    remove = page.get_by_role("button", name="Remove", exact=True).first
+
+    remove.dblclick(delay=60)
+    expect(question).to_be_visible()
+    page.keyboard.press("Escape")
+    click(page, "Sentences", "tab")
+    expect(page.get_by_text("Test stays unseen")).to_be_visible()
+    expect(question).to_have_count(0)
+
+    click(page, "Sources", "tab")
+    remove.click()
+    expect(question).to_be_visible()
+    page.go_back()
+    expect(question).to_have_count(0)
+    assert len(load_corpus("spared", workspace).sources) == 2

@@ -132,3 +132,21 @@ def test_a_file_in_another_encoding_is_explained_and_then_read(page):
     expect(page.get_by_role("cell", name="من 3 book قرأت")).to_have_css("direction", "rtl")
     click(page, "Swap sides")
     expect(page.locator("tbody tr:first-child td").nth(1)).to_have_text("I read 3 books.")
+
+
+def test_dev_and_test_are_sized_by_the_sentences_among_a_word_list(page):
+    page.goto("/data?new")
+    fill(page, "Language", "Turkish", "combobox")
+    rows = ["English\tTurkish", *(f"goat {n}\tkeçi {n}" for n in range(480))]
+    rows += [f"Mia has {n} goats.\tMia'nın {n} keçisi var." for n in range(20)]
+    upload(page, "Sentence pairs", "mostly words.tsv", "\n".join(rows).encode())
+    expect(page.get_by_role("spinbutton", name="Dev")).to_have_value("4")
+    expect(page.get_by_text("untranslated pairs (480) stay in train")).to_be_visible()
+    fill(page, "Dev", "50", "spinbutton")
+    expect(page.get_by_role("alert")).to_contain_text("20 distinct sentence pairs are too few")
+    fill(page, "Dev", "5", "spinbutton")
+    page.get_by_text("I have word links").click()
+    upload(page, "Word links", "words.links", b"0-0 1-1\n" * 500)
+    expect(page.get_by_text("1,000 links fit these pairs")).to_be_visible()
+    click(page, "Save corpus")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(["491", "5", "4", "0"])
