@@ -7,11 +7,11 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.languages import find_language
 from corpus.progress import Note
-from corpus.text import read_lines, read_whole
+from corpus.text import read_whole
 from experiment.config import CEILING, Experiment
 from experiment.pipeline import Pipeline
 from experiment.stages.training_text import training_text
-from experiment.stages.treebanks import fitted
+from experiment.stages.treebanks import sample_trees
 from experiment.systems import SYSTEMS, Side
 from experiment.text.data import Data, prepared
 from experiment.workspace.corrections import Corrections, read_corrections
@@ -19,7 +19,7 @@ from nmt.engines import ENGINES
 from nmt.settings import Settings
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import DEFAULTS, default_parser, find_parser, parser_name_for
+from reorder.parsers.choice import choose_trees, find_parser
 from runtime.cache import Cache
 
 
@@ -117,15 +117,11 @@ def settings_for(settings: Settings, data: Data) -> Settings:
 def for_side(pipeline: Pipeline, side: Side, corrections: Path | None) -> Pipeline:
     """With the rules, parser and corrections for the trees of the source or of the target."""
     corpus, languages = pipeline.corpus, pipeline.tokenisers.languages
-    own = [corpus.train.bridge.trees, corpus.monolingual.trees] if side == "target" else []
+    own = sample_trees(corpus.train.bridge, corpus.monolingual) if side == "target" else []
     language = languages.bridge if side == "target" else languages.language
-    rules = fitted(pipeline.rules, language.code, own, pipeline.parser)
-    choose = default_parser if any(any(read_lines(file)) for file in own) else parser_name_for
-    parser = pipeline.parser or choose(rules)
-    scheme = rules.scheme or (DEFAULTS[parser].scheme if parser in DEFAULTS else "")
-    return replace(
-        pipeline, rules=rules, parser=parser, corrections=read_corrections(corrections, scheme)
-    )
+    rules, parser, scheme = choose_trees(pipeline.rules, language, pipeline.parser, own)
+    corrected = read_corrections(corrections, scheme)
+    return replace(pipeline, rules=rules, parser=parser, corrections=corrected)
 
 
 def _check_language(rules: RuleSet, system: str, experiment: Experiment) -> None:

@@ -128,11 +128,11 @@ class Pipeline:
         pairs, dev = with_small_dev(cache, turned(corpus.train), dev)
         labelled, seed = cache.labelled("phrase draws"), 1  # all seeds share the text
         model = models.trained(labelled, PHRASE_BASED, [pairs], dev, Settings(), seed)
-        return draw_phrases(cache, self.reordered(self.monolingual), lexicon, model, bridge)
+        return draw_phrases(cache, self.reordered(self.monolingual), lexicon, model)
 
     def back_translated(self, tag: str | None = None) -> Bitext:
         text = self.monolingual.folded
-        system = TrainedSystem(self.reverse_model(), self.plain_lexicon(self.real.turned()))
+        system = TrainedSystem(self.reverse_model(), self.plain_lexicon(turned=True))
         return Bitext(self.translated_in_bulk(system, text), text, tag=tag)
 
     def beside_real(self, *synthetic: Bitext, usual_weight: float = REAL_WEIGHT) -> list[Bitext]:
@@ -153,8 +153,10 @@ class Pipeline:
         backwards = replace(self, cache=self.cache.labelled("reverse model"))
         return backwards.train([self.real.turned()], dev=self.corpus.dev.bitext.turned())
 
-    def plain_lexicon(self, bitext: Bitext | None = None) -> LexiconFolder:
-        return plain_lexicon(self.cache, bitext or self.real)
+    def plain_lexicon(self, *, turned: bool = False) -> LexiconFolder:
+        if turned:
+            return plain_lexicon(self.cache, self.real.turned())
+        return plain_lexicon(self.cache, self.real, self.tokenisers.languages)
 
     def reranked(self, system: TrainedSystem, channel: ModelFolder) -> TrainedSystem:
         dev, settings = self.corpus.dev.bitext, self.search_settings

@@ -53,8 +53,6 @@ class Usage:
         idle = time.time() - max(path.stat().st_mtime for path in self.folder.iterdir())
         return "stopped" if run.exists() or idle < DAYS_TO_RESUME * 86_400 else "unused"
 
-    standing = state
-
     @property
     def entries(self) -> set[str]:
         """Each is STAGE/KEY."""

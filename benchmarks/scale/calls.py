@@ -119,10 +119,10 @@ def align(out):
 
 def lexicon(out):
     from experiment.config import Experiment
-    from workbench.lexicon_report import built_lexicon
+    from workbench.lexicon_report import experiment_lexicon
 
     cache, data = _corpus("pairs")
-    built_lexicon(cache, Experiment(data=data))
+    experiment_lexicon(cache, Experiment(data=data))
 
 
 def coverage(out):
@@ -148,12 +148,14 @@ def vectors(out):
 
 
 def mapping(out):
+    from corpus.languages import LanguagePair, find_language
     from lexicon.dictionaries import read_dictionary
     from lexicon.embeddings.dictionary import induce_dictionary
     from lexicon.embeddings.vectors import read_vectors
 
-    sides = (read_vectors(Path(f"{code}.vec"), code) for code in ("en", "ja"))
-    induce_dictionary(*sides, read_dictionary(Path("edict.txt"), "ja"))
+    languages = LanguagePair(find_language("ja"), find_language("en"))
+    sides = (read_vectors(Path(f"{each.code}.vec"), each) for each in reversed(languages))
+    induce_dictionary(*sides, read_dictionary(Path("edict.txt"), languages))
 
 
 def train(out):

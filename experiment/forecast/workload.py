@@ -72,8 +72,9 @@ class _DryRun(Pipeline):
         self.work.embeddings |= not found and bool(self.lexicon_settings.embeddings)
         return found or LexiconFolder(self.real.source)
 
-    def plain_lexicon(self, bitext: Bitext | None = None) -> LexiconFolder:
-        return _cached(partial(super().plain_lexicon, bitext)) or LexiconFolder(self.real.source)
+    def plain_lexicon(self, *, turned: bool = False) -> LexiconFolder:
+        found = _cached(partial(super().plain_lexicon, turned=turned))
+        return found or LexiconFolder(self.real.source)
 
     def word_by_word(self, lexicon: LexiconFolder, *, move: bool = True) -> PseudoSource:
         return _cached(partial(super().word_by_word, lexicon, move=move)) or self._undrawn()

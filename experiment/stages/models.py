@@ -13,7 +13,7 @@ from nmt import training
 from nmt.engine import Model, Search
 from nmt.engines import ENGINES
 from nmt.model import load_model
-from nmt.reranking import BEAM, CHANNEL_FOLDER, Reranker, load_channel
+from nmt.reranking import BEAM, CHANNEL_FOLDER, Reranker
 from nmt.settings import Settings
 from nmt.stream import Examples, Source, mix
 from nmt.tuning import cross_fitted
@@ -142,9 +142,7 @@ def rerank(
     folder = work.out.model.path
     model.copy_to(folder)
     channel.copy_to(folder / CHANNEL_FOLDER)
-    reranker = Reranker(
-        model.load(settings), load_channel(folder, settings), beam=settings.beam or BEAM
-    )
+    reranker = Reranker(model.load(settings), channel.load(settings), beam=settings.beam or BEAM)
     search = Search(lookup=lexicon.load().to_bridge, threads=work.cache.cores)
     tuned, translations = reranker.tuned(list(dev.pairs()), search)
     tuned.save_weights(folder)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from corpus.errors import InputError
 from corpus.files import new_folder, write_text
+from corpus.languages import LanguagePair
 from experiment.grid import settings_for
 from experiment.pipeline import REAL_WEIGHT
 from experiment.settings import validated
@@ -61,7 +62,8 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
             bitexts = [replace(real, weight=wanted.real_weight), tagged]
         finish = real if wanted.finish_on_real else None
         model = trained(cache, NEURAL, bitexts, directed(corpus.dev), settings, wanted.seed, finish)
-        TrainedSystem(model, plain_lexicon(cache, real)).copy_to(folder)
+        lexicon = plain_lexicon(cache, real, LanguagePair(source.language, target.language))
+        TrainedSystem(model, lexicon).copy_to(folder)
         facts = ModelFacts(
             source=source.language.code,
             target=target.language.code,

@@ -21,7 +21,6 @@ from nmt.settings import DeviceName
 from reorder.engine.reorderer import Reorderer
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import find_parser, for_language, parser_for, parser_name_for
 from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
 

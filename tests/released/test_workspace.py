@@ -103,7 +103,8 @@ def test_the_lexicon_and_uploaded_sentences_are_there(workspace):
     settings = lexicon_settings(workspace, "tr")
     assert settings.edits == {"in": "+de", "quince": "ayva", "the": ""}
     [dictionary] = settings.dictionaries
-    entries = {e.english: e.translation for e in dictionary.entries(dictionary.file, "tr")}
+    languages = load_corpus("tr-en", workspace).languages
+    entries = {e.bridge: e.translation for e in dictionary.entries(dictionary.file, languages)}
     assert entries == {"yak": "yak öküzü", "well": "kuyu"}
     assert sorted(sentence_files(workspace)) == ["examples.txt", "gold.conllu"]
 
