@@ -28,7 +28,9 @@ def engine_speed(
 
 
 def seconds_a_word(cache: Cache, parser: Parser) -> float:
-    return float(time_parsing(cache, _machine(), parser).read_text())
+    parser = replace(parser, uses_gpu=parser.uses_gpu and cache.may_use_gpu)
+    machine = _machine() + ["GPU"] * parser.uses_gpu
+    return float(time_parsing(cache, machine, parser).read_text())
 
 
 @stage(one_file, version=1)

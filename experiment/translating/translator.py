@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
 from corpus.errors import InputError, suggest
+from corpus.languages import find_language
 from corpus.progress import Progress, silent
 from corpus.tokenise import recut, tokeniser
 from experiment.results import RESULTS, Cell, read_results
@@ -19,8 +19,8 @@ from nmt.engine import Model
 from nmt.model import load_model
 from nmt.settings import DeviceName
 from reorder.engine.reorderer import Reorderer
-from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
+from reorder.parsers.choice import rules_and_parser
 from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
 
@@ -101,10 +101,9 @@ def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Tr
     translator = _assembled(run / cell.folder, facts, device)
     if not cell.preordering:
         return translator
-    load = partial(load_rules, run / cell.preordering.rules, gathered=True)
-    name = cell.preordering.parser or parser_name_for(load())
-    rules = for_language(load(schemes=find_parser(name).schemes), facts.source)
-    return replace(translator, preordering=(rules, parser_for(rules, name)))
+    rules, parser = run / cell.preordering.rules, cell.preordering.parser
+    preordering = rules_and_parser(rules, parser, find_language(facts.source), gathered=True)
+    return replace(translator, preordering=preordering)
 
 
 def open_translator(
