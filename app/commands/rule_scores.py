@@ -2,18 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Context, Option, Typer
 
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.commands.tree_options import ParserName, RulesArgument, TextOrTrees, Workers
 from app.console import note, print_lines, print_table, progress_display
-from corpus.progress import Progress
-
-if TYPE_CHECKING:
-    from reorder.scoring.score import Score
-    from reorder.source import Reading
 
 commands = Typer()
 
@@ -52,14 +47,15 @@ def score(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Measure how close the rules bring FILE to the word order of its translations."""
+    from reorder.scoring.evidence import Evidence
     from reorder.scoring.report import report
     from reorder.source import Reading
+    from workbench.studio.scoring import score_files
 
+    evidence = Evidence(links, target, language, corpus)
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
-        scored = _scored(
-            rules, file, reading, links, target, language, context.obj, corpus, progress
-        )
+        scored = score_files(rules, file, evidence, reading, context.obj, progress)
         figures = report(scored, ablate=ablate, progress=progress)
     if as_json:
         print(json.dumps(figures, ensure_ascii=False))
@@ -88,38 +84,18 @@ def learn(
     """Learn rules from FILE and its translations, and print them as a rule file."""
     from reorder.learning.learn import learn_rules
     from reorder.learning.writing import rule_file
+    from reorder.scoring.evidence import Evidence
     from reorder.source import Reading
+    from workbench.studio.scoring import score_files
 
+    evidence = Evidence(links, target, language, corpus)
     reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
     with progress_display() as progress:
-        scored = _scored(
-            rules, file, reading, links, target, language, context.obj, corpus, progress
-        )
+        scored = score_files(rules, file, evidence, reading, context.obj, progress)
         learned = list(learn_rules(scored, max_rules=max_rules, progress=progress))
     print_lines([rule_file(scored, learned, folder=out.parent if out else Path())], out)
     gain = sum(proposal.held_out_gain for proposal in learned)
-    note(f"Rules learned: {len(learned)}. Tau on the held-out quarter rose by {gain:.3f}.")
-
-
-def _scored(
-    rules: str,
-    file: Path,
-    reading: "Reading",
-    links: Path | None,
-    target: Path | None,
-    language: str | None,
-    workspace: Path | None,
-    corpus: str | None,
-    progress: Progress,
-) -> "Score":
-    from reorder.scoring.evidence import Evidence
-    from runtime.cache import Cache
-    from runtime.workers import available_cores
-    from workbench.studio.scoring import score_files
-
-    cache = Cache(progress=progress, cores=reading.workers or available_cores())
-    evidence = Evidence(links, target, language)
-    return score_files(cache, rules, file, evidence, reading, workspace=workspace, corpus=corpus)
+    note(f"Rules learned: {len(learned)}. Tau on the validation quarter rose by {gain:.3f}.")
 
 
 def _print_report(figures: dict[str, Any]) -> None:

@@ -48,6 +48,11 @@ def spell(value: str) -> str:
     return value if re.fullmatch(r"\w[\w$:'-]*", value) else quote(value)
 
 
+def as_item(pattern: str) -> str:
+    """A pattern as an action names it: in square brackets if it has several tests."""
+    return f"[{pattern}]" if " " in pattern and not pattern.startswith("[") else pattern
+
+
 class Tokens:
     """A cursor. A line goes on in brackets, next to >, | or ->, and if the next starts with [."""
 

@@ -52,7 +52,6 @@ def parse_rules(
         loader.header,
         rules=tuple(loader.rules),
         examples=tuple(examples),
-        definitions=loader.values.definitions,
         file=file,
         text=text,
         included=tuple(loader.included),

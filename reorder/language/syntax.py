@@ -1,6 +1,6 @@
 """What a rule file says, as plain data. Two rules that do the same thing are equal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -153,7 +153,6 @@ class RuleSet:
     kind: str = ""  # dependency or phrase; empty for any tree
     scheme: str = ""
     notes: tuple[str, ...] = ()  # what a run with these rules should say, its includes' too
-    definitions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     file: Path | None = None
     text: str = ""
     included: tuple[Path, ...] = ()

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from corpus.errors import InputError
-from reorder.language.lexer import Tokens
+from reorder.language.lexer import Tokens, as_item
 from reorder.language.syntax import Order, Rule, RuleSet, Selector
 
 REST = "..."
@@ -49,7 +49,7 @@ def with_table(text: str, order: Order, rows: Sequence[PrecedenceRow]) -> str:
         rest = text[stop:].partition("\n")[0]
         stop += len(rest) if rest.lstrip().startswith("#") else 0
     earlier = [row.label for row in table_rows(order)]
-    labels = [_item(row.label.strip()) for row in rows]
+    labels = [as_item(row.label.strip()) for row in rows]
     comments: dict[str, list[str]] = {}
     for label, comment in _comments(text[start:stop], earlier):
         if label not in labels and len(labels) == len(earlier):  # it was typed over
@@ -87,7 +87,7 @@ def _levels(rows: Iterable[PrecedenceRow]) -> Iterator[tuple[str, list[str]]]:
         level = list(group)
         if len({row.reverse for row in level}) > 1:
             raise InputError(f"The rows of weight {weight:g} must be all NORMAL or all REVERSE.")
-        labels = [_item(row.label.strip()) for row in level]
+        labels = [as_item(row.label.strip()) for row in level]
         yield ("reversed({})" if level[0].reverse else "{}").format(" ".join(labels)), labels
 
 
@@ -112,7 +112,3 @@ def _without_comments(text: str) -> str:
 def _label(item: Selector) -> str:
     text = item if isinstance(item, str) else item.text
     return " ".join(line.strip() for line in _without_comments(text).split("\n"))
-
-
-def _item(label: str) -> str:
-    return f"[{label}]" if " " in label and not label.startswith("[") else label

@@ -6,13 +6,13 @@ from math import sqrt
 from typing import NamedTuple
 
 from reorder.engine.reorderer import Reorderer
-from reorder.language.lexer import quote
+from reorder.language.lexer import as_item, quote
 from reorder.language.loader import parse_rules
 from reorder.language.syntax import ANY, Rule
 from reorder.learning.wording import Wording
 from reorder.scoring.score import Score
 
-HELD_OUT_EVERY = 4  # sentences 3, 7, 11 and so on are never used to find or rank a rule
+HELD_OUT_EVERY = 4  # sentences 3, 7, 11 and so on can veto a rule, but never find or rank one
 
 
 def is_held_out(number: int) -> bool:
@@ -50,23 +50,19 @@ class Shift(NamedTuple):
         if not landmark:
             edge = "first" if side == "before" else "last"
             name = words.name(f"{words.of(mover)} goes {edge}", parent)
-            return Candidate(name, parent, f"move {_item(mover)} {edge}")
+            return Candidate(name, parent, f"move {as_item(mover)} {edge}")
         name = words.name(f"{words.of(mover)} goes {side} {words.of(landmark)}", parent)
         if not plain:
             tests, link, child = mover.partition(" with ")
             wrong_side = "after" if side == "before" else "before"
-            mover = f"{tests} {wrong_side} {_item(landmark)}{link}{child}"
-        return Candidate(name, parent, f"move {_item(mover)} {side} {_item(landmark)}")
+            mover = f"{tests} {wrong_side} {as_item(landmark)}{link}{child}"
+        return Candidate(name, parent, f"move {as_item(mover)} {side} {as_item(landmark)}")
 
 
 def head_candidate(parent: str, edge: str, limit: str, words: Wording) -> Candidate:
     """`edge` is first or last, perhaps reversed. `limit` may say what the head passes."""
     name = f"head goes {edge}".replace(" reversed", ", mirroring what it passes,").rstrip(",")
     return Candidate(words.name(name, parent), parent, f"head {edge} {limit}".rstrip())
-
-
-def _item(pattern: str) -> str:
-    return f"[{pattern}]" if " " in pattern else pattern
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ def annotated(proposal: Proposal, score: Score) -> str:
     counts = f"helps {len(proposal.helped):,} sentences and hurts {len(proposal.hurt):,}"
     clear = (score.targets[number].start.text for number in proposal.helped[:EXAMPLES_CONSIDERED])
     example = " ".join(min(clear, key=len, default="").split())
-    evidence = f"# Tau {proposal.held_out_gain:+.4f} on held-out sentences. It {counts}. Example:"
+    evidence = f"# Tau {proposal.held_out_gain:+.4f} on validation sentences. It {counts}. Example:"
     return f"{evidence}\n#   {example}\n{proposal.text}"
 
 

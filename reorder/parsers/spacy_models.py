@@ -4,9 +4,8 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cache, partial
 from hashlib import sha256
 from importlib import metadata
@@ -32,7 +31,7 @@ class Spacy(Parser):
         if libraries := libraries_of(folder):  # spaCy may be imported here without them
             process = SeparateProcess([libraries])
             return lambda sentences: process.call(partial(_parse_apart, folder, sentences))
-        return _loaded.__wrapped__(folder)  # the caller keeps it only while the model is unchanged
+        return _loaded(folder)
 
 
 def find_spacy(name: str, progress: Progress) -> Parser:
@@ -53,12 +52,10 @@ def find_model(model: str, *, progress: Progress = silent) -> Path:
             "such as benepar_en3, a spaCy model's folder, or benepar:FOLDER."
         )
     folder = _downloads() / f"{model}-{VERSION}"
-    if not folder.is_dir():
-        progress(Note(f"Fetching the spaCy model {model}. This happens once."))
-        _download(model, folder)
-    if (libraries := libraries_of(folder)) and not libraries.is_dir():
-        progress(Note(f"Fetching the libraries that {model} needs. This happens once."))
-        _install(_missing_libraries(folder), libraries)
+    _fetch_once(folder, f"the spaCy model {model}", partial(_download, model), progress)
+    if libraries := libraries_of(folder):
+        install = partial(_install, _missing_libraries(folder))
+        _fetch_once(libraries, f"the libraries that {model} needs", install, progress)
     return folder
 
 
@@ -73,15 +70,17 @@ def libraries_of(folder: Path) -> Path | None:
     return folder.with_name(f"{folder.name}-libraries-{environment}")
 
 
-@cache
 def _loaded(folder: Path) -> ParseBatch:
     from reorder.parsers.spacy import SpacyParser
 
     return SpacyParser(folder)
 
 
+_kept = cache(_loaded)
+
+
 def _parse_apart(folder: Path, sentences: list[list[str]], _: Progress) -> list[Tree]:
-    return _loaded(folder)(sentences)
+    return _kept(folder)(sentences)
 
 
 def _meta(folder: Path) -> Any:
@@ -113,32 +112,32 @@ def _missing_libraries(folder: Path) -> list[str]:
     return [each for each in wanted if not any(metadata.distributions(name=names[each]))]
 
 
-@contextmanager
-def _scratch_beside(folder: Path) -> Iterator[Path]:
-    """One process at a time works towards `folder`."""
+def _fetch_once(folder: Path, what: str, fetch: Callable[[Path], Path], progress: Progress) -> None:
+    """One process at a time may `fetch` into a scratch folder. What it returns becomes `folder`."""
+    if folder.is_dir():
+        return
     from filelock import FileLock
 
+    progress(Note(f"Fetching {what}. This happens once."))
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"), TemporaryDirectory(dir=folder.parent) as scratch:
-        yield Path(scratch) / "unpacked"
+        if not folder.is_dir():
+            fetch(Path(scratch) / "unpacked").rename(folder)
 
 
-def _download(model: str, folder: Path) -> None:
+def _download(model: str, scratch: Path) -> Path:
     import asyncio
 
-    with _scratch_beside(folder) as unpacked:
-        if folder.is_dir():
-            return
-        try:
-            # In a thread, because a notebook's own thread runs an event loop already.
-            with ThreadPoolExecutor(1) as thread:
-                thread.submit(asyncio.run, _unpack_package(model, unpacked)).result()
-        except Exception as error:  # rattler's errors have no common base
-            raise InputError(
-                f"The spaCy model {model} could not be fetched ({error}). Check its name and the "
-                f"connection, or install it with: {sys.executable} -m spacy download {model}"
-            ) from None
-        (unpacked / "site-packages" / model / folder.name).rename(folder)
+    try:
+        # In a thread, because a notebook's own thread runs an event loop already.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _unpack_package(model, scratch)).result()
+    except Exception as error:  # rattler's errors have no common base
+        raise InputError(
+            f"The spaCy model {model} could not be fetched ({error}). Check its name and the "
+            f"connection, or install it with: {sys.executable} -m spacy download {model}"
+        ) from None
+    return scratch / "site-packages" / model / f"{model}-{VERSION}"
 
 
 async def _unpack_package(model: str, folder: Path) -> None:
@@ -156,7 +155,7 @@ async def _unpack_package(model: str, folder: Path) -> None:
         raise ValueError("its checksum is wrong")
 
 
-def _install(requirements: list[str], folder: Path) -> None:
+def _install(requirements: list[str], scratch: Path) -> Path:
     """Install only what the environment lacks. `--target` alone would fetch PyTorch again."""
 
     def pip(*arguments: str) -> bytes:
@@ -171,11 +170,8 @@ def _install(requirements: list[str], folder: Path) -> None:
             )
         return done.stdout
 
-    with _scratch_beside(folder) as unpacked:
-        if folder.is_dir():
-            return
-        kept = f"spacy=={metadata.version('spacy')}"
-        plan = json.loads(pip("--dry-run", "--report", "-", "--", kept, *requirements))
-        lacking = ["{name}=={version}".format_map(each["metadata"]) for each in plan["install"]]
-        pip("--no-deps", "--target", str(unpacked), "--", *lacking)
-        unpacked.rename(folder)
+    kept = f"spacy=={metadata.version('spacy')}"
+    plan = json.loads(pip("--dry-run", "--report", "-", "--", kept, *requirements))
+    lacking = ["{name}=={version}".format_map(each["metadata"]) for each in plan["install"]]
+    pip("--no-deps", "--target", str(scratch), "--", *lacking)
+    return scratch

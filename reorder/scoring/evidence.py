@@ -33,6 +33,7 @@ class Evidence:
     links: Path | None = None
     translations: Path | None = None
     language: str | None = None  # of the translations; by default their file's suffix
+    corpus: str | None = None  # whose dev set the pairs are, where several have the same
 
     def __post_init__(self) -> None:
         if self.links is None and self.translations is None:
@@ -72,7 +73,7 @@ def score_alone(
     if evidence.links:
         rows = list(read_lines(evidence.links, encoding=reading.encoding, held=True))
         written = list(parse_link_lines(rows, evidence.links))
-        at_spaces, first = likeliest_reading(written, sides, language)
+        at_spaces, first, *_ = likeliest_reading(written, sides, language)
         how = "that spaces divide" if at_spaces else "of Reorderlab's tokeniser"
         progress(Note(f"{evidence.links.name}: took the words {how}."))
         words = _divided(sides(at_spaces), translations, evidence)

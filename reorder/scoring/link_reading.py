@@ -19,12 +19,10 @@ class Sides(NamedTuple):
 
 
 class LinkReading(NamedTuple):
+    """One way to read the links, and three measures of how badly it fits."""
+
     at_spaces: bool  # or else by our tokeniser
     sentences_first: bool
-
-
-class _Fit(NamedTuple):
-    reading: LinkReading
     misfits: int
     pairs: int
     slack: int
@@ -41,12 +39,12 @@ def likeliest_reading(
     from_zero = [[(i - start, j - start) for i, j in line] for line in links]
     is_long = len(links) >= SHORT_FILE
 
-    def fit(at_spaces: bool, first: bool) -> _Fit:
+    def fit(at_spaces: bool, first: bool) -> LinkReading:
         turned, words = from_zero if first else list(map(swap_links, from_zero)), sides(at_spaces)
         measures = (each(turned, words) for each in (_misfits, _different_pairs, _slack))
-        return _Fit(LinkReading(at_spaces, first), *measures)
+        return LinkReading(at_spaces, first, *measures)
 
-    def better(usual: _Fit, other: _Fit) -> _Fit:
+    def better(usual: LinkReading, other: LinkReading) -> LinkReading:
         if usual.misfits > int(is_long) and other.misfits < usual.misfits / 2:
             return other
         if other.misfits > usual.misfits or usual.pairs < FAR_FEWER * other.pairs:
@@ -56,8 +54,8 @@ def likeliest_reading(
 
     first, second = (better(fit(True, order), fit(False, order)) for order in (True, False))
     # A long file that fits our tokeniser's words comes from `align`, which has the bridge second.
-    is_from_align = is_long and not second.reading.at_spaces and language.code == DEFAULT_BRIDGE
-    return (better(second, first) if is_from_align else better(first, second)).reading
+    is_from_align = is_long and not second.at_spaces and language.code == DEFAULT_BRIDGE
+    return better(second, first) if is_from_align else better(first, second)
 
 
 def _misfits(links: list[Links], sides: Sides) -> int:

@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from corpus.cleaning import Line
 from corpus.errors import InputError
 from corpus.languages import Language
-from corpus.progress import Note, silent
+from corpus.progress import Note, Progress, silent
 from experiment.needs import needs
 from experiment.text.data import Data, split_parts
 from experiment.text.sources import located, read_pairs, read_text
@@ -26,26 +27,30 @@ from reorder.scoring.score import Score
 from reorder.scoring.scorer import rescore
 from reorder.source import Reading, rules_and_trees
 from runtime.cache import Cache
+from runtime.workers import available_cores
 from workbench.studio.correcting import corrections_folder
 from workbench.studio.evaluation import Evaluation
 from workbench.studio.sentences import MAX_SIZE, CorpusSentences
 
 
+class _DevSet(NamedTuple):
+    corpus: str
+    data: Data
+    language: Language  # of the file that is scored
+
+
 def score_files(
-    cache: Cache,
     rules: str | Path,
     file: Path,
     evidence: Evidence,
     reading: Reading,
-    *,
-    workspace: Path | None = None,
-    corpus: str | None = None,
+    workspace: Path | None,
+    progress: Progress,
 ) -> Score:
-    """`corpus` is needed only where several have these files as their dev set."""
+    cache = Cache(progress=progress, cores=reading.workers or available_cores())
     home = Workspace(workspace or workspace_of(Path(rules), file) or DEFAULT_WORKSPACE)
-    score = None
-    if found := _corpus_of(cache, file, evidence, reading, home, corpus):
-        score = _as_in_studio(cache, rules, file, reading, home, *found)
+    found = _dev_set_of(cache, file, evidence, reading, home)
+    score = _as_in_studio(cache, rules, file, reading, home, found) if found else None
     if score is None:
         if not evidence.links:
             cause = f"No corpus of the workspace {home.root} has these pairs as its dev set"
@@ -59,16 +64,10 @@ def score_files(
 
 
 def _as_in_studio(
-    cache: Cache,
-    rules: str | Path,
-    file: Path,
-    reading: Reading,
-    workspace: Workspace,
-    name: str,
-    data: Data,
-    language: Language,
+    cache: Cache, rules: str | Path, file: Path, reading: Reading, home: Workspace, found: _DevSet
 ) -> Score | None:
     """None for trees whose words are not the corpus's, since its links would not fit them."""
+    name, data, language = found
     dev, trees = CorpusSentences(data, "dev"), None
     if tree_format(file):
         rule_set, stream = rules_and_trees(rules, file, reading)
@@ -82,20 +81,15 @@ def _as_in_studio(
     used = "its tokens, trees and word links, and your corrections"
     cache.progress(Note(f"These are the dev pairs of '{name}'. As in the studio, {used} are used."))
     sentences = dev.load(cache, rule_set, parser=reading.parser, trees=trees)
-    corrected = Evaluation(sentences, corrections_folder(workspace))
+    corrected = Evaluation(sentences, corrections_folder(home))
     return rescore(corrected.score, sentences.fitted(rule_set))
 
 
-def _corpus_of(
-    cache: Cache,
-    file: Path,
-    evidence: Evidence,
-    reading: Reading,
-    workspace: Workspace,
-    named: str | None,
-) -> tuple[str, Data, Language] | None:
-    """The corpus whose dev set the files hold, with its name and the language of `file`."""
-    found, target = [], evidence.translations
+def _dev_set_of(
+    cache: Cache, file: Path, evidence: Evidence, reading: Reading, workspace: Workspace
+) -> _DevSet | None:
+    """The corpus's dev set that the files hold, if there is one."""
+    found, target, named = [], evidence.translations, evidence.corpus
     if target and not evidence.links and file.is_file() and target.is_file():
         files = [(path, language_in_name(path)) for path in (file, target)]
         texts = [_letters(read_text(path, reading.encoding, each), 0) for path, each in files]
@@ -110,7 +104,7 @@ def _corpus_of(
     if named and not found:
         raise InputError(f"The sentences and translations given are not the dev set of '{named}'.")
     if len(found) > 1:
-        names = ", ".join(name for name, _, _ in found)
+        names = ", ".join(each.corpus for each in found)
         cause = f"these are the dev sentences of several corpora ({names}), whose links differ."
         raise InputError(f"{cause} Name the one to use.", file, option="--corpus")
     return found[0] if found else None
@@ -122,7 +116,7 @@ def _matching(
     languages: set[str],
     workspace: Workspace,
     names: Iterable[str],
-) -> Iterator[tuple[str, Data, Language]]:
+) -> Iterator[_DevSet]:
     for name in names:
         with suppress(InputError):  # a corpus that cannot be read has no tau in the studio either
             data = load_corpus(name, workspace)
@@ -131,7 +125,7 @@ def _matching(
                 lines = _dev_lines(cache, data)
                 sides = [_letters(lines, number) for number in (0, 1)]
                 orders = zip(data.languages, (sides, sides[::-1]), strict=True)
-                yield from ((name, data, language) for language, order in orders if order == texts)
+                yield from (_DevSet(name, data, each) for each, order in orders if order == texts)
 
 
 def _dev_lines(cache: Cache, data: Data) -> list[Line]:

@@ -23,6 +23,7 @@ from runtime.cache import fingerprint
 from workbench.studio import selections
 from workbench.studio.correcting import Corrector, Undo, check_label
 from workbench.studio.document import Draft, SavedElsewhereError
+from workbench.studio.evaluation import Evaluation
 from workbench.studio.rule_sets import difference
 from workbench.studio.selections import SentenceList
 from workbench.studio.sentences import ParsedPair
@@ -53,6 +54,10 @@ class Controller:
     """What the toolbar is to open next."""
     id: str = field(default_factory=secrets.token_hex)
 
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.studio.evaluation
+
     def receive(self, message: Json | None) -> None:
         if message and message["rules"] == self.studio.document.name:
             self.channel.receive(message, self._perform)
@@ -73,7 +78,7 @@ class Controller:
 
     def visit(self, sentence: str) -> None:
         """Show a sentence that another page links to: with its translation, if it is at hand."""
-        found = selections.with_words(self.studio.evaluation, sentence).entries
+        found = selections.with_words(self.evaluation, sentence).entries
         if found:
             self.studio.select(SentenceList("Your sentence", found))
         else:
@@ -81,9 +86,9 @@ class Controller:
 
     def on_apply(self, added: bool = False) -> None:
         """A suggestion that was `added` makes room for the next ones."""
-        before, suggested = self.studio.evaluation.previous, added and not self.offer
+        before, suggested = self.evaluation.previous, added and not self.offer
         self.studio.apply(self.studio.document.text)
-        changed = self.studio.evaluation.previous is not before
+        changed = self.evaluation.previous is not before
         if changed and not suggested and (added or self.tab == "suggestions"):
             self.tab = "edit"
         self.offer = None
@@ -126,18 +131,18 @@ class Controller:
     def on_pin(self, pair: ParsedPair, expected: str, shown: str) -> Json:
         """The new test takes the place of an earlier one of the same sentence."""
         self._apply_whole("Nothing was pinned.")
-        if expected == shown != self.studio.evaluation.alone(pair).sentences[0].text:
+        if expected == shown != self.evaluation.alone(pair).sentences[0].text:
             raise InputError("Your last edit changed this order. Look at it, then pin it again.")
-        test = self.studio.evaluation.pinned(pair, " ".join(expected.split()))
+        test = self.evaluation.pinned(pair, " ".join(expected.split()))
         self.on_tab("tests")
-        if not (earlier := self.studio.evaluation.tests_of(pair)):
+        if not (earlier := self.evaluation.tests_of(pair)):
             return {"addition": f"{test}\n"}
         text = self.studio.tried
         return {"source": text, "result": with_test(text, earlier[0], test)}
 
     def on_table(self, table: int, name: str, rows: list[Json]) -> Json:
         result = self.studio.with_table(table, name, [PrecedenceRow(**row) for row in rows])
-        return {"source": self.studio.evaluation.score.rule_set.text, "result": result}
+        return {"source": self.evaluation.score.rule_set.text, "result": result}
 
     def on_tab(self, name: str) -> None:
         self.tab, self.offer = name, None
@@ -169,7 +174,7 @@ class Controller:
             raise InputError("That list belongs to earlier rules. Try again.") from None
 
     def on_describe(self, pair: ParsedPair, node: NodeAddress) -> None:
-        evaluation, tree = self.studio.evaluation, self.studio.evaluation.corrected(pair).tree
+        evaluation, tree = self.evaluation, self.evaluation.corrected(pair).tree
         number = node_at(tree, node)
         patterns = patterns_for(evaluation.alone(pair).targets[0].start, number)
         counted = [
@@ -180,7 +185,7 @@ class Controller:
     def on_demonstrate(
         self, pair: ParsedPair, node: NodeAddress, side: str, sibling: NodeAddress
     ) -> None:
-        evaluation, tree = self.studio.evaluation, self.studio.evaluation.corrected(pair).tree
+        evaluation, tree = self.evaluation, self.evaluation.corrected(pair).tree
         moved, passed = node_at(tree, node), node_at(tree, sibling)
         move = f"“{_words(tree, moved)}” {side} “{_words(tree, passed)}”"
         candidates = candidates_for_move(evaluation.alone(pair).sentences[0], moved, side, passed)
@@ -195,7 +200,7 @@ class Controller:
     def on_relabel(self, pair: ParsedPair, node: NodeAddress, **labels: str) -> Json | None:
         for kind, label in labels.items():
             if label:
-                check_label(self.studio.evaluation.sentences, kind, label)
+                check_label(self.evaluation.sentences, kind, label)
         return self._correct(pair, lambda tree: relabel(tree, node_at(tree, node), **labels))
 
     def on_attach(self, pair: ParsedPair, node: NodeAddress, to: NodeAddress) -> Json | None:
@@ -227,7 +232,7 @@ class Controller:
             raise InputError(f"The rules have an error. Mend it first. {otherwise}")
 
     def _corrector(self, pair: ParsedPair) -> Corrector:
-        return Corrector(session.workspace(), self.studio.evaluation, pair)
+        return Corrector(session.workspace(), self.evaluation, pair)
 
     def _correct(self, pair: ParsedPair, change: Callable[[Tree], Tree]) -> Json | None:
         return self._undoable(self._corrector(pair).tree(change))

@@ -15,7 +15,7 @@ NEED_LINKS = ("suggestions", "remaining")
 
 
 def evidence_view(controller: Controller) -> Json:
-    scored = controller.studio.evaluation.score.tau is not None
+    scored = controller.evaluation.score.tau is not None
     tabs = [name for name in TABS if scored or name not in NEED_LINKS]
     if controller.tab not in tabs:
         controller.tab = "tests"
@@ -39,7 +39,7 @@ def _candidate(evaluation: Evaluation, proposal: Proposal) -> Json:
 
 
 def _suggestions(controller: Controller) -> Json:
-    studio, score = controller.studio, controller.studio.evaluation.score
+    studio, score = controller.studio, controller.evaluation.score
     if (found := studio.advice.suggestions.result()) is None:
         return {"waiting": True}
 
@@ -56,7 +56,7 @@ def _suggestions(controller: Controller) -> Json:
 
 
 def _sentences(controller: Controller, **which: str) -> Json:
-    evaluation = controller.studio.evaluation
+    evaluation = controller.evaluation
     selection = controller.studio.named_list(which["name"], effect=which.get("effect"))
     rows = []
     for number in selection.entries[:ROWS_SHOWN]:
@@ -72,7 +72,7 @@ def _sentences(controller: Controller, **which: str) -> Json:
 
 
 def _edit(controller: Controller) -> Json:
-    scored = controller.studio.evaluation.score.tau is not None
+    scored = controller.evaluation.score.tau is not None
     groups = [
         _sentences(controller, name="edit", effect=e) for e in ("broken", "improved") * scored
     ]
@@ -82,7 +82,7 @@ def _edit(controller: Controller) -> Json:
 
 
 def _rules(controller: Controller) -> Json:
-    score, weighing = controller.studio.evaluation.score, controller.studio.advice.losses
+    score, weighing = controller.evaluation.score, controller.studio.advice.losses
     losses = weighing.result() if weighing else None
     rules = [
         {
@@ -115,7 +115,7 @@ def _tables(controller: Controller) -> Json:
             "line": rule.line,
             "rows": [row._asdict() for row in table_rows(order)],
         }
-        for rule, order in tables_in(controller.studio.evaluation.score.rule_set)
+        for rule, order in tables_in(controller.evaluation.score.rule_set)
     ]
     return {"tables": tables}
 

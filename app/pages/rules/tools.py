@@ -75,7 +75,7 @@ def _about(version: Version) -> str:
 
 @st.dialog("Export")
 def _export(controller: Controller, source: SentenceSource) -> None:
-    document, evaluation = controller.studio.document, controller.studio.evaluation
+    document, evaluation = controller.studio.document, controller.evaluation
 
     def offer(label: str, text: str, file: str) -> None:
         st.download_button(label, text, file, on_click="ignore", width="stretch")

@@ -12,6 +12,8 @@ const ELSEWHERE = {
   gone: "This rule set was renamed or removed in another tab. Save keeps this text under the old name.",
 };
 
+const eitherWay = (...buttons) => [buttons, html("span", { class: "faint" }, " Either way, both stay under Versions.")];
+
 export class Editor {
   constructor(studio, view) {
     this.studio = studio;
@@ -235,11 +237,7 @@ export class Editor {
     this.status.textContent = error ? "Not kept yet" : elsewhere ? "This tab's own text" : now ? kept : "";
     this.apply.classList.toggle("primary", unapplied);
     const message = error || (!this.state.conflict && elsewhere);
-    const choices = () => [
-      button("Take theirs", () => this.send("take")),
-      button("Keep mine", () => this.draft.renew()),
-      html("span", { class: "faint" }, " Either way, both stay under Versions."),
-    ];
+    const choices = () => eitherWay(button("Take theirs", () => this.send("take")), button("Keep mine", () => this.draft.renew()));
     this.studio.redraw("standing", message, () =>
       put(this.standing, message && html("div", { class: "message warning", role: "alert" }, message, " ", !error && standing !== "gone" && choices())),
     );
@@ -258,9 +256,7 @@ export class Editor {
       { class: "message warning", role: "alert" },
       "These rules were saved somewhere else since you opened them. Saving yours would change this:",
       html("pre", { class: "code" }, marked),
-      button("Save mine", () => this.send("save", { overwrite: true })),
-      button("Take theirs", () => this.send("take", { saved: true })),
-      html("span", { class: "faint" }, " Either way, both stay under Versions."),
+      eitherWay(button("Save mine", () => this.send("save", { overwrite: true })), button("Take theirs", () => this.send("take", { saved: true }))),
     );
   }
 }
