@@ -25,7 +25,7 @@ def read_sentences(
     column = choose_column(table)
     table.report({column: language.name or "the text"}, progress)
     counts_rows = table.sheet or table.width == 1  # elsewhere a row may take up several lines
-    last = table.rows[0].line
+    last = table.rows[0].line if table.sheet or table.header else 0
     for line, cells in table.rows:
         yield from ((empty, "") for empty in range(last + 1, line) if counts_rows)
         yield (last := line), cells[column]

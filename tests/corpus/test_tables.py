@@ -270,7 +270,7 @@ def test_a_workbook_serves_as_a_text_file(tmp_path, rows):
 @pytest.mark.parametrize(
     "lines",
     [
-        ["Yes, I came.", "The goat is in.", "Well, well, it is so.", "No, thanks."],
+        ["", "Yes, I came.", "The goat is in.", "Well, well, it is so.", "No, thanks."],
         ['"Go," she said.', "It costs 1,200 lira.", "It is late; we left.", "yes , it is ."],
     ],
 )
