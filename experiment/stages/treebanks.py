@@ -5,14 +5,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from corpus.files import write_lines
-from corpus.languages import find_language
 from corpus.progress import Note
 from corpus.text import read_lines
 from experiment.stages.trees import Treebank, parse_in_shards
 from experiment.text.prepared import SideText, read_tokens
 from reorder.formats.stored import format_stored, read_stored
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import choose_trees, default_parser, parser_for
+from reorder.parsers.choice import default_parser, parser_for
 from reorder.scheme import TREES_SAMPLED
 from reorder.tree import Annotation, Tree, unparsed_tree
 from runtime.cache import Cache, Work, one_file, stage
@@ -21,11 +20,6 @@ from runtime.cache import Cache, Work, one_file, stage
 def sample_trees(*texts: SideText) -> list[Tree]:
     """Enough of the user's own trees of these texts to tell their labels."""
     return [tree for text in texts for tree in islice(read_stored(text.trees), TREES_SAMPLED)]
-
-
-def fitted(rules: RuleSet, language: str, given: Iterable[Path], parser: str | None) -> RuleSet:
-    sample = sample_trees(*(SideText(file, file, file) for file in given))
-    return choose_trees(rules, find_language(language), parser, sample).rules
 
 
 def trees_for(

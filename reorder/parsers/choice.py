@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corpus.errors import InputError
-from corpus.languages import Language, find_language
+from corpus.languages import Language
 from corpus.progress import Progress, silent
 from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
@@ -110,7 +110,3 @@ def rules_and_parser(
     rules, name, scheme = choose_trees(rules, language, name)
     parser = parser_for(rules, name, progress=progress)
     return replace(rules, language=rules.language or parser.language, scheme=scheme), parser
-
-
-def for_language(rules: RuleSet, language: str) -> RuleSet:
-    return rules.for_language(find_language(language))
