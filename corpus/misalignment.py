@@ -17,8 +17,8 @@ def odd_lengths(pairs: Sequence[Sequence[str]]) -> list[int]:
     if whole.sum() < 5:
         return []
     gaps = length_gaps(*lengths.T)
-    spread = max(1.4826 * float(np.median(gaps[whole])), 0.25)  # a robust standard deviation
-    return [int(index) for index in np.flatnonzero(whole & (gaps > _OUTLIER * spread))]
+    deviation = max(1.4826 * float(np.median(gaps[whole])), 0.25)  # robust to outliers
+    return [int(index) for index in np.flatnonzero(whole & (gaps > _OUTLIER * deviation))]
 
 
 def other_numbers(pairs: Sequence[Sequence[str]]) -> list[int]:

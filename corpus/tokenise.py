@@ -45,7 +45,7 @@ class Tokeniser:
         """The tokens of a line, with their case kept. None is empty or holds a space."""
         if self.tokenized:
             return (_WIDE_SPACE_TOKEN.sub("␣", line) if "\u3000" in line else line).split()
-        return _splitter(self.language.code)(normalise(line).replace("\u200b", " "))
+        return _splitter(self.language)(normalise(line).replace("\u200b", " "))
 
     def fold(self, tokens: Iterable[str]) -> list[str]:
         """The forms that models and lexicons see: normalised and lower-cased, one for one."""
@@ -108,8 +108,8 @@ def _folder(dotless_i: bool) -> Callable[[str], str]:
 
 
 @cache
-def _splitter(code: str) -> Callable[[str], list[str]]:
-    return _mecab() if code == "ja" else _moses_style(code)
+def _splitter(language: Language) -> Callable[[str], list[str]]:
+    return _mecab() if language.code == "ja" else _moses_style(language)
 
 
 def _mecab() -> Callable[[str], list[str]]:
@@ -130,16 +130,16 @@ def _mecab() -> Callable[[str], list[str]]:
     return split
 
 
-def _moses_style(code: str) -> Callable[[str], list[str]]:
+def _moses_style(language: Language) -> Callable[[str], list[str]]:
     """Moses's conventions in one pattern. Unlike Moses, it keeps every script's marks whole."""
     from sacremoses.corpus import NonbreakingPrefixes
 
-    prefixes = NonbreakingPrefixes()
+    prefixes, code = NonbreakingPrefixes(), language.code
     listed = prefixes.words(code) if code in prefixes.available_langs else ()
     abbreviations = {word.lower() if len(word) > 1 else word for word in listed if "#" not in word}
     abbreviations -= {"no", "art"}
     # An apostrophe starts a clitic in English and a suffix in Turkish. Elsewhere it is a letter.
-    splits = code == "en" or find_language(code).dotless_i
+    splits = code == "en" or language.dotless_i
     inner = "[-.]" if splits else "[-.'’]"
     clitic = rf"(?<={_LETTER})['’]{_LETTER}+|['’](?i:s|t|m|d|re|ve|ll)\b|" if splits else ""
     pattern = regex.compile(

@@ -15,6 +15,7 @@ from app.commands.corpus_options import (
     SheetOption,
     corpus_from,
 )
+from app.commands.job_views import workspace_from
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
@@ -33,9 +34,8 @@ def list_corpora(context: Context) -> None:
     """The corpora that can be named, with their credit and licence, and other known files."""
     from corpus.datasets import CREDITS, downloads
     from experiment.workspace.corpora import corpus_files, load_corpus
-    from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
 
-    workspace = Workspace(context.obj or DEFAULT_WORKSPACE)
+    workspace = workspace_from(context)
     for name in corpus_files(workspace):
         try:
             print(f"{name}\t{load_corpus(name, workspace).description}")
@@ -58,7 +58,6 @@ def fetch(
     from experiment.needs import files_named
     from experiment.text.sources import locate
     from experiment.workspace.corpora import load_corpus
-    from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
     from runtime.cache import Cache
 
     with progress_display() as progress:
@@ -66,7 +65,7 @@ def fetch(
             note(credit_for(name))
             print(fetch(name, progress=progress))
             return
-        corpus = load_corpus(name, Workspace(context.obj or DEFAULT_WORKSPACE))
+        corpus = load_corpus(name, workspace_from(context))
         note(corpus.description)
         print_lines(str(locate(Cache(progress=progress), file)) for file in files_named(corpus))
 
