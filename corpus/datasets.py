@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from corpus.errors import InputError, suggest
-from corpus.languages import LanguagePair, old_pair
+from corpus.languages import LanguagePair
 from corpus.progress import Progress, Step, silent
 from corpus.text import read_lines
 
@@ -49,7 +49,6 @@ def credit_for(name: str) -> str:
 
 def dictionaries_for(languages: LanguagePair) -> list[str]:
     """The known word lists between the two languages."""
-    languages = old_pair(languages)  # OLD
     ending = f".{languages.language.code}-{languages.bridge.code}.tsv"
     return [name for name in downloads() if name.endswith(ending)]
 

@@ -71,7 +71,3 @@ def _is_tag(first: str, second: str) -> bool:
     is_variety = second.lower() in ("x", "fonipa")
     is_subtag = second.title() in known.scripts or second.upper() in known.territories
     return (len(first) <= 3 or first.lower() in _BY_LABEL) and (is_subtag or is_variety)
-
-
-def old_pair(x):  # type: ignore  # OLD
-    return LanguagePair(find_language(x), find_language("en")) if isinstance(x, str) else x  # OLD

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import regex
 
-from corpus.languages import Language, find_language
+from corpus.languages import Language
 
 T = TypeVar("T")
 
@@ -69,10 +69,6 @@ def bridge_likeness(text: str, bridge: Language) -> float:
     words = Counter(regex.findall(r"[\p{L}\p{M}]+", text.lower()))
     hits = sum(n * (bool(spelt.fullmatch(word)) + (word in common)) for word, n in words.items())
     return hits / max(1, words.total())
-
-
-def english_likeness(text: str) -> float:  # OLD
-    return bridge_likeness(text, find_language("en"))  # OLD
 
 
 @cache

@@ -24,12 +24,10 @@ _IDENTIFIER = re.compile(r"(?=.*\d)[!-~]{1,60}|\w{2,5}\.? \d+:[\d-]+", re.ASCII)
 def choose_columns(
     table: Table,
     columns: Sequence[Column] | None = None,
-    old: Sequence[Column] | None = None,  # OLD
     *,
     progress: Progress = silent,
 ) -> tuple[int, int]:
     """The indices of the bridge's and the language's column: as named, or else as is evident."""
-    columns = old if isinstance(columns, str) else columns  # OLD
     if table.width < 2:
         raise InputError(
             "has only one column. Put a tab, a comma or ||| between the two languages, "

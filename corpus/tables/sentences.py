@@ -19,7 +19,6 @@ def read_sentences(
     if format_of(path) not in _TABLES:
         yield from enumerate(read_lines(path, encoding=encoding), 1)
         return
-    language = find_language(language) if isinstance(language, str) else language  # OLD
     languages = LanguagePair(language, find_language(DEFAULT_BRIDGE))  # to know headings by
     table = read_table(path, languages, encoding=encoding, sides=1)
     column = choose_column(table)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpus.cleaning import name_lines
 from corpus.errors import InputError, suggest
-from corpus.languages import LanguagePair, old_pair
+from corpus.languages import LanguagePair
 from corpus.limits import MAX_COLUMNS, check_columns
 from corpus.progress import Note, Progress
 from corpus.scripts import sample
@@ -86,7 +86,6 @@ def read_table(
     A header is known by its words, unless `header` says whether there is one. The default sheet is
     that with the most rows of `sides` cells or more.
     """
-    languages = old_pair(languages)  # OLD
     suffix = format_of(path)
     if suffix in _SAVE_AS_XLSX:
         raise InputError(f"{suffix} files cannot be read. Save it as .xlsx, CSV or text.", path)

@@ -15,8 +15,8 @@ from experiment.settings import validated
 from experiment.text.mixture import Mixed, PairSource, Train, mix
 from experiment.text.prepared import PreparedCorpus, prepare
 from experiment.text.sources import SAMPLE, Location, Pairs, Parts, locate, located, read_parts
-from experiment.text.splits import HELD_OUT as HELD_OUT
 from experiment.text.splits import (
+    HELD_OUT,
     STORED_SUFFIX,
     TO_DRAW_ANEW,
     SplitSettings,

@@ -11,7 +11,7 @@ from corpus.cleaning import Line
 from corpus.datasets import fetch
 from corpus.errors import InputError, suggest
 from corpus.files import write_lines
-from corpus.languages import Language, LanguagePair, old_pair
+from corpus.languages import Language, LanguagePair
 from corpus.links import format_links, read_links_for, swap_links
 from corpus.progress import Progress, silent
 from corpus.ranges import is_range, merge_ranges
@@ -123,7 +123,6 @@ def located(cache: Cache, pairs: P, encoding: str) -> P:
 
 def read_pairs(pairs: Pairs, languages: LanguagePair, progress: Progress = silent) -> list[Line]:
     """The (language, bridge) lines of `located` pairs."""
-    languages = old_pair(languages)  # OLD
     return merge_ranges(pairs.rows(languages, progress), pairs.name, progress)
 
 
@@ -165,7 +164,7 @@ def _linked(
 
 
 def read_text(
-    path: Path, encoding: str, language: Language = "en", progress: Progress = silent
+    path: Path, encoding: str, language: Language, progress: Progress = silent
 ) -> Iterator[Line]:
     """The sentences of a text file, of a treebank, or of a table's column in `language`."""
     if not tree_format(path):
