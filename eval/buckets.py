@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -30,8 +31,14 @@ class Buckets:
         """The labels with dashes in their ranges, which no spreadsheet takes for dates."""
         return [re.sub(r"(?<=\d)-", "–", label) for label in self.labels]
 
-    def members(self, bucket: int) -> Integers:
-        return np.flatnonzero(self.places == bucket)
+    @cached_property
+    def members(self) -> list[Integers]:
+        """The indices of the items in each bucket."""
+        return [np.flatnonzero(self.places == bucket) for bucket in range(len(self.labels))]
+
+    @property
+    def sizes(self) -> list[int]:
+        return [len(items) for items in self.members]
 
 
 def by_count(title: str, values: Integers, edges: Sequence[int], meaning: str = "") -> Buckets:

@@ -12,14 +12,14 @@ import numpy as np
 
 from corpus.errors import InputError
 from corpus.ngrams import Flags, Floats
-from eval.buckets import TENS, Buckets, by_count, by_near_duplicate, by_reordering
+from eval.buckets import TENS, Buckets, by_count, by_near_duplicate, by_reordering, fitting_edges
 from eval.contrast import Contrast, contrast
 from eval.estimates import Estimate, Estimates, estimate
 from eval.metrics import METRICS, QUALITY_METRICS, signature
-from eval.significance import SAMPLES
-from eval.systems import GridScore, System
+from eval.significance import RESAMPLES
+from eval.systems import System
 from eval.texts import Text, digest_of
-from eval.vocabulary import word_accuracy
+from eval.vocabulary import mean_word_accuracy
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +53,13 @@ class Sample:
     def frequencies_from(self) -> str:
         return "training" if self.frequencies else "the references"
 
-    def by_length(self, edges: Sequence[int] = TENS, *, source: bool = False) -> Buckets:
+    def by_length(self, edges: Sequence[int] | None = TENS, *, source: bool = False) -> Buckets:
+        """With None for `edges`, it takes round ones that suit these sentences."""
         text = self.source if source else self.references[0]
         if text is None:
             raise InputError("Buckets by source length need the source text.", option="--source")
         side = "Source" if source else "Reference"
+        edges = edges or fitting_edges(text.lengths)
         return by_count(f"{side} length", text.lengths, edges, f"{side} length in tokens")
 
     def breakdowns(self, lengths: Buckets, taus: Floats | None = None) -> dict[str, Buckets]:
@@ -66,7 +68,7 @@ class Sample:
         if taus is not None:
             known["reordering"] = by_reordering(taus)
         if self.near_duplicates is not None:
-            known["near-duplicate"] = by_near_duplicate(self.near_duplicates)
+            known["near_duplicate"] = by_near_duplicate(self.near_duplicates)
         return known
 
 
@@ -76,10 +78,9 @@ class Comparison:
     systems: tuple[System, ...]
     """The first is the baseline."""
     metrics: tuple[str, ...] = tuple(METRICS)
-    resamples: int = SAMPLES
+    resamples: int = RESAMPLES
     pairs: int | None = None
     """The real pairs behind these outputs, where the grid has several amounts."""
-    grid: tuple[GridScore, ...] = ()
     notes: tuple[str, ...] = ()
     _buckets: dict[bytes, Estimates] = field(default_factory=dict, init=False, compare=False)
     _contrasts: dict[int, Contrast] = field(default_factory=dict, init=False, compare=False)
@@ -109,24 +110,27 @@ class Comparison:
     @property
     def amounts(self) -> list[int]:
         """The numbers of real pairs that the systems were trained with."""
-        return sorted({score.pairs for score in self.grid if score.pairs is not None})
+        return sorted({score.pairs for system in self.systems for score in system.grid})
 
     @property
     def ceiling(self) -> str | None:
         """The one system, among several, that was also trained on a larger amount than the rest."""
-        trained = [score for score in self.grid if score.pairs is not None]
+        trained = {(each.name, score.pairs) for each in self.systems for score in each.grid}
         most = max(self.amounts, default=0)
-        at_most = {score.system for score in trained if score.pairs == most}
-        below = {score.system for score in trained if score.pairs != most}
+        at_most = {name for name, pairs in trained if pairs == most}
+        below = {name for name, pairs in trained if pairs != most}
         return at_most.pop() if len(at_most) == 1 and at_most < below else None
 
     def by_amount(self, metric: str) -> dict[int, list[Estimate]]:
-        def over_seeds(name: str, pairs: int) -> Estimate:
-            wanted = ((name, pairs, metric), (name, None, metric))
-            seeds = [s.value for s in self.grid if (s.system, s.pairs, s.metric) in wanted]
+        """An output from elsewhere has the same score for every amount of data."""
+
+        def over_seeds(system: System, pairs: int) -> Estimate:
+            if not system.grid:
+                return Estimate(system.outputs[0].score(metric))
+            seeds = [s.value for s in system.grid if (s.pairs, s.metric) == (pairs, metric)]
             return Estimate(fmean(seeds) if seeds else np.nan, np.array(seeds))
 
-        return {pairs: [over_seeds(name, pairs) for name in self.names] for pairs in self.amounts}
+        return {pairs: [over_seeds(each, pairs) for each in self.systems] for pairs in self.amounts}
 
     @cached_property
     def overall(self) -> Estimates:
@@ -141,19 +145,16 @@ class Comparison:
 
     def by_bucket(self, buckets: Buckets) -> list[Estimates]:
         """Moving one edge resamples the two buckets beside it, and rescores nothing."""
-        members = [buckets.members(bucket) for bucket in range(len(buckets.labels))]
-        for sentences in members:
+        for sentences in buckets.members:
             if (key := sentences.tobytes()) not in self._buckets:
                 self._buckets[key] = estimate(self.systems, self.metrics, sentences, self.resamples)
-        return [self._buckets[sentences.tobytes()] for sentences in members]
+        return [self._buckets[sentences.tobytes()] for sentences in buckets.members]
 
     def contrast(self, system: int) -> Contrast:
         """The system with this index against the baseline."""
         if system not in self._contrasts:
-            overall = self.overall
-            pairs = {
-                name: (overall[name][system], overall[name][0]) for name in self.quality_metrics
-            }
+            scores = {metric: self.overall[metric] for metric in self.quality_metrics}
+            pairs = {metric: (each[system], each[0]) for metric, each in scores.items()}
             self._contrasts[system] = contrast(self.systems[system], self.systems[0], pairs)
         return self._contrasts[system]
 
@@ -163,15 +164,6 @@ class Comparison:
 
     @cached_property
     def word_accuracy(self) -> list[dict[str, Floats]]:
-        """For each system, as `vocabulary.word_accuracy` gives it: the mean over seeds."""
-        systems = (
-            [
-                word_accuracy(each.word_counts, self.sample.word_frequencies)
-                for each in system.outputs
-            ]
-            for system in self.systems
-        )
-        return [
-            {measure: np.mean([seed[measure] for seed in seeds], axis=0) for measure in seeds[0]}
-            for seeds in systems
-        ]
+        frequencies = self.sample.word_frequencies
+        counts = ([output.word_counts for output in each.outputs] for each in self.systems)
+        return [mean_word_accuracy(seeds, frequencies) for seeds in counts]

@@ -67,14 +67,14 @@ class Contrast:
         better = [self._named(metric) for metric, each in real.items() if each.estimate.value > 0]
         worse = [self._named(metric) for metric, each in real.items() if each.estimate.value < 0]
         way = "better" if better else "worse"
-        claim = f"{self.system} is {way} than {self.baseline} on {_listed(better or worse)}"
+        finding = f"{self.system} is {way} than {self.baseline} on {_listed(better or worse)}"
         if better and worse:
-            claim += f" but worse on {_listed(worse)}"
+            finding += f" but worse on {_listed(worse)}"
         highest = max(each.p for each in real.values())
-        claim += f", beyond chance (p ≤ {ceil(highest * 1000) / 1000:.3f})"
+        finding += f", beyond chance (p ≤ {ceil(highest * 1000) / 1000:.3f})"
         if unclear := [METRICS[metric].label for metric in self.differences if metric not in real]:
-            claim += f"; on {_listed(unclear)} the difference could be chance"
-        return claim
+            finding += f"; on {_listed(unclear)} the difference could be chance"
+        return finding
 
     def _named(self, metric: str) -> str:
         gain = METRICS[metric].show(self.differences[metric].estimate.value, signed=True)

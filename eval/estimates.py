@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Estimate:
         return float(low), float(high)
 
     @property
-    def spread(self) -> float:
+    def deviation(self) -> float:
         """The sample standard deviation over seeds."""
         return float(self.seeds.std(ddof=1)) if len(self.seeds) > 1 else np.nan
 
@@ -43,21 +44,16 @@ Estimates = dict[str, list[Estimate]]
 
 
 def estimate(
-    systems: Sequence[System], metrics: Sequence[str], sentences: Integers, samples: int
+    systems: Sequence[System], metrics: Sequence[str], sentences: Integers, resamples: int
 ) -> Estimates:
     if not len(sentences):
         return {metric: [Estimate(np.nan) for _ in systems] for metric in metrics}
-    wanted = [(metric, system) for metric in metrics for system in systems]
-    counts = [
-        np.stack([output.counts(metric)[sentences] for output in system.outputs])
-        for metric, system in wanted
-    ]
+    wanted = list(product(metrics, systems))
+    counts = [system.counts(metric)[:, sentences] for metric, system in wanted]
+    kept = resamples if len(sentences) >= FEWEST_FOR_INTERVAL else 0
     estimates: Estimates = {metric: [] for metric in metrics}
-    for (metric, _), own, totals in zip(wanted, counts, resample(counts, samples), strict=True):
+    for (metric, _), own, totals in zip(wanted, counts, resample(counts, resamples), strict=True):
         seeds = METRICS[metric].score(own.sum(axis=1))
         resampled = METRICS[metric].score(totals).mean(axis=1)
-        enough = len(sentences) >= FEWEST_FOR_INTERVAL
-        estimates[metric].append(
-            Estimate(float(seeds.mean()), seeds, resampled[: samples * enough])
-        )
+        estimates[metric].append(Estimate(float(seeds.mean()), seeds, resampled[:kept]))
     return estimates

@@ -24,6 +24,10 @@ class Metric:
     score: Callable[[Floats], Floats]
     """Takes counts in the last axis, so that one call scores a thousand resamples."""
 
+    def total(self, counts: Floats) -> float:
+        """The score of the sentences whose rows these are, taken together."""
+        return float(self.score(counts.sum(axis=0)))
+
     def show(self, value: float, *, signed: bool = False) -> str:
         """The value as papers print it, or a dash where there is none."""
         return "–" if np.isnan(value) else f"{value:{'+' * signed}z.{self.decimals}f}"
@@ -57,8 +61,7 @@ def sentence_counts(metric: str, hypotheses: Sentences, *references: Sentences) 
 
 def corpus_score(metric: str, hypotheses: Sentences, *references: Sentences) -> float:
     """The score of token lists as they are: fold their case first if it should not count."""
-    counts = sentence_counts(metric, hypotheses, *references)
-    return float(METRICS[metric].score(counts.sum(axis=0)))
+    return METRICS[metric].total(sentence_counts(metric, hypotheses, *references))
 
 
 def signature(metric: str, *, tokeniser: str, cased: bool = False, references: int = 1) -> str:

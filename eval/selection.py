@@ -1,5 +1,7 @@
 """Choosing the sentences worth a look, and the order to see them in."""
 
+from itertools import chain
+
 import numpy as np
 
 from corpus.ngrams import Flags, Integers
@@ -11,18 +13,17 @@ ALL = "All sentences"
 ORDERS = ("Largest gain", "Largest loss", "Best", "Worst", "Longest", "Shortest", "Line")
 
 
-def filters(comparison: Comparison) -> list[str]:
-    """Those that `select` can apply here."""
-    names = [ALL]
+def filters(comparison: Comparison, system: int, metric: str) -> dict[str, Flags]:
+    """For each filter that applies here, the sentences that it keeps."""
+    kept = {ALL: np.ones(len(comparison.sample), bool)}
     if len(comparison.systems) > 1:
-        names += [
-            "Differs from the baseline",
-            "Better than the baseline",
-            "Worse than the baseline",
-        ]
-    if comparison.sample.near_duplicates is not None:
-        names += ["Novel", "Near-duplicates"]
-    return names
+        ours, theirs = (comparison.systems[n].outputs[0] for n in (system, 0))
+        gains = ours.sentence_scores(metric) - theirs.sentence_scores(metric)
+        kept["Differs from the baseline"] = differing(ours.text, theirs.text)
+        kept |= {"Better than the baseline": gains > 0, "Worse than the baseline": gains < 0}
+    if (near := comparison.sample.near_duplicates) is not None:
+        kept |= {"Novel": ~near, "Near-duplicates": near}
+    return kept
 
 
 def select(
@@ -34,7 +35,7 @@ def select(
     only: str = ALL,
     query: str = "",
 ) -> Integers:
-    """Indices of sentences, in one of ORDERS by this system's sentence scores."""
+    """Indices of sentences, in one of ORDERS by this system's scores. `only` names a filter."""
     sample = comparison.sample
     ours, theirs = (comparison.systems[n].outputs[0] for n in (system, 0))
     scores = ours.sentence_scores(metric)
@@ -42,17 +43,11 @@ def select(
     lengths = sample.references[0].lengths
     keys = [-gains, gains, -scores, scores, -lengths, lengths, np.arange(len(sample))]
     lines = np.argsort(keys[ORDERS.index(order)], kind="stable")
-
-    kept = np.ones(len(sample), bool)
-    if only == "Differs from the baseline":
-        kept = differing(ours.text, theirs.text)
-    elif only.endswith("than the baseline"):
-        kept = gains > 0 if only.startswith("Better") else gains < 0
-    elif only != ALL and sample.near_duplicates is not None:
-        kept = sample.near_duplicates == (only == "Near-duplicates")
+    kept = filters(comparison, system, metric)[only]
     if query.strip():
         outputs = (each.outputs[0].text for each in comparison.systems)
-        kept &= containing(query, *sample.references, *filter(None, [sample.source]), *outputs)
+        texts = [*sample.references, *filter(None, [sample.source]), *outputs]
+        kept = kept & containing(query, *texts)
     return lines[kept[lines]]
 
 
@@ -80,7 +75,6 @@ def containing(query: str, *texts: Text) -> Flags:
 def with_words_of_frequency(comparison: Comparison, bucket: int) -> Integers:
     """The sentences whose first reference has a word in this bucket of `by_frequency`."""
     sentences = comparison.sample.references[0].words
-    vocabulary = list({word for words in sentences for word in words})
-    buckets = by_frequency(vocabulary, comparison.sample.word_frequencies)
-    chosen = {vocabulary[index] for index in buckets.members(bucket)}
-    return np.flatnonzero([not chosen.isdisjoint(words) for words in sentences])
+    words = by_frequency(chain.from_iterable(sentences), comparison.sample.word_frequencies)
+    owners = np.arange(len(sentences)).repeat(comparison.sample.references[0].lengths)
+    return np.unique(owners[words.members[bucket]])

@@ -14,8 +14,8 @@ from corpus.ngrams import Floats
 
 ScoreFunction = Callable[[Floats], Floats]
 
-SAMPLES = 1_000
-TRIALS = 10_000
+RESAMPLES = 1_000
+SHUFFLES = 10_000
 SEED = 12345  # sacreBLEU's, so that both draw the same resamples
 BLOCK = 1 << 21  # random numbers held at once
 
@@ -35,13 +35,13 @@ class SignTest:
         return min(1.0, 2 * float(np.exp(ways - size * math.log(2)).sum()))
 
 
-def resample(counts: Sequence[Floats], samples: int = SAMPLES) -> list[Floats]:
-    """The totals of each of `counts`, as [sample, seed, column], over the same resamples."""
+def resample(counts: Sequence[Floats], resamples: int = RESAMPLES) -> list[Floats]:
+    """The totals of each of `counts`, as [resample, seed, column], over the same resamples."""
     table = _side_by_side(counts)
     size = len(table)
     random = np.random.default_rng(SEED)
     totals = []
-    for rows in _blocks(samples, size):
+    for rows in _blocks(resamples, size):
         weights = np.empty((rows, size))
         for row, drawn in enumerate(random.integers(size, size=(rows, size), dtype=np.int64)):
             weights[row] = np.bincount(drawn, minlength=size)
@@ -77,10 +77,7 @@ def seeds_p(difference: float, resampled: Floats, *seeds: Floats) -> float:
 
 
 def randomisation_p(
-    scores: Sequence[ScoreFunction],
-    ours: Sequence[Floats],
-    theirs: Sequence[Floats],
-    trials: int = TRIALS,
+    scores: Sequence[ScoreFunction], ours: Sequence[Floats], theirs: Sequence[Floats]
 ) -> list[float]:
     """For each metric, how often swapping sentences at random leaves as large a difference."""
     pairs = [_seed_for_seed(a, b) for a, b in zip(ours, theirs, strict=True)]
@@ -90,7 +87,7 @@ def randomisation_p(
     size = len(table32)
     random = np.random.default_rng(SEED)
     moved = []
-    for rows in _blocks(trials, size):
+    for rows in _blocks(SHUFFLES, size):
         coins = random.integers(256, size=(rows, size // 8 + 1), dtype=np.uint8)
         moved.append(np.unpackbits(coins, axis=1, count=size).astype(np.float32) @ table32)
     values = []
@@ -99,7 +96,7 @@ def randomisation_p(
         observed = abs((score(a) - score(b)).mean())
         shuffled = np.abs((score(a + shift) - score(b - shift)).mean(axis=1))
         # A tie counts, or else two outputs that differ in one sentence would get the lowest p.
-        values.append(_p(int((shuffled >= observed * (1 - 1e-5) - 1e-12).sum()), trials))
+        values.append(_p(int((shuffled >= observed * (1 - 1e-5) - 1e-12).sum()), SHUFFLES))
     return values
 
 
@@ -112,8 +109,8 @@ def sign_test(score: ScoreFunction, ours: Floats, baseline: Floats) -> SignTest:
     return SignTest(better, worse, len(gains) - better - worse)
 
 
-def _p(as_large: int, trials: int) -> float:
-    return (as_large + 1) / (trials + 1)
+def _p(as_large: int, draws: int) -> float:
+    return (as_large + 1) / (draws + 1)
 
 
 def _blocks(rows: int, width: int) -> list[int]:

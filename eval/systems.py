@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Output:
         return bool(self._counts)
 
     def score(self, metric: str) -> float:
-        return float(METRICS[metric].score(self.counts(metric).sum(axis=0)))
+        return METRICS[metric].total(self.counts(metric))
 
     def sentence_scores(self, metric: str) -> Floats:
         return METRICS[metric].score(self.counts(metric))
@@ -47,6 +48,14 @@ class Output:
         return count_words(self.text.words, *(text.words for text in self.references))
 
 
+class GridScore(NamedTuple):
+    """A score that a run recorded for one seed and one amount of real pairs."""
+
+    pairs: int
+    metric: str
+    value: float
+
+
 @dataclass(frozen=True)
 class System:
     name: str
@@ -54,6 +63,8 @@ class System:
     """One for each seed. The first is the one that is shown."""
     flattered: bool = False
     """It was tuned on these very sentences, so its scores on them are too high."""
+    grid: tuple[GridScore, ...] = ()
+    """Its scores for every amount of data. An output from elsewhere has none."""
 
     @property
     def caveat(self) -> str:
@@ -67,13 +78,3 @@ class System:
     def counts(self, metric: str) -> Floats:
         """[seed, sentence, column]"""
         return np.stack([output.counts(metric) for output in self.outputs])
-
-
-@dataclass(frozen=True)
-class GridScore:
-    """A score that a run recorded. An output from elsewhere has no amount of data."""
-
-    system: str
-    pairs: int | None
-    metric: str
-    value: float

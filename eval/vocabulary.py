@@ -56,3 +56,10 @@ def word_accuracy(counts: WordCounts, frequencies: Mapping[str, int]) -> dict[st
         for measure, whole in wholes.items()
     }
     return {**accuracy, "words": wanted.astype(np.float64)}
+
+
+def mean_word_accuracy(
+    seeds: Sequence[WordCounts], frequencies: Mapping[str, int]
+) -> dict[str, Floats]:
+    every = [word_accuracy(counts, frequencies) for counts in seeds]
+    return {measure: np.mean([each[measure] for each in every], axis=0) for measure in every[0]}

@@ -1,6 +1,7 @@
 """`reorderlab compare`: scores, buckets and significance for files or finished runs."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -13,7 +14,7 @@ from corpus.errors import InputError, suggest
 from corpus.files import write_text
 
 if TYPE_CHECKING:
-    from eval.buckets import Buckets
+    from app.report.tables import ScoreTable
     from eval.comparison import Comparison
 
 commands = Typer()
@@ -57,6 +58,7 @@ def compare(
     latex: Annotated[Path | None, Option(help="Write the tables here.")] = None,
 ) -> None:
     """Score translations, and test whether their differences are real."""
+    from app.report import formats, summary, tables
     from eval.buckets import parse_edges
     from experiment.comparing.files import compare_files
 
@@ -80,11 +82,28 @@ def compare(
     else:
         comparison = _runs(outputs, split, pairs)
     comparison = replace(comparison, metrics=chosen, resamples=resamples)
-    breakdowns = _breakdowns(comparison, starts, by_source=by == "source", reordering=reordering)
-    _export(comparison, breakdowns, html=html, csv=csv, latex=latex)
+    lengths, taus = comparison.sample.by_length(starts, source=by == "source"), None
+    if reordering:
+        from experiment.comparing.reordering import word_order_taus
+
+        with progress_display() as progress:
+            taus = word_order_taus(comparison.sample, progress)
+    breakdowns = comparison.sample.breakdowns(lengths, taus)
+
+    if html:
+        from app.report.document import as_document
+
+        write_text(html, as_document(comparison, breakdowns))
+    if csv:
+        write_text(csv, formats.as_csv(summary.score_rows(comparison, breakdowns)))
+    if latex:
+        write_text(latex, formats.as_latex(tables.all_tables(comparison, breakdowns), comparison))
     for text in comparison.notes:
         note(text)
-    _print(comparison, breakdowns, as_json=as_json)
+    if as_json:
+        print(json.dumps(summary.as_json(comparison, breakdowns), ensure_ascii=False, indent=2))
+    else:
+        _print(tables.all_tables(comparison, breakdowns), comparison)
 
 
 def _metrics(listed: str) -> tuple[str, ...]:
@@ -108,47 +127,8 @@ def _runs(folders: list[Path], split: str, pairs: int | None) -> "Comparison":
     return compare_runs(runs, trained_systems(runs, pairs=pairs), split)
 
 
-def _breakdowns(
-    comparison: "Comparison", edges: list[int], *, by_source: bool, reordering: bool
-) -> dict[str, "Buckets"]:
-    sample, taus = comparison.sample, None
-    lengths = sample.by_length(edges, source=by_source)
-    if reordering:
-        from experiment.comparing.reordering import word_order_taus
-
-        with progress_display() as progress:
-            taus = word_order_taus(sample, progress)
-    return sample.breakdowns(lengths, taus)
-
-
-def _export(
-    comparison: "Comparison",
-    breakdowns: dict[str, "Buckets"],
-    *,
-    html: Path | None,
-    csv: Path | None,
-    latex: Path | None,
-) -> None:
-    from app.report import formats, summary, tables
-
-    if html:
-        from app.report.document import as_document
-
-        write_text(html, as_document(comparison, breakdowns))
-    if csv:
-        write_text(csv, formats.as_csv(summary.score_rows(comparison, breakdowns)))
-    if latex:
-        every = tables.all_tables(comparison, breakdowns)
-        write_text(latex, formats.as_latex(every, comparison))
-
-
-def _print(comparison: "Comparison", breakdowns: dict[str, "Buckets"], *, as_json: bool) -> None:
-    from app.report import summary, tables
-
-    if as_json:
-        print(json.dumps(summary.as_json(comparison, breakdowns), ensure_ascii=False, indent=2))
-        return
-    for table in tables.all_tables(comparison, breakdowns):
+def _print(tables: Iterable["ScoreTable"], comparison: "Comparison") -> None:
+    for table in tables:
         print(f"{table.title}. {table.caption}".strip())
         print_table(table.header, ([f"{c.text} {c.aside}".strip() for c in r] for r in table.rows))
         print()

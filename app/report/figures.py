@@ -42,8 +42,7 @@ def by_bucket(
     if difference:
         zero = {"zeroline": True, "zerolinecolor": colours[comparison.names[0]], "zerolinewidth": 2}
         plot["layout"]["yaxis"] |= {**zero, "rangemode": "tozero"}
-    counts = [len(buckets.members(bucket)) for bucket in range(len(rows))]
-    return with_counts(plot, buckets.typeset, counts, "Lines")
+    return with_counts(plot, buckets.typeset, buckets.sizes, "Lines")
 
 
 def by_amount(comparison: Comparison, metric: str, colours: Colours) -> Figure:
@@ -58,10 +57,9 @@ def by_amount(comparison: Comparison, metric: str, colours: Colours) -> Figure:
         trace = line(list(scores), series, METRICS[metric].decimals)
         traces.append(trace | {"mode": "lines"} if len(scores) > 1 else trace)
     amounts, columns = list(scores), zip(*scores.values(), strict=True)
-    outside = {score.system for score in comparison.grid if score.pairs is None}
     for system, own in zip(comparison.systems, columns, strict=True):
-        bounds = [(each.value - each.spread, each.value + each.spread) for each in own]
-        dash = "dash" if system.name in outside else "solid"
+        bounds = [(each.value - each.deviation, each.value + each.deviation) for each in own]
+        dash = "solid" if system.grid else "dash"
         values = [each.value for each in own]
         series = Series(system.label, colours[system.name], values, bounds, dash)
         traces += banded(amounts, series, METRICS[metric].decimals, joined=True)

@@ -7,7 +7,7 @@ from itertools import groupby
 from math import ceil, isnan
 from typing import Any
 
-from app.report.colours import symbol_of
+from app.report.colours import SYMBOLS
 
 Figure = dict[str, Any]
 
@@ -31,7 +31,7 @@ def text(words: str) -> str:
 
 def line(x: Sequence[float], series: Series, decimals: int) -> dict[str, Any]:
     bounds = series.bounds or [(float("nan"),) * 2] * len(x)
-    symbol = symbol_of(series.colour)
+    symbol = SYMBOLS[series.colour]
     size = 11 if "triangle" in symbol else 8  # so that they look as large
     return {
         "type": "scatter",
@@ -113,13 +113,8 @@ def with_counts(plot: Figure, labels: Sequence[str], counts: Sequence[int], unit
 
 def on_paper(plot: Figure) -> Figure:
     """Black on white in a common typeface, whatever the page looks like."""
-    axis: dict[str, Any] = {
-        "showline": True,
-        "linecolor": "#444",
-        "ticks": "outside",
-        "gridcolor": "#ebebeb",
-    }
-    axis |= {"title": {"font": {"size": 13}, "standoff": 10}}
+    lines = {"showline": True, "linecolor": "#444", "ticks": "outside", "gridcolor": "#ebebeb"}
+    axis = {**lines, "title": {"font": {"size": 13}, "standoff": 10}}
     paper = {
         "font": {"family": "Helvetica, Arial, sans-serif", "size": 13, "color": "#111"},
         "paper_bgcolor": "#fff",

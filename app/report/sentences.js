@@ -13,16 +13,16 @@ function drawLines(card, translation) {
   const below = words.cloneNode(true);
   const lines = document.createElementNS(SVG, "svg");
   lines.setAttribute("height", GAP);
-  const sheet = document.createElement("div");
-  sheet.append(above, lines, below);
+  const drawing = document.createElement("div");
+  drawing.append(above, lines, below);
   const frame = Object.assign(document.createElement("div"), { className: "order", dir: words.dir });
-  frame.append(sheet);
+  frame.append(drawing);
   words.before(frame);
   // Long sentences shrink a little to fit, and beyond that they scroll.
-  const fit = (0.98 * frame.clientWidth) / sheet.offsetWidth;
-  sheet.style.fontSize = `${Math.min(1.03, Math.max(0.72, fit))}em`;
+  const fit = (0.98 * frame.clientWidth) / drawing.offsetWidth;
+  drawing.style.fontSize = `${Math.min(1.03, Math.max(0.72, fit))}em`;
 
-  // Measured again whenever the sheet changes size, as when a font arrives.
+  // Measured again whenever the drawing changes size, as when a font arrives.
   new ResizeObserver(() => {
     const origin = lines.getBoundingClientRect().left;
     const middle = (word) => {
@@ -39,7 +39,7 @@ function drawLines(card, translation) {
       return path;
     });
     lines.replaceChildren(...paths);
-  }).observe(sheet);
+  }).observe(drawing);
 }
 
 function showLines(card, shown) {

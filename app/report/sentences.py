@@ -29,7 +29,8 @@ def card(comparison: Comparison, line: int, colours: Mapping[str, str], actions:
     labels = "".join(
         f"<span>{METRICS[metric].label}</span>" for metric in comparison.quality_metrics
     )
-    rows = [text_row("Source", sample.source, line)] if sample.source else []
+    source = sample.source
+    rows = [text_row("Source", source.lines[line], source.right_to_left)] if source else []
     for number, text in enumerate(sample.references):
         words = _words(
             text, line, {n: f'data-place="{number}.{n}"' for n in range(text.lengths[line])}
@@ -51,8 +52,9 @@ def row(label: str, body: str, *, kind: str = "", figures: str = "") -> str:
     return f'<div class="row {kind}">{parts}<div class="figures">{figures}</div></div>'
 
 
-def text_row(label: str, text: Text, line: int) -> str:
-    return row(label, paragraph([escape(text.lines[line])], text.right_to_left))
+def text_row(label: str, text: str, right_to_left: bool, kind: str = "") -> str:
+    """The label is HTML, and the text is not."""
+    return row(label, paragraph([escape(text)], right_to_left), kind=kind)
 
 
 def paragraph(words: Iterable[str], right_to_left: bool, kind: str = "words") -> str:

@@ -16,21 +16,15 @@ CsvRow = list[str | float | None]
 
 def as_json(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> dict[str, Any]:
     """Each system's `buckets` are by length. Other groupings stand beside them."""
-    keys = {
-        "length": "buckets",
-        "near-duplicate": "by_near_duplicate",
-        "reordering": "by_reordering",
-    }
     systems = []
     for index, name in enumerate(comparison.names):
         system = {"name": name, "flattered": comparison.systems[index].flattered}
         system |= _scores(comparison.overall, index)
         for kind, buckets in breakdowns.items():
-            system[keys[kind]] = [
-                {"label": label, "count": len(buckets.members(n)), **_scores(estimates, index)}
-                for n, (label, estimates) in enumerate(
-                    zip(buckets.labels, comparison.by_bucket(buckets), strict=True)
-                )
+            groups = zip(buckets.labels, buckets.sizes, comparison.by_bucket(buckets), strict=True)
+            system["buckets" if kind == "length" else f"by_{kind}"] = [
+                {"label": label, "count": size, **_scores(estimates, index)}
+                for label, size, estimates in groups
             ]
         systems.append({**system, "word_accuracy": _word_accuracy(comparison, index)})
     return {
@@ -54,13 +48,13 @@ def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Ite
     groups = [("All", "all", len(comparison.sample), comparison.overall)]
     for buckets in breakdowns.values():
         for n, estimates in enumerate(comparison.by_bucket(buckets)):
-            groups.append((buckets.title, buckets.typeset[n], len(buckets.members(n)), estimates))
+            groups.append((buckets.title, buckets.typeset[n], buckets.sizes[n], estimates))
     signatures = comparison.signatures
     for title, label, count, estimates in groups:
         for metric, systems in estimates.items():
             for index, own in enumerate(systems):
                 gain = own - systems[0]
-                figures = [own.value, *own.interval, own.spread]
+                figures = [own.value, *own.interval, own.deviation]
                 figures += [gain.value, *gain.interval] if index else [nan] * 3
                 tests = [nan] * 4
                 if index and estimates is comparison.overall and metric in QUALITY_METRICS:

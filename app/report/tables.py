@@ -1,6 +1,6 @@
 """The tables of a comparison, before they take the form of HTML, LaTeX or terminal text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import isnan
 
@@ -9,7 +9,7 @@ from eval.comparison import Comparison
 from eval.contrast import LEVEL
 from eval.estimates import Estimate
 from eval.metrics import METRICS
-from eval.significance import TRIALS, seeds_p
+from eval.significance import SHUFFLES, seeds_p
 from eval.systems import System
 from eval.vocabulary import by_frequency
 
@@ -18,7 +18,7 @@ from eval.vocabulary import by_frequency
 class TableCell:
     text: str
     aside: str = ""
-    """In smaller type: an interval, the spread over seeds, or a caveat on a system."""
+    """In smaller type: an interval, the deviation over seeds, or a caveat on a system."""
     bold: bool = False
 
 
@@ -58,15 +58,10 @@ def by_amount(comparison: Comparison, metric: str) -> ScoreTable:
 
 def by_bucket(comparison: Comparison, buckets: Buckets, metric: str) -> ScoreTable:
     columns = [_column(metric, each[metric]) for each in comparison.by_bucket(buckets)]
-    counts = [f"{len(buckets.members(n)):,}" for n in range(len(columns))]
-    rows = [
-        *_rows(comparison.systems, columns),
-        [TableCell(text) for text in ("Sentences", *counts)],
-    ]
+    rows = [*_rows(comparison.systems, columns), _count_row("Sentences", buckets.sizes)]
     title = f"{METRICS[metric].label} by {buckets.title.lower()}"
-    return ScoreTable(
-        title, ["System", *buckets.typeset], rows, f"{buckets.meaning}.{_seeds(columns)}"
-    )
+    caption = f"{buckets.meaning}.{_seeds(columns)}"
+    return ScoreTable(title, ["System", *buckets.typeset], rows, caption)
 
 
 def word_accuracy(comparison: Comparison) -> ScoreTable:
@@ -75,8 +70,7 @@ def word_accuracy(comparison: Comparison) -> ScoreTable:
         for accuracy in comparison.word_accuracy
     )
     rows = _rows(comparison.systems, list(zip(*shown, strict=True)))
-    counts = [f"{count:,.0f}" for count in comparison.word_accuracy[0]["words"]]
-    rows.append([TableCell(text) for text in ("Words", *counts)])
+    rows.append(_count_row("Words", comparison.word_accuracy[0]["words"]))
     title = f"Word F1 by frequency in {comparison.sample.frequencies_from}"
     return ScoreTable(title, ["System", *by_frequency([], {}).typeset], rows)
 
@@ -97,7 +91,7 @@ def significance(comparison: Comparison, metric: str) -> ScoreTable:
     header = ["System", "Difference", "Bootstrap p", "Randomisation p", *["Seeds p"] * seeded]
     agreeing = "both, and the test over seeds," if seeded else "both, on one seed of each system,"
     caption = (
-        f"{comparison.resamples:,} paired resamples and {TRIALS:,} randomisation trials; "
+        f"{comparison.resamples:,} paired resamples and {SHUFFLES:,} randomisation trials; "
         f"* {agreeing} give a two-sided p < {LEVEL}."
     )
     title = f"{METRICS[metric].label} against {comparison.labels[0]}"
@@ -171,15 +165,19 @@ def _column(metric: str, estimates: Sequence[Estimate]) -> list[TableCell]:
     values = [each.value for each in estimates if not isnan(each.value)]
     best = show(max(values)) if len(values) > 1 and metric != "length_ratio" else None
     return [
-        TableCell(text, "" if isnan(each.spread) else f"±{show(each.spread)}", text == best)
+        TableCell(text, "" if isnan(each.deviation) else f"±{show(each.deviation)}", text == best)
         for each in estimates
         for text in [show(each.value)]
     ]
 
 
+def _count_row(name: str, counts: Iterable[float]) -> list[TableCell]:
+    return [TableCell(name), *(TableCell(f"{count:,.0f}") for count in counts)]
+
+
 def _seeds(columns: Sequence[Sequence[TableCell]]) -> str:
-    spread = any("±" in cell.aside for column in columns for cell in column)
-    return " Mean ± standard deviation over seeds." if spread else ""
+    several = any("±" in cell.aside for column in columns for cell in column)
+    return " Mean ± standard deviation over seeds." if several else ""
 
 
 def _interval(metric: str, estimate: Estimate, *, signed: bool = False) -> str:

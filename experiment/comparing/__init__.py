@@ -1,1 +1,1 @@
-"""What is compared: runs, files and uploads, their differences, and people's judgments."""
+"""Reading files and finished runs into a comparison."""

@@ -1,26 +1,15 @@
-"""Lining up the systems of several runs, and outputs from elsewhere, in one comparison."""
+"""The systems of one or several runs in one comparison."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from corpus.errors import InputError
 from corpus.sample.pairs import LABEL
 from eval.comparison import Comparison
-from eval.metrics import QUALITY_METRICS
-from eval.systems import GridScore, System
-from experiment.comparing.files import doubts
 from experiment.comparing.runs import Run, RunSystem, mismatch
-from experiment.results import Cell
 
-FLATTERED = (
-    "These systems were tuned on the dev set, which flatters their scores on it: {}. Use the test "
-    "set, or train them again: the dev scores of new runs are not flattered."
-)
-TOKENISED_ELSEWHERE = (
-    "This corpus came tokenised. If its conventions differ from those of the uploads, their BLEU "
-    "and RIBES are too low; chrF is not affected."
-)
+# A run keeps its notes as plain text, so those that cast doubt on dev or test go by their words.
+HELD_OUT = re.compile("also stand in the test set|are copies or word-list entries|kept, as single")
 
 
 def trained_systems(
@@ -28,14 +17,17 @@ def trained_systems(
 ) -> list[RunSystem]:
     """A run that lacks this amount of data gives its first; one that lacks the seed, all."""
     wanted = runs[0].training(pairs).pairs
-    groups: dict[tuple[str, Run], list[Cell]] = {}
-    for name, run, cell in _named_cells(runs):
-        if cell.pairs == run.training(wanted).pairs:
-            groups.setdefault((name, run), []).append(cell)
-    return [
-        RunSystem(name, run, tuple([cell for cell in cells if cell.seed == seed] or cells))
-        for (name, run), cells in groups.items()
-    ]
+    systems = []
+    for run in runs:
+        amount = run.training(wanted).pairs
+        namesake = any(other.name == run.name and other is not run for other in runs)
+        # The first run's systems keep their plain names, and so their colours.
+        suffix = "" if run is runs[0] else f" · {run.folder if namesake else run.name}"
+        for name, every in run.cells_by_system().items():
+            if cells := [cell for cell in every if cell.pairs == amount]:
+                seeds = [cell for cell in cells if cell.seed == seed] or cells
+                systems.append(RunSystem(name + suffix, run, tuple(seeds)))
+    return systems
 
 
 def compare_runs(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) -> Comparison:
@@ -44,54 +36,33 @@ def compare_runs(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) 
         if cause := mismatch(runs[0], other, split):
             raise InputError(f"{cause} Their scores cannot be compared. Leave one of them out.")
     pairs = next((each.cells[0].pairs for each in trained if each.run is runs[0]), None)
-    sample = runs[0].sample(split, pairs)
-    grid = tuple(
-        GridScore(name, cell.pairs, metric, getattr(cell.dev if split == "dev" else cell, metric))
-        for name, _, cell in _named_cells(runs)
-        if any(each.name == name for each in trained)
-        for metric in QUALITY_METRICS
-    )
     systems = tuple(each.system(split) for each in trained)
-    notes = tuple(_notes(runs, trained))
-    if tuned := [system.name for system in systems if system.flattered]:
-        notes += (FLATTERED.format(", ".join(tuned)),)
+    notes = (*caveats(trained, split), *_unequal_amounts(runs[0], trained))
     shown = pairs if len(runs[0].amounts) > 1 else None
-    return Comparison(sample, systems, pairs=shown, grid=grid, notes=notes)
+    return Comparison(runs[0].sample(split, pairs), systems, pairs=shown, notes=notes)
 
 
-def with_outside_systems(comparison: Comparison, systems: Sequence[System]) -> Comparison:
-    """Add outputs from elsewhere, which stand at the same height for every amount of data."""
-    grid = tuple(
-        GridScore(system.name, None, metric, system.outputs[0].score(metric))
-        for system in systems
-        for metric in QUALITY_METRICS
-    )
-    notes = [*comparison.notes, *doubts(comparison.sample, systems)]
-    if systems and comparison.sample.references[0].scoring.tokeniser == "spaces":
-        notes.append(TOKENISED_ELSEWHERE)
-    every = (*comparison.systems, *systems)
-    return replace(comparison, systems=every, grid=comparison.grid + grid, notes=tuple(notes))
-
-
-def _named_cells(runs: Sequence[Run]) -> Iterator[tuple[str, Run, Cell]]:
-    """The first run's systems keep their plain names, and so their colours."""
-    for run in runs:
-        rule_sets = {(cell.system, cell.rules) for cell in run.results.runs}
-        variants = Counter(system for system, _ in rule_sets)
-        namesake = any(other.name == run.name and other is not run for other in runs)
-        for cell in run.results.runs:
-            name = f"{cell.system} ({cell.rules})" if variants[cell.system] > 1 else cell.system
-            where = run.folder if namesake else run.name
-            yield name if run is runs[0] else f"{name} · {where}", run, cell
-
-
-def _notes(runs: Sequence[Run], trained: Sequence[RunSystem]) -> Iterator[str]:
+def caveats(trained: Sequence[RunSystem], split: str) -> Iterator[str]:
+    """What limits how far these systems' scores on dev or test can be trusted."""
+    runs = dict.fromkeys(each.run for each in trained)
     if any(run.results.demonstration for run in runs):
         yield LABEL
-    amounts = {each.run.name: each.cells[0].pairs for each in trained}
+    yield from dict.fromkeys(note for each in trained for note in each.rule_notes())
+    for run in runs:
+        yield from (f"{run.name}: {note}" for note in run.results.notes if HELD_OUT.search(note))
+    if tuned := [each.name for each in trained if each.system(split).flattered]:
+        yield (
+            "These systems were tuned on the dev set, which flatters their scores on it: "
+            f"{', '.join(tuned)}. Use the test set, or train them again: the dev scores of new "
+            "runs are not flattered."
+        )
+
+
+def _unequal_amounts(first: Run, trained: Sequence[RunSystem]) -> Iterator[str]:
+    amounts = {each.run: each.cells[0].pairs for each in trained}
     if len(set(amounts.values())) > 1:
-        sizes = ", ".join(f"{name} {pairs:,}" for name, pairs in amounts.items())
+        sizes = ", ".join(f"{run.name} {pairs:,}" for run, pairs in amounts.items())
         yield (
             f"These runs had different numbers of real pairs ({sizes}). "
-            f"Near-duplicates and word frequencies are those of {runs[0].name}."
+            f"Near-duplicates and word frequencies are those of {first.name}."
         )

@@ -1,10 +1,10 @@
 """Comparing translations that come as files, from anywhere."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
-from typing import TypedDict, Unpack
 
 from corpus.errors import InputError
 from corpus.scripts import looks_tokenised
@@ -16,39 +16,20 @@ from eval.systems import Output, System
 from eval.texts import Scoring, Text, suitable_tokeniser
 
 
-class Options(TypedDict, total=False):
-    source: Path | None
-    training: Path | None
-    """The target side of the training data."""
-    tokeniser: str | None
-    """Use "none" for tokenised text. By default, one that suits the references' script."""
-    cased: bool
-    encoding: str
-
-
 def compare_files(
-    references: Sequence[Path], outputs: Sequence[Path], **options: Unpack[Options]
-) -> Comparison:
-    """The first output is the baseline."""
-    sample, texts = read_sample(references, outputs, **options)
-    systems = tuple(
-        System(name, (Output(text, sample.references),))
-        for name, text in zip(_names(outputs), texts, strict=True)
-    )
-    return Comparison(sample, systems, notes=tuple(doubts(sample, systems)))
-
-
-def read_sample(
     references: Sequence[Path],
-    outputs: Sequence[Path] = (),
+    outputs: Sequence[Path],
     *,
     source: Path | None = None,
     training: Path | None = None,
     tokeniser: str | None = None,
     cased: bool = False,
     encoding: str = "utf-8",
-) -> tuple[Sample, list[Text]]:
-    """The test set, and the text of each output."""
+) -> Comparison:
+    """The first output is the baseline, and `training` is the target side of the training data.
+
+    Give the `tokeniser` "none" for tokenised text. The default suits the references' script.
+    """
     paths = [*references, *outputs, *filter(None, [source])]
     columns = list(zip(*read_parallel(*paths, encoding=encoding), strict=True))
     if not columns or not any(line.strip() for line in columns[0]):
@@ -66,10 +47,20 @@ def read_sample(
         sample = replace(sample, source=Text(columns[-1], Scoring(own), name=str(source)))
     if training:
         sample = _with_training(sample, read_lines(training, encoding=encoding))
-    return sample, texts[len(references) :]
+    systems = [
+        System(name, (Output(text, sample.references),))
+        for name, text in zip(_names(outputs), texts[len(references) :], strict=True)
+    ]
+    return with_outside_systems(Comparison(sample, ()), systems)
 
 
-def doubts(sample: Sample, systems: Iterable[System]) -> Iterator[str]:
+def with_outside_systems(comparison: Comparison, systems: Sequence[System]) -> Comparison:
+    """Add outputs that no run made, with a note on each that looks wrong."""
+    notes = (*comparison.notes, *_doubts(comparison.sample, systems))
+    return replace(comparison, systems=(*comparison.systems, *systems), notes=notes)
+
+
+def _doubts(sample: Sample, systems: Sequence[System]) -> Iterator[str]:
     """Signs that the scores would measure a slip in the files, not the translations."""
     reference = sample.references[0]
     unspaced = suitable_tokeniser(reference.lines) != "13a"
@@ -90,12 +81,16 @@ def doubts(sample: Sample, systems: Iterable[System]) -> Iterator[str]:
                 f"{system.name} fits the references no better than it fits their neighbouring "
                 "lines. Check that it translates this test set, line for line."
             )
+    if systems and reference.scoring.tokeniser == "spaces":
+        yield (
+            "This corpus came tokenised. If its conventions differ from those of the uploads, "
+            "their BLEU and RIBES are too low; chrF is not affected."
+        )
 
 
-def unused_name(name: str, taken: Iterable[str]) -> str:
-    names = set(taken)
-    candidates = (f"{name} ({number})" for number in range(2, len(names) + 3))
-    return next(each for each in (name, *candidates) if each not in names)
+def unused_name(name: str, taken: Container[str]) -> str:
+    candidates = chain([name], (f"{name} ({number})" for number in count(2)))
+    return next(each for each in candidates if each not in taken)
 
 
 def _out_of_step(text: Text, reference: Text) -> bool:

@@ -1,26 +1,25 @@
 """Finished runs, read for comparison. Each file is read, and each output scored, once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corpus.errors import InputError
-from corpus.text import read_lines
+from corpus.text import read_lines, read_whole
 from eval.comparison import Sample
-from eval.systems import Output, System
+from eval.metrics import QUALITY_METRICS
+from eval.systems import GridScore, Output, System
 from eval.texts import Scoring, Text
-from experiment.results import RESULTS, SETTINGS, Cell, TrainingData, is_run, read_results
-from experiment.workspace.folder import Workspace
-from nmt.curve import Point, read_curve
-
-if TYPE_CHECKING:
-    from experiment.translating.translator import Translator
+from experiment.results import (
+    RESULTS,
+    Cell,
+    ScoredOutput,
+    TrainingData,
+    read_results,
+)
 
 
 class Run:
@@ -30,9 +29,9 @@ class Run:
         self.results = read_results(folder)
         self.amounts = sorted(training.pairs for training in self.results.training)
         self.seeds = sorted({cell.seed for cell in self.results.runs})
-        self._texts: dict[str, Text] = {}
-        self._samples: dict[tuple[str, int], Sample] = {}
-        self._outputs: dict[str, Output] = {}
+        self._text = cache(self._read)
+        self._sample = cache(self._read_sample)
+        self.output = cache(self._read_output)
 
     def training(self, pairs: int | None = None) -> TrainingData:
         """The data with this many real pairs if the run has it, or else its first."""
@@ -40,48 +39,37 @@ class Run:
         return next((each for each in every if each.pairs == pairs), every[0])
 
     def sample(self, split: str, pairs: int | None = None) -> Sample:
-        training, held_out = self.training(pairs), self.results.sets[split]
-        if (split, training.pairs) not in self._samples:
-            flags = [line == "1" for line in self.lines(training.near_duplicates[split])]
-            self._samples[split, training.pairs] = Sample(
-                f"the {split} set of {self.name}"
-                + " (a demonstration)" * self.results.demonstration,
-                (self._text(held_out.references),),
-                self._text(held_out.source),
-                np.array(flags),
-                Counter(" ".join(self.lines(training.target)).lower().split()),
-                (self.folder / training.source, self.folder / training.target),
-            )
-        return self._samples[split, training.pairs]
+        return self._sample(split, self.training(pairs).pairs)
 
-    def output(self, cell: Cell, split: str) -> Output:
-        path = (cell.dev if split == "dev" else cell).hypotheses
-        if path not in self._outputs:
-            references = [self._text(self.results.sets[split].references)]
-            self._outputs[path] = Output(self._text(path), references)
-        return self._outputs[path]
-
-    def studio_choices(self, workspace: Workspace) -> dict[str, str] | None:
-        """The workspace's names for this run's corpus and rules, or None if it lacks either."""
-        from experiment.config import load_experiment  # slow, and only pages ask
-        from experiment.workspace.corpora import corpus_name
-        from experiment.workspace.rule_sets import rule_sources
-
-        rules = next((cell.rules for cell in self.results.runs if cell.rules), None)
-        with suppress(InputError):
-            corpus = corpus_name(workspace, load_experiment(self.folder / SETTINGS).data)
-            if corpus and (not rules or rules in rule_sources(workspace)):
-                return {"corpus": corpus} | ({"rules": rules} if rules else {})
-        return None
+    def cells_by_system(self) -> dict[str, list[Cell]]:
+        """A system that was trained with several rule sets has a name for each."""
+        cells, named = self.results.runs, defaultdict(list)
+        variants = Counter(system for system, _ in {(cell.system, cell.rules) for cell in cells})
+        for cell in cells:
+            several = variants[cell.system] > 1
+            named[f"{cell.system} ({cell.rules})" if several else cell.system].append(cell)
+        return named
 
     def lines(self, path: str) -> Iterator[str]:
         return read_lines(self.folder / path)
 
-    def _text(self, path: str) -> Text:
-        if path not in self._texts:
-            scoring = Scoring(self.results.tokenisers["target"], applied=True)
-            self._texts[path] = Text(self.lines(path), scoring, name=str(self.folder / path))
-        return self._texts[path]
+    def _read(self, path: str) -> Text:
+        scoring = Scoring(self.results.tokenisers["target"], applied=True)
+        return Text(self.lines(path), scoring, name=str(self.folder / path))
+
+    def _read_sample(self, split: str, pairs: int) -> Sample:
+        training, held_out = self.training(pairs), self.results.sets[split]
+        return Sample(
+            f"the {split} set of {self.name}" + " (a demonstration)" * self.results.demonstration,
+            (self._text(held_out.references),),
+            self._text(held_out.source),
+            np.array([line == "1" for line in self.lines(training.near_duplicates[split])]),
+            Counter(" ".join(self.lines(training.target)).lower().split()),
+            (self.folder / training.source, self.folder / training.target),
+        )
+
+    def _read_output(self, path: str, split: str) -> Output:
+        return Output(self._text(path), [self._text(self.results.sets[split].references)])
 
 
 @dataclass(frozen=True)
@@ -94,21 +82,29 @@ class RunSystem:
     """One for each seed."""
 
     def system(self, split: str) -> System:
-        outputs = tuple(self.run.output(cell, split) for cell in self.cells)
-        flattered = split == "dev" and self.run.results.flattered(self.cells[0])
-        return System(self.name, outputs, flattered)
+        def scored(cell: Cell) -> ScoredOutput:
+            return cell.dev if split == "dev" else cell
 
-    def curves(self) -> list[list[Point]]:
-        return [read_curve(self.run.folder / cell.folder / "model") for cell in self.cells]
+        first, results = self.cells[0], self.run.results
+        outputs = tuple(self.run.output(scored(cell).hypotheses, split) for cell in self.cells)
+        grid = tuple(
+            GridScore(cell.pairs, metric, getattr(scored(cell), metric))
+            for cell in results.runs
+            if (cell.system, cell.rules) == (first.system, first.rules)
+            for metric in QUALITY_METRICS
+        )
+        return System(self.name, outputs, split == "dev" and results.flattered(first), grid)
 
-    def translator(self) -> "Translator":
-        """The first seed's."""
-        return _translator(self.run, self.run.results.runs.index(self.cells[0]))
+    def rule_notes(self) -> list[str]:
+        """Those of the run's notes that come from this system's rules."""
+        files = (self.run.folder / self.cells[0].folder / "rules").glob("*")
+        rules = _letters("".join(map(read_whole, files)))
+        return [note for note in self.run.results.notes if _letters(note) in rules]
 
 
-def finished_runs(workspace: Workspace) -> list[str]:
-    folders = (workspace.path("runs", name) for name in workspace.names("runs"))
-    return [folder.name for folder in folders if (folder / RESULTS).exists() and is_run(folder)]
+def _letters(text: str) -> str:
+    """Leaves out the escapes and the spacing, which a note loses when its file is read."""
+    return "".join(text.replace("\\", "").split())
 
 
 def open_run(folder: Path) -> Run:
@@ -119,13 +115,6 @@ def open_run(folder: Path) -> Run:
 @lru_cache(maxsize=12)
 def _open_run(folder: Path, _finished: int) -> Run:
     return Run(folder)
-
-
-@lru_cache(maxsize=12)
-def _translator(run: Run, cell: int) -> "Translator":
-    from experiment.translating.translator import load_translator  # it imports torch
-
-    return load_translator(run.folder, run.results.runs[cell])
 
 
 def mismatch(run: Run, other: Run, split: str) -> str | None:

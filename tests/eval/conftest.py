@@ -13,14 +13,14 @@ def compared():
 
     def build(references, **systems):
         sample = Sample("a test", (Text(references, Scoring()),))
-        built = (
+        scored = (
             System(
                 name, tuple(Output(Text(lines, Scoring()), sample.references) for lines in seeds)
             )
-            for name, given in systems.items()
-            for seeds in [given if isinstance(given, tuple) else (given,)]
+            for name, output in systems.items()
+            for seeds in [output if isinstance(output, tuple) else (output,)]
         )
-        return Comparison(sample, tuple(built))
+        return Comparison(sample, tuple(scored))
 
     return build
 

@@ -32,10 +32,10 @@ def test_p_values_and_intervals_are_in_line_with_sacrebleus(compared, references
         assert (high - low) / 2 == pytest.approx(bootstrap[metric].ci, rel=0.02)
 
 
-def null_p_values(trials, seeds, training_sd):
+def null_p_values(repeats, seeds, training_sd):
     """Two equally good systems, whose sentence scores vary by sentence and by training."""
     random = np.random.default_rng(0)
-    for _ in range(trials):
+    for _ in range(repeats):
         scores = random.normal(size=(2, seeds, 60, 1)) + random.normal(size=(2, 1, 60, 1))
         scores += random.normal(0, training_sd, (2, seeds, 1, 1))
         ours, theirs = (totals.mean(axis=(1, 2)) / 60 for totals in resample(scores, 300))
@@ -104,13 +104,13 @@ def test_the_verdict_names_the_direction(compared, references, garbled):
     assert comparison.challenger == 1
 
 
-def test_seeds_are_averaged_and_their_spread_can_undo_a_verdict(compared, references, garbled):
+def test_seeds_are_averaged_and_their_deviation_can_undo_a_verdict(compared, references, garbled):
     seeds = garbled(0.05, 2), garbled(0.1, 3), garbled(0.4, 4)
     comparison = compared(references, a=(garbled(0.3, 1), garbled(0.3, 5)), b=seeds)
     wanted = [line.split() for line in references]
     scores = [corpus_score("bleu", [line.split() for line in seed], wanted) for seed in seeds]
     estimate = comparison.overall["bleu"][1]
-    assert (estimate.value, estimate.spread) == pytest.approx(
+    assert (estimate.value, estimate.deviation) == pytest.approx(
         (np.mean(scores), np.std(scores, ddof=1))
     )
     bleu = comparison.contrast(1).differences["bleu"]

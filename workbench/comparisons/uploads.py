@@ -9,18 +9,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote, unquote
 
 from pydantic import PositiveInt
 
 from corpus.errors import InputError
-from corpus.files import write_lines
+from corpus.files import new_folder, write_lines
 from corpus.text import read_lines
 from eval.comparison import Comparison, Sample
 from eval.systems import Output, System
 from eval.texts import Text
-from experiment.comparing.files import read_sample, unused_name
+from experiment.comparing.files import compare_files, unused_name
 from experiment.settings import read_settings, write_settings
 from experiment.workspace.folder import MAX_NAME_LENGTH, Workspace
 from runtime.sections import Section
@@ -31,7 +30,7 @@ _STORED_NAME = re.compile(r"(\d+) (.+)\.txt")
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*%]')
 
 
-class Stored(Section):
+class SavedScoring(Section):
     tokeniser: str
     cased: bool
     references: PositiveInt
@@ -50,9 +49,7 @@ def save_comparison(
         raise InputError(f"There is a comparison called '{folder.name}'. Choose another name.")
     sample = comparison.sample
     scoring = sample.references[0].scoring
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        new = Path(scratch) / "new"
+    with new_folder(folder) as new:
         for number, text in enumerate(sample.references, 1):
             write_lines(new / f"reference-{number}.txt", text.lines)
         if sample.source:
@@ -62,9 +59,8 @@ def save_comparison(
         for system in comparison.systems:
             _save_output(new / OUTPUTS, system.name, system.outputs[0].text.lines)
         count = len(sample.references)
-        stored = Stored(tokeniser=scoring.tokeniser, cased=scoring.cased, references=count)
+        stored = SavedScoring(tokeniser=scoring.tokeniser, cased=scoring.cased, references=count)
         write_settings(new / SETTINGS, stored)
-        new.rename(folder)
 
 
 def load_sample(folder: Path) -> Sample:
@@ -73,15 +69,16 @@ def load_sample(folder: Path) -> Sample:
 
 @lru_cache(maxsize=8)
 def _load_sample(folder: Path, _saved: int) -> Sample:
-    stored = read_settings(folder / SETTINGS, Stored)
+    stored = read_settings(folder / SETTINGS, SavedScoring)
     source, training = (folder / f"{name}.txt" for name in ("source", "training"))
-    sample, _ = read_sample(
+    sample = compare_files(
         [folder / f"reference-{number + 1}.txt" for number in range(stored.references)],
+        [],
         source=source if source.exists() else None,
         training=training if training.exists() else None,
         tokeniser=stored.tokeniser,
         cased=stored.cased,
-    )
+    ).sample
     return replace(sample, name=folder.name)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,22 +9,25 @@ from streamlit.delta_generator import DeltaGenerator
 from app.pages import navigation
 from app.pages.compare import judging, upload
 from app.pages.compare.subject import STUDIES, asked_subject, pick_subject
-from app.pages.compare.view import SPLIT, View, remembered
+from app.pages.compare.view import SPLIT, View, kept, remembered
 from app.pages.session import progress_bar, workspace
 from app.pages.text import alert
 from app.report.colours import colours_for
+from corpus.languages import find_language
 from corpus.progress import track
 from corpus.sample.pairs import LABEL
 from eval.comparison import Comparison
-from experiment.comparing import across_runs, runs
-from experiment.comparing.files import doubts
+from eval.systems import System
+from experiment.comparing.across_runs import compare_runs, trained_systems
+from experiment.comparing.files import with_outside_systems
 from runtime.cache import fingerprint
 from workbench.comparisons import uploads
 from workbench.comparisons.judgments import studies
+from workbench.comparisons.runs import finished_runs, named_run
 
 
 def choose() -> View | None:
-    subjects = [("run", name) for name in runs.finished_runs(workspace())]
+    subjects = [("run", name) for name in finished_runs(workspace())]
     subjects += [("upload", name) for name in uploads.saved_comparisons(workspace())]
     nothing_to_compare = not subjects
     subjects += [STUDIES] * bool(workspace().names("judgments"))
@@ -58,43 +60,37 @@ def _welcome() -> None:
 
 
 def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
-    run = runs.open_run(workspace().path("runs", name))
+    run = named_run(workspace(), name)
     split = top.segmented_control(
         "Sentences", ["dev", "test"], default="dev", required=True, key=SPLIT, bind="query-params"
     )
     pairs = seed = None
     if len(run.amounts) > 1:
         pairs = top.selectbox(
-            "Real pairs", run.amounts, 0, "{:,}".format, width=110, **_kept("pairs", name)
+            "Real pairs", run.amounts, 0, "{:,}".format, width=110, **kept(f"pairs-{name}")
         )
     if len(run.seeds) > 1:
         label = {None: f"Mean of {len(run.seeds)}"} | {seed: str(seed) for seed in run.seeds}
-        seed = top.selectbox("Seed", label, 0, label.__getitem__, width=130, **_kept("seed", name))
+        seed = top.selectbox("Seed", label, 0, label.__getitem__, width=130, **kept(f"seed-{name}"))
     beside = others and top.multiselect(
-        "Beside other runs", others, placeholder="None", select_all=False, **_kept("beside", name)
+        "Beside other runs", others, placeholder="None", select_all=False, **kept(f"beside-{name}")
     )
     sample = run.sample(split, pairs)
     folder = uploads.outputs_beside_runs(workspace(), sample)
+    language = find_language(run.results.target_language)
     with top:
-        upload.button(upload.Destination(folder, sample, run.results.target_language))
+        upload.button(upload.Destination(folder, sample, language))
     upload.manage(folder)
 
-    chosen = [run, *(runs.open_run(workspace().path("runs", other)) for other in beside)]
-    trained = across_runs.trained_systems(chosen, pairs=pairs, seed=seed)
+    chosen = [run, *(named_run(workspace(), other) for other in beside)]
+    trained = trained_systems(chosen, pairs=pairs, seed=seed)
     outside = uploads.load_outputs(folder, sample, taken=[each.name for each in trained])
     names = [each.name for each in trained] + [each.name for each in outside]
     if not (shown := _pick_systems(name, names)):
         return None
     trained = [each for each in trained if each.name in shown]
-    outside = [each for each in outside if each.name in shown]
-    comparison = across_runs.with_outside_systems(
-        across_runs.compare_runs(chosen, trained, split), outside
-    )
-    english = {
-        run.results.source_language: sample.source,
-        run.results.target_language: sample.references[0],
-    }
-    return View(_ready(comparison, shown), colours_for(names), trained, split, english.get("en"))
+    comparison = _ready(compare_runs(chosen, trained, split), outside, shown)
+    return View(comparison, colours_for(names), trained, split)
 
 
 def _upload_view(top: DeltaGenerator, name: str) -> View | None:
@@ -107,9 +103,7 @@ def _upload_view(top: DeltaGenerator, name: str) -> View | None:
     names = [system.name for system in systems]
     if not (shown := _pick_systems(name, names)):
         return None
-    systems = [system for system in systems if system.name in shown]
-    comparison = Comparison(sample, tuple(systems), notes=tuple(doubts(sample, systems)))
-    return View(_ready(comparison, shown), colours_for(names))
+    return View(_ready(Comparison(sample, ()), systems, shown), colours_for(names))
 
 
 def _pick_systems(subject: str, names: Sequence[str]) -> list[str]:
@@ -117,21 +111,17 @@ def _pick_systems(subject: str, names: Sequence[str]) -> list[str]:
     key = fingerprint([subject, names])
     row = st.container(horizontal=True)
     place = row.container(width=260)
-    picked = row.multiselect("Systems", names, names, wrap=True, **_kept("systems", key))
+    picked = row.multiselect("Systems", names, names, wrap=True, **kept(f"systems-{key}"))
     if not picked:
         alert("Choose or upload a system to see its scores.", "info")
         return []
-    baseline = place.selectbox("Baseline", picked, **_kept("baseline", key))
+    baseline = place.selectbox("Baseline", picked, **kept(f"baseline-{key}"))
     return sorted((name for name in names if name in picked), key=lambda name: name != baseline)
 
 
-def _kept(widget: str, subject: str) -> dict[str, Any]:
-    """The choice outlasts a visit to another page, and holds for this subject alone."""
-    return {"key": f"{widget}-{subject}", "persist_state": "session"}
-
-
-def _ready(comparison: Comparison, order: Sequence[str]) -> Comparison:
-    """Say what the reader must know first, and score what has not been scored."""
+def _ready(comparison: Comparison, outside: Sequence[System], order: Sequence[str]) -> Comparison:
+    """Add the chosen uploads, show the notes, and score what has not been scored."""
+    comparison = with_outside_systems(comparison, [each for each in outside if each.name in order])
     with st.container(gap="xsmall"):
         for note in comparison.notes:
             _note(note)

@@ -1,18 +1,18 @@
 """Blind judgments: a person says which of two unnamed translations is better."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from html import escape
+from typing import Any
 
 import streamlit as st
 
 from app.pages.compare.view import View
 from app.pages.removal import remove_button, rename_button
-from app.pages.session import explaining, workspace
+from app.pages.session import choose, explaining, workspace
 from app.pages.text import alert, literal
 from app.report import judged
 from app.report.formats import as_csv, as_html
-from app.report.sentences import paragraph, row
+from app.report.sentences import text_row
 from corpus.scripts import is_right_to_left
 from experiment.workspace.folder import checked_name
 from experiment.workspace.trash import remove
@@ -57,19 +57,11 @@ def show_studies(found: Sequence[Study]) -> None:
 def _pick(found: Sequence[Study]) -> Study:
     """The address holds the choice, so that a reload cannot put a judge in another study."""
     by_name = {study.folder.name: study for study in found}
-    if (asked := st.query_params.get("study")) not in by_name:
-        if asked and asked not in workspace().names("judgments"):
-            alert("The study in the address has been removed. This is another.", "warning")
-        asked = st.query_params["study"] = found[0].folder.name
-    st.session_state["study"] = asked
+    asked = st.query_params.get("study")
+    if asked not in by_name and asked in workspace().names("judgments"):  # it is of other systems
+        del st.query_params["study"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox(
-            "Study",
-            by_name,
-            format_func=lambda name: by_name[name].title,
-            key="study",
-            on_change=lambda: st.query_params.update(study=st.session_state["study"]),
-        )
+        name = choose("Study", list(by_name), "study", format_func=lambda name: by_name[name].title)
         label = f"the study '{by_name[name].title}', with its judgments"
         drop = partial(_remove, by_name[name], label)
         remove_button(label, drop, key=f"remove-{name}", text="Remove study")
@@ -86,7 +78,9 @@ def _ask_judge(study: Study) -> str:
     if judge := st.query_params.get("judge", "").strip():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"Judging as {judge}")
-            st.button("Change judge", type="tertiary", on_click=_forget_judge)
+            if st.button("Change judge", type="tertiary"):
+                del st.query_params["judge"]
+                st.rerun()
             rename = partial(_rename_judge, study, judge)
             rename_button(f"the judge '{judge}'", judge, rename, key="rename-judge")
         return judge
@@ -98,10 +92,6 @@ def _ask_judge(study: Study) -> str:
             st.query_params["judge"] = checked_name(name)
             st.rerun()
     return ""
-
-
-def _forget_judge() -> None:
-    st.query_params.pop("judge", None)
 
 
 def _rename_judge(study: Study, old: str, new: str) -> None:
@@ -140,23 +130,31 @@ def _judge(study: Study, judge: str, item: Item | None) -> None:
     # Keys for each sentence, so that a click that arrives late cannot answer or undo another.
     turn = f"{study.folder.name}-{judge}-{len(done)}"
     with st.container(horizontal=True):
-        for choice, (label, shortcut) in ANSWERS.items() if item else ():
-            key, args = f"{choice}-{turn}", (judge, item, choice)
-            st.button(label, key, shortcut=shortcut, on_click=study.record, args=args, width=170)
+        if item:
+            for choice, (label, shortcut) in ANSWERS.items():
+                answer = partial(study.record, judge, item, choice)
+                key = f"{choice}-{turn}-{item.line}"
+                _saving_button(label, key, answer, shortcut=shortcut, width=170)
         if done:
             undo = partial(study.record, judge, items[done[-1]], None)
-            key = f"undo-{turn}"
-            st.button("Undo", key, icon=":material/undo:", type="tertiary", on_click=undo)
+            key = f"undo-{turn}-{done[-1]}"
+            _saving_button("Undo", key, undo, icon=":material/undo:", type="tertiary")
+
+
+def _saving_button(label: str, key: str, save: Callable[[], None], **look: Any) -> None:
+    # The callback saves the click, and so changes the key. A server that has just restarted
+    # knows no callbacks yet, and only then does the button return True.
+    if st.button(label, key, on_click=save, **look):
+        save()
+        st.rerun()
 
 
 def _question(study: Study, judge: str, item: Item) -> str:
-    def line(label: str, text: str, like: str, kind: str = "") -> str:
-        return row(label, paragraph([escape(text)], is_right_to_left([like])), kind=kind)
-
-    rows = [line("Source", item.source, item.source)] if item.source else []
-    rows.append(line("Reference", item.reference, item.reference))
+    right_to_left = is_right_to_left([item.reference])
+    rows = [text_row("Source", item.source, is_right_to_left([item.source]))] if item.source else []
+    rows.append(text_row("Reference", item.reference, right_to_left))
     for label, text in zip("AB", study.translations(judge, item), strict=True):
-        rows.append(line(f"<b>{label}</b>", text, item.reference, "translation"))
+        rows.append(text_row(f"<b>{label}</b>", text, right_to_left, "translation"))
     return f'<article class="sentence">{"".join(rows)}</article>'
 
 

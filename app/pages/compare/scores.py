@@ -1,17 +1,16 @@
 """The dashboard: scores overall, by bucket, by amount of data and by word frequency."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from app.pages.compare.view import Bucket, View, show_verdicts
+from app.pages.compare.view import Bucket, View, kept, show_verdicts
 from app.pages.session import explaining, progress_bar
 from app.report import figures, tables
 from app.report.formats import as_html, signatures_html
 from eval.buckets import Buckets, by_near_duplicate, by_reordering, fitting_edges, parse_edges
-from eval.comparison import Sample
 from eval.metrics import METRICS
 from eval.selection import with_words_of_frequency
 from eval.vocabulary import MEASURES, by_frequency
@@ -42,29 +41,23 @@ def render(view: View) -> None:
 
 def chosen_lengths(view: View) -> Buckets:
     """The length buckets as this tab last had them."""
-    sample, source = view.comparison.sample, st.session_state.get(view.key("by")) == SOURCE_LENGTH
+    source = st.session_state.get(view.key("by")) == SOURCE_LENGTH
     typed = st.session_state.get(view.key("edges"), "").strip()
-    return sample.by_length(parse_edges(typed) if typed else _edges(sample, source), source=source)
-
-
-def _edges(sample: Sample, source: bool) -> Sequence[int]:
-    return fitting_edges(
-        (sample.source if source and sample.source else sample.references[0]).lengths
-    )
+    return view.comparison.sample.by_length(parse_edges(typed) if typed else None, source=source)
 
 
 def _grouping(view: View) -> str:
     sample = view.comparison.sample
     groupings = ["Reference length", *[SOURCE_LENGTH, "Reordering"] * bool(sample.source)]
     groupings += ["Near-duplicates"] * (sample.near_duplicates is not None)
-    by = st.selectbox("Group by", groupings, key=view.key("by"), persist_state="session", width=180)
+    by = st.selectbox("Group by", groupings, width=180, **kept(view.key("by")))
+    text = sample.source if sample.source and by == SOURCE_LENGTH else sample.references[0]
     st.text_input(
         "Buckets start at",
-        placeholder=", ".join(map(str, _edges(sample, by == SOURCE_LENGTH))),
-        key=view.key("edges"),
-        persist_state="session",
+        placeholder=", ".join(map(str, fitting_edges(text.lengths))),
         disabled=not by.endswith("length"),
         width=200,
+        **kept(view.key("edges")),
     )
     return by
 
@@ -77,8 +70,7 @@ def pick_metrics(view: View) -> list[str]:
         selection_mode="multi",
         default=["bleu", "ribes"],
         format_func=lambda metric: METRICS[metric].label,
-        key="metrics",
-        persist_state="session",
+        **kept("metrics"),
     )
     return [metric for metric in metrics if metric in chosen]
 
@@ -96,17 +88,17 @@ def _buckets(view: View, grouping: str) -> Buckets:
 def _by_bucket(view: View, grouping: str, metrics: Sequence[str], controls: DeltaGenerator) -> None:
     comparison = view.comparison
     difference = len(comparison.systems) > 1 and controls.toggle(
-        "Difference from the baseline", key="difference", persist_state="session"
+        "Difference from the baseline", **kept("difference")
     )
-    few = len(view.comparison.systems) <= 4  # more bands than that hide the lines
-    bands = controls.toggle("95% bands", few, key="bands", persist_state="session")
+    few = len(comparison.systems) <= 4  # more bands than that hide the lines
+    bands = controls.toggle("95% bands", few, **kept("bands"))
     buckets = _buckets(view, grouping)
 
     def bucket(place: int) -> Bucket:
-        return f"{buckets.title}: {buckets.typeset[place]}", buckets.members(place)
+        return f"{buckets.title}: {buckets.typeset[place]}", buckets.members[place]
 
     draw = partial(figures.by_bucket, colours=view.colours, difference=difference, bands=bands)
-    for metric, column in zip(metrics, _two_abreast(len(metrics)), strict=False):
+    for metric, column in _two_abreast(metrics):
         with column:
             view.chart(draw(comparison, buckets, metric), f"{metric}-by-bucket", bucket)
     st.caption("Click a bucket to read its sentences.")
@@ -116,7 +108,7 @@ def _by_bucket(view: View, grouping: str, metrics: Sequence[str], controls: Delt
 
 
 def _by_amount(view: View, metrics: Sequence[str]) -> None:
-    for metric, column in zip(metrics, _two_abreast(len(metrics)), strict=False):
+    for metric, column in _two_abreast(metrics):
         with column:
             view.chart(figures.by_amount(view.comparison, metric, view.colours), f"{metric}-amount")
             view.table(tables.by_amount(view.comparison, metric))
@@ -143,5 +135,6 @@ def _words(view: View) -> None:
                 st.html(as_html(tables.words_won(comparison, *pair), {}))
 
 
-def _two_abreast(count: int) -> list[DeltaGenerator]:
-    return [column for _ in range(0, count, 2) for column in st.columns(2, gap="medium")]
+def _two_abreast(metrics: Sequence[str]) -> Iterator[tuple[str, DeltaGenerator]]:
+    columns = [column for _ in metrics[::2] for column in st.columns(2, gap="medium")]
+    return zip(metrics, columns, strict=False)

@@ -1,16 +1,16 @@
 """Trying the trained systems on a new sentence, and seeing where they look."""
 
 from collections.abc import Mapping
-from html import escape
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from app.pages.compare.view import View
+from app.pages.compare.view import View, kept
 from app.pages.text import alert, literal
 from app.report import figures
 from app.report.formats import named
-from app.report.sentences import paragraph, row
+from app.report.sentences import text_row
+from workbench.comparisons.runs import translator
 
 if TYPE_CHECKING:
     from experiment.translating.translator import Translated
@@ -27,14 +27,13 @@ def render(view: View) -> None:
         "A sentence to translate",
         max_chars=MAX_LENGTH,
         placeholder=sample.source.lines[0] if sample.source and view.split == "dev" else None,
-        key=view.key("to-translate"),
-        persist_state="session",
+        **kept(view.key("to-translate")),
     )
     if sentence.strip():
         translations = _translate(view, sentence, tokenized=False)
-        direction = sample.references[0].right_to_left
+        right_to_left = sample.references[0].right_to_left
         rows = (
-            row(named(name, view.colours), paragraph([escape(each.text)], direction))
+            text_row(named(name, view.colours), each.text, right_to_left)
             for name, each in translations.items()
         )
         st.html(f'<article class="sentence">{"".join(rows)}</article>')
@@ -49,11 +48,10 @@ def attention_dialog(view: View, line: int) -> None:
 
 def _translate(view: View, sentence: str, *, tokenized: bool) -> dict[str, "Translated"]:
     with st.spinner("Translating"):
+        models = {each.name: translator(each) for each in view.trained}
         return {
-            each.name: each.translator().translate([sentence], tokenized=tokenized, attention=True)[
-                0
-            ]
-            for each in view.trained
+            name: model.translate([sentence], tokenized=tokenized, attention=True)[0]
+            for name, model in models.items()
         }
 
 

@@ -12,8 +12,9 @@ from app.pages.inputs import ask_encoding
 from app.pages.removal import remove_button, rename_button
 from app.pages.session import explaining, workspace
 from app.pages.text import literal, plain
+from corpus.languages import Language
 from corpus.text import read_lines
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokeniser
 from eval.comparison import Sample
 from eval.texts import TOKENISERS
 from experiment.comparing.files import compare_files, unused_name
@@ -28,7 +29,7 @@ class Destination:
 
     folder: Path
     sample: Sample
-    language: str | None
+    language: Language | None
     """Set for a run, whose references were tokenised for this language."""
 
 
@@ -61,9 +62,9 @@ def _more_outputs(to: Destination) -> None:
         tokenized = bool(to.language) and st.checkbox("Tokenised like the references already")
     if st.button("Add to the comparison", type="primary", disabled=not files):
         read = partial(read_lines, encoding=encoding, held=True)
-        outputs = [(file.name, list(read(_kept(file)))) for file in files]
+        outputs = [(file.name, list(read(_saved(file)))) for file in files]
         if to.language:
-            words = tokeniser(to.language, tokenized=tokenized).words
+            words = Tokeniser(to.language, tokenized).words
             outputs = [(name, [" ".join(words(line)) for line in own]) for name, own in outputs]
         uploads.add_outputs(to.folder, to.sample, outputs)
         st.rerun()
@@ -124,9 +125,9 @@ def _new_comparison() -> None:
         return
     folder = workspace().path("comparisons", name.strip())
     comparison = compare_files(
-        [*map(_kept, references)],
-        [*map(_kept, outputs)],
-        source=_kept(source) if source else None,
+        [*map(_saved, references)],
+        [*map(_saved, outputs)],
+        source=_saved(source) if source else None,
         tokeniser=split,
         cased=cased,
         encoding=encoding,
@@ -136,11 +137,11 @@ def _new_comparison() -> None:
     )
     comparison = replace(comparison, systems=tuple(named))
     uploads.save_comparison(
-        folder, comparison, _kept(training) if training else None, encoding=encoding
+        folder, comparison, _saved(training) if training else None, encoding=encoding
     )
     show_subject("upload", folder.name)
     st.rerun()
 
 
-def _kept(file: UploadedFile) -> Path:
+def _saved(file: UploadedFile) -> Path:
     return keep_upload(workspace(), file.name, file.getvalue())

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import Any
 
 import streamlit as st
 
@@ -15,7 +16,6 @@ from corpus.ngrams import Integers
 from eval.comparison import Comparison
 from eval.contrast import Contrast
 from eval.selection import ALL
-from eval.texts import Text
 from experiment.comparing.runs import RunSystem
 
 TAB, SPLIT = "tab", "set"
@@ -33,7 +33,6 @@ class View:
     """Those of the systems that come from runs."""
     split: str | None = None
     """dev or test, where the sentences are a run's."""
-    english: Text | None = None
 
     def key(self, name: str) -> str:
         """For a widget whose value means nothing in another comparison."""
@@ -68,6 +67,11 @@ class View:
             st.session_state[self.key("only")] = ALL
             st.session_state["bucket-clicks"] = st.session_state.get("bucket-clicks", 0) + 1
             st.session_state[TAB] = SENTENCES_TAB
+
+
+def kept(key: str) -> dict[str, Any]:
+    """The settings of a widget whose value outlasts a visit to another tab or page."""
+    return {"key": key, "persist_state": "session"}
 
 
 def show_verdicts(contrasts: Sequence[Contrast], trained: Sequence[RunSystem]) -> None:

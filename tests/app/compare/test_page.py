@@ -19,6 +19,7 @@ from workbench.comparisons.judgments import start_study, studies
 pytestmark = pytest.mark.browser
 
 MARKUP = "<b>x</b> *x* $x$ :red[x] =1+1"
+LEAK = "2 of the dev pairs also stand in the test set (lines 1, 2)."
 UYGHUR = "Ali 3 ئالما سېتىۋالدى ."
 
 
@@ -27,7 +28,9 @@ def run(workbench, make_run):
     folder = workbench.workspace / "runs"
     make_run(folder / "elsewhere", sample=2)
     make_run(folder / "earlier", rule="head first")
-    return make_run(folder / "grid", pairs=(100, 200), seeds=(1, 2), demonstration=True)
+    return make_run(
+        folder / "grid", pairs=(100, 200), seeds=(1, 2), demonstration=True, notes=[LEAK]
+    )
 
 
 def settled(page):
@@ -85,6 +88,7 @@ def remove(page, button, named):
 def test_a_bucket_opens_its_dev_sentences(page, run):
     page.goto("/compare?run=grid")
     expect(page.get_by_text(LABEL)).to_be_visible()
+    expect(page.get_by_text(f"grid: {LEAK}")).to_be_visible()
     expect(page.get_by_role("link", name="Run on real data")).to_be_visible()
     expect(page.get_by_text("reorder is better than sup on BLEU")).to_be_visible()
     expect(figure(page, "RIBES by amount of real data")).to_be_attached()
@@ -210,6 +214,28 @@ def test_judging_is_blind_and_resumes(page, run, workbench):
     study.record("two", study.design.items[0], "equal")
     page.reload()
     expect(page.get_by_role("row").filter(has_text="one and two")).to_contain_text("0%")
+
+
+def test_no_judgment_is_lost_in_a_restart(page, make_run, workbench):
+    study = study_of(workbench, make_run(workbench.workspace / "runs/again", rule="again"), 3)
+    page.goto("/compare?run=again&tab=Judge&judge=one")
+    equal = page.get_by_role("button", name="Equal")
+    equal.click()
+    expect(page.get_by_text("1 of 3 judged")).to_be_visible()
+    settled(page)
+    workbench.stop()
+    expect(equal).to_be_disabled()
+    workbench.start()
+    equal.click()  # as soon as it can be, which is before the new server has drawn the page
+    expect(page.get_by_text("2 of 3 judged")).to_be_visible()
+    assert list(study.answers("one").lines) == [item.line for item in study.design.items[:2]]
+
+    settled(page)
+    workbench.stop()
+    expect(equal).to_be_disabled()
+    study.record("one", study.design.items[1], None)
+    workbench.start()
+    expect(page.get_by_text("1 of 3 judged")).to_be_visible()  # drawn again without a click
 
 
 def test_a_key_after_the_name_is_one_judgment_and_a_judge_can_be_renamed(

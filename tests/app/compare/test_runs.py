@@ -1,14 +1,16 @@
 import csv
 import json
+from pathlib import Path
 from statistics import fmean, stdev
 
 import pytest
 
+import experiment
 from app.report import figures
 from app.report.colours import colours_for
 from corpus.errors import InputError
 from corpus.files import write_text
-from experiment.comparing.across_runs import compare_runs, trained_systems
+from experiment.comparing.across_runs import HELD_OUT, compare_runs, trained_systems
 from experiment.comparing.files import compare_files
 from experiment.comparing.runs import mismatch, open_run
 from experiment.jobs.job import Job
@@ -131,6 +133,28 @@ def test_dev_scores_that_tuning_flattered_are_marked_and_get_no_verdict(
 
     new = make_run(tmp_path / "new", systems=("sup", "back"), dev_cross_fitted=True)
     assert (marks(run), marks(run, "--set", "test"), marks(new)) == (["back"], [], [])
+
+
+def test_notes_that_bear_on_the_scores_stand_beside_them(reorderlab, make_run, tmp_path):
+    tuned, leak = 'Tuned on "test".', "2 of the dev pairs also stand in the test set (lines 1, 2)."
+    notes = ["Training leaves out 3 pairs of more than 100 words.", tuned, leak]
+    run = make_run(tmp_path / "run", notes=notes)
+    write_text(run / "systems/reorder-100-1/rules/base.rules", r'note "Tuned  on \"test\"."')
+    printed = reorderlab("compare", run, "--json")
+    assert json.loads(printed.out)["notes"] == [tuned, f"run: {leak}"]
+    assert tuned in printed.err
+    runs = [open_run(run)]
+    assert compare_runs(runs, trained_systems(runs)[:2], "test").notes == (f"run: {leak}",)
+
+
+def test_each_wording_of_a_note_on_dev_and_test_is_still_in_use():
+    source = "".join(path.read_text("utf-8") for path in Path(experiment.__path__[0]).rglob("*.py"))
+    assert [words for words in HELD_OUT.pattern.split("|") if source.count(words) < 2] == []
+
+
+def test_runs_of_one_name_are_told_apart_by_their_amounts(reorderlab, make_run, tmp_path):
+    runs = make_run(tmp_path / "a/run"), make_run(tmp_path / "b/run", pairs=(50,))
+    assert "real pairs (run 100, run 50)" in reorderlab("compare", *runs).err
 
 
 def test_uploads_are_kept_whatever_their_names_and_never_replaced(make_run, tmp_path):
