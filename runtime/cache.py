@@ -200,7 +200,7 @@ def _build(done: Path, cache: Cache, fill: Callable[[Path, Cache], None], resuma
         discard(out)
         _build(done, cache, fill, resumable)
     finally:
-        if not resumable:
+        if not (resumable and any(out.glob("*"))):
             discard(out)  # it may be what filled the disk
 
 

@@ -16,6 +16,8 @@ from corpus.errors import InputError
 from corpus.links import parse_links
 from corpus.progress import Note, Step, silent
 from experiment.config import load_experiment
+from experiment.forecast.checks import check_cluster
+from experiment.results import MARK
 from experiment.run import run_experiment
 from runtime.cluster import connection, scheduler
 from runtime.cluster.connection import connect
@@ -38,9 +40,9 @@ def run(cluster, function, tasks, gpu=False, progress=silent):
 
 
 def outputs(folder):
-    """Apart from the files that say how long it took."""
+    """Apart from the files that say how long it took, and the record of their digests."""
     files = (path for path in folder.rglob("*") if path.is_file() and "json" not in path.suffix)
-    return {path.relative_to(folder): path.read_bytes() for path in files}
+    return {path.relative_to(folder): path.read_bytes() for path in files if path.name != MARK}
 
 
 def test_a_run_that_loses_a_worker_gives_the_outputs_of_a_local_run(
@@ -144,9 +146,9 @@ def test_a_worker_with_another_version_is_refused(address, worker, tmp_path, dif
     for name in PACKAGES:
         shutil.copytree(Path(connection.__file__).parents[2] / name, tmp_path / name)
     if difference == "a changed file":
-        (tmp_path / "nmt" / "presets.py").write_text("")
+        (tmp_path / "nmt" / "neural" / "presets.py").write_text("")
     else:
-        (tmp_path / "experiment" / "cluster" / "__init__.py").write_text("import nothing_such")
+        (tmp_path / "runtime" / "cluster" / "__init__.py").write_text("import nothing_such")
     worker("--no-nanny", env=os.environ | {"PYTHONPATH": str(tmp_path)})
     with connect(address, tmp_path) as cluster, pytest.raises(InputError, match="this version"):
         run(cluster, abs, [1])
@@ -167,10 +169,10 @@ def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch, protoc
 @pytest.mark.parametrize("name", ["", "slurm", "inproc://x:1", "tcp://127.0.0.1", "a:99999"])
 def test_what_names_no_cluster_is_refused(name):
     with pytest.raises(InputError, match="names no cluster"):
-        connection.check_cluster(name)
+        check_cluster(name)
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "dask_jobqueue", None)
     with pytest.raises(InputError, match="pip install distributed dask_jobqueue"):
-        connection.check_cluster("tcp://127.0.0.1:8786")
+        check_cluster("tcp://127.0.0.1:8786")
