@@ -121,9 +121,10 @@ class Lexicon:
     def table(self) -> list[list[str | float | None]]:
         """A header, then the translations that are in force, for a spreadsheet."""
         entries = (entry for _, choices in sorted(self._choices.items()) for entry in choices)
-        header = self.languages.bridge.name, "translation", "origin", "weight", "note"
-        rows = ((e.bridge, e.translation, str(e.origin), e.weight, e.source) for e in entries)
-        return [list(row) for row in (header, *rows)]
+        rows: list[list[str | float | None]] = []
+        rows.append([self.languages.bridge.name, "translation", "origin", "weight", "note"])
+        rows += ([e.bridge, e.translation, str(e.origin), e.weight, e.source] for e in entries)
+        return rows
 
     def to_bridge(self, word: str) -> str | None:
         """The likeliest translation of a folded word of the language, for a model that lacks it."""

@@ -53,11 +53,7 @@ def every_nth_pair(work: Work[Bitext], bitext: Bitext, step: int, rest: bool) ->
 
 @stage(PseudoSource.within, version=3)
 def draw_phrases(
-    work: Work[PseudoSource],
-    text: ReorderedText,
-    lexicon: LexiconFolder,
-    model: ModelFolder,
-    _bridge: object = None,
+    work: Work[PseudoSource], text: ReorderedText, lexicon: LexiconFolder, model: ModelFolder
 ) -> None:
     write_draws(work, partial(_draw, model, lexicon), text, lexicon)
 

@@ -24,7 +24,6 @@ from lexicon.dictionaries import dictionary_table
 from lexicon.embeddings.dictionary import Method
 from lexicon.embeddings.vectors import holds_vectors
 from lexicon.entries import Entry
-from runtime.cache import fingerprint
 
 PREVIEW_ROWS = 6
 METHODS: dict[Method, str] = {
@@ -158,17 +157,12 @@ def _new_dictionary(languages: LanguagePair) -> None:
     key = f"dictionary {language.code}"
     if not (files := inputs.ask_files("Word list or dictionary", key, hint=hint)):
         return
-    if not (reading := inputs.ask_table(files[0], language, key, dictionary_table)):
+    if not (reading := inputs.ask_table(files[0], languages, key, dictionary_table)):
         return
     dictionary = Dictionary(file=files[0], **dict(reading))
-    entries = _entries(dictionary, languages, fingerprint(dictionary))
+    entries = inputs.read_once(Dictionary.entries, dictionary, files[0], languages)
     rows = ([escape(entry.bridge), escape(entry.translation)] for entry in entries[:PREVIEW_ROWS])
     html_table([languages.bridge.name, language.name], rows, numbered=False)
     if st.button(f"Add these {len(entries):,} entries", type="primary"):
         inputs.clear_files(key)
         _add_dictionary(language, dictionary)
-
-
-@st.cache_resource(max_entries=2, show_spinner="Reading the dictionary")
-def _entries(_dictionary: Dictionary, languages: LanguagePair, content: str) -> list[Entry]:
-    return _dictionary.entries(Path(_dictionary.file), languages)
