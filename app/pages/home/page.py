@@ -1,16 +1,13 @@
 """What Reorderlab does, and the way through it."""
 
-from collections import Counter
-
 import streamlit as st
 
-from app.job_text import counted
 from app.pages import session
 from app.pages.navigation import page
 from app.pages.removal import show_trash
 from app.pages.text import literal
 from corpus.languages import DEFAULT_BRIDGE, find_language
-from experiment.jobs.listing import job_states
+from workbench.workspace_summary import summarise
 
 BRIDGE = find_language(DEFAULT_BRIDGE).name
 STEPS = {
@@ -70,18 +67,12 @@ def render() -> None:
 
 def _so_far() -> dict[str, str]:
     """What the workspace has at each step, for those who come back."""
-    workspace = session.workspace()
-    own = {
-        "data": ("corpora/[!.]*/corpus.toml", "own corpus", "own corpora"),
-        "rules": ("rules/[!.]*.rules", "own rule set", "own rule sets"),
-        "lexicon": ("lexicons/[!.]*/lexicon.toml", "language edited", "languages edited"),
+    summary = summarise(session.workspace())
+    counts = {
+        "data": (summary.corpora, "own corpus", "own corpora"),
+        "rules": (summary.rule_sets, "own rule set", "own rule sets"),
+        "lexicon": (summary.lexicons, "language edited", "languages edited"),
+        "compare": (summary.runs.pop("finished", 0), "finished run", "finished runs"),
     }
-    found = {
-        step: f"{count} {one if count == 1 else more}"
-        for step, (files, one, more) in own.items()
-        if (count := len(list(workspace.root.glob(files))))
-    }
-    states = Counter(job_states(workspace).values())
-    if finished := states.pop("finished", 0):
-        found["compare"] = counted(finished, "finished run")
-    return found | {"runs": ", ".join(f"{count} {state}" for state, count in states.items())}
+    found = {step: f"{n} {one if n == 1 else more}" for step, (n, one, more) in counts.items() if n}
+    return found | {"runs": ", ".join(f"{n} {state}" for state, n in summary.runs.items())}
