@@ -27,7 +27,7 @@ def rename_button(label: str, name: str, action: Callable[[str], object], *, key
 
 
 def show_question() -> None:
-    """Every run of the page draws it, or else a timer's rerun would close it."""
+    """Every run of the page draws the open question, or else a timer would close it."""
     if (context := get_script_run_ctx()) and context.is_history_navigation:
         _forget_question()  # it was about the page that the Back button has left
     if question := st.session_state.get(QUESTION):

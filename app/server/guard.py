@@ -35,7 +35,7 @@ def is_local(headers: Headers) -> bool:
 
 
 def guarded(app: ASGIApp, token: str) -> ASGIApp:
-    """Refuse foreign requests, and those without the token, before Streamlit sees them.
+    """Refuse requests from other sites, and those without the token, before Streamlit sees them.
 
     Streamlit checks the host of WebSockets only, and answers an unknown origin by asking a
     public service for this machine's address.
