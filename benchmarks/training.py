@@ -1,4 +1,4 @@
-"""Training and decoding beside Eole, OpenNMT-py and JoeyNMT. See docs/training.md.
+"""Training and decoding beside Eole, OpenNMT-py and JoeyNMT. See docs/benchmarks.md.
 
     python benchmarks/training.py [--parts speed learning memory] [--threads N] [--venvs DIR]
 
@@ -24,13 +24,12 @@ from corpus.tokenise import tokeniser
 from eval.metrics import corpus_score
 from experiment.config import load_experiment
 from experiment.grid import plan_grid
-from experiment.systems import word_by_word
+from experiment.stages.models import examples_of
 from experiment.text.prepared import Bitext, read_tokens, write_tokens
 from nmt.device import choose_dtype
 from nmt.neural.presets import Amount, choose_hyperparameters
 from nmt.neural.vocabulary import learn_words
 from nmt.settings import Settings
-from nmt.stream import mix
 from runtime.cache import Cache
 from runtime.workers import available_cores
 
@@ -163,10 +162,10 @@ def measure_learning(work: Path, options: argparse.Namespace) -> dict:
     """CPU seconds on one thread until beam search reaches the fastest peer's best dev BLEU."""
     experiment = load_experiment("tanaka-3k").model_copy(update={"systems": ("reorder",)})
     [plan] = plan_grid(Cache(cores=options.threads), experiment)
-    given = plan.given
-    bitexts = given.beside_real(Bitext(word_by_word(given)[1] / "source", given.monolingual))
-    train = list(mix(*(bitext.as_source() for bitext in bitexts))(1, 0))
-    model = write_corpus(work / "reorder", train, list(given.dev.pairs()))["default"]
+    steps = plan.pipeline
+    pseudo = Bitext(steps.word_by_word(steps.lexicon()).draws, steps.monolingual.folded)
+    train = list(examples_of(steps.beside_real(pseudo))(1, 0))
+    model = write_corpus(work / "reorder", train, list(steps.corpus.dev.bitext.pairs()))["default"]
     references = list(read_tokens(work / "reorder" / "dev.trg"))
     job = model | {"task": "learning", "precision": CHOSEN, "threads": 1}
     curves = {}

@@ -14,8 +14,10 @@ from nmt.phrase_based.decoder import BEAM, FAST_BEAM, Decoder
 from nmt.phrase_based.training import train, untuned_model
 from nmt.settings import Settings
 
-COUNTING, TUNING, FAST_SEARCH = 0.035, 1.5, 0.1
+COUNTING, TUNING, FAST_SEARCH = 0.1, 2.0, 0.07
 """The work on a token of training text, of dev, and of text in bulk, in tokens translated."""
+REAL_TABLE = 1.4
+"""A real phrase table is this much slower to search than the sample's."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class PhraseBasedEngine:
         return {"a token": (time.process_time() - started) / len(words)}
 
     def cost(self, speed: dict[str, float], settings: Settings, epoch: Amount, dev: Amount) -> Cost:
-        unit = speed["a token"]
+        unit = REAL_TABLE * speed["a token"]
         return Cost(
             unit * (COUNTING * epoch.tokens + TUNING * dev.tokens), unit, unit * FAST_SEARCH
         )
