@@ -1,4 +1,4 @@
-"""Systems on one test set, and all that is known of its sentences. Results are kept once made."""
+"""Systems on one test set, and all that is known of its sentences. Each result is made once."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

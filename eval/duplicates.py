@@ -1,4 +1,4 @@
-"""Finding the test sentences that training has all but shown to a system."""
+"""Finding the test sentences that have a near-duplicate in the training text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice

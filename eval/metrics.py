@@ -1,4 +1,4 @@
-"""The metrics. Each is counts for every sentence and a score of their sum.
+"""The metrics. Each has counts for every sentence, and a score of their sum.
 
 So a bucket, a resample or a swap of sentences is a sum over rows, and rescores nothing.
 """

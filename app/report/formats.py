@@ -30,7 +30,7 @@ _OTHER_SCRIPT_MACRO = (
 
 
 def as_html(table: ScoreTable, colours: Mapping[str, str]) -> str:
-    """With a system's colour before its name."""
+    """Each system's name has its colour before it."""
     # Asides have a column of their own, so that the figures line up whatever stands after them.
     split = [n > 0 and any(row[n].aside for row in table.rows) for n in range(len(table.header))]
     header = "".join(
@@ -93,7 +93,7 @@ def as_latex(tables: Iterable[ScoreTable], comparison: Comparison) -> str:
 
 
 def as_csv(rows: Iterable[CsvRow]) -> str:
-    """With the byte-order mark that Excel needs, and an apostrophe before any likely formula."""
+    """It has the byte-order mark that Excel needs, and an apostrophe before a likely formula."""
     text = io.StringIO()
     csv.writer(text).writerows([_no_formula(cell) for cell in row] for row in rows)
     return f"\ufeff{text.getvalue()}"

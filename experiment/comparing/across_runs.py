@@ -9,7 +9,7 @@ from eval.comparison import Comparison
 from experiment.comparing.runs import Run, RunSystem, mismatch
 
 # A run keeps its notes as plain text, so those that cast doubt on dev or test go by their words.
-HELD_OUT = re.compile("also stand in the test set|are copies or word-list entries|kept, as single")
+DOUBTS = re.compile("also stand in the test set|are copies or word-list entries|kept, as single")
 
 
 def trained_systems(
@@ -37,19 +37,18 @@ def compare_runs(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) 
             raise InputError(f"{cause} Their scores cannot be compared. Leave one of them out.")
     pairs = next((each.cells[0].pairs for each in trained if each.run is runs[0]), None)
     systems = tuple(each.system(split) for each in trained)
-    notes = (*caveats(trained, split), *_unequal_amounts(runs[0], trained))
+    notes = (*caveats(runs, trained, split), *_unequal_amounts(runs[0], trained))
     shown = pairs if len(runs[0].amounts) > 1 else None
     return Comparison(runs[0].sample(split, pairs), systems, pairs=shown, notes=notes)
 
 
-def caveats(trained: Sequence[RunSystem], split: str) -> Iterator[str]:
+def caveats(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) -> Iterator[str]:
     """What limits how far these systems' scores on dev or test can be trusted."""
-    runs = dict.fromkeys(each.run for each in trained)
     if any(run.results.demonstration for run in runs):
         yield LABEL
     yield from dict.fromkeys(note for each in trained for note in each.rule_notes())
-    for run in runs:
-        yield from (f"{run.name}: {note}" for note in run.results.notes if HELD_OUT.search(note))
+    for run in dict.fromkeys(runs):
+        yield from (f"{run.name}: {note}" for note in run.results.notes if DOUBTS.search(note))
     if tuned := [each.name for each in trained if each.system(split).flattered]:
         yield (
             "These systems were tuned on the dev set, which flatters their scores on it: "

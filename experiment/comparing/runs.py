@@ -13,13 +13,7 @@ from eval.comparison import Sample
 from eval.metrics import QUALITY_METRICS
 from eval.systems import GridScore, Output, System
 from eval.texts import Scoring, Text
-from experiment.results import (
-    RESULTS,
-    Cell,
-    ScoredOutput,
-    TrainingData,
-    read_results,
-)
+from experiment.results import RESULTS, Cell, ScoredOutput, TrainingData, read_results
 
 
 class Run:

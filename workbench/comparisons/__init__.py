@@ -1,1 +1,1 @@
-"""Uploaded outputs, blind judgments, and what differs between two runs."""
+"""The work behind the Compare page: runs, uploads, blind judgments and what changed."""

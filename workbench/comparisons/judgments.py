@@ -67,13 +67,14 @@ class Study:
         """Whether both sides are among these, whatever they and their runs are called by now."""
         items = self.design.items
         last = max(item.line for item in items)
-        said = [
+        outputs = [
             [" ".join(output.text.words[item.line - 1]) for item in items]
             for system in systems
             for output in system.outputs
             if len(output.text) >= last
         ]
-        return [item.baseline for item in items] in said and [item.system for item in items] in said
+        sides = [item.baseline for item in items], [item.system for item in items]
+        return all(side in outputs for side in sides)
 
     def translations(self, judge: str, item: Item) -> tuple[str, str]:
         """In the order in which this judge sees them."""

@@ -50,7 +50,7 @@ def render(view: View) -> None:
         systems = tuple(each.system(view.split) for each in (before, after))
         comparison = remembered(Comparison(after.run.sample(view.split), systems))
         st.html(as_html(tables.change(comparison), colours))
-        for note in caveats([before, after], view.split):
+        for note in caveats([before.run, after.run], [before, after], view.split):
             if note not in view.comparison.notes:  # which stand at the top of the page
                 alert(note, "warning")
         show_verdicts(comparison.contrasts(), [before, after])

@@ -26,7 +26,7 @@ from workbench.comparisons.judgments import studies
 from workbench.comparisons.runs import finished_runs, named_run
 
 
-def choose() -> View | None:
+def choose_view() -> View | None:
     subjects = [("run", name) for name in finished_runs(workspace())]
     subjects += [("upload", name) for name in uploads.saved_comparisons(workspace())]
     nothing_to_compare = not subjects
@@ -89,7 +89,7 @@ def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
     if not (shown := _pick_systems(name, names)):
         return None
     trained = [each for each in trained if each.name in shown]
-    comparison = _ready(compare_runs(chosen, trained, split), outside, shown)
+    comparison = _scored(compare_runs(chosen, trained, split), outside, shown)
     return View(comparison, colours_for(names), trained, split)
 
 
@@ -103,7 +103,7 @@ def _upload_view(top: DeltaGenerator, name: str) -> View | None:
     names = [system.name for system in systems]
     if not (shown := _pick_systems(name, names)):
         return None
-    return View(_ready(Comparison(sample, ()), systems, shown), colours_for(names))
+    return View(_scored(Comparison(sample, ()), systems, shown), colours_for(names))
 
 
 def _pick_systems(subject: str, names: Sequence[str]) -> list[str]:
@@ -119,7 +119,7 @@ def _pick_systems(subject: str, names: Sequence[str]) -> list[str]:
     return sorted((name for name in names if name in picked), key=lambda name: name != baseline)
 
 
-def _ready(comparison: Comparison, outside: Sequence[System], order: Sequence[str]) -> Comparison:
+def _scored(comparison: Comparison, outside: Sequence[System], order: Sequence[str]) -> Comparison:
     """Add the chosen uploads, show the notes, and score what has not been scored."""
     comparison = with_outside_systems(comparison, [each for each in outside if each.name in order])
     with st.container(gap="xsmall"):

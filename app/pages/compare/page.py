@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app.pages.compare import changes, export, judging, scores, sentences, significance, translate
-from app.pages.compare.choice import choose
+from app.pages.compare.choice import choose_view
 from app.pages.compare.view import SENTENCES_TAB, TAB
 from app.pages.session import explaining
 from app.report.sentences import STYLE
@@ -21,7 +21,7 @@ TABS = {
 
 def render() -> None:
     st.html(STYLE)
-    if (view := choose()) is None:
+    if (view := choose_view()) is None:
         return
     tabs = st.tabs(list(TABS), key=TAB, on_change="rerun", bind="query-params")
     for tab, show in zip(tabs, TABS.values(), strict=True):

@@ -50,7 +50,7 @@ def _grouping(view: View) -> str:
     sample = view.comparison.sample
     groupings = ["Reference length", *[SOURCE_LENGTH, "Reordering"] * bool(sample.source)]
     groupings += ["Near-duplicates"] * (sample.near_duplicates is not None)
-    by = st.selectbox("Group by", groupings, width=180, **kept(view.key("by")))
+    by: str = st.selectbox("Group by", groupings, width=180, **kept(view.key("by")))
     text = sample.source if sample.source and by == SOURCE_LENGTH else sample.references[0]
     st.text_input(
         "Buckets start at",

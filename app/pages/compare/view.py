@@ -75,7 +75,7 @@ def kept(key: str) -> dict[str, Any]:
 
 
 def show_verdicts(contrasts: Sequence[Contrast], trained: Sequence[RunSystem]) -> None:
-    """With a way to more seeds for each run whose one seed a verdict rests on."""
+    """Where a verdict rests on a run's only seed, a link offers to train with more."""
     for contrast in contrasts:
         alert(contrast.verdict, "info")
     lone = {name for contrast in contrasts for name in contrast.with_one_seed}

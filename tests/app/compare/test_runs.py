@@ -10,7 +10,7 @@ from app.report import figures
 from app.report.colours import colours_for
 from corpus.errors import InputError
 from corpus.files import write_text
-from experiment.comparing.across_runs import HELD_OUT, compare_runs, trained_systems
+from experiment.comparing.across_runs import DOUBTS, compare_runs, trained_systems
 from experiment.comparing.files import compare_files
 from experiment.comparing.runs import mismatch, open_run
 from experiment.jobs.job import Job
@@ -149,7 +149,7 @@ def test_notes_that_bear_on_the_scores_stand_beside_them(reorderlab, make_run, t
 
 def test_each_wording_of_a_note_on_dev_and_test_is_still_in_use():
     source = "".join(path.read_text("utf-8") for path in Path(experiment.__path__[0]).rglob("*.py"))
-    assert [words for words in HELD_OUT.pattern.split("|") if source.count(words) < 2] == []
+    assert [words for words in DOUBTS.pattern.split("|") if source.count(words) < 2] == []
 
 
 def test_runs_of_one_name_are_told_apart_by_their_amounts(reorderlab, make_run, tmp_path):
