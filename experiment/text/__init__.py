@@ -1,1 +1,1 @@
-"""An experiment's text: where it is, and the stages that split, clean and select it."""
+"""An experiment's text: where it is, and the stages that mix, split and prepare it."""

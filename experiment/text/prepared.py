@@ -124,7 +124,7 @@ def write_tokens(path: Path, sentences: Iterable[Sequence[str]]) -> None:
     write_lines(path, map(" ".join, sentences))
 
 
-@stage(PreparedCorpus.within, version=7)
+@stage(PreparedCorpus.within, version=8)
 def prepare(
     work: Work[PreparedCorpus],
     parts: dict[str, Pairs],

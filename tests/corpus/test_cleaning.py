@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from corpus.cleaning import Line, clean, fingerprint
 from corpus.errors import InputError
 from corpus.leaks import LeakFilter
+from corpus.spelling import spelling_of, words_of
 from corpus.splitting import split_pairs
 from corpus.tokenise import tokeniser
 
@@ -106,6 +107,11 @@ HELD_OUT = LeakFilter(LINES)
 def test_what_a_line_gives_away(line, numbers):
     assert HELD_OUT.given_away(line) == numbers
     assert (line in HELD_OUT) == bool(numbers)
+
+
+@given(st.text() | st.text("aİß7 .'山ーก\u0e31\u0301\u200c"))
+def test_a_line_s_words_make_up_its_spelling(text):
+    assert "".join(words_of(text)) == spelling_of(text)
 
 
 def test_a_formula_of_many_lines_gives_none_away():

@@ -1,1 +1,1 @@
-"""Examining, changing and exporting a corpus."""
+"""Examining, changing, saving and exporting a corpus."""
