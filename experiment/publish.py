@@ -8,9 +8,9 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corpus.files import write_lines, write_text
+from corpus.ngrams import Flags
 from corpus.text import read_lines
 from eval.duplicates import near_duplicates
 from eval.metrics import METRICS, sentence_counts, signature
@@ -161,8 +161,8 @@ def _scored(folder: Path, hypotheses: str, references: Path, near_duplicates: st
     counts = {metric: sentence_counts(metric, *sentences) for metric in Scores.model_fields}
     novel = np.array([flag == "0" for flag in read_lines(folder / near_duplicates)])
 
-    def scores(lines: NDArray[np.bool_]) -> Scores:
-        return Scores(**{m: float(METRICS[m].score(n[lines].sum(0))) for m, n in counts.items()})
+    def scores(lines: Flags) -> Scores:
+        return Scores(**{m: METRICS[m].total(n[lines]) for m, n in counts.items()})
 
     overall = dict(scores(np.ones_like(novel)))
     return ScoredOutput(

@@ -198,10 +198,10 @@ def report(out):
 
 def changes(out):
     from experiment.comparing.across_runs import compare_runs, trained_systems
-    from experiment.comparing.runs import finished_runs, open_run
     from workbench.comparisons.changes import changes
+    from workbench.comparisons.runs import finished_runs, named_run
 
     workspace = _workspace()
-    two = [open_run(workspace.path("runs", name)) for name in finished_runs(workspace)[:2]]
+    two = [named_run(workspace, name) for name in finished_runs(workspace)[:2]]
     changes(*(systems := trained_systems(two)))
     compare_runs(two, systems, "dev").contrasts()
