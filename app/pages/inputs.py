@@ -104,8 +104,6 @@ def ask_table(
 
     `read` is `read_table`, or a reader that gives None for a format without columns.
     """
-    if isinstance(languages, Language):  # until the Lexicon page passes its pair
-        languages = LanguagePair(languages, find_language("en"))
     key = f"{key} {file} {fingerprint(file)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoding = ask_encoding(f"{key} encoding")

@@ -8,7 +8,6 @@ from streamlit.navigation.page import StreamlitPage
 
 from app.pages.address import latest_address
 from app.pages.removal import show_question, show_undo
-from app.pages.text import alert
 
 STYLE = Path(__file__).with_name("style.css")
 NO_SERVER = (
@@ -57,5 +56,4 @@ def render() -> None:
 @st.fragment(run_every="1d")
 def _no_server_notice() -> None:
     """The style sheet shows it only while the server is gone."""
-    with st.container(key="no-server"):
-        alert(NO_SERVER, "warning")
+    st.html(f'<div class="no-server" aria-live="polite">{NO_SERVER}</div>')

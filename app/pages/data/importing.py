@@ -19,7 +19,7 @@ def new_corpus() -> None:
     st.subheader("1. Sentence pairs", anchor=False)
     bridge = find_language(DEFAULT_BRIDGE)
     language = inputs.ask_language(bridge, placeholder="Choose one, or type any other", width=320)
-    languages = language and LanguagePair(language, bridge)
+    languages = LanguagePair(language, bridge) if language else None
     show_formats(bridge)
     if not (train := ask_pairs("Sentence pairs", "train", languages)) or not languages:
         return

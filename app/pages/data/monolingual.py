@@ -67,7 +67,7 @@ def _ask_selection(name: str, data: Data, lines: int) -> None:
                 f"{bridge.name} of the domain", f"domain {name}", bridge
             )
         if st.button("Select", type="primary"):
-            in_domain = sample[0] if sample else now and now.in_domain
+            in_domain = next(iter(sample), now.in_domain if now else None)
             change_settings(name, selection=SelectionSettings(keep=keep, in_domain=in_domain))
         if now and st.button("Use every line"):
             change_settings(name, selection=None)
