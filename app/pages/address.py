@@ -39,9 +39,11 @@ def latest_address(page: str) -> Iterator[None]:
     if last and last.page == page and sent in last.addresses and not context.is_history_navigation:
         had = max(n for n, address in enumerate(last.addresses) if address == sent)
         visit.addresses = last.addresses[had if last.is_drawn else 0 :]
-        if sent != (latest := visit.addresses[-1]):
-            st.query_params.from_dict(_rebased(sent, st.query_params.to_dict(), latest))
-    visit.add(st.query_params.to_dict())
+    changed = st.query_params.to_dict()
+    wanted = _rebased(sent, changed, visit.addresses[-1])
+    if not wanted == changed == sent:  # Streamlit drops what an interrupted run tells the browser
+        st.query_params.from_dict(wanted)
+    visit.add(wanted)
     st.session_state["visit"] = visit
     try:
         yield
