@@ -22,13 +22,14 @@ from workbench.uploads import keep_upload
 
 LONG_AGO = (time.time() - 40 * 86_400,) * 2
 OTHER_PROCESS = """
+from pathlib import Path
 from runtime.cache import Cache, stage
-print(stage(version=1)(lambda work: (work.out / "file").write_text("x"))(Cache()), flush=True)
+print(stage(Path, version=1)(lambda work: (work.out / "file").write_text("x"))(Cache()), flush=True)
 input()
 """
 
 
-@stage(version=1, resumable=True)
+@stage(Path, version=1, resumable=True)
 def fill(work, size, stop=False):
     (work.out / "file").write_bytes(b"x" * size)
     if stop:
