@@ -104,7 +104,7 @@ def test_an_unfinished_run_with_no_recorded_usage_keeps_its_work(
     shutil.rmtree(cache_root / "claims")
     write_settings(workspace.path("runs", "old") / "experiment.toml", experiment())
     clean_up(workspace, finished=True)
-    assert len(list(cache_root.glob("train_phrases/*/stage.json"))) == 1
+    assert len(list(cache_root.glob("train/*/stage.json"))) == 1
     assert list(cache_root.glob("flag_near_duplicates/*")) == []
 
 

@@ -3,6 +3,6 @@
 import sys
 
 if "--multiprocessing-fork" in sys.orig_argv:
-    from nmt import loop
+    from nmt.neural import loop
 
     loop.SECONDS_BETWEEN_CHECKPOINTS = 0.15
