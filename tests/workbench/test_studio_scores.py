@@ -36,15 +36,15 @@ def workspace(tmp_path):
 
 def write_pairs(folder, name, count, seed):
     """Raw text. The translation is verb-final, and now and then puts the object first."""
-    choose, english, other = random.Random(seed).choice, [], []
+    choose, bridge, other = random.Random(seed).choice, [], []
     for _ in range(count):
         who = choose(["We", "They", "You"])
         verb = choose(["sold", "bought", "painted", "found", "wanted", "lost", "washed", "hid"])
         thing = choose(["boats", "chairs", "apples", "houses", "bags", "cups", "hats", "keys"])
-        english.append(f"Well, {who.lower()} {verb} the {thing}.\n")
+        bridge.append(f"Well, {who.lower()} {verb} the {thing}.\n")
         order = choose([(who, thing, verb)] * 3 + [(thing, who, verb)])
         other.append(" ".join(f"x{word}" for word in order) + ".\n")
-    (folder / f"{name}.en").write_text("".join(english))
+    (folder / f"{name}.en").write_text("".join(bridge))
     (folder / f"{name}.tr").write_text("".join(other))
     return {"source": folder / f"{name}.tr", "target": folder / f"{name}.en"}
 
@@ -127,10 +127,11 @@ def test_the_studios_export_gives_its_tau_anywhere(reorderlab, workspace, data, 
 def test_aligns_links_are_read_right_on_the_same_raw_text(reorderlab, tmp_path, with_target):
     pairs = write_pairs(tmp_path, "raw", 150, 1)
     (rules := tmp_path / "a.rules").write_text(OBJECT_FIRST)
-    rows = reorderlab("align", *pairs.values(), "--language", "tr", "--with-text").out.splitlines()
-    _, english, links = zip(*(row.split("\t") for row in rows), strict=True)
+    options = "--language", "tr", "--with-text", "--no-morphs"  # these made-up words have none
+    rows = reorderlab("align", *pairs.values(), *options).out.splitlines()
+    _, bridge, links = zip(*(row.split("\t") for row in rows), strict=True)
     turned = (" ".join("-".join(x.split("-")[::-1]) for x in line.split()) for line in links)
-    for name, lines in {"a.links": links, "tokens.en": english, "en-tr.links": turned}.items():
+    for name, lines in {"a.links": links, "tokens.en": bridge, "en-tr.links": turned}.items():
         (tmp_path / name).write_text("\n".join(lines) + "\n")
     known = tau(reorderlab, rules, tmp_path / "tokens.en", "--links", tmp_path / "en-tr.links")
     target = ["--target", pairs["source"]] * with_target
