@@ -2,10 +2,12 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from corpus.errors import InputError
+from corpus.languages import find_language
 from experiment.config import Experiment
 from experiment.grid import plan_grid
 from experiment.run import run_experiment
@@ -157,6 +159,23 @@ def test_python_calls_are_refused_too(tmp_path):
         Reorderer(load_rules("head-final")).apply(next(read_trees(file)))
 
 
+def test_a_named_parser_goes_before_a_treebank_and_that_before_the_default_parser():
+    words = [Word("Sell", tag="VERB"), Word("it", tag="PRON")]
+    treebank = [replace(dependency_tree(words, [-1, 0], ["root", "obj"]), scheme="ud")]
+
+    def chosen(text, *sources):
+        rules, parser, scheme = choice.choose_trees(
+            parse_rules(text), find_language("en"), *sources
+        )
+        return rules.language, rules.scheme, parser, scheme
+
+    usual = "en_core_web_sm"
+    assert chosen(VERB_LAST, None) == ("en", "spacy", usual, "spacy")
+    assert chosen(VERB_LAST, None, treebank) == ("en", "ud", None, "ud")
+    assert chosen(VERB_LAST, usual, treebank) == ("en", "spacy", usual, "spacy")
+    assert chosen("", None, treebank) == ("en", "", usual, "spacy")
+
+
 def test_the_studio_parses_a_corpus_in_its_own_language_or_refuses(folder):
     sentences = CorpusSentences(corpus(folder))
     loaded = sentences.load(Cache(), parse_rules(VERB_LAST))
@@ -183,8 +202,8 @@ def test_a_run_is_refused_before_it_parses_another_language(folder, settings, ca
 
 
 def test_the_lexicons_preview_uses_the_runs_parser(folder):
-    survey = lexicon_report(Cache(), experiment(folder, parser="toy"))
-    assert [token.word for token in survey.reorder("Eva come uvas").tokens][-1] == "come"
+    report = lexicon_report(Cache(), experiment(folder, parser="toy"))
+    assert [token.word for token in report.reorder("Eva come uvas").tokens][-1] == "come"
 
 
 def test_a_run_and_its_translator_use_a_parser_added_through_the_protocol(folder):
