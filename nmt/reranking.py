@@ -14,7 +14,6 @@ from corpus.ngrams import Floats, Pair, Sentences
 from corpus.progress import track
 from eval.metrics import sentence_counts
 from nmt.engine import Model, Search, Translation
-from nmt.settings import Settings
 from nmt.tuning import fit_weights, fold_of, tuning_sets
 
 CHANNEL_FOLDER = "channel"
@@ -91,9 +90,3 @@ def stored_reranker(model: Model, channel: Model, folder: Path) -> Reranker:
 
     with reading_tensors(folder / CHANNEL_FOLDER / WEIGHTS_FILE) as (_, facts):
         return Reranker(model, channel, facts["weights"], facts["beam"])
-
-
-def load_channel(folder: Path, settings: Settings) -> Model:
-    from nmt.model import load_model
-
-    return load_model(folder / CHANNEL_FOLDER, device=settings.device, precision=settings.precision)
