@@ -99,7 +99,8 @@ def test_every_setting_and_system_is_on_its_page(page, names):
 
 
 def test_the_source_files_and_python_names_exist():
-    paths = re.findall(rf"\b((?:{PACKAGES}|benchmarks)/[\w/]*(?:\.py|\.tsv|/))[`\s]", MANUAL)
+    folders = f"{PACKAGES}|benchmarks|tests"
+    paths = re.findall(rf"\b((?:{folders})/[\w/]*(?:\.py|\.toml|\.tsv|/))[`\s]", MANUAL)
     assert paths
     assert [path for path in paths if not (ROOT / path).exists()] == []
     names = re.findall(rf"`((?:{PACKAGES})(?:\.\w+){{2,}})", MANUAL)
