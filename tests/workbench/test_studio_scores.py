@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from experiment.settings import validated
 from experiment.text.data import Data
-from experiment.workspace.corpora import save_corpus
 from experiment.workspace.folder import Workspace
 from reorder import editing
 from reorder.formats.annotated import format_annotated, is_bracketed, read_annotated
@@ -17,6 +16,7 @@ from reorder.language.loader import load_rules
 from reorder.tree import Word, dependency_tree
 from runtime.cache import Cache
 from workbench.corpora.export import split_files
+from workbench.corpora.saving import save_corpus
 from workbench.studio.evaluation import Evaluation
 from workbench.studio.sentences import CorpusSentences, FileSentences
 
