@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
+from time import monotonic
 
 import typer
 
@@ -49,7 +50,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 def progress_display() -> Iterator[Progress]:
     """Progress bars with the time left on a terminal; one line for each task in a log."""
     noted: set[str] = set()
-    with _bars() if sys.stderr.isatty() else _log() as show:
+    with _bars() if sys.stderr.isatty() else nullcontext(_log()) as show:
 
         def progress(event: Step | Note) -> None:
             if isinstance(event, Note):
@@ -61,10 +62,7 @@ def progress_display() -> Iterator[Progress]:
         yield progress
 
 
-@contextmanager
-def _log() -> Iterator[Progress]:
-    from time import monotonic
-
+def _log() -> Progress:
     last_shown: dict[str, float] = {}
 
     def show(event: Step | Note) -> None:
@@ -76,7 +74,7 @@ def _log() -> Iterator[Progress]:
             share = f"{event.done:,}" + (f"/{event.total:,}" if event.total else "")
             note(f"{event.task}: {share}  {event.figures_in_words}".rstrip())
 
-    yield show
+    return show
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from platformdirs import user_cache_path
 from pydantic import BaseModel
@@ -20,7 +20,9 @@ from corpus.files import SCRATCH, discard, flush_folder, write_text
 from corpus.progress import Note, Progress, Step, silent
 from runtime import usage
 from runtime.locks import held
-from runtime.workers import Cluster
+
+if TYPE_CHECKING:  # Dask is an extra
+    from runtime.cluster.dispatch import Dispatcher
 
 P = ParamSpec("P")
 F = TypeVar("F")
@@ -46,7 +48,7 @@ class Cache:
     progress: Progress = silent
     cores: int = 1
     may_use_gpu: bool = True
-    cluster: Cluster | None = None
+    cluster: "Dispatcher | None" = None
     listing: Path | None = None
     """Where a run lists the entries that it uses. See `used_by_run`."""
     builds: bool = True

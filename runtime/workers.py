@@ -14,7 +14,7 @@ from contextvars import ContextVar
 from itertools import chain, islice
 from multiprocessing.connection import Connection
 from multiprocessing.queues import SimpleQueue
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from corpus.progress import Note, Progress, Step, silent
 from runtime.separate import WorkerDiedError
@@ -33,19 +33,6 @@ _changing_environment = threading.Lock()
 _WORKER_ENVIRONMENT = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONSAFEPATH"), "1"
 )
-
-
-class Cluster(Protocol):
-    """Workers on other machines."""
-
-    def map(
-        self,
-        function: Callable[[T], R],
-        tasks: Sequence[T],
-        *,
-        wants_gpu: Callable[[T], bool],
-        progress: Progress,
-    ) -> Iterator[R]: ...
 
 
 def available_cores() -> int:

@@ -9,11 +9,9 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from experiment.config import Experiment
-from experiment.forecast.workload import workload
-from experiment.grid import plan_grid, rule_sets
+from experiment.grid import rule_sets
 from experiment.needs import needs, obstacles
 from experiment.settings import read_settings
-from runtime.cache import Cache
 from runtime.cluster.slurm_settings import Slurm
 
 EXTRA = ("distributed", "dask_jobqueue", "cryptography")
@@ -38,13 +36,6 @@ def problems(experiment: Experiment, cluster: str | None = None) -> list[str]:
 def check_settings(experiment: Experiment, cluster: str | None = None) -> None:
     if found := problems(experiment, cluster):
         raise InputError("\n".join(found))
-
-
-def check_with_text(cache: Cache, experiment: Experiment, cluster: str | None = None) -> None:
-    """Also fetch and read the text, which the run then finds in the cache."""
-    check_settings(experiment, cluster)
-    for plan in plan_grid(cache, experiment):
-        workload(plan)
 
 
 def check_device(experiment: Experiment) -> None:

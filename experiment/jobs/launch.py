@@ -8,7 +8,9 @@ from corpus.errors import InputError
 from corpus.files import new_folder, write_text
 from corpus.progress import Progress, silent
 from experiment.config import Experiment
-from experiment.forecast.checks import check_with_text
+from experiment.forecast.checks import check_settings
+from experiment.forecast.workload import workload
+from experiment.grid import plan_grid
 from experiment.jobs.inputs import copy_inputs, editable, on_copies
 from experiment.jobs.job import Job, Placement
 from experiment.jobs.lineage import mark_as_clone
@@ -47,7 +49,9 @@ def launch(
     `original` is the run that this one is a clone of.
     """
     job = Job(workspace.path("runs", name))
-    check_with_text(Cache(progress=progress), experiment, placement.cluster)
+    check_settings(experiment, placement.cluster)
+    for plan in plan_grid(Cache(progress=progress), experiment):
+        workload(plan)  # this finds the faults of the text, which then waits in the cache
     asked = _request(workspace, experiment)
     with FileLock(workspace.root / "runs" / ".launch.lock"):
         if not job.run.exists():

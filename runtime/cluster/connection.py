@@ -6,13 +6,16 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from runtime.cluster.slurm_settings import Slurm
-from runtime.workers import Cluster
+
+if TYPE_CHECKING:
+    from runtime.cluster.dispatch import Dispatcher
 
 
 @contextmanager
-def connect(wanted: str | Slurm, cache_root: Path) -> Iterator[Cluster]:
+def connect(wanted: str | Slurm, cache_root: Path) -> Iterator["Dispatcher"]:
     """On leaving, unfinished tasks stop, and so do the Slurm jobs that were submitted."""
     from distributed.utils import silence_logging_cmgr
 
