@@ -37,8 +37,8 @@ def skip_gram(text):
 
 
 def mapped(vectors, known, method):
-    induced, seconds = timed(induce_dictionary, *vectors, known, method=method)
-    return {**induced.precision._asdict(), "seconds": seconds}
+    (_, precision), seconds = timed(induce_dictionary, *vectors, known, method=method)
+    return {**precision._asdict(), "seconds": seconds}
 
 
 def reading_seconds(vectors):

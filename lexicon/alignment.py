@@ -39,10 +39,10 @@ def align(
     links: list[Links] = [[] for _ in pairs]
     if not usable:
         return links
-    first, second = (_stems([pairs[index][side] for index in usable]) for side in (0, 1))
+    sides = [_stems([pairs[index][side] for index in usable]) for side in (0, 1)]
     # On macOS sil-thot and PyTorch each bring an OpenMP library, and the two abort in one process.
     with closing(SeparateProcess()) as process:
-        task = partial(_both_ways, first, second, model, symmetrisation, seed)
+        task = partial(_both_ways, sides, model, symmetrisation, seed)
         for index, found in zip(usable, process.call(task, progress), strict=True):
             links[index] = found
     return links
@@ -61,17 +61,13 @@ def _stems(sentences: Sequence[Sequence[str]]) -> Stems:
 
 
 def _both_ways(
-    first: Stems,
-    second: Stems,
-    model: Aligner,
-    symmetrisation: Symmetrisation,
-    seed: int,
-    progress: Progress,
+    sides: list[Stems], model: Aligner, way: Symmetrisation, seed: int, progress: Progress
 ) -> list[Links]:
+    first, second = sides
     models = partial(_cascade, model, seed, len(first))
     forward = _one_way(first, second, models(), "Aligning words, one way", progress)
     backward = _one_way(second, first, models(), "Aligning words, the other way", progress)
-    return [_symmetrised(*ways, symmetrisation) for ways in zip(forward, backward, strict=True)]
+    return [_symmetrised(*both, way) for both in zip(forward, backward, strict=True)]
 
 
 def _one_way(

@@ -66,5 +66,5 @@ def map_vectors(
         ]
         read = partial(read_vectors, limit=words, encoding=encoding, progress=progress)
         sides = read(bridge_vectors, languages.bridge), read(language_vectors, languages.language)
-        induced = induce_dictionary(*sides, known, method=method, seed=seed, progress=progress)
-    write_entries(out, induced.entries, languages)
+        induced, _ = induce_dictionary(*sides, known, method=method, seed=seed, progress=progress)
+    write_entries(out, induced, languages)

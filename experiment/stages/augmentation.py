@@ -79,5 +79,4 @@ def _drawn(
 def _word_by_word(
     folder: LexiconFolder, sentences: Iterable[Sequence[Token]], _count: int, _seed: int
 ) -> Iterator[list[list[str]]]:
-    lexicon = folder.load()
-    return ([lexicon.translate(tokens)] for tokens in sentences)
+    return ([words] for words in map(folder.load().translate, sentences))

@@ -95,5 +95,5 @@ def map_embeddings(
     language, bridge = map(partial(read_vectors, progress=work.progress), vectors, languages)
     entries = chain.from_iterable(map(read_entries, known))
     seeds = (entry._replace(translation=entry.in_words) for entry in entries)
-    induced = induce_dictionary(bridge, language, seeds, method=method, progress=work.progress)
-    write_entries(work.out, induced.entries)
+    induced, _ = induce_dictionary(bridge, language, seeds, method=method, progress=work.progress)
+    write_entries(work.out, induced)

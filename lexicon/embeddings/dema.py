@@ -10,7 +10,7 @@ from torch.nn.functional import cosine_similarity
 
 from corpus.progress import Progress, silent, track
 from lexicon.embeddings.csls import Matrix, Rows
-from lexicon.embeddings.procrustes import best_rotation
+from lexicon.embeddings.mappings import best_rotation
 
 WORDS = 20_000
 BATCH = 512  # drawn with a chance that falls as the root of the rank

@@ -11,8 +11,7 @@ import numpy as np
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent, track
 from lexicon.embeddings.csls import Matrix, Rows, mutual_neighbours, nearest, unit
-from lexicon.embeddings.geomm import geomm
-from lexicon.embeddings.procrustes import procrustes
+from lexicon.embeddings.mappings import geomm, procrustes
 from lexicon.embeddings.vectors import Vectors
 from lexicon.entries import Entry, Origin
 
@@ -40,12 +39,6 @@ class PrecisionAtK(NamedTuple):
         )
 
 
-class Induced(NamedTuple):
-    entries: list[Entry]
-    precision: PrecisionAtK | None
-    """None if no known word could be held out."""
-
-
 def induce_dictionary(
     bridge: Vectors,
     language: Vectors,
@@ -54,10 +47,11 @@ def induce_dictionary(
     method: Method = DEFAULT_METHOD,
     seed: int = 1,
     progress: Progress = silent,
-) -> Induced:
+) -> tuple[list[Entry], PrecisionAtK | None]:
     """Translate every bridge word that has a vector, and measure how well.
 
     A fifth of the known bridge words are kept from the mapping, to measure precision on.
+    The precision is None if no known word could be held out.
     """
     pairs = _rows(bridge, language, _translations(known))
     # By spelling, so that every method and every run is judged on the same words.
@@ -73,7 +67,7 @@ def induce_dictionary(
         for word, row, cosine in zip(bridge.words, best[:, 0], cosines[:, 0].tolist(), strict=True)
         if cosine > 0.001 and any(map(str.isalpha, word))  # numbers and signs are copied
     ]
-    return Induced(entries, precision)
+    return entries, precision
 
 
 def _translations(known: Iterable[Entry]) -> list[tuple[str, str]]:

@@ -3,11 +3,11 @@ import pytest
 
 from corpus.errors import InputError
 from corpus.sample.pairs import extended_pairs
-from lexicon.embeddings import csls, geomm
+from lexicon.embeddings import csls, mappings
 from lexicon.embeddings.csls import nearest, unit
 from lexicon.embeddings.dema import match_densities
 from lexicon.embeddings.dictionary import induce_dictionary
-from lexicon.embeddings.procrustes import best_rotation
+from lexicon.embeddings.mappings import best_rotation
 from lexicon.embeddings.vectors import Vectors
 from lexicon.entries import Entry, Origin, read_entries
 
@@ -74,11 +74,11 @@ def test_geomm_reaches_the_optimum_of_its_least_squares_problem():
     pairs = np.array([(n, n) for n in range(30)] + [(0, 1), (2, 5)])
     wanted = np.zeros((30, 30))
     wanted[tuple(pairs.T)] = 1
-    product = geomm.fitted_product(x, y, pairs)
-    penalty = geomm.PENALTY * (30 / 5) ** 2
+    product = mappings.fitted_product(x, y, pairs)
+    penalty = mappings.PENALTY * (30 / 5) ** 2
     gradient = x.T @ (x @ product @ y.T - wanted) @ y + penalty * product
     assert abs(gradient).max() < 1e-4
-    sources, targets = geomm.geomm(x, y, pairs)
+    sources, targets = mappings.geomm(x, y, pairs)
     np.testing.assert_allclose(sources @ targets.T, x @ product @ y.T, atol=1e-6)
 
 
@@ -99,7 +99,7 @@ def test_vectors_of_different_widths_and_links_as_seeds():
     wider = Vectors(language.words, np.pad(language.matrix, ((0, 0), (8, 0))))
     links = [Entry(f"e{n}", names[n], Origin.LINKS, 9) for n in range(200)]
     strays = [Entry(f"e{n}", names[n + k], Origin.LINKS) for n in range(200) for k in range(1, 9)]
-    assert induce_dictionary(bridge, wider, links + strays).precision.at_1 > 0.95
+    assert induce_dictionary(bridge, wider, links + strays)[1].at_1 > 0.95
 
 
 @pytest.mark.parametrize(
