@@ -162,15 +162,7 @@ def dependency_tree(
             phrases.append(Phrase(words[position].tag, children, position))
             labels.append(labels[position])
             labels[position] = ""
-    return _projective("dependency", words, phrases, labels)
-
-
-def phrase_tree(words: Sequence[Word], phrases: Sequence[Phrase], relations: Sequence[str]) -> Tree:
-    """Phrases are numbered on from the words, children before parents, so the root comes last.
-
-    `relations` has a function label, or "", for each word and then for each phrase.
-    """
-    return _projective("phrase", words, phrases, relations)
+    return phrase_tree(words, phrases, labels, "dependency")
 
 
 def check_size(words: int, file: Path | None = None, line: int | None = None) -> None:
@@ -179,10 +171,17 @@ def check_size(words: int, file: Path | None = None, line: int | None = None) ->
         raise InputError(cause, file, line)
 
 
-def _projective(
-    kind: Kind, words: Sequence[Word], phrases: Sequence[Phrase], relations: Sequence[str]
+def phrase_tree(
+    words: Sequence[Word],
+    phrases: Sequence[Phrase],
+    relations: Sequence[str],
+    kind: Kind = "phrase",
 ) -> Tree:
-    """Lift each branch that is cut off from its head, until the tree reads in sentence order."""
+    """Phrases are numbered on from the words, children before parents, so the root comes last.
+
+    `relations` has a function label, or "", for each word and then for each phrase. Each branch
+    that is cut off from its head is lifted, until the tree reads in sentence order.
+    """
     size = len(words)
     check_size(size)
     starts, stops = list(range(size)), list(range(1, size + 1))

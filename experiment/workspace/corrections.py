@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -49,7 +49,7 @@ def read_corrections(folder: Path | None, scheme: str) -> Corrections:
 
 
 def correction_files(folder: Path, scheme: str) -> tuple[Path, Path]:
-    return _trees_file(folder, scheme), folder / LINKS_FILE
+    return folder / f"trees.{scheme}.jsonl", folder / LINKS_FILE
 
 
 def corrections_lock(folder: Path) -> FileLock:
@@ -59,7 +59,7 @@ def corrections_lock(folder: Path) -> FileLock:
 
 def correct_tree(folder: Path, scheme: str, words: Words, tree: Tree | None) -> None:
     """Keep `tree` as the parse of `words`. None forgets the correction."""
-    path = _trees_file(folder, scheme)
+    path, _ = correction_files(folder, scheme)
     with corrections_lock(folder):
         others = [each for each in _read_trees(path) if each.forms != list(words)]
         rows = (asdict(each) for each in [*others, tree] if each)
@@ -82,10 +82,6 @@ def _read(trees_file: Path, links_file: Path, _content: str) -> Corrections:
     return Corrections(trees, dict(_read_links(links_file)))
 
 
-def _trees_file(folder: Path, scheme: str) -> Path:
-    return folder / f"trees.{scheme}.jsonl"
-
-
 def _rows(path: Path) -> Iterator[tuple[int, str]]:
     lines = enumerate(read_lines(path) if path.exists() else (), 1)
     return ((number, line) for number, line in lines if line.strip())
@@ -98,7 +94,7 @@ def _read_trees(path: Path) -> Iterator[Tree]:
             words = [Word(*word) for word in row["words"]]
             parts = zip(row["categories"], row["children"], row["heads"], strict=True)
             phrases = [Phrase(*part) for part in parts][len(words) :]
-            tree = replace(phrase_tree(words, phrases, row["relations"]), kind=row["kind"])
+            tree = phrase_tree(words, phrases, row["relations"], row["kind"])
         except (ValueError, LookupError, TypeError):
             raise InputError("this is not a whole tree. Delete the line.", path, number) from None
         yield tree

@@ -36,7 +36,7 @@ def _among_siblings(sentence: Sentence, node: int, side: str, landmark: int) -> 
     mover, mark = describe(sentence, node), describe(sentence, landmark)
     parent = describe(sentence, sentence.parents[node])
     role, mark_role = mover.role or ANY, mark.role or ANY
-    words = Wording.for_trees([sentence.tree])
+    words = Wording([sentence.tree])
     if SELF in (role, mark_role):
         edge = "last" if (side == "after") == (role == SELF) else "first"
         roles = {describe(sentence, child).role for child in sentence.siblings(node)}
@@ -70,7 +70,7 @@ def _across_phrases(sentence: Sentence, paths: list[list[int]], side: str) -> It
         conditions = [_way_down(down[0], tests, names)]
         if down[1][0] not in down[0]:
             conditions.append(_way_down(down[1], tests, names))
-        words = Wording.for_trees([sentence.tree])
+        words = Wording([sentence.tree])
         name = words.name(
             f"{words.of(tests[down[0][0]])} goes {side} {words.of(tests[down[1][0]])}"
         )

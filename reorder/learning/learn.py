@@ -64,7 +64,7 @@ class _Learner:
     def __init__(self, score: Score) -> None:
         self.score = score
         self._table = MoveTable(score)
-        self._words = Wording.for_trees(target.tree for target in score.targets[:200])
+        self._words = Wording(target.tree for target in score.targets[:200])
         self._failed: set[Candidate] = set()
         self._sentences_with: dict[str, set[int]] = defaultdict(set)
         for number, target in enumerate(score.targets):

@@ -2,23 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from reorder.language.syntax import ANY, SELF
-from reorder.scheme import Scheme, fitting_schemes, known_schemes
+from reorder.scheme import fitting_schemes, known_schemes
 from reorder.tree import Tree
 
 _WORDS = {SELF: "the head", ANY: "anything", "with": "with", "root": "main"}
 _WORDS |= {"NN*": "noun", "VB*": "verb", "JJ*": "adjective", "RB*": "adverb"}
 
 
-@dataclass(frozen=True)
 class Wording:
-    scheme: Scheme | None
-
-    @classmethod
-    def for_trees(cls, trees: Iterable[Tree]) -> "Wording":
-        return cls(next((known_schemes()[name] for name in fitting_schemes(trees)), None))
+    def __init__(self, trees: Iterable[Tree]) -> None:
+        self.scheme = next((known_schemes()[name] for name in fitting_schemes(trees)), None)
 
     def of(self, pattern: str) -> str:
         """`prep lemma=of` is: prepositional phrase 'of'. A tag that narrows a role stays a tag."""
