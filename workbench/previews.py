@@ -30,18 +30,9 @@ def text_experiment(data: Data, pairs: int | None = None) -> Experiment:
     return validated({"data": data, "pairs": pairs or (), "systems": "sup"}, Experiment)
 
 
-def _examine(cache: Cache, experiment: Experiment) -> None:
-    health_of(cache, experiment.data)
-    prepared(cache, experiment.data)
-
-
-def _select(cache: Cache, experiment: Experiment) -> None:
-    selected_text(cache, experiment.data, next(iter(experiment.pairs), None))
-
-
 TASKS: dict[str, Callable[[Cache, Experiment], object]] = {
-    "corpus": _examine,
-    "selection": _select,
+    "corpus": lambda cache, on: (health_of(cache, on.data), prepared(cache, on.data)),
+    "selection": lambda cache, on: selected_text(cache, on.data, next(iter(on.pairs), None)),
     "lexicon": lexicon_report,
     "estimate": estimate,
 }

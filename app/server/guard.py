@@ -4,7 +4,7 @@ from hmac import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, RedirectResponse
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -12,6 +12,8 @@ LOCAL_NAMES = ("127.0.0.1", "localhost")
 CONTENT_POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; frame-ancestors 'self'"
 )
+# Streamlit's "Connection error" dialog would take the keyboard from an editor in mid-word.
+HOST_SETTINGS = {"allowedOrigins": [], "metricsUrl": "off", "blockErrorDialogs": True}
 COOKIE_SECONDS = 365 * 24 * 60 * 60
 NOT_LOCAL = "The workbench answers only at 127.0.0.1."
 NO_TOKEN = """This Reorderlab workbench opens only for the person who started it.
@@ -49,6 +51,8 @@ def guarded(app: ASGIApp, token: str) -> ASGIApp:
         offered = request.query_params.get("token", ""), request.cookies.get(cookie, "")
         if not any(compare_digest(each.encode(), token.encode()) for each in offered):
             return _refusal(request, NO_TOKEN)
+        if request.url.path == "/_stcore/host-config":
+            return JSONResponse(HOST_SETTINGS)
         if request.scope.get("method") != "GET" or "token" not in request.query_params:
             return app
         redirect = RedirectResponse(request.url.remove_query_params("token"), 303)

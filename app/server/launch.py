@@ -10,8 +10,6 @@ from pathlib import Path
 
 import streamlit as st
 import uvicorn
-from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.web.bootstrap import load_config_options
 
 from app.console import note
@@ -55,7 +53,7 @@ def serve(
         port = listener.getsockname()[1]
         load_config_options({**STREAMLIT_OPTIONS, "server.port": port})
         pages = st.App(render, routes=ROUTES, on_script_error=session.explain)
-        app = guarded(_without_error_dialogs(pages), token_for(workspace.root, port))
+        app = guarded(pages, token_for(workspace.root, port))
         link = link_to(workspace.root, port)
         note(f"Reorderlab is at {link}")
         note(f"Keep this link to yourself. Your workspace is {workspace.root}. Ctrl+C stops it.")
@@ -65,20 +63,6 @@ def serve(
         browser = opened_in_browser(link) if _has_screen() else nullcontext()
         with browser, suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-
-
-def _without_error_dialogs(app: ASGIApp) -> ASGIApp:
-    """Streamlit's "Connection error" would take the keyboard from an editor in mid-word.
-
-    Our pages have a notice of their own. Only the host's settings can switch the dialog off.
-    """
-    settings = JSONResponse({"allowedOrigins": [], "metricsUrl": "off", "blockErrorDialogs": True})
-
-    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        is_asked = scope.get("path") == "/_stcore/host-config"
-        await (settings if is_asked else app)(scope, receive, send)
-
-    return answer
 
 
 def _has_screen() -> bool:
