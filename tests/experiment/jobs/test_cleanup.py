@@ -109,7 +109,7 @@ def test_an_unfinished_run_with_no_recorded_usage_keeps_its_work(
 
 
 def test_left_overs_go_and_strangers_stay(workspace, cache_root, experiment, final_state):
-    preview = preview_job("selection", experiment())
+    preview = preview_job("corpus", experiment())
     assert final_state(preview) == "finished"
     gone = [
         cache_root / "fill" / f"{'0' * 32}.partial",
