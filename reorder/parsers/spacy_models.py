@@ -11,6 +11,7 @@ from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import current_thread, main_thread
 from typing import Any
 
 from corpus.errors import InputError
@@ -71,8 +72,16 @@ def libraries_of(folder: Path) -> Path | None:
 
 
 def _loaded(folder: Path) -> ParseBatch:
-    from reorder.parsers.spacy import SpacyParser
-
+    # spaCy imports PyTorch if it can, which doubles its time and memory. Only plug-ins need it,
+    # and pages, which run in threads and may be loading a translation model.
+    plug_ins = metadata.entry_points(group="spacy_factories")
+    if current_thread() is main_thread() and all(p.module.startswith("spacy.") for p in plug_ins):
+        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+    try:
+        from reorder.parsers.spacy import SpacyParser
+    finally:
+        if sys.modules.get("torch") is None:
+            sys.modules.pop("torch", None)
     return SpacyParser(folder)
 
 

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -101,3 +103,13 @@ def test_a_folder_is_a_model_and_its_digest_follows_its_files(tmp_path):
         parsed("We row .", parser=before)
     (tmp_path / "weights").write_text("new")
     assert find_parser(str(tmp_path)).digest != before.digest
+
+
+def test_parsing_loads_no_torch_and_leaves_it_importable():
+    script = (
+        "import importlib.util, sys; from reorder.parsers.parse import parse\n"
+        "[tree] = parse([['Boats', 'sink']])\n"
+        "print(tree.kind, 'torch' in sys.modules, bool(importlib.util.find_spec('torch')))"
+    )
+    said = subprocess.check_output([sys.executable, "-P", "-c", script], text=True)
+    assert said.split() == ["dependency", "False", "True"]
