@@ -9,9 +9,9 @@ from experiment.jobs.history import History, Task
 from experiment.jobs.job import Job
 
 if TYPE_CHECKING:
+    from experiment.disk.cleanup import DiskUse
     from experiment.forecast.estimate import TimeEstimate
     from experiment.needs import Need
-    from workbench.disk.cleanup import DiskUse
 
 
 def duration(seconds: float) -> str:

@@ -17,8 +17,8 @@ from experiment.text.sources import Pairs, read_pairs, read_text
 from experiment.text.splits import SplitSettings, split_lines, unfit_for_testing
 from experiment.workspace.corpora import corpus_files
 from experiment.workspace.folder import Workspace, name_from
+from experiment.workspace.uploads import keep_upload
 from reorder.formats.files import tree_format
-from workbench.uploads import keep_upload
 
 LINES_TO_TELL_THE_LANGUAGE = 200
 

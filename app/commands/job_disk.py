@@ -17,7 +17,7 @@ commands = Typer()
 def disk(context: Context, json: AsJson = False) -> None:
     """What takes room on the disk, and what `clean` would delete."""
     from app.job_text import disk_rows
-    from workbench.disk.cleanup import disk_use
+    from experiment.disk.cleanup import disk_use
 
     use = disk_use(workspace_from(context))
     if json:
@@ -40,7 +40,7 @@ def clean(
 ) -> None:
     """Delete the cache entries that no run and no live process has used, and left-overs."""
     from app.job_text import size
-    from workbench.disk.cleanup import clean_up
+    from experiment.disk.cleanup import clean_up
 
     freed = clean_up(workspace_from(context), finished=finished, uploads=uploads)
     note(f"Freed {size(freed)}.")

@@ -16,9 +16,9 @@ from corpus.progress import Note, Step
 from corpus.tables.columns import choose_columns
 from corpus.tables.table import Table
 from experiment.text.sources import TableSettings
+from experiment.workspace.uploads import keep_upload
 from runtime.cache import fingerprint
 from workbench.corpus_import import checked_text
-from workbench.uploads import keep_upload
 
 T = TypeVar("T")
 

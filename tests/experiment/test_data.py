@@ -11,10 +11,10 @@ from experiment.text.data import Data, prepared
 from experiment.text.splits import SplitSettings, split_lines
 from experiment.workspace.corpora import corpus_files, load_corpus
 from experiment.workspace.folder import Workspace
+from experiment.workspace.uploads import keep_upload
 from reorder.language.loader import load_rules
 from runtime.cache import Cache
 from workbench.corpora.saving import forget_corpus, save_corpus
-from workbench.uploads import keep_upload
 
 ROWS = [(f"Mia has {n} goats.", f"Mia'nın {n} keçisi var.") for n in range(40)]
 TREE = "1\tGoats\tgoat\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\t{0}\t{0}\tVERB\t_\t_\t0\troot\t_\t_\n"

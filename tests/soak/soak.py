@@ -27,9 +27,9 @@ from watching import contents, is_running, processes_of, wait_for
 
 from corpus.files import write_lines, write_text
 from corpus.sample.pairs import extended_pairs
+from experiment.disk.cleanup import clean_up
 from experiment.jobs.job import ALIVE, Job
 from experiment.workspace.folder import Workspace
-from workbench.disk.cleanup import clean_up
 
 HERE = Path(__file__).parent
 EXPERIMENT = """

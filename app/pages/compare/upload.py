@@ -19,8 +19,8 @@ from eval.comparison import Sample
 from eval.texts import TOKENISERS
 from experiment.comparing.files import compare_files, unused_name
 from experiment.workspace.trash import remove
+from experiment.workspace.uploads import keep_upload
 from workbench.comparisons import uploads
-from workbench.uploads import keep_upload
 
 
 @dataclass(frozen=True)

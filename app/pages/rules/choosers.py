@@ -11,6 +11,7 @@ from app.pages.removal import remove_button, rename_button
 from app.pages.rules.channel import BrowserLink
 from app.pages.text import literal
 from experiment.workspace.folder import name_from
+from experiment.workspace.uploads import keep_upload
 from reorder.language.loader import read_rule_text
 from reorder.language.shipped import shipped_rule_sets
 from workbench.studio import rule_sets, uploads
@@ -22,7 +23,6 @@ from workbench.studio.sentences import (
     FileSentences,
     SentenceSource,
 )
-from workbench.uploads import keep_upload
 
 FIRST_NAME = "my-rules"
 EMPTY = "An empty file"

@@ -6,8 +6,8 @@ from app.job_text import disk_rows, size
 from app.pages import session
 from app.pages.removal import show_trash
 from app.pages.text import alert, literal, plain
+from experiment.disk.cleanup import clean_up, disk_use
 from runtime.cache import default_root
-from workbench.disk.cleanup import clean_up, disk_use
 
 
 def show_disk() -> None:

@@ -9,16 +9,16 @@ from pathlib import Path
 import pytest
 
 from experiment.config import load_experiment
+from experiment.disk.cleanup import clean_up, disk_use
 from experiment.jobs.job import Job
 from experiment.jobs.listing import delete_runs
 from experiment.run import run_experiment
 from experiment.settings import write_settings
 from experiment.workspace import trash
+from experiment.workspace.uploads import keep_upload
 from experiment.workspace.user_lexicon import change_lexicon
 from runtime.cache import Cache, stage, used_by_run
-from workbench.disk.cleanup import clean_up, disk_use
 from workbench.previews import preview_job
-from workbench.uploads import keep_upload
 
 LONG_AGO = (time.time() - 40 * 86_400,) * 2
 OTHER_PROCESS = """

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from corpus.datasets import cache_folder
 from corpus.files import discard
+from experiment.disk.contents import cache_by_state, scratch_in, unrecorded_work
 from experiment.jobs.listing import all_jobs
 from experiment.results import SETTINGS
 from experiment.workspace import trash
 from experiment.workspace.folder import Workspace
+from experiment.workspace.uploads import unused_uploads
 from runtime.cache import default_root
 from runtime.usage import all_usages, usage_lock
-from workbench.disk.contents import cache_by_state, scratch_in, unrecorded_work
-from workbench.uploads import unused_uploads
 
 
 @dataclass(frozen=True)
