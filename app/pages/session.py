@@ -12,8 +12,8 @@ from app.pages.text import alert, literal
 from corpus.errors import InputError
 from corpus.files import explained
 from corpus.progress import Note, Progress, Step
+from experiment.workspace import uploads
 from experiment.workspace.folder import Workspace
-from workbench import uploads
 
 if TYPE_CHECKING:
     from experiment.text.data import Data
