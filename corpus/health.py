@@ -20,10 +20,10 @@ from corpus.cleaning import (
 )
 from corpus.misalignment import odd_lengths, other_numbers
 from corpus.progress import Progress, silent, track
-from corpus.scripts import bridge_likeness, main_script, sample, suits
+from corpus.scripts import UNSPACED, bridge_likeness, main_script, sample, suits
 from corpus.sifting import is_untranslated
 from corpus.slips import slipped
-from corpus.tokenise import UNSPACED, Tokenisers
+from corpus.tokenise import Tokenisers
 
 EXAMPLES = 50
 STRETCH = 10

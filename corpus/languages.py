@@ -25,6 +25,15 @@ class Language:
     accented: str = ""
     """Its Latin letters beyond ASCII. With `common_words`, they tell which side is the bridge."""
     common_words: str = ""
+    letters: str = ""
+    """Marks that are letters here, such as the apostrophe of a glottal stop."""
+    separators: str = ""
+    """Marks that stand between words as a space does."""
+
+    @property
+    def splits_clitics(self) -> bool:
+        """Unless it is a letter, an apostrophe starts English clitics and Turkish suffixes."""
+        return (self.code == "en" or self.dotless_i) and "'" not in self.letters
 
 
 class LanguagePair(NamedTuple):

@@ -13,6 +13,8 @@ from corpus.languages import Language
 
 T = TypeVar("T")
 
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""Scripts that put no spaces between words, as the inside of a character class."""
 _SCRIPTS = (
     "Latin", "Han", "Hiragana", "Katakana", "Hangul", "Arabic", "Cyrillic", "Devanagari",
     "Greek", "Hebrew", "Armenian", "Georgian", "Bengali", "Gurmukhi", "Gujarati", "Oriya",

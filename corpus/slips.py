@@ -12,7 +12,7 @@ import regex
 from numpy.typing import NDArray
 
 from corpus.misalignment import length_gaps, scaled_lengths
-from corpus.tokenise import UNSPACED
+from corpus.scripts import UNSPACED
 
 Similarities = NDArray[np.float64]
 RowNumbers = NDArray[np.int64]

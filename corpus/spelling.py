@@ -6,7 +6,7 @@ import unicodedata
 
 import regex
 
-from corpus.tokenise import UNSPACED
+from corpus.scripts import UNSPACED
 from corpus.unicode import ascii_digits, normalise
 
 _SPACED_ENTITY = re.compile(r"& ?(?:amp ?; ?)*(# ?[xX]?[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8}) ?;")

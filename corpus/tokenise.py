@@ -1,29 +1,27 @@
-"""Lines to tokens and back: Moses-style for spaced scripts, MeCab for Japanese."""
+"""Lines to tokens and back: Moses-style for spaced scripts, MeCab for Japanese.
+
+Splitting keeps every letter as it was typed. Only folding makes spellings alike.
+"""
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import chain
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import NamedTuple
 
 import regex
 
 from corpus.languages import Language, LanguagePair, find_language
-from corpus.unicode import ascii_digits, normalise
+from corpus.scripts import UNSPACED
+from corpus.spacing import Spacing
+from corpus.unicode import ascii_digits, normalise, visible
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-"""Scripts that put no spaces between words, as the inside of a character class."""
-
-_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_\u200c\u200d]--[{UNSPACED}]]"
 _SIGN = r"\p{Regional_Indicator}{2}|\S(?:[\p{M}\p{Emoji_Modifier}]|\u200d\S?)*"  # with its marks
 _WIDE = rf"[{UNSPACED}ー\u3001-\u303f\uff01-\uff60・]"
 # Japanese segmenters make a token of the ideographic space, and word links count it.
 _WIDE_SPACE_TOKEN = regex.compile(r"(?<= )\u3000+(?= )")
-_SPACE_BESIDE_GUILLEMET = regex.compile(r"(?<=«) | (?=»)")
-_SPACE_IN_UNSPACED = regex.compile(rf"(?<={_WIDE}) | (?={_WIDE})")
 _SHORT_UNSPACED = regex.compile(rf"{_WIDE}{{2,20}}")
-_SPACE_BEFORE_CLOSER = regex.compile(r" (?=[،؛؟۔।॥።፣]|'\p{L})")
-_SPACE_BEFORE_STOP = regex.compile(r" (?=[،؛؟۔।॥።፣])")
+_SPACES = regex.compile(r"\s+")
 _WORDS_REMEMBERED = 1 << 16
 _MECAB_PART = 1000  # characters; its time grows with their square, and a very long line crashes it
 
@@ -45,7 +43,16 @@ class Tokeniser:
         """The tokens of a line, with their case kept. None is empty or holds a space."""
         if self.tokenized:
             return (_WIDE_SPACE_TOKEN.sub("␣", line) if "\u3000" in line else line).split()
-        return _splitter(self.language)(normalise(line).replace("\u200b", " "))
+        return _splitter(self.language)(visible(line).replace("\u200b", " "))
+
+    def gaps(self, line: str, tokens: Sequence[str]) -> list[str]:
+        """What stands between the tokens that `split` gave for a line."""
+        text, at, found = visible(line), 0, []
+        for token in tokens:
+            start = text.index(token, at)
+            found.append(text[at:start] if start - at < 2 else _SPACES.sub(" ", text[at:start]))
+            at = start + len(token)
+        return found[1:]
 
     def fold(self, tokens: Iterable[str]) -> list[str]:
         """The forms that models and lexicons see: normalised and lower-cased, one for one."""
@@ -55,16 +62,16 @@ class Tokeniser:
         """Split, then fold."""
         return self.fold(self.split(line))
 
+    @property
+    def spacing(self) -> Spacing:
+        """The usual conventions, for when no text is at hand to learn from."""
+        language = self.language
+        return Spacing(
+            {}, language.letters, language.separators[:1] or " ", language.script == "Latin"
+        )
+
     def join(self, tokens: Sequence[str]) -> str:
-        """Tokens as running text."""
-        code = self.language.code
-        text = _detokeniser(code).detokenize(tokens, unescape=False)
-        if code not in ("de", "fr"):
-            text = _SPACE_BESIDE_GUILLEMET.sub("", text)
-        closer = _SPACE_BEFORE_CLOSER if self.language.dotless_i else _SPACE_BEFORE_STOP
-        text = closer.sub("", text)
-        # In spaced text, a word copied from an unspaced language keeps its spaces.
-        return text if self.language.script == "Latin" else _SPACE_IN_UNSPACED.sub("", text)
+        return self.spacing.join(tokens)
 
 
 class Tokenisers(NamedTuple):
@@ -123,9 +130,15 @@ def _mecab() -> Callable[[str], list[str]]:
 
     def split(line: str) -> list[str]:
         text = " ".join(line.split())
-        parts = (text[start : start + _MECAB_PART] for start in range(0, len(text), _MECAB_PART))
+        # MeCab knows only normalised words. Its cuts hold for the text if that is as long.
+        known = plain if len(plain := normalise(text)) == len(text) else text
+        parts = (known[start : start + _MECAB_PART] for start in range(0, len(text), _MECAB_PART))
         with one_at_a_time:
-            return [token for part in parts for token in tagger.parse(part).split()]
+            tokens = [token for part in parts for token in tagger.parse(part).split()]
+        if known == text:
+            return tokens
+        letters = iter(text.replace(" ", ""))
+        return ["".join(islice(letters, len(token))) for token in tokens]
 
     return split
 
@@ -138,13 +151,21 @@ def _moses_style(language: Language) -> Callable[[str], list[str]]:
     listed = prefixes.words(code) if code in prefixes.available_langs else ()
     abbreviations = {word.lower() if len(word) > 1 else word for word in listed if "#" not in word}
     abbreviations -= {"no", "art"}
-    # An apostrophe starts a clitic in English and a suffix in Turkish. Elsewhere it is a letter.
-    splits = code == "en" or language.dotless_i
-    inner = "[-.]" if splits else "[-.'’]"
-    clitic = rf"(?<={_LETTER})['’]{_LETTER}+|['’](?i:s|t|m|d|re|ve|ll)\b|" if splits else ""
+    marks = language.letters + "'’" * any(
+        mark in language.letters for mark in "'’"
+    )  # they fold alike
+    own = "".join(f"\\U{ord(mark):08x}" for mark in marks)
+    letter = rf"[[[\p{{L}}\p{{N}}\p{{M}}_\u200c\u200d]--[{UNSPACED}]]{own}]"
+    inner, clitic = "[-.'’]", ""
+    if language.splits_clitics:
+        inner, clitic = "[-.]", rf"(?<={letter})['’]{letter}+|['’](?i:s|t|m|d|re|ve|ll)\b|"
     pattern = regex.compile(
-        rf"(?V1){_LETTER}+(?:(?:{inner}|(?<=\d),(?=\d)){_LETTER}+)*(?:\.(?!\.))?"
-        rf"|{clitic}\.{{2,}}|-{{2,}}|{_SIGN}"
+        rf"(?V1){letter}+(?:(?:{inner}|(?<=\d),(?=\d)){letter}+)*(?:\.(?!\.))?"
+        rf"|{clitic}\.{{2,}}|-{{2,}}|፡፡|{_SIGN}"
+    )
+    # One that ends a line, or stands before another mark, could not be put back.
+    separator = regex.compile(
+        rf"(?V1)(?<={letter}) ?(?:{'|'.join(map(regex.escape, language.separators))})(?= ?{letter})"
     )
 
     @lru_cache(maxsize=_WORDS_REMEMBERED)
@@ -161,9 +182,10 @@ def _moses_style(language: Language) -> Callable[[str], list[str]]:
         )
 
     def split(line: str) -> list[str]:
+        line = separator.sub(" ", line) if language.separators else line
         found = list(chain.from_iterable(map(pieces, line.split())))
         tokens, done = [], 0
-        for at in [at for at, token in enumerate(found) if token[-1] == "."]:
+        for at in [at for at, token in enumerate(found) if token[-1] == "." not in marks]:
             word = found[at][:-1]
             if word.strip(".") and not keeps_its_dot(word, "".join(found[at + 1 : at + 2])):
                 tokens += [*found[done:at], word, "."]
@@ -171,10 +193,3 @@ def _moses_style(language: Language) -> Callable[[str], list[str]]:
         return tokens + found[done:]
 
     return split
-
-
-@cache
-def _detokeniser(code: str) -> Any:
-    from sacremoses import MosesDetokenizer
-
-    return MosesDetokenizer(code)

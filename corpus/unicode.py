@@ -28,12 +28,17 @@ _ESCAPE = re.compile("|".join(_MOSES_ESCAPES))
 
 def normalise(text: str) -> str:
     """NFC, without presentation forms, invisible marks or Moses's escapes."""
-    if "&" in text:
-        text = _ESCAPE.sub(lambda found: _MOSES_ESCAPES[found[0]], text)
-    if text.isascii():
+    if (text := visible(text)).isascii():
         return text
     text = _VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", text)
+
+
+def visible(text: str) -> str:
+    """Without what is no part of its spelling: invisible marks, and Moses's escapes."""
+    if "&" in text:
+        text = _ESCAPE.sub(lambda found: _MOSES_ESCAPES[found[0]], text)
+    return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
 def ascii_digits(text: str) -> str:
