@@ -26,6 +26,7 @@ from runtime.workers import Pool, gpu_names
 
 GPU = "GPU"
 PACKAGES = ("corpus", "eval", "experiment", "lexicon", "nmt", "reorder", "runtime")
+CODE_AND_DATA = (".py", ".toml", ".tsv")
 SECONDS_KEPT = 5  # the next shard then finds its parser loaded
 OTHER_VERSION = "lacks this version of Reorderlab. Install the same on every machine."
 
@@ -54,7 +55,7 @@ def code_digest(_run: object) -> str:
     who built it. The files are read again for each run."""
     root = Path(__file__).parents[2]
     files = [file for name in PACKAGES for file in (root / name).rglob("*")]
-    texts = sorted(file.read_text("utf-8") for file in files if file.suffix in (".py", ".tsv"))
+    texts = sorted(file.read_text("utf-8") for file in files if file.suffix in CODE_AND_DATA)
     return sha256("".join(texts).encode()).hexdigest()
 
 
