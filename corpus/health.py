@@ -18,9 +18,11 @@ from corpus.cleaning import (
     name_lines,
     name_stretches,
 )
+from corpus.languages import Language, find_language
 from corpus.misalignment import odd_lengths, other_numbers
 from corpus.progress import Progress, silent, track
-from corpus.scripts import UNSPACED, bridge_likeness, main_script, sample, suits
+from corpus.recognition import bridge_likeness, likely_bridge, reads_as
+from corpus.scripts import UNSPACED, main_script, sample, suits
 from corpus.sifting import is_untranslated
 from corpus.slips import slipped
 from corpus.tokenise import Tokenisers
@@ -32,7 +34,11 @@ STRETCH = 10
 _LEFT_OUT = "Runs leave these pairs out of training."
 _READ_THEM = "These may not be translations of each other. Read them through."
 KINDS = {
-    "swapped": ("The sides seem swapped", "The other side looks more like {bridge}. Swap them."),
+    "bridge": (
+        "The bridge seems to be {meant}",
+        "It is set to {bridge}. Choose {meant} under Change on the Data page, or with --bridge.",
+    ),
+    "swapped": ("The sides seem swapped", "The other side looks more like {meant}. Swap them."),
     "language": ("The script is not this language's", "Check the language and the column."),
     "no-segmenter": (
         "No word segmenter for this script",
@@ -112,7 +118,7 @@ def check_health(
     `held_out` holds the dev and test sentences, and `earlier` the pairs of the sources before.
     """
     pairs = [line.sides for line in lines]
-    samples = [" ".join(sample([pair[side] for pair in pairs])) for side in (0, 1)]
+    samples = ["\n".join(sample([pair[side] for pair in pairs])) for side in (0, 1)]
     sides = [
         SideHealth(t.language.name, main_script(s))
         for t, s in zip(tokenisers, samples, strict=True)
@@ -139,12 +145,15 @@ def check_health(
     found["duplicates"] = sorted(set(found["duplicates"]).difference(found["twice"]))
     if not tokenisers.language.tokenized:  # a segmenter leaves long names whole, and rightly
         del found["unsegmented"]
-    overall = set(_overall(samples, tokenisers, sides[0].script))
+    other = _other_bridge(samples, *tokenisers.languages)
+    overall = {*_overall(samples, tokenisers, other), *["bridge"] * bool(other)}
+    bridge = tokenisers.bridge.language
+    names = {"bridge": bridge.name, "meant": (other or bridge).name}
     findings = []
     for kind, at in found.items():
         if at or kind in overall:
-            (title, advice), named = KINDS[kind], [lines[index] for index in at]
-            advice = advice.format(bridge=tokenisers.bridge.language.name)
+            title, advice = (text.format_map(names) for text in KINDS[kind])
+            named = [lines[index] for index in at]
             findings.append(
                 Finding(kind, title, advice, [n.number for n in named], named[:EXAMPLES])
             )
@@ -161,12 +170,34 @@ def _stretches(repeats: list[int], empty: list[int], count: int) -> list[int]:
     return found
 
 
-def _overall(samples: Sequence[str], tokenisers: Tokenisers, script: str) -> Iterator[str]:
-    language, bridge = tokenisers.languages
+def _other_bridge(samples: Sequence[str], language: Language, bridge: Language) -> Language | None:
+    """The language with a parser that one side is in, where neither is in the stated bridge."""
+    if any(reads_as(text, bridge) and likely_bridge(text) in (None, bridge) for text in samples):
+        return None
+    own, other = map(likely_bridge, samples)
+    # The language may well be written in Hangul or Greek, so there the script tells nothing.
+    found = [each.code for each in (other, own and reads_as(samples[0], own) and own) if each]
+    others = [code for code in found if code != language.code]
+    return find_language(others[0]) if others and bridge.code not in found else None
+
+
+def _is_swapped(samples: Sequence[str], bridge: Language) -> bool:
+    """Letters alone decide only if no function words do, as in a word list."""
     first, second = (bridge_likeness(text, bridge) for text in samples)
-    if language != bridge and first > second + 0.1:
+    is_prose = all(text.count(" ") > 2 * (text.count("\n") + 100) for text in samples)
+    has_its_script = suits(main_script(samples[1]), bridge)
+    return first > second + 0.1 and (
+        reads_as(samples[0], bridge) or not (is_prose and has_its_script)
+    )
+
+
+def _overall(
+    samples: Sequence[str], tokenisers: Tokenisers, other_bridge: Language | None
+) -> Iterator[str]:
+    language, bridge = tokenisers.languages
+    if language.code != bridge.code and _is_swapped(samples, other_bridge or bridge):
         yield "swapped"
-    elif not suits(script, language):
+    elif not suits(main_script(samples[0]), find_language(language.code)):
         yield "language"
     if (
         not tokenisers.language.tokenized

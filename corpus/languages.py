@@ -1,39 +1,54 @@
-"""What we know of languages. One that is not listed works too, with general defaults."""
+"""A language as data, and finding one by its code or name."""
 
 import re
 import tomllib
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from corpus import iso_codes
 
 
 @dataclass(frozen=True)
 class Language:
     code: str
+    """Of two letters if ISO 639 has one, or else of three. An unlisted language's is its name."""
     name: str
     script: str = ""
-    """The usual script, as Unicode names it."""
+    """As Unicode names it."""
     suffixing: bool = False
-    """Case is a suffix, so words are cut into morphs before they are aligned."""
+    """Words are built of morphs, and so are cut before they are aligned."""
     dotless_i: bool = False
     citation_endings: tuple[str, ...] = ()
     """What dictionaries add to the stem of a verb."""
-    aliases: tuple[str, ...] = ()
     alternations: str = ""
     """Sets of letters between which a suffix varies with its stem, with spaces between sets."""
-    accented: str = ""
-    """Its Latin letters beyond ASCII. With `common_words`, they tell which side is the bridge."""
-    common_words: str = ""
     letters: str = ""
     """Marks that are letters here, such as the apostrophe of a glottal stop."""
     separators: str = ""
     """Marks that stand between words as a space does."""
+    capitals: bool = True
+    """If not, translations into it are left in lower case."""
+
+    @property
+    def iso(self) -> str:
+        """Its code in ISO 639-3, or nothing if it has none."""
+        return iso_codes.three_letters(self.code)
 
     @property
     def splits_clitics(self) -> bool:
         """Unless it is a letter, an apostrophe starts English clitics and Turkish suffixes."""
         return (self.code == "en" or self.dotless_i) and "'" not in self.letters
+
+    def changed(self, settings: Mapping[str, Any]) -> "Language":
+        endings = tuple(settings.get("citation_endings", self.citation_endings))
+        return replace(self, **{**settings, "citation_endings": endings})
+
+    def stored(self) -> dict[str, Any]:
+        """For the files of a model or a lexicon, which must keep the tokens they were made with."""
+        return asdict(self)
 
 
 class LanguagePair(NamedTuple):
@@ -44,17 +59,15 @@ class LanguagePair(NamedTuple):
 
 
 DEFAULT_BRIDGE = "en"
+BRIDGES = "ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh"
+"""The languages that spaCy has a parser for."""
 
-_LISTED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-LANGUAGES = tuple(
-    Language(code, **entry | {key: tuple(v) for key, v in entry.items() if isinstance(v, list)})
-    for code, entry in _LISTED.items()
+_KNOWN_TO_0_2 = (
+    "am ar az bn de en es eu fa fi fr hi hu ja kk ko ky mn qu ru ta te th tr ug ur uz zh"
 )
-_BY_LABEL = {
-    label: known
-    for known in LANGUAGES
-    for label in (known.code, known.name.lower(), *known.aliases)
-}
+_COMMON = sorted({*BRIDGES.split(), *_KNOWN_TO_0_2.split()})
+_NOTED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+ALIASES = {alias: code for code, noted in _NOTED.items() for alias in noted.pop("aliases", ())}
 
 
 @lru_cache(maxsize=1000)
@@ -64,19 +77,47 @@ def find_language(label: str) -> Language:
     Any other name is a language of its own. Mon is not `mon`, nor is Chi-Nyanja a kind of `chi`.
     """
     name = label.strip()
-    first, *subtags = re.split("[-_]", name)
-    code = first.lower() if subtags and _is_tag(first, subtags[0]) else name.lower()
-    if len(first) == 3 and first.isascii() and first.istitle():
-        reads_as_code = code in _BY_LABEL or code != name.lower()
-        return Language(name if reads_as_code else code, name)
-    return _BY_LABEL.get(code) or Language(code, name)
+    if listing := _listing(_without_subtags(name)):
+        if listing.code in ALIASES:
+            return find_language(listing.code)
+        code, script = listing.code, iso_codes.usual_script(listing.code)
+        return Language(code, listing.name, script).changed(_NOTED.get(code, {}))
+    code = _without_subtags(name).lower()
+    return Language(name if _listing(code) else code, name)
 
 
-def _is_tag(first: str, second: str) -> bool:
-    """Whether a script, a region or a private variety follows a language's code or name."""
-    from babel import Locale  # commands import this module before they start
+def stored_language(stored: str | Mapping[str, Any]) -> Language:
+    """From `Language.stored`, or from the bare code that version 0.2 stored."""
+    return find_language(stored) if isinstance(stored, str) else Language("", "").changed(stored)
 
-    known = Locale("en")
-    is_variety = second.lower() in ("x", "fonipa")
-    is_subtag = second.title() in known.scripts or second.upper() in known.territories
-    return (len(first) <= 3 or first.lower() in _BY_LABEL) and (is_subtag or is_variety)
+
+def former_code(label: str) -> str:
+    """The code that version 0.2 had for a label. Exported files are still named by it."""
+    code = find_language(label).code
+    return code if code in _KNOWN_TO_0_2.split() else _without_subtags(label.strip()).lower()
+
+
+@cache
+def common_languages() -> dict[str, Language]:
+    """By code, the few that a file's name or a column's heading is taken to speak of.
+
+    Among all the thousands, nearly any short word would be the code or name of one.
+    """
+    return {code: find_language(code) for code in _COMMON}
+
+
+def _listing(label: str) -> iso_codes.Listing | None:
+    code = ALIASES.get(label.lower(), label.lower())
+    is_short_name = label.istitle() and label.isascii() and len(label) <= 3
+    if is_short_name and label.lower() not in _COMMON:
+        return iso_codes.by_name(label)
+    could_be_code = len(label) <= 3 and label.isascii() and label.isalpha()
+    return iso_codes.by_code(code) or (None if could_be_code else iso_codes.by_name(label))
+
+
+def _without_subtags(label: str) -> str:
+    first, *subtags = re.split("[-_]", label)
+    if not (subtags and iso_codes.is_subtag(subtags[0])):
+        return label
+    is_tag = first.islower() and len(first) <= 3
+    return first if is_tag or (_listing(first) and not iso_codes.by_name(label)) else label

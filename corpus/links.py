@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from corpus.cleaning import name_lines
@@ -34,6 +35,19 @@ def format_links(links: Iterable[tuple[int, int]]) -> str:
 def swap_links(links: Iterable[tuple[int, int]]) -> Links:
     """The same links, seen from the other language."""
     return sorted((j, i) for i, j in links)
+
+
+def moved_links(links: Links, old: Sequence[str], new: Sequence[str]) -> Links:
+    """Links whose first side counted the tokens `old`, for the same text cut into `new`.
+
+    A link goes to each token that shares a character with its own. Separators are in one only.
+    """
+    if old == new:
+        return links
+    owners = [[at for at, token in enumerate(cut) for _ in token] for cut in (old, new)]
+    same = SequenceMatcher(None, "".join(old), "".join(new), autojunk=False).get_matching_blocks()
+    heirs = {(owners[0][a + n], owners[1][b + n]) for a, b, size in same for n in range(size)}
+    return sorted({(heir, j) for i, j in links for was, heir in heirs if was == i})
 
 
 def read_links(path: Path, *, encoding: str = "utf-8") -> Iterator[Links]:

@@ -1,4 +1,4 @@
-"""Telling a text's script and direction, and whether it looks tokenised or like a bridge."""
+"""Telling a text's script and direction, and whether it looks tokenised."""
 
 import unicodedata
 from collections import Counter
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """Scripts that put no spaces between words, as the inside of a character class."""
-_SCRIPTS = (
+SCRIPTS = (
     "Latin", "Han", "Hiragana", "Katakana", "Hangul", "Arabic", "Cyrillic", "Devanagari",
     "Greek", "Hebrew", "Armenian", "Georgian", "Bengali", "Gurmukhi", "Gujarati", "Oriya",
     "Tamil", "Telugu", "Kannada", "Malayalam", "Sinhala", "Thai", "Lao", "Tibetan", "Myanmar",
@@ -60,22 +60,12 @@ def looks_tokenised(lines: Sequence[str]) -> bool | None:
 
 
 def suits(script: str, language: Language) -> bool:
-    return not script or not language.script or script == language.script
-
-
-def bridge_likeness(text: str, bridge: Language) -> float:
-    """From 0 to 2: the share of words in the bridge's letters, plus that of its commonest words."""
-    letters = "a-z" if bridge.script == "Latin" else rf"\p{{{bridge.script or 'L'}}}\p{{M}}"
-    spelt = regex.compile(f"[{letters}{bridge.accented}]+")
-    common = set(bridge.common_words.split())
-    words = Counter(regex.findall(r"[\p{L}\p{M}]+", text.lower()))
-    hits = sum(n * (bool(spelt.fullmatch(word)) + (word in common)) for word, n in words.items())
-    return hits / max(1, words.total())
+    return not script or language.script not in SCRIPTS or script == language.script
 
 
 @cache
 def _script(char: str) -> str:
     if not char.isalpha():
         return ""
-    name = next((name for name in _SCRIPTS if regex.match(rf"\p{{scx={name}}}", char)), "Other")
+    name = next((name for name in SCRIPTS if regex.match(rf"\p{{scx={name}}}", char)), "Other")
     return _COUNTED_AS.get(name, name)

@@ -89,9 +89,7 @@ class Experiment(Section):
     @property
     def directed(self) -> Data:
         """The corpus, with its languages in the direction of translation."""
-        data = self.data
-        turned = {"source_language": data.target_language, "target_language": data.source_language}
-        return data.model_copy(update=turned) if self.reverse else data
+        return self.data.turned() if self.reverse else self.data
 
 
 def shipped_experiments() -> dict[str, Path]:

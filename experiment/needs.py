@@ -13,7 +13,7 @@ from experiment.text.sources import KNOWN, SAMPLE
 Availability = Literal["here", "download", "bring", "missing"]
 """`bring` is a known file that has no download, and `missing` a user's own that is gone."""
 
-_NOT_DATA = ("description", "rules", "corrections", "edits", "split")
+_NOT_DATA = ("description", "rules", "corrections", "edits", "split", "language", "bridge")
 
 
 @dataclass(frozen=True)

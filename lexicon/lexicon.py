@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.files import write_text
-from corpus.languages import LanguagePair, find_language
+from corpus.languages import LanguagePair, stored_language
 from corpus.scripts import main_script
 from corpus.text import read_whole
 from corpus.token import Token
@@ -49,8 +49,8 @@ class Lexicon:
 
     def save(self, folder: Path) -> None:
         write_entries(folder / ENTRIES_FILE, self.entries, self.languages)
-        codes = {role: each.code for role, each in self.languages._asdict().items()}
-        write_text(folder / LANGUAGES_FILE, json.dumps(codes) + "\n")
+        stored = {role: each.stored() for role, each in self.languages._asdict().items()}
+        write_text(folder / LANGUAGES_FILE, json.dumps(stored, ensure_ascii=False) + "\n")
         if self.morphology:
             self.morphology.save(folder / MORPHS_FILE)
 
@@ -172,8 +172,8 @@ def saved_languages(folder: Path) -> LanguagePair:
     if not (path := folder / LANGUAGES_FILE).exists():
         return UNSTATED
     try:
-        codes = json.loads(read_whole(path))
-        return LanguagePair(*(find_language(codes[role]) for role in LanguagePair._fields))
+        stored = json.loads(read_whole(path))
+        return LanguagePair(*(stored_language(stored[role]) for role in LanguagePair._fields))
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError('should read like {"language": "tr", "bridge": "en"}.', path) from None
 

@@ -9,10 +9,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from corpus.files import write_text
-from corpus.languages import Language, find_language
+from corpus.languages import Language, stored_language
+from corpus.suffixes import VOWELS, last_vowel
 from lexicon.entries import SUFFIX, is_suffix
 
-_VOWELS = frozenset("aeıioöuüäáéíóőúűəاەېىوۆۇۈаәеэыіиоөуұү")
 _ATTESTED = 10  # a word that the corpus has outweighs what harmony predicts
 
 
@@ -37,14 +37,14 @@ class Morphology:
 
     def save(self, path: Path) -> None:
         cuts = {word: " ".join(morphs) for word, morphs in self.cuts.items()}
-        stored = {"language": self.language.code, "cuts": cuts}
+        stored = {"language": self.language.stored(), "cuts": cuts}
         write_text(path, json.dumps(stored, ensure_ascii=False, indent=0))
 
     @classmethod
     def load(cls, path: Path) -> "Morphology":
         stored = json.loads(path.read_bytes())
         cuts = {word: morphs.split() for word, morphs in stored["cuts"].items()}
-        return cls(find_language(stored["language"]), cuts)
+        return cls(stored_language(stored["language"]), cuts)
 
     def segment(self, words: Iterable[str]) -> list[str]:
         """Folded words as morphs, each suffix in its commonest variant: `evde` is `ev +da`."""
@@ -86,7 +86,7 @@ class Morphology:
     def _shape(self, suffix: str) -> str:
         """What all variants of a suffix share. Turkish puts y or n between two vowels."""
         letters = suffix[1:]
-        buffered = letters[0] in "yn" and letters[1:2] in _VOWELS and letters[:3] != "yor"
+        buffered = letters[0] in "yn" and letters[1:2] in VOWELS and letters[:3] != "yor"
         if buffered and self.language.dotless_i:
             letters = letters[1:]
         return letters.translate(self._alike)
@@ -117,9 +117,8 @@ class Morphology:
 
 def _boundary(stem: str, suffix: str) -> tuple[tuple[str, str], tuple[str, str]]:
     """The two vowels and the two letters that meet where a suffix joins."""
-    last_vowel = next((letter for letter in reversed(stem) if letter in _VOWELS), "-")
-    first_vowel = next((letter for letter in suffix if letter in _VOWELS), "-")
+    first_vowel = next((letter for letter in suffix if letter in VOWELS), "-")
     last = stem[-1]
     if "가" <= last <= "힣":  # a Korean particle depends on the last sound of a syllable
         last = unicodedata.normalize("NFD", last)[-1]
-    return (last_vowel, first_vowel), (last, suffix[1])
+    return (last_vowel(stem), first_vowel), (last, suffix[1])

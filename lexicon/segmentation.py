@@ -41,9 +41,13 @@ def learn_morphology(
     pairs: Sequence[Pair], language: Language, *, cutter: Cutter = sentencepiece_cuts
 ) -> Morphology:
     """Learn from folded (bridge, language) pairs. Numbers, and names on both sides, stay whole."""
-    counts = Counter(word for _, words in pairs for word in words if word[0] != "'")
+    letters = language.letters.replace("’", "'")  # as words are folded
+    clitic = "'" if "'" not in letters else None
+    counts = Counter(word for _, words in pairs for word in words if word[0] != clitic)
     names = {word for bridge, words in pairs for word in set(bridge) & set(words)}
-    native = Counter({w: n for w, n in counts.items() if _is_spelt(w) and w not in names})
+    as_letters = dict.fromkeys(map(ord, letters), "a")
+    spelt = {word for word in counts if _is_spelt(word.translate(as_letters))} - names
+    native = Counter({word: n for word, n in counts.items() if word in spelt})
     pieces = cutter(native) if native else {}
     uses = Counter(piece for word in pieces.values() for piece in word[1:])
     productive = {piece for piece, n in uses.items() if n >= max(4, len(native) // 1000)}

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from corpus.errors import InputError, suggest
-from corpus.languages import LANGUAGES, Language, find_language
+from corpus.languages import Language, common_languages, find_language
 from corpus.text import read_lines
 from reorder.tree import Tree
 
@@ -99,7 +99,7 @@ def language_in_name(file: Path) -> Language:
     """As in train.es, train.es.txt or es_gsd-ud-dev.conllu. Its code is empty if none is known."""
     found = _LANGUAGE_IN_NAME.search(file.name.removesuffix(".gz"))
     code = found and (found[1] or found[2])
-    return next((each for each in LANGUAGES if each.code == code), find_language(""))
+    return common_languages().get(code or "") or find_language("")
 
 
 def _rows(file: Path) -> Iterator[tuple[str, str, str]]:

@@ -9,7 +9,8 @@ from pathlib import Path
 from corpus.cleaning import Line
 from corpus.languages import Language, LanguagePair
 from corpus.progress import Progress
-from corpus.scripts import bridge_likeness, looks_tokenised
+from corpus.recognition import bridge_likeness
+from corpus.scripts import looks_tokenised
 from corpus.splitting import default_held_out
 from corpus.text import WORKBOOKS, format_of, read_whole
 from experiment.text.data import Data

@@ -9,6 +9,7 @@ from corpus.errors import InputError
 
 if TYPE_CHECKING:
     from experiment.text.data import Data
+    from experiment.text.splits import SplitSettings
 
 Corpus = Annotated[
     list[Path],
@@ -19,6 +20,9 @@ Corpus = Annotated[
     ),
 ]
 LanguageOption = Annotated[str | None, Option(help="The language with little text, such as tr.")]
+BridgeOption = Annotated[
+    str | None, Option(help="The bridge language, such as es. [default: English]")
+]
 Columns = Annotated[
     tuple[str, str] | None,
     Option(help="The bridge's column, then the language's, by heading, letter or number."),
@@ -38,9 +42,12 @@ def corpus_from(
     encoding: str,
     workspace: Path | None,
     header: bool | None = None,
+    *,
+    bridge: str | None = None,
+    split: "SplitSettings | None" = None,
 ) -> "Data":
-    """Files given here all go to train. A named corpus keeps its own split and settings."""
-    from corpus.languages import find_language
+    """Files all go to train, unless `split` is given. A named corpus keeps its own settings."""
+    from corpus.languages import DEFAULT_BRIDGE, find_language
     from experiment.text.data import Data
     from experiment.text.sources import Pairs
     from experiment.text.splits import NO_DRAW
@@ -53,9 +60,13 @@ def corpus_from(
         raise InputError("--columns, --sheet and --header are only for a table. Leave them out.")
     if is_named and not others:
         corpus = load_corpus(str(first), Workspace(workspace or DEFAULT_WORKSPACE))
-        own = corpus.languages.language
+        own, its_bridge = corpus.languages
         if language and find_language(language).code != own.code:
             raise InputError(f"this corpus is in {own.name}. Leave out --language.", first)
+        if bridge and find_language(bridge).code != its_bridge.code:
+            raise InputError(
+                f"this corpus's bridge is {its_bridge.name}. Leave out --bridge.", first
+            )
         return corpus
     if len(others) > 1:
         raise InputError(f"A corpus is one table or two files, but {len(files)} were given.")
@@ -66,5 +77,10 @@ def corpus_from(
     else:
         train = Pairs(table=first, columns=columns, sheet=sheet, header=header)
     return Data(
-        source_language=language, tokenized=tokenized, encoding=encoding, train=train, split=NO_DRAW
+        source_language=language,
+        target_language=bridge or DEFAULT_BRIDGE,
+        tokenized=tokenized,
+        encoding=encoding,
+        train=train,
+        split=split or NO_DRAW,
     )

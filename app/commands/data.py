@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option, Typer
 
 from app.commands.corpus_options import (
+    BridgeOption,
     Columns,
     Corpus,
     Header,
@@ -75,6 +76,7 @@ def check(
     context: Context,
     files: Corpus,
     language: LanguageOption = None,
+    bridge: BridgeOption = None,
     columns: Columns = None,
     sheet: SheetOption = None,
     header: Header = None,
@@ -86,7 +88,9 @@ def check(
     from runtime.cache import Cache
     from workbench.corpora.inspection import health_of
 
-    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
+    corpus = corpus_from(
+        files, language, columns, sheet, tokenized, encoding, context.obj, header, bridge=bridge
+    )
     with progress_display() as progress:
         reports = health_of(Cache(progress=progress), corpus)
     for source, health in zip(corpus.sources, reports, strict=True):
@@ -120,6 +124,7 @@ def split(
     files: Corpus,
     out: Annotated[Path, Option(help="A new folder for train, dev, test and corpus.toml.")],
     language: LanguageOption = None,
+    bridge: BridgeOption = None,
     dev: Annotated[int | None, Option(min=1, help="[default: a tenth, up to 1000]")] = None,
     test: Annotated[int | None, Option(min=1, help="[default: a tenth, up to 1000]")] = None,
     pairs: Annotated[
@@ -134,17 +139,21 @@ def split(
 ) -> None:
     """Split sentence pairs so that no sentence is in two parts."""
     from corpus.files import new_folder, write_text
-    from experiment.text.splits import NO_DRAW, SplitSettings
+    from experiment.text.splits import SplitSettings
     from runtime.cache import Cache
     from workbench.corpora.export import split_files
 
-    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
-    if corpus.split == NO_DRAW or (dev, test, seed) != (None, None, 1):
+    draw, reading = (
+        SplitSettings(dev=dev, test=test, seed=seed),
+        (columns, sheet, tokenized, encoding),
+    )
+    corpus = corpus_from(files, language, *reading, context.obj, header, bridge=bridge, split=draw)
+    if (dev, test, seed) != (None, None, 1):
         if corpus.dev and corpus.test:
             raise InputError(
                 "This corpus has its own dev and test. Leave out --dev, --test and --seed."
             )
-        corpus = corpus.model_copy(update={"split": SplitSettings(dev=dev, test=test, seed=seed)})
+        corpus = corpus.model_copy(update={"split": draw})
     with new_folder(out) as folder, progress_display() as progress:
         for name, text in split_files(Cache(progress=progress), corpus, pairs=pairs).items():
             write_text(folder / name, text)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from app.commands.corpus_options import BridgeOption
 from app.commands.options import Encoding, Tokenized
 from app.console import progress_display
 
@@ -39,6 +40,7 @@ def map_vectors(
     language_vectors: Annotated[Path, Argument(help="The language's vectors.")],
     language: Annotated[str, Option(help="The language, such as ja.")],
     out: Annotated[Path, Option(help="The file of lexicon entries to write.")],
+    bridge: BridgeOption = None,
     dictionary: Annotated[
         list[Path] | None,
         Option(help="Known translations, to learn from and to measure precision on. Repeatable."),
@@ -57,7 +59,7 @@ def map_vectors(
     from lexicon.embeddings.vectors import read_vectors
     from lexicon.entries import write_entries
 
-    languages = LanguagePair(find_language(language), find_language(DEFAULT_BRIDGE))
+    languages = LanguagePair(find_language(language), find_language(bridge or DEFAULT_BRIDGE))
     with progress_display() as progress:
         known = [
             entry

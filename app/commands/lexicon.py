@@ -10,6 +10,7 @@ from typer import Context, Option, Typer
 
 from app.commands import embeddings
 from app.commands.corpus_options import (
+    BridgeOption,
     Columns,
     Corpus,
     Header,
@@ -41,6 +42,7 @@ def align(
     context: Context,
     files: Corpus,
     language: LanguageOption = None,
+    bridge: BridgeOption = None,
     model: Literal["eflomal", "hmm", "ibm4", "fast-align"] = "eflomal",
     symmetrisation: Literal["intersection", "grow-diag-final-and", "union"] = "intersection",
     morphs: Annotated[
@@ -65,7 +67,9 @@ def align(
     from experiment.text.sources import read_pairs
     from runtime.cache import Cache
 
-    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
+    corpus = corpus_from(
+        files, language, columns, sheet, tokenized, encoding, context.obj, header, bridge=bridge
+    )
     tokenisers, own = corpus.tokenisers, corpus.languages.language
     in_morphs = own if LexiconSettings(morphs=morphs).cuts_morphs(own) else None
     with progress_display() as progress, TemporaryDirectory() as scratch:
@@ -87,6 +91,7 @@ def build(
     files: Corpus,
     out: Annotated[Path, Option(help="A new folder for the lexicon.")],
     language: LanguageOption = None,
+    bridge: BridgeOption = None,
     rules: Annotated[str, Option(help="The rules whose markers get particles.")] = "head-final",
     pairs: Annotated[int | None, Option(min=1, help="Use only so many real pairs.")] = None,
     dictionary: Annotated[
@@ -110,7 +115,9 @@ def build(
     from runtime.workers import available_cores
     from workbench.lexicon_report import experiment_lexicon
 
-    corpus = corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj, header)
+    corpus = corpus_from(
+        files, language, columns, sheet, tokenized, encoding, context.obj, header, bridge=bridge
+    )
     wanted = read_settings(settings, LexiconSettings) if settings else LexiconSettings()
     further = (Dictionary(file=file, encoding=encoding) for file in dictionary or ())
     wanted = wanted.model_copy(update={"dictionaries": (*wanted.dictionaries, *further)})

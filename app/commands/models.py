@@ -6,7 +6,14 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from app.commands.corpus_options import Columns, Corpus, LanguageOption, SheetOption, corpus_from
+from app.commands.corpus_options import (
+    BridgeOption,
+    Columns,
+    Corpus,
+    LanguageOption,
+    SheetOption,
+    corpus_from,
+)
 from app.commands.options import Cores, Encoding, OutFile, Tokenized
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
@@ -23,6 +30,7 @@ def train(
     files: Corpus,
     out: Annotated[Path, Option(help="A new folder for the model.")],
     language: LanguageOption = None,
+    bridge: BridgeOption = None,
     dev: Annotated[
         TwoFiles, Option(help="Pairs to validate on. [default: some of the corpus, set aside]")
     ] = None,
@@ -56,7 +64,9 @@ def train(
 
     departures = (read_assignment(text, "dropout=0.2") for text in setting or ())
     table = {
-        "data": corpus_from(files, language, columns, sheet, tokenized, encoding, context.obj),
+        "data": corpus_from(
+            files, language, columns, sheet, tokenized, encoding, context.obj, bridge=bridge
+        ),
         "dev": dev and {"source": dev[0], "target": dev[1]},
         "synthetic": synthetic and {"source": synthetic[0], "target": synthetic[1]},
         "real_weight": real_weight,

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from corpus.errors import InputError, suggest
 from corpus.languages import Language, find_language
 from corpus.progress import Progress, silent
-from corpus.scripts import bridge_likeness, main_script, suits
+from corpus.recognition import bridge_likeness
+from corpus.scripts import main_script, suits
 from corpus.tables.headings import OTHER_HEADINGS, headed_language, heading_words
 from corpus.tables.table import Table
 

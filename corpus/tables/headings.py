@@ -6,7 +6,8 @@ from functools import cache
 import regex
 from babel import Locale, localedata
 
-from corpus.languages import LANGUAGES, Language, LanguagePair, find_language
+from corpus.iso_codes import is_subtag
+from corpus.languages import ALIASES, Language, LanguagePair, common_languages, find_language
 from corpus.tables.row import Row
 
 TEXT_HEADINGS = {
@@ -37,8 +38,10 @@ def headed_language(cell: str, language: Language) -> str | None:
         return names[max(named, key=len)]
     # Codes are also everyday words, so they count only beside the usual words of a heading.
     rest = [word for word in words if word not in TEXT_HEADINGS | OTHER_HEADINGS]
-    found = find_language("-".join(rest))
-    return found.code if rest and (found in LANGUAGES or found.code == language.code) else None
+    if not rest or len(rest[0]) > 3 or not all(map(is_subtag, rest[1:2])):
+        return None
+    code = find_language(rest[0]).code
+    return code if code in common_languages() or code == language.code else None
 
 
 def header_row(rows: Sequence[Row], header: bool | None, languages: LanguagePair) -> int | None:
@@ -70,14 +73,13 @@ def is_one_column(rows: Sequence[Row]) -> bool:
 @cache
 def _language_names(language: Language) -> dict[str, str]:
     """Names of languages, in the working languages and in `language`, with their codes."""
-    listed = Locale("en").languages
-    own = next((c for c, name in listed.items() if name.lower() == language.code), language.code)
-    codes = {each.code: each.code for each in LANGUAGES} | {own: language.code}
-    names = [(language.name, language.code)]
-    names += ((alias, each.code) for each in LANGUAGES for alias in each.aliases if len(alias) > 3)
+    own = language.code
+    codes = {*common_languages(), own}
+    names = [(language.name, own), (find_language(own).name, own)]
+    names += ((alias, code) for alias, code in ALIASES.items() if len(alias) > 3)
     for locale in filter(localedata.exists, (*_WORKING_LANGUAGES, own)):
         known = Locale.parse(locale).languages
-        names += ((known[code], codes[code]) for code in codes if code in known)
+        names += ((known[code], code) for code in sorted(codes) if code in known)
     named = ((" ".join(heading_words(name)), code) for name, code in names)
     return {name: code for name, code in named if len(name) > 3 or not name.isascii()}
 

@@ -32,6 +32,8 @@ def changed(workspace: Workspace, experiment: Experiment, changes: Iterable[str]
             table[key] = (data := load_corpus(value, workspace)).model_dump()
             if data.source_language != experiment.data.source_language:
                 table["lexicon"] = lexicon_settings(workspace, data.source_language).model_dump()
+        elif key == "data.source_language":  # the old language's settings are not its own
+            table["data"] |= {last: value, "language": {}}
         elif key == "rules":
             own, names = rule_sources(workspace), value if isinstance(value, list) else [value]
             table[key] = [own.get(name, name) if isinstance(name, str) else name for name in names]

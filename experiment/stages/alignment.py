@@ -90,7 +90,7 @@ def align(
     write_lines(work.out, (format_links(swap_links(links)) for links in found))
 
 
-@stage(one_file, version=1)
+@stage(one_file, version=2)
 def learn_morphs(work: Work[Path], bitext: Bitext, language: Language) -> None:
     learn_morphology(list(bitext.turned().pairs()), language).save(work.out)
 

@@ -48,7 +48,7 @@ class Dictionary(TableSettings):
 class LexiconSettings(Section):
     aligner: alignment.Aligner = "eflomal"
     morphs: bool | None = None
-    """Cut words into morphs before aligning. By default, for languages known to be suffixing."""
+    """Cut words into morphs before aligning. By default, if the language is `suffixing`."""
     dictionaries: OneOrMore[Dictionary] = ()
     embeddings: EmbeddingSettings | None = None
     edits: dict[str, str] = {}  # noqa: RUF012 - pydantic copies it
@@ -99,7 +99,7 @@ def first_pairs(work: Work[Bitext], bitext: Bitext, count: int) -> None:
     work.out.write(islice(bitext.pairs(), count))
 
 
-@stage(LexiconFolder, version=2)
+@stage(LexiconFolder, version=3)
 def lexicon_of_links(
     work: Work[LexiconFolder], aligned: AlignedPairs, languages: LanguagePair
 ) -> None:
@@ -126,7 +126,7 @@ def screen_dictionary(work: Work[Path], entries: Path, name: str, held_out: Path
     write_entries(work.out, fit)
 
 
-@stage(LexiconFolder, version=7)
+@stage(LexiconFolder, version=8)
 def build_lexicon(
     work: Work[LexiconFolder],
     aligned: AlignedPairs,

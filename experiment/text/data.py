@@ -1,17 +1,26 @@
 """A corpus as its settings describe it, and the way from there to its tokens."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from pydantic import PositiveInt, ValidationInfo, model_validator
+from pydantic import Field, PositiveInt, ValidationInfo, field_validator, model_validator
 
+from corpus.errors import InputError
 from corpus.files import write_text
 from corpus.languages import DEFAULT_BRIDGE, LanguagePair, find_language
 from corpus.progress import Note, silent
 from corpus.text import read_whole
 from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.settings import validated
+from experiment.text.language import (
+    AS_LISTED,
+    LANGUAGE_SUFFIX,
+    LanguageSettings,
+    store_proposal,
+    stored_proposal,
+)
 from experiment.text.mixture import Mixed, PairSource, Train, mix
 from experiment.text.prepared import PreparedCorpus, prepare
 from experiment.text.sources import SAMPLE, Location, Pairs, Parts, locate, located, read_parts
@@ -51,8 +60,46 @@ class Data(Section):
     test: Pairs | None = None
     split: SplitSettings = SplitSettings()
     monolingual: OneOrMore[Location] = ()
+    language_text: OneOrMore[Location] = ()
+    """Monolingual text in the language itself."""
     selection: SelectionSettings | None = None
     keep_leaks: bool = False
+    bridge: LanguageSettings | None = None
+    """Nothing is proposed for it, as its parser decides what its words are."""
+    language: LanguageSettings = Field(default=LanguageSettings(), validate_default=True)
+    """It comes last, since what it leaves out is proposed from all the above."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _store_language_beside_the_file(cls, table: object, info: ValidationInfo) -> object:
+        if not isinstance(table, dict):
+            return table
+        for key, meant in ("language", "source_language"), ("bridge", "target_language"):
+            if isinstance(table.get(key), str):
+                raise ValueError(f"`{key}` is a table of settings. Name the {key} with `{meant}`.")
+        file: Path | None = (info.context or {}).get("file")
+        if not file or not isinstance(own := table.get("language", {}), dict):
+            return table
+        # What Reorderlab saves is complete. Its older files keep the tokens that they had.
+        is_ours = file.is_relative_to(SHIPPED) or _is_in_workspace(file)
+        beside = {"file": file.stem + LANGUAGE_SUFFIX} if own.get("propose", not is_ours) else {}
+        return {**table, "language": {"propose": bool(beside)} | beside | own}
+
+    @field_validator("language")
+    @classmethod
+    def _propose_the_rest(cls, given: LanguageSettings, info: ValidationInfo) -> LanguageSettings:
+        if not given.propose or len(info.data) < len(cls.model_fields) - 1:
+            return given
+        stated = stored_proposal(given.file, info.data["source_language"]) | given.stated
+        known = validated({**stated, "file": given.file}, LanguageSettings)
+        if known.is_complete:
+            return known.model_copy(update={"propose": False})
+        from experiment.text.proposing import proposal_for  # it reads a whole `Data`
+
+        with suppress(InputError, OSError):  # whatever reads the text next will say what is wrong
+            found = proposal_for(Cache(), cls.model_construct(**info.data, language=known))
+            return found.model_copy(update={"file": given.file})
+        return known
 
     @model_validator(mode="before")
     @classmethod
@@ -64,7 +111,7 @@ class Data(Section):
         usual = {"file": file.stem + STORED_SUFFIX, "among": "auto"}
         if file.is_relative_to(SHIPPED):
             usual = {"among": "all"}
-        elif (file.resolve().parent.parent.parent / MARKER).exists():
+        elif _is_in_workspace(file):
             usual["among"] = "all"
         split = table.get("split", {})
         return {**table, "split": usual | split} if isinstance(split, dict) else table
@@ -77,7 +124,8 @@ class Data(Section):
     @property
     def languages(self) -> LanguagePair:
         return LanguagePair(
-            find_language(self.source_language), find_language(self.target_language)
+            find_language(self.source_language).changed(self.language.stated),
+            find_language(self.target_language).changed(self.bridge.stated if self.bridge else {}),
         )
 
     @property
@@ -103,12 +151,27 @@ class Data(Section):
         train = whole if list(sources) == [PairSource(**dict(whole))] else tuple(sources)
         return validated({**dict(self), "train": train}, Data)
 
+    def with_language_proposed(self, **changes: object) -> "Data":
+        """With `changes`, and a new proposal for all the language's settings but its name."""
+        fresh = LanguageSettings(name=self.language.name)
+        return validated({**dict(self), **changes, "language": fresh}, Data)
+
+    def turned(self) -> "Data":
+        """With its languages in each other's roles. The files stay as they are."""
+        names = {"source_language": self.target_language, "target_language": self.source_language}
+        settings = {"language": self.bridge or AS_LISTED, "bridge": self.language}
+        return self.model_copy(update=names | settings)
+
     def swapped(self) -> "Data":
         """For files or columns that were given the wrong way round."""
         own = self.train
         train = tuple(map(PairSource.swapped, own)) if isinstance(own, tuple) else own.swapped()
         held_out = {name: pairs.swapped() for name, pairs in self.held_out.items()}
         return self.model_copy(update={"train": train, **held_out})
+
+
+def _is_in_workspace(file: Path) -> bool:
+    return (file.resolve().parent.parent.parent / MARKER).exists()
 
 
 def located_held_out(cache: Cache, data: Data) -> dict[str, Pairs]:
@@ -159,6 +222,7 @@ def fix_held_out(cache: Cache, data: Data) -> Path | None:
 def split_parts(cache: Cache, data: Data) -> Parts:
     """Train, dev and test as `prepared` has them, before they are tokenised or cleaned."""
     given = read_parts(located_parts(cache, data), data.tokenisers, cache.progress)
+    store_proposal(data.language, data.source_language, cache.progress)
     drawn, language = fix_held_out(cache, data), data.languages.language
     return split_as_stored(given, drawn, data.split.seed, language, cache.progress)
 
@@ -168,4 +232,7 @@ def prepared(cache: Cache, data: Data, *, first: int | None = None) -> PreparedC
     monolingual = [] if first else [locate(cache, location) for location in data.monolingual]
     split = located_parts(cache, data), fix_held_out(cache, data), data.split.seed
     reading = data.tokenisers, data.encoding, data.keep_leaks
-    return prepare(cache, *split, monolingual, *reading, first)
+    corpus = prepare(cache, *split, monolingual, *reading, first)
+    if cache.builds:
+        store_proposal(data.language, data.source_language, cache.progress)
+    return corpus

@@ -12,7 +12,7 @@ from corpus.datasets import fetch
 from corpus.errors import InputError, suggest
 from corpus.files import write_lines
 from corpus.languages import Language, LanguagePair
-from corpus.links import format_links, read_links_for, swap_links
+from corpus.links import format_links, swap_links
 from corpus.progress import Progress, silent
 from corpus.ranges import is_range, merge_ranges
 from corpus.sample.pairs import extended_pairs
@@ -21,6 +21,8 @@ from corpus.tables.sentences import read_sentences
 from corpus.tables.table import read_table
 from corpus.text import count_lines, read_lines, read_parallel
 from corpus.tokenise import Tokenisers
+from experiment.text.given_links import with_links
+from experiment.text.language import Cutting
 from reorder.formats.files import read_trees, tree_format
 from reorder.formats.stored import format_stored
 from runtime.cache import Cache, Work, stage
@@ -53,6 +55,8 @@ class Pairs(TableSettings):
     target: Location | None = None
     table: Location | None = None
     links: Location | None = None
+    links_count: Cutting | None = None
+    """How the language was cut when the links were made. Without it, their fit tells."""
 
     @model_validator(mode="after")
     def _two_files_or_a_table(self) -> Self:
@@ -83,9 +87,10 @@ class Pairs(TableSettings):
         if not self.links:
             return lines
         path, encoding = Path(self.links), self.encoding or "utf-8"
+        reading = path, self.links_count, encoding, tokenisers, progress
         if len(lines) < len(rows) > count_lines(path, encoding=encoding):
-            return _linked(lines, path, encoding, tokenisers, progress)  # as `align` counts them
-        return merge_ranges(_linked(rows, path, encoding, tokenisers, progress), self.name)
+            return with_links(lines, *reading)  # as `align` counts them
+        return merge_ranges(with_links(rows, *reading), self.name)
 
     @property
     def name(self) -> str:
@@ -152,15 +157,6 @@ def _two_files(
         cause = f"has {len(trees):,} trees, but {source} has {len(texts):,} lines."
         raise InputError(f"{cause} Give one tree for each line.", target)
     return (line._replace(sides=(s, *line.sides)) for s, line in zip(texts, trees, strict=True))
-
-
-def _linked(
-    lines: list[Line], path: Path, encoding: str, readers: Tokenisers, progress: Progress
-) -> list[Line]:
-    tokens = [(source, target) for source, target in (line.split(readers) for line in lines)]
-    sides = readers.language.language.name, readers.bridge.language.name
-    found = read_links_for(tokens, path, sides=sides, encoding=encoding, progress=progress)
-    return [line._replace(links=format_links(n)) for line, n in zip(lines, found, strict=True)]
 
 
 def read_text(

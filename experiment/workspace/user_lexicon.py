@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from corpus.errors import InputError
 from corpus.files import write_text
-from corpus.languages import Language, find_language
+from corpus.languages import Language, find_language, former_code
 from experiment.settings import read_settings, validated, write_settings
 from experiment.stages.lexicons import LexiconSettings
 from experiment.workspace.folder import Workspace, name_from
@@ -30,7 +30,8 @@ def lexicon_settings(workspace: Workspace, language: str) -> LexiconSettings:
     path = _folder(workspace, language) / SETTINGS_FILE
     if not path.exists():
         # A folder that does not name its language also served the names that begin as its own.
-        shared = _folder(workspace, re.split("[-_]", language.lower())[0] or language)
+        former = former_code(re.split("[-_]", language.lower())[0] or language)
+        shared = path.parents[1] / name_from(former)
         path = path if (shared / LANGUAGE_FILE).exists() else shared / SETTINGS_FILE
     return read_settings(path, LexiconSettings) if path.exists() else LexiconSettings()
 

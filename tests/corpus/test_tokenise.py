@@ -106,5 +106,5 @@ def test_an_unknown_unspaced_word_is_recut_only_if_all_its_pieces_are_known():
 @pytest.mark.parametrize("name", ["K'iche'", "Chi-Nyanja", "Kurdish-Sorani", "Chi-Sena", "Mon"])
 def test_a_name_is_never_taken_for_another_language(name):
     language = find_language(name)
-    assert (language.name, language.code.lower()) == (name, name.lower())
+    assert language.name == name
     assert find_language(language.code).code == language.code

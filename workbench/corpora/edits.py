@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from corpus.errors import InputError
-from corpus.languages import LANGUAGES, Language
+from corpus.languages import Language
 from experiment.needs import files_named
 from experiment.settings import validated
 from experiment.text.data import Data
@@ -50,7 +50,7 @@ def without_monolingual(data: Data, file: Location) -> Data:
 
 def language_setting(language: Language) -> str:
     """How a corpus's settings name a language. One that is not listed keeps its name as typed."""
-    return language.code if language in LANGUAGES else language.name
+    return language.code if language.iso else language.name
 
 
 def with_language(data: Data, language: Language) -> Data:

@@ -8,8 +8,8 @@ import tomli_w
 
 from corpus.cleaning import Line, clean
 from corpus.errors import InputError
+from corpus.languages import former_code
 from corpus.leaks import LeakFilter
-from corpus.tokenise import Tokenisers
 from experiment.text.data import SIDES, Data, split_parts
 from experiment.text.sources import Location, held_out_text, locate, read_text
 from experiment.workspace.corpora import CORPUS_FILE
@@ -40,7 +40,7 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
         )
         return [line for line, _ in fit]
 
-    export = _Export(tokenisers)
+    export = _Export(data)
     settings = data.model_dump(include=_KEPT, exclude_defaults=True)
     settings |= data.model_dump(include={"target_language", "tokenized"})
     settings |= {name: export.pairs(name, lines) for name, lines in parts.items() if lines}
@@ -52,16 +52,18 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
         if (sample := data.selection.in_domain) and (domain := text_of(sample)):
             name = f"domain.{export.codes[1]}"
             settings["selection"]["in_domain"] = export.add(name, (n.sides[0] for n in domain))
+    settings |= data.model_dump(include={"language", "bridge"}, exclude_none=True)
     return export.files | {CORPUS_FILE: export.remarks + tomli_w.dumps(settings)}
 
 
 class _Export:
     """Gathers the files. Its methods return what the settings say of them."""
 
-    def __init__(self, tokenisers: Tokenisers) -> None:
-        codes = [re.sub(r"\W", "", each.code) for each in tokenisers.languages]
+    def __init__(self, data: Data) -> None:
+        labels = data.source_language, data.target_language
+        codes = [re.sub(r"\W", "", former_code(label)) for label in labels]
         self.codes = codes if all(codes) and len(set(codes)) == 2 else list(SIDES)
-        self.tokenisers = tokenisers
+        self.tokenisers = data.tokenisers
         self.files: dict[str, str] = {}
         self.remarks = ""
 

@@ -24,7 +24,7 @@ def health_of(cache: Cache, data: Data) -> list[Health]:
     return reports
 
 
-@stage(one_file, version=4)
+@stage(one_file, version=5)
 def examine(
     work: Work[Path],
     source: Pairs,
