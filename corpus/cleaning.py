@@ -31,6 +31,8 @@ class Line(NamedTuple):
     """Its word links, source-target, if a file gave any."""
     origin: str = ""
     """The name of its source, where several are mixed."""
+    glosses: str = ""
+    """The morphs and glosses of the first side's words, as a line of JSON."""
 
     def split(self, tokenisers: Sequence[Tokeniser]) -> list[list[str]]:
         tokens = [each.split(side) for each, side in zip(tokenisers, self.sides, strict=True)]

@@ -2,51 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 from xml.parsers import expat
 
-import webencodings
-
-from corpus.errors import InputError
 from corpus.limits import check_columns, check_held, check_length
 from corpus.tables.row import Faults, Row
-from corpus.text import read_blocks
+from corpus.xml import parse_in_pieces
 
 _CODES = {"bpt", "ept", "it", "ph", "ut"}  # they hold the formatting codes of the original
 _BREAK = re.compile(r"</?(?:br|p|li|td|div)\b|\\(?:par|line|tab|n)\b", re.IGNORECASE)
 _REGION = re.compile(r"-(?:[a-z]{2}|\d{3})(?=-|$)", re.IGNORECASE)
-_DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
-# Translation tools write control characters, although XML allows none.
-_CONTROL = re.compile(
-    r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));",
-    re.IGNORECASE,
-)
 _WAS_CONTROL, _GAP = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's own use
 _GAP_BETWEEN_WORDS = re.compile(rf"{_GAP}(?=\w)")
 
 
 def tmx_rows(path: Path) -> tuple[list[str], list[Row], Faults]:
     """The language codes, the units, and the lines of those that break the format."""
-    reader, size = _Reader(path), 0
-    try:
-        for piece in _decoded(path):
-            reader.parser.Parse(_CONTROL.sub(_WAS_CONTROL, piece))
-            check_held(len(reader.units), size := size + len(piece), path)
-        reader.parser.Parse("", True)
-    except expat.ExpatError as error:
-        cause = f"this is not well-formed XML ({expat.ErrorString(error.code)})"
-        cause += f", in or after unit {len(reader.units):,}." if reader.units else "."
-        raise InputError(f"{cause} Mend it, or export it again.", path, error.lineno) from None
-    except UnicodeDecodeError as error:
-        line = reader.parser.CurrentLineNumber + error.object[: error.start].count(b"\n")
-        cause = f"this is not valid {error.encoding} text."
-        raise InputError(f"{cause} Export the TMX file as UTF-8.", path, line) from None
-    except LookupError:
-        cause = "the encoding that it declares cannot be read."
-        raise InputError(f"{cause} Export the TMX file as UTF-8.", path, 1) from None
+    reader = _Reader(path)
+    for _ in parse_in_pieces(reader.parser, path, _WAS_CONTROL):
+        check_held(len(reader.units), 0, path)
     # One memory often mixes en-US with en-GB. They are two columns only if a unit has both.
     column = {tag: _REGION.sub("", tag) for tag in reader.tags}
     for tags in {tuple(unit) for _, unit in reader.units}:
@@ -56,21 +31,6 @@ def tmx_rows(path: Path) -> tuple[list[str], list[Row], Faults]:
     units = ((line, {column[tag]: unit[tag] for tag in unit}) for line, unit in reader.units)
     rows = [Row(line, [unit.get(code, "") for code in codes]) for line, unit in units]
     return codes, rows, reader.faults
-
-
-def _decoded(path: Path) -> Iterator[str]:
-    """Pieces of the text, none of which ends inside a character reference."""
-    blocks = read_blocks(path)
-    declared = _DECLARED.match(first := next(blocks, b""))
-    label = declared[1].decode() if declared else "utf-8"
-    label = "utf-8" if label.lower().startswith("utf") else label  # UTF-16 has its byte-order mark
-    rest = ""
-    for piece in webencodings.iter_decode(chain([first], blocks), label, "strict")[0]:
-        text = rest + piece
-        cut = text.rfind("&", -12)
-        text, rest = (text, "") if cut < 0 else (text[:cut], text[cut:])
-        yield text
-    yield rest
 
 
 class _Reader:
@@ -83,11 +43,9 @@ class _Reader:
         self.pieces: list[str] | None = None
         self.codes_open = 0
         self.parser = expat.ParserCreate()
-        self.parser.buffer_text = True
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
         self.parser.CharacterDataHandler = self.text
-        self.parser.EntityDeclHandler = self.refuse_entities
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         name = _local(name)
@@ -124,10 +82,6 @@ class _Reader:
     def text(self, text: str) -> None:
         if self.pieces is not None and (not self.codes_open or _BREAK.search(text)):
             self.pieces.append(" " if self.codes_open else text)
-
-    def refuse_entities(self, *_: object) -> None:
-        cause = "it defines XML entities, which TMX does not allow. Export it again."
-        raise InputError(cause, self.path, self.parser.CurrentLineNumber)
 
 
 @lru_cache

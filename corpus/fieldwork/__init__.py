@@ -1,0 +1,1 @@
+"""The files of fieldworkers: interlinear text, dictionaries and scripture."""

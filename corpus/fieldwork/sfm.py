@@ -1,0 +1,61 @@
+"""Standard Format Markers, as Toolbox and Paratext write them: a field opens with `\\marker`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from corpus.limits import check_length
+from corpus.text import read_lines
+
+LINES_TO_TELL = 2_000
+
+_MARKER = re.compile(r"\s*\\([^\s\\]+)[ \t]?")
+
+
+class Field(NamedTuple):
+    line: int
+    marker: str
+    """Without its backslash. It is empty for text that stands before the first marker."""
+    text: str
+    """With its spacing, which may align columns. A space joins the lines that it wraps onto."""
+
+
+def read_fields(path: Path, *, encoding: str = "utf-8") -> Iterator[Field]:
+    """A line with no marker continues the field above it. Blank lines mean nothing."""
+    start, marker, pieces, size = 1, "", list[str](), 0
+    for number, line in enumerate(read_lines(path, encoding=encoding, held=True), 1):
+        if found := _MARKER.match(line):
+            if marker or pieces:
+                yield Field(start, marker, " ".join(pieces))
+            start, marker, pieces, size = number, found[1], [], 0
+            line = line[found.end() :]
+        if line := line.rstrip():
+            pieces.append(line.lstrip() if pieces else line)
+            check_length(size := size + len(line), path, start)
+    if marker or pieces:
+        yield Field(start, marker, " ".join(pieces))
+
+
+def records(fields: Iterable[Field], marker: str) -> Iterator[list[Field]]:
+    """The fields from each `marker` to the next. Those before the first are a header, left out."""
+    record: list[Field] = []
+    for field in fields:
+        if field.marker == marker and record:
+            yield record
+            record = []
+        if field.marker == marker or record:
+            record.append(field)
+    if record:
+        yield record
+
+
+def opening_markers(path: Path, *, encoding: str = "utf-8") -> Counter[str]:
+    """How often each marker opens one of the first lines. Empty for a file of another kind."""
+    lines = islice(read_lines(path, encoding=encoding), LINES_TO_TELL)
+    found = [_MARKER.match(line) for line in lines if line.strip()]
+    markers = Counter(match[1] for match in found if match)
+    # Wrapped fields and a title have no marker, but a table has one only by chance.
+    return markers if 10 * markers.total() > len(found) else Counter()
