@@ -107,7 +107,7 @@ def _kind(token: str, letters: str) -> str:
 
 
 def _with_quotes_paired(kinds: list[str]) -> list[str]:
-    """A straight quotation mark opens and closes in turn. One of an odd number closes at the end."""
+    """A straight quotation mark opens and closes in turn, unless it opened on an earlier line."""
     for quote in _QUOTES:
         places = [at for at, kind in enumerate(kinds) if kind == quote]
         began_before = len(places) % 2 and _closes_alone(kinds, places[0])
