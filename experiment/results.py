@@ -1,4 +1,7 @@
-"""What a finished run holds. Paths are relative to its folder; all text is tokenised."""
+"""What a finished run holds. Paths are relative to its folder.
+
+Text is tokenised and folded, unless it is called raw or cased. Runs of version 0.2 have neither.
+"""
 
 from datetime import datetime
 from pathlib import Path
@@ -7,6 +10,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from corpus.errors import InputError
+from corpus.languages import Language, find_language
 
 RESULTS = "results.json"
 SETTINGS = "experiment.toml"
@@ -27,6 +31,8 @@ class ScoredOutput(Scores):
     hypotheses: str
     novel: Scores | None
     """Scores on the lines with no near-duplicate in training, if there are any."""
+    cased_hypotheses: str | None = None
+    """As running text."""
 
 
 class Preordering(BaseModel):
@@ -54,6 +60,9 @@ class Cell(ScoredOutput):
 class HeldOut(BaseModel):
     source: str
     references: str
+    raw_source: str | None = None
+    raw_references: str | None = None
+    """The lines as the user gave them."""
 
 
 class TrainingData(BaseModel):
@@ -66,6 +75,8 @@ class TrainingData(BaseModel):
     target: str
     near_duplicates: dict[str, str]
     """For dev and test, a file with 1 for each line that is near a training line, else 0."""
+    spelling: str | None = None
+    """What was learned of the target's spacing and capitals."""
 
 
 class Results(BaseModel):
@@ -77,6 +88,8 @@ class Results(BaseModel):
     """The data is the built-in sample, so the scores say nothing about a real language."""
     source_language: str
     target_language: str
+    languages: dict[str, Language] = {}
+    """The source and the target, with the letters and separators that the run used."""
     tokenisers: dict[str, str]
     """The tokeniser's name for the source and the target."""
     signatures: dict[str, str]
@@ -89,6 +102,10 @@ class Results(BaseModel):
     training: list[TrainingData]
     dev_cross_fitted: bool = False
     """No dev line was translated with weights that were tuned on it. Not so in version 0.2."""
+
+    def language(self, side: str) -> Language:
+        code = self.source_language if side == "source" else self.target_language
+        return self.languages.get(side) or find_language(code)
 
     def flattered(self, cell: Cell) -> bool:
         """Whether this cell's dev scores were made on the very lines that tuned it."""
