@@ -1,4 +1,4 @@
-"""Asking for a language, for files, and for the columns of a table."""
+"""Asking for files, and for the columns of a table."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +11,7 @@ import streamlit as st
 from app.pages import session
 from app.pages.text import alert, literal
 from corpus.errors import InputError
-from corpus.languages import Language, LanguagePair, common_languages, find_language
+from corpus.languages import Language, LanguagePair
 from corpus.progress import Note, Step
 from corpus.tables.columns import choose_columns
 from corpus.tables.table import Table
@@ -64,15 +64,6 @@ def ask_monolingual(label: str, key: str, bridge: Language) -> list[Path]:
     files, lines = read_once(check, files, encoding, bridge)
     st.caption(f"{lines:,} lines of {literal(bridge.name)}")
     return files
-
-
-def ask_language(bridge: Language, now: Language | None = None, **settings: Any) -> Language | None:
-    names = sorted(
-        {each.name for each in (*common_languages().values(), now) if each and each != bridge}
-    )
-    index = names.index(now.name) if now else None
-    typed = st.selectbox("Language", names, index, accept_new_options=True, **settings)
-    return find_language(typed) if typed and typed.strip() else None
 
 
 def read_once(read: Callable[..., T], *arguments: object) -> T:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from corpus.errors import InputError
-from corpus.languages import Language
+from corpus.languages import Language, find_language
 from experiment.needs import files_named
 from experiment.settings import validated
 from experiment.text.data import Data
@@ -53,10 +53,32 @@ def language_setting(language: Language) -> str:
     return language.code if language.iso else language.name
 
 
+def own_name(language: Language) -> str | None:
+    """Its name, if that is not the one that its setting gives."""
+    listed = find_language(language_setting(language))
+    return None if language.name == listed.name else language.name
+
+
 def with_language(data: Data, language: Language) -> Data:
+    """The text is the same, and so are the settings that were proposed from it."""
     about = data.description.replace(f"{data.languages.language.name}-", f"{language.name}-")
-    changes = {"source_language": language_setting(language), "description": about}
+    settings = data.language.model_copy(update={"name": own_name(language)})
+    changes = {"source_language": language_setting(language), "language": settings}
+    return data.model_copy(update=changes | {"description": about})
+
+
+def with_bridge(data: Data, bridge: Language) -> Data:
+    if bridge.code == data.languages.language.code:
+        raise InputError(f"The language is {bridge.name} already. Choose another bridge.")
+    about = data.description.replace(f"-{data.languages.bridge.name}", f"-{bridge.name}")
+    changes = {"target_language": language_setting(bridge), "bridge": None, "description": about}
     return data.model_copy(update=changes)
+
+
+def with_sides_swapped(data: Data) -> Data:
+    """What was proposed for the language came from the wrong side, so it is proposed again."""
+    swapped = data.swapped()
+    return swapped.with_language_proposed() if data.language.is_complete else swapped
 
 
 def with_new_draw(data: Data, folder: Path) -> Data:

@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from app.pages import inputs, session
+from app.pages.data.language import ask_bridge, ask_language, show_if_unparsed
 from app.pages.removal import remove_button, rename_button
 from app.pages.text import alert
+from corpus.languages import Language
 from experiment.needs import needs
 from experiment.text.data import Data
 from workbench.corpora import edits
+from workbench.corpora.recutting import recut
 from workbench.corpora.saving import change_corpus, forget_corpus, rename_corpus
 
 CorpusEdit = Callable[[Data], Data]
@@ -25,6 +29,11 @@ def change(name: str, edit: CorpusEdit) -> None:
 
 def change_settings(name: str, **settings: object) -> None:
     change(name, lambda now: now.model_copy(update=settings))
+
+
+def change_language(name: str, changes: dict[str, Any], language: Language | None = None) -> None:
+    corrections = session.workspace().root / "corrections"
+    change(name, partial(recut, corrections=corrections, changes=changes, language=language))
 
 
 def remove_part_button(
@@ -78,15 +87,19 @@ def _settings(name: str, data: Data) -> None:
     # Keys hold the present values, so that a tab shows another's change and does not undo it.
     now, bridge = data.languages
     hint = "Each language has its own lexicon edits and dictionaries."
-    language = inputs.ask_language(bridge, now, key=f"language {name} {now.name}", help=hint)
-    if language and language.name != now.name:
-        change(name, partial(edits.with_language, language=language))
+    language = ask_language(now, key=f"language {name} {now.code} {now.name}", help=hint)
+    if language and (language.code, language.name) != (now.code, now.name):
+        change_language(name, {}, language)
+    chosen = ask_bridge(bridge, key=f"bridge {name} {bridge.code}")
+    if chosen and chosen.code != bridge.code:
+        change(name, partial(edits.with_bridge, bridge=chosen))
+    show_if_unparsed(bridge)
     key = f"cut {name} {data.tokenized}"
     if st.checkbox("The text is tokenised already", data.tokenized, key=key) != data.tokenized:
         change_settings(name, tokenized=not data.tokenized)
     key = f"swap {name} {data.sources[0].as_given()}"
     if st.button("Swap the sides", key=key, type="tertiary"):
-        change(name, Data.swapped)
+        change(name, edits.with_sides_swapped)
     if data.drawn:
         sets = " and ".join(data.drawn)
         edit = partial(edits.with_new_draw, folder=session.workspace().path("corpora", name))

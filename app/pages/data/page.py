@@ -5,16 +5,17 @@ from itertools import islice
 import streamlit as st
 
 from app.pages import session
-from app.pages.data.changing import ask_for_missing, show_change_menu
+from app.pages.data.changing import ask_for_missing, change_language, show_change_menu
 from app.pages.data.health import show_health
 from app.pages.data.importing import new_corpus
+from app.pages.data.language import ask_settings, proposed_changes
 from app.pages.data.monolingual import show_files, show_monolingual
 from app.pages.data.sources import show_sources
 from app.pages.display import STYLE, show_lines
 from app.pages.navigation import page
 from app.pages.text import alert, literal
 from app.pages.waiting import choose_pairs, examined, open_tab
-from experiment.text.data import prepared
+from experiment.text.data import Data, prepared
 from experiment.workspace.corpora import corpus_files, load_corpus
 from runtime.cache import Cache
 from workbench.corpora.saving import is_own
@@ -78,8 +79,15 @@ def _overview(name: str, overview: CorpusOverview, notes: list[str]) -> None:
         alert(
             f"Reordering needs plain {bridge} to work on. Add some under “{bridge} text”.", "info"
         )
+    is_older = is_own(session.workspace(), name) and not data.language.is_complete
+    if is_older and proposed_changes(data).keys() & {"letters", "separators", "suffixing"}:
+        cause = (
+            "This corpus is cut into words as in version 0.2, but its text suggests a better way."
+        )
+        alert(f"{cause} See the proposal under “Language”.", "info")
     tabs = {
         "Health": lambda: show_health([s.name for s in data.sources], overview.health(), notes),
+        "Language": lambda: _language(name, data),
         "Sources": lambda: show_sources(name, data, overview.portions()),
         "Sentences": lambda: _sentences(overview),
         f"{literal(bridge)} text": lambda: show_monolingual(name, overview),
@@ -87,6 +95,18 @@ def _overview(name: str, overview: CorpusOverview, notes: list[str]) -> None:
     number, tab = open_tab(list(tabs), "data tab")
     with tab, session.explaining():
         list(tabs.values())[number]()
+
+
+def _language(name: str, data: Data) -> None:
+    changes = ask_settings(data, f"settings {name}", proposed_changes(data))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_saved = changes is None or (not changes and data.language.is_complete)
+        if st.button("Save these settings", type="primary", disabled=is_saved):
+            change_language(name, changes or {})
+        st.caption(
+            "Dev and test stay the same, and word links follow their words. "
+            "Runs that have started keep the settings that they had."
+        )
 
 
 def _actions(name: str, overview: CorpusOverview) -> None:

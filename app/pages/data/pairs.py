@@ -25,7 +25,16 @@ def show_formats(bridge: Language) -> None:
 
 
 def ask_pairs(label: str, key: str, languages: LanguagePair | None) -> PairsPreview | None:
-    files = inputs.ask_files(label, key, several=True, paths=2)
+    return preview_pairs(ask_pair_files(label, key), key, languages)
+
+
+def ask_pair_files(label: str, key: str) -> list[Path]:
+    return inputs.ask_files(label, key, several=True, paths=2)
+
+
+def preview_pairs(
+    files: list[Path], key: str, languages: LanguagePair | None
+) -> PairsPreview | None:
     if len(files) > 2:
         raise InputError(f"Give one table or two files, not {len(files)}.")
     if files and not languages:

@@ -6,28 +6,27 @@ from app.pages import session
 from app.pages.navigation import page
 from app.pages.removal import show_trash
 from app.pages.text import literal
-from corpus.languages import DEFAULT_BRIDGE, find_language
-from workbench.workspace_summary import summarise
+from workbench.workspace_summary import summarise, usual_bridge
 
-BRIDGE = find_language(DEFAULT_BRIDGE).name
 STEPS = {
-    "data": f"Bring sentence pairs and plenty of {BRIDGE}, or fetch a public corpus.",
-    "rules": f"Write rules that put {BRIDGE} in the other language's order, and see if they help.",
-    "lexicon": f"Check the dictionary that translates the reordered {BRIDGE} word by word.",
+    "data": "Bring sentence pairs and plenty of {bridge}, or fetch a public corpus.",
+    "rules": "Write rules that put {bridge} in the other language's order, and see if they help.",
+    "lexicon": "Check the dictionary that translates the reordered {bridge} word by word.",
     "runs": "Train models with and without your rules. They go on if you close this tab.",
     "compare": "See which translates better, by sentence length and side by side.",
 }
 
 
 def render() -> None:
+    bridge = literal(usual_bridge(session.workspace()).name)
     st.title("Reorderlab", anchor=False)
     st.write(
-        f"Translate a language that has little parallel text and a word order far from {BRIDGE}. "
-        f"Your rules turn plain {BRIDGE} into more training data:"
+        f"Translate a language that has little parallel text and a word order far from {bridge}. "
+        f"Your rules turn plain {bridge} into more training data:"
     )
     st.table(
         {
-            "English": "The child fed the goat .",
+            "A plain sentence": "The child fed the goat .",
             "Reordered by rules": "child `_va0` goat `_va2` fed .",
             "Translated word by word": "子供 は ヤギ を 養った 。",
         },
@@ -37,14 +36,14 @@ def render() -> None:
     so_far = _so_far()
     for number, (column, name) in enumerate(zip(st.columns(5, border=True), STEPS, strict=True), 1):
         column.page_link(page(name), label=f"**{number}. {page(name).title}** →")
-        column.write(STEPS[name])
+        column.write(STEPS[name].format(bridge=bridge))
         if so_far.get(name):
             column.caption(so_far[name])
 
     sample, real = st.columns(2, border=True)
     sample.subheader("Try it on the built-in sample", anchor=False)
     sample.write(
-        "Model-written and generated Japanese-English sentences. Nothing to bring, and the "
+        "Model-written and generated pairs for Japanese. Nothing to bring, and the "
         "systems train in a minute or two. Its scores are only a demonstration."
     )
     sample.page_link(page("rules"), label="Write a first rule →", query_params={"corpus": "sample"})
@@ -53,7 +52,7 @@ def render() -> None:
     )
     real.subheader("Use real data", anchor=False)
     real.write(
-        "The Tanaka corpus has 50,000 real Japanese-English pairs, a download of 5 MB. "
+        "The Tanaka corpus has 50,000 real pairs for Japanese, a download of 5 MB. "
         "Or bring a spreadsheet in your own language."
     )
     real.page_link(page("runs"), label="Run on Tanaka →", query_params={"corpus": "tanaka"})
