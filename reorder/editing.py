@@ -42,7 +42,7 @@ def relabel(
     may_be_empty = relation == "" and tree.kind == "phrase"  # most phrases have no function tag
     for label in (category, None if may_be_empty else relation):
         if label is not None and len(label.split()) != 1:
-            raise InputError("A label is one word, such as dobj or NN.")
+            raise InputError("A label is one word, such as nsubj or NOUN.")
     words, word = list(tree.words), tree.head_words()[node]
     if category not in (None, words[word].tag) and (tree.kind == "dependency" or node == word):
         # Its universal part of speech may no longer hold.

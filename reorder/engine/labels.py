@@ -6,6 +6,7 @@ from fnmatch import translate
 from functools import cache, lru_cache, partial
 from operator import or_
 
+from corpus.contractions import bare
 from corpus.unicode import normalise
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import LABEL, SELF, Pattern, Test
@@ -89,7 +90,7 @@ class Labels:
         form, lemma, tag, pos, features = word
         bits = self._of_grammar(tag, pos, features)
         if self._tests_words:
-            bits |= self._passed("word", folded(form))
+            bits |= self._passed("word", folded(form), folded(bare(form)))
             bits |= self._passed("lemma", folded(lemma or form))
         return bits
 

@@ -27,26 +27,34 @@ def load_rules(
     *,
     trees: Sequence[Tree] = (),
     schemes: Sequence[str] = (),
+    likely: Sequence[str] = (),
     gathered: bool = False,
 ) -> RuleSet:
     """A shipped rule set or a file.
 
     Give a sample of the `trees` to be reordered, or their `schemes`, to get the set's file for
-    such trees. Rules for other trees are refused. `gathered` is for a run's copy, which has all
-    that it includes beside it, as it was then.
+    such trees. Rules for other trees are refused. `likely` schemes choose the file too, but refuse
+    nothing. `gathered` is for a run's copy, which has all that it includes beside it, as it was.
     """
     schemes = schemes or fitting_schemes(trees)
     file = Path(name_or_file)
     if not file.is_file() and file.suffix != SUFFIX and len(file.parts) < 2:
-        file = shipped_file(str(name_or_file), schemes)
-    return parse_rules(read_rule_text(file), file, schemes=schemes, gathered=gathered)
+        file = shipped_file(str(name_or_file), [*schemes, *likely])
+    return parse_rules(
+        read_rule_text(file), file, schemes=schemes, likely=likely, gathered=gathered
+    )
 
 
 def parse_rules(
-    text: str, file: Path | None = None, *, schemes: Sequence[str] = (), gathered: bool = False
+    text: str,
+    file: Path | None = None,
+    *,
+    schemes: Sequence[str] = (),
+    likely: Sequence[str] = (),
+    gathered: bool = False,
 ) -> RuleSet:
     """Rules from text. `file` names it in messages, and includes are found beside it."""
-    loader = _Loader(schemes, [file.resolve()] if file else [], gathered)
+    loader = _Loader(schemes, likely, [file.resolve()] if file else [], gathered)
     examples = loader.read(Tokens(text, file))
     return replace(
         loader.header,
@@ -65,7 +73,7 @@ def parse_pattern(text: str) -> Pattern:
     tokens.accept("at")
     pattern = read_pattern(PatternReader(tokens, Values()))
     if not tokens.finished:
-        raise tokens.expected("a condition such as 'with dobj'")
+        raise tokens.expected("a condition such as 'with nsubj'")
     return pattern
 
 
@@ -84,6 +92,7 @@ class _Loader:
     """All that a file and its includes have said so far."""
 
     schemes: Sequence[str]
+    likely: Sequence[str]
     open_files: list[Path]
     gathered: bool
     included: list[Path] = field(default_factory=list)
@@ -153,7 +162,7 @@ class _Loader:
         name, token = tokens.quoted(f"a rule set's name or a {SUFFIX} file"), tokens.last
         try:
             folder = tokens.file.parent if tokens.file else Path()
-            schemes = [self.header.scheme, *self.schemes]
+            schemes = [self.header.scheme, *self.schemes, *self.likely]
             file = folder / name if name.endswith(SUFFIX) else shipped_file(name, schemes)
             if self.gathered:
                 file = folder / file.name

@@ -43,7 +43,9 @@ class PatternReader:
         tests: list[Test] = []
         conditions: list[Condition] = []
         if not self.sees_test():
-            raise self.tokens.expected("a label such as 'dobj', a test such as 'tag=NN*', or 'any'")
+            raise self.tokens.expected(
+                "a label such as 'nsubj', a test such as 'pos=NOUN', or 'any'"
+            )
         while True:
             if self.tokens.sees("size"):
                 conditions.append(self._size())
@@ -80,7 +82,7 @@ class PatternReader:
             self.names = known
             return replace(pattern, text=tokens.text_from(first))
         if not self.sees_test():
-            raise tokens.expected("a label such as 'dobj', 'self', 'this' or a node's name")
+            raise tokens.expected("a label such as 'nsubj', 'self', 'this' or a node's name")
         return Pattern(tuple(self._test()), text=tokens.text_from(first))
 
     def selectors(self) -> tuple[Selector, ...]:

@@ -31,7 +31,7 @@ def read_rule(tokens: Tokens, values: Values) -> Rule:
     name = tokens.quoted("the rule's name")
     tokens.skip_line_ends()
     if not tokens.accept("at"):
-        raise tokens.expected("'at' and the nodes that the rule works on, as in 'at VB*'")
+        raise tokens.expected("'at' and the nodes that the rule works on, as in 'at VERB'")
     reader = PatternReader(tokens, values)
     pattern = read_pattern(reader)
     actions: list[Action] = []

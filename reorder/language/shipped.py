@@ -35,5 +35,5 @@ def shipped_file(name: str, schemes: Sequence[str] = ()) -> Path:
         hint = suggest(name, dict.fromkeys(each.name for each in everything))
         raise InputError(f"there is no rule set or {SUFFIX} file '{name}'. {hint}")
     known = known_schemes().values()
-    for_text = [s.name for s in sorted(known, key=lambda s: s.kind)]
+    for_text = [s.name for s in sorted(known, key=lambda s: (s.kind, s.name))]
     return next(files[scheme] for scheme in (*schemes, *for_text, *files) if scheme in files)

@@ -17,7 +17,7 @@ from reorder.scheme import fitting_schemes
 from reorder.tree import Annotation, Tree
 
 DEFAULT_PARSER = "en_core_web_sm"
-_SPACY_UD = "ca da el es fi fr hr it ko lt mk nb nl pl pt ro sl sv"
+_SPACY_UD = "ca da el es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk"
 
 FINDERS: dict[str, Callable[[str, Progress], Parser]] = {
     "": find_spacy,
@@ -32,6 +32,7 @@ DEFAULTS: dict[str, Annotation] = {
     "benepar_en3": Annotation("en", "phrase", "penn"),
     "benepar_de2": Annotation("de", "phrase", "tiger"),
     **{f"{code}_core_news_md": Annotation(code, "dependency", "ud") for code in _SPACY_UD.split()},
+    "zh_core_web_md": Annotation("zh", "dependency", "ud"),
 }
 """The parsers that need not be named. The first that suits is taken."""
 
@@ -96,6 +97,25 @@ def default_parser(rules: RuleSet) -> str | None:
     return names[0] if len(names) == 1 else None
 
 
+def usual_schemes(language: Language) -> list[str]:
+    """Those of the language's default parsers. Trees of any other language are likely to be UD."""
+    own = [made.scheme for made in DEFAULTS.values() if made.language == language.code]
+    return own or (["ud"] if language.code else [])
+
+
+def rules_for(
+    source: str | Path,
+    language: Language,
+    parser: str | None = None,
+    *,
+    gathered: bool = False,
+    progress: Progress = silent,
+) -> RuleSet:
+    """Of a shipped set, the file for the named parser's trees, or else for `language`'s."""
+    schemes = find_parser(parser, progress=progress).schemes if parser else ()
+    return load_rules(source, schemes=schemes, likely=usual_schemes(language), gathered=gathered)
+
+
 def rules_and_parser(
     source: str | Path | None,
     name: str | None,
@@ -105,8 +125,9 @@ def rules_and_parser(
     progress: Progress = silent,
 ) -> tuple[RuleSet, Parser]:
     """Load a rule set, if one is named, and its parser. They tell a `language` that has no code."""
-    schemes = find_parser(name, progress=progress).schemes if name else ()
-    rules = RuleSet() if source is None else load_rules(source, schemes=schemes, gathered=gathered)
+    rules = RuleSet()
+    if source is not None:
+        rules = rules_for(source, language, name, gathered=gathered, progress=progress)
     rules, name, scheme = choose_trees(rules, language, name)
     parser = parser_for(rules, name, progress=progress)
     return replace(rules, language=rules.language or parser.language, scheme=scheme), parser

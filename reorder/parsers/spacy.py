@@ -12,8 +12,10 @@ from spacy.pipeline import AttributeRuler, Lemmatizer
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
+from corpus.contractions import contractions_of
 from corpus.errors import InputError
 from reorder.parsers.asides import Arc, parse_around_asides, parse_without_quotes
+from reorder.parsers.contracted import parse_as_written
 from reorder.parsers.spelling import restore_case
 from reorder.tree import NO_NODE, Tree, Word, dependency_tree
 
@@ -59,7 +61,9 @@ class SpacyParser:
             cased = [restore_case(tokens, self._is_common) for tokens in sentences]
             parsed = parse_around_asides(partial(parse_without_quotes, self._arcs), cased)
         else:
-            parsed = self._arcs(sentences)
+            contractions = contractions_of(self._nlp.lang or "")
+            determiner = "nk" if "nk" in self._nlp.pipe_labels["parser"] else "det"
+            parsed = parse_as_written(self._arcs, sentences, contractions, determiner)
         return [dependency_tree(*zip(*arcs, strict=True)) for arcs in parsed]
 
     def _arcs(self, sentences: list[list[str]]) -> list[list[Arc]]:
