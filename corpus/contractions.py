@@ -1,4 +1,4 @@
-"""Several words that a bridge writes as one token, cut apart so that they can be put together again.
+"""Several words that a bridge writes as one token, cut so that they can be put together again.
 
 `del` is `de el`, `l'eau` is `l' eau`, and `dártelo` is `dar -te -lo`. A hyphen before a word says
 that it is written with the one before it. One after it says that it is not, as in `de le- faire`.
