@@ -96,18 +96,19 @@ def telling_lines(lines: Sequence[str], marks: str) -> list[str]:
 
 def morph_examples(
     pairs: Sequence[Sequence[str]], language: Language, tokenized: bool
-) -> list[Sequence[str]]:
-    """Common words as their morphs. A run learns from all its real pairs, and so may differ."""
+) -> list[str]:
+    """Common words with hyphens between their morphs. A run may cut them otherwise."""
     words = [Tokeniser(language, tokenized).words(pair[0]) for pair in pairs]
     cuts = learn_morphology([([], line) for line in words], language).cuts
     common = Counter(word for line in words for word in line if cuts.get(word, ())[1:])
-    return [cuts[word] for word, _ in common.most_common(2 * EXAMPLES)]
+    shown = (cuts[word] for word, _ in common.most_common(2 * EXAMPLES))
+    return ["-".join([stem, *(suffix[1:] for suffix in suffixes)]) for stem, *suffixes in shown]
 
 
 def edited_settings(data: Data, changes: Mapping[str, Any]) -> LanguageSettings:
     """All the settings are written out, so that the file shows what can be edited."""
     now = LanguageSettings.settled(data.languages.language).model_dump()
-    settings = now | {"name": data.language.name} | dict(changes)
+    settings = now | data.language.stated | dict(changes)
     if settings["name"] in ("", find_language(data.source_language).name):
         settings["name"] = None
     return validated(settings, LanguageSettings)

@@ -37,12 +37,12 @@ FIELDS = {
         "For a language that says with affixes what others say with words.",
     ),
     "alternations": (
-        "Letters that vary in suffixes",
+        "Suffix alternations",
         "Sets such as ae dt, if -da, -de and -ta are one suffix.",
     ),
     "citation_endings": (
-        "Endings of verbs in dictionaries",
-        "Such as mak mek. They are taken off to give the stem.",
+        "Citation endings",
+        "What dictionaries add to the stem of a verb, such as mak mek.",
     ),
 }
 """The label and the help of each setting."""
@@ -160,7 +160,7 @@ def _show_examples(
         st.caption("The corpus is marked as tokenised, so it is cut at spaces only.")
     if language.suffixing:
         words_cut = inputs.read_once(morph_examples, pairs, language, tokenized)
-        shown = _tokens([" ".join(morphs) for morphs in words_cut])
+        shown = _tokens(words_cut)
         html_table(["Common words as morphs"], [[shown]], numbered=False)
 
 
