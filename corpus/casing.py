@@ -2,13 +2,15 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import log
 
 from corpus.tokenise import Tokeniser
 
 START = "<start>"
+Source = tuple[str, Tokeniser]
+"""A line that was translated, with its tokeniser."""
 _FEWEST_TO_COUNT = 3  # rarer evidence about unknown words is chance
 
 
@@ -30,13 +32,13 @@ class Casing:
     """Its accents are typed as marks of their own."""
 
     def restore(
-        self, words: Sequence[str], reader: Tokeniser, names: Mapping[str, str] | None = None
+        self, words: Sequence[str], reader: Tokeniser, source: Source | None = None
     ) -> list[str]:
-        """`names` are words as a source sentence wrote them, by their folded form."""
+        names = names_in(source[1].split(source[0]), source[1]) if source else {}
         written: list[str] = []
         for at, (word, opening) in enumerate(zip(words, _openings(words), strict=True)):
             found = (self.in_pairs[pair] for pair in _pairs(words, at) if pair in self.in_pairs)
-            form = next(found, None) or self.forms.get(word) or (names or {}).get(word)
+            form = next(found, None) or self.forms.get(word) or names.get(word)
             is_name = False
             if form is None:
                 form = unicodedata.normalize("NFD", word) if self.decomposed else word
@@ -48,8 +50,12 @@ class Casing:
         return written
 
 
-def learn_casing(sentences: Sequence[Sequence[str]], reader: Tokeniser) -> Casing:
-    """From sentences as `reader` splits them."""
+SENTENCE_CAPITALS = Casing(openings=(START, ".", "?", "!"))
+
+
+def learn_casing(texts: Sequence[Sequence[Sequence[str]]], reader: Tokeniser) -> Casing:
+    """From texts of sentences as `reader` splits them."""
+    sentences = [sentence for text in texts for sentence in text]
     folded = [reader.fold(sentence) for sentence in sentences]
     places = [
         (words, at, form, opening, sentence[at - 1] if at else "")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from corpus.conventions import CONVENTIONS_FILE, Conventions
 from corpus.files import write_lines, write_text
 from corpus.ngrams import Flags
 from corpus.text import read_lines
@@ -30,6 +31,7 @@ from experiment.results import (
     TrainingData,
 )
 from experiment.settings import write_settings
+from experiment.stages.conventions import conventions_of
 from experiment.stages.models import HeldOutTranslations, TrainedSystem
 from experiment.text.data import SIDES
 from experiment.text.prepared import ParallelText, PreparedCorpus, read_tokens
@@ -56,7 +58,7 @@ def publish(
         plans = {each.plan.pairs: each.plan for each in trained}
         sets = _copy_held_out(trained[0].plan.pipeline.corpus, folder)
         training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
-        cells = [_copy_cell(each, training[each.plan.pairs], folder) for each in trained]
+        cells = [_copy_cell(cache, each, training[each.plan.pairs], folder) for each in trained]
         data = experiment.directed
         tokenisers = {side: each.name for side, each in zip(SIDES, data.tokenisers, strict=True)}
         results = Results(
@@ -66,6 +68,7 @@ def publish(
             demonstration=data.is_sample,
             source_language=data.source_language,
             target_language=data.target_language,
+            languages=dict(zip(SIDES, data.languages, strict=True)),
             tokenisers=tokenisers,
             signatures={
                 m: signature(m, tokeniser=tokenisers["target"]) for m in Scores.model_fields
@@ -106,6 +109,8 @@ def _copy_held_out(corpus: PreparedCorpus, folder: Path) -> dict[str, HeldOut]:
         split: HeldOut(
             source=_copy(text.language.folded, folder, f"{TEXT}/{split}.source"),
             references=_copy(text.bridge.folded, folder, f"{TEXT}/{split}.reference"),
+            raw_source=_copy(text.language.raw, folder, f"{TEXT}/{split}.source.raw"),
+            raw_references=_copy(text.bridge.raw, folder, f"{TEXT}/{split}.reference.raw"),
         )
         for split, text in _held_out(corpus).items()
     }
@@ -127,17 +132,26 @@ def _copy_training(cache: Cache, plan: Plan, folder: Path) -> TrainingData:
     )
 
 
-def _copy_cell(trained: TrainedCell, training: TrainingData, folder: Path) -> Cell:
+def _copy_cell(cache: Cache, trained: TrainedCell, training: TrainingData, folder: Path) -> Cell:
     plan, pipeline = trained.plan, trained.plan.pipeline
     own = f"{SYSTEMS}/{plan.label.replace(', ', '_').replace(' ', '-')}"
     trained.system.copy_to(folder / own)
     for name, text in plan.rule_files.items():
         write_text(folder / own / "rules" / name, text)
+    corpus, (source, target) = pipeline.corpus, pipeline.tokenisers
+    learned = conventions_of(cache, [corpus.train.bridge, corpus.monolingual], target)
+    conventions = Conventions.load(folder / _copy(learned, folder, f"{own}/{CONVENTIONS_FILE}"))
+    # To be scored against references that are tokenised, output must be so too.
+    join = " ".join if target.tokenized else conventions.joined
 
     def output(split: str, translations: Path) -> ScoredOutput:
         hypotheses = _copy(translations, folder, f"{own}/{split}.txt")
-        references = _held_out(pipeline.corpus)[split].bridge.folded
-        return _scored(folder, hypotheses, references, training.near_duplicates[split])
+        text, cased = _held_out(corpus)[split], f"{own}/{split}.cased.txt"
+        pairs = zip(read_tokens(translations), read_lines(text.language.raw), strict=True)
+        lines = (join(conventions.cased(words, (line, source))) for words, line in pairs)
+        write_lines(folder / cased, lines)
+        scored = _scored(folder, hypotheses, text.bridge.folded, training.near_duplicates[split])
+        return scored.model_copy(update={"cased_hypotheses": cased})
 
     preordering = None
     if systems.SYSTEMS[plan.system].parses == "source":

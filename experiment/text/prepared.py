@@ -32,10 +32,12 @@ class SideText:
     """As parsers do."""
     trees: Path
     """The user's own. A line is empty where none was given."""
+    raw: Path
+    """As they were typed."""
 
     @classmethod
     def within(cls, folder: Path, name: str = "text") -> "SideText":
-        return cls(*(folder / f"{name}.{form}" for form in ("folded", "cased", "trees")))
+        return cls(*(folder / f"{name}.{form}" for form in ("folded", "cased", "trees", "raw")))
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -124,7 +126,7 @@ def write_tokens(path: Path, sentences: Iterable[Sequence[str]]) -> None:
     write_lines(path, map(" ".join, sentences))
 
 
-@stage(PreparedCorpus.within, version=8)
+@stage(PreparedCorpus.within, version=9)
 def prepare(
     work: Work[PreparedCorpus],
     parts: dict[str, Pairs],
@@ -183,8 +185,11 @@ def _write_sides(
         ]
         for line, sentences in rows:
             links.append(line.links)
-            for own, reader, tokens in zip(files, tokenisers, sentences, strict=True):
-                folded, cased, trees = own
+            for own, reader, tokens, typed in zip(
+                files, tokenisers, sentences, line.sides, strict=True
+            ):
+                folded, cased, trees, raw = own
+                raw.write(typed + "\n")
                 folded.write(" ".join(reader.fold(tokens)) + "\n")
                 cased.write(" ".join(tokens) + "\n")
                 trees.write(f"{line.tree}\n" if own is files[-1] else "\n")

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
+from corpus.conventions import CONVENTIONS_FILE, Conventions
 from corpus.errors import InputError, suggest
-from corpus.languages import find_language
+from corpus.languages import Language, find_language
 from corpus.progress import Progress, silent
-from corpus.tokenise import recut, tokeniser
+from corpus.tokenise import Tokeniser, recut
 from experiment.results import RESULTS, Cell, read_results
 from experiment.stages.models import MODEL_FOLDER
 from experiment.stages.trees import folded
@@ -26,12 +27,18 @@ from reorder.parsers.parser import Parser
 
 LANGUAGES_FILE = "languages.json"
 
+StoredLanguage = Annotated[
+    Language,
+    BeforeValidator(lambda given: find_language(given) if isinstance(given, str) else given),
+]
+"""Version 0.2 stored only a code."""
+
 
 class ModelFacts(BaseModel):
     """What the folder of a single model says of itself. A run says it in its results."""
 
-    source: str
-    target: str
+    source: StoredLanguage
+    target: StoredLanguage
     own_segmentation: bool = False
     """Its corpus came tokenised, perhaps more finely than we cut raw text."""
     beam: int | None = None
@@ -39,6 +46,7 @@ class ModelFacts(BaseModel):
 
 class Translated(NamedTuple):
     text: str
+    """Cased and spaced as the training text was."""
     source: list[str]
     """The tokens that the model saw."""
     tokens: list[str]
@@ -52,6 +60,7 @@ class Translator:
     lexicon: Lexicon | None
     """Translates the words that the model does not know."""
     facts: ModelFacts
+    conventions: Conventions
     preordering: tuple[RuleSet, Parser] | None = None
 
     def translate(
@@ -65,7 +74,7 @@ class Translator:
         progress: Progress = silent,
     ) -> list[Translated]:
         """One translation for each line, in order."""
-        reader = tokeniser(self.facts.source, tokenized=tokenized)
+        lines, reader = list(lines), Tokeniser(self.facts.source, tokenized)
         if self.preordering:
             rules, parser = self.preordering
             trees = parse(map(reader.split, lines), parser, progress=progress)
@@ -83,18 +92,18 @@ class Translator:
             threads=threads,
             progress=progress,
         )
-        join = tokeniser(self.facts.target).join
+        text = self.conventions.text
         return [
-            Translated(join(each.tokens), source, each.tokens, each.attention)
-            for source, each in zip(sources, found, strict=True)
+            Translated(text(each.tokens, (line, reader)), source, each.tokens, each.attention)
+            for line, source, each in zip(lines, sources, found, strict=True)
         ]
 
 
 def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Translator:
     results = read_results(run)
     facts = ModelFacts(
-        source=results.source_language,
-        target=results.target_language,
+        source=results.language("source"),
+        target=results.language("target"),
         own_segmentation=results.tokenisers["source"] == "spaces",
         beam=cell.beam,
     )
@@ -102,7 +111,7 @@ def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Tr
     if not cell.preordering:
         return translator
     rules, parser = run / cell.preordering.rules, cell.preordering.parser
-    preordering = rules_and_parser(rules, parser, find_language(facts.source), gathered=True)
+    preordering = rules_and_parser(rules, parser, facts.source, gathered=True)
     return replace(translator, preordering=preordering)
 
 
@@ -138,4 +147,6 @@ def _find_cell(run: Path, system: str | None) -> Cell:
 
 def _assembled(folder: Path, facts: ModelFacts, device: DeviceName) -> Translator:
     lexicon = Lexicon.load(folder) if (folder / ENTRIES_FILE).exists() else None
-    return Translator(load_model(folder / MODEL_FOLDER, device=device), lexicon, facts)
+    stored, usual = folder / CONVENTIONS_FILE, Conventions.usual(Tokeniser(facts.target))
+    conventions = Conventions.load(stored) if stored.exists() else usual
+    return Translator(load_model(folder / MODEL_FOLDER, device=device), lexicon, facts, conventions)

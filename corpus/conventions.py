@@ -1,0 +1,65 @@
+"""How a language's text is cased and spaced: what turns a model's words into running text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from corpus.casing import SENTENCE_CAPITALS, Casing, Source, learn_casing
+from corpus.errors import InputError
+from corpus.spacing import Spacing
+from corpus.tokenise import Tokeniser
+from corpus.unicode import visible
+
+CONVENTIONS_FILE = "conventions.json"
+
+
+@dataclass(frozen=True)
+class Conventions:
+    reader: Tokeniser
+    casing: Casing
+    spacing: Spacing
+
+    @classmethod
+    def usual(cls, reader: Tokeniser) -> "Conventions":
+        """For a model that has stored none."""
+        return cls(reader, SENTENCE_CAPITALS, reader.spacing)
+
+    @classmethod
+    def load(cls, path: Path) -> "Conventions":
+        try:
+            return TypeAdapter(cls).validate_json(path.read_bytes())
+        except ValidationError:
+            cause = "this is damaged. Train again, or remove it to get only the usual capitals."
+            raise InputError(cause, path) from None
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(TypeAdapter(Conventions).dump_json(self, indent=0) + b"\n")
+
+    def cased(self, words: Sequence[str], source: Source | None = None) -> list[str]:
+        """Folded words as they are written. Names may be taken from what they translate."""
+        return self.casing.restore(words, self.reader, source)
+
+    def joined(self, tokens: Sequence[str]) -> str:
+        return self.spacing.join(tokens)
+
+    def text(self, words: Sequence[str], source: Source | None = None) -> str:
+        return self.joined(self.cased(words, source))
+
+
+def learn_conventions(
+    reader: Tokeniser, *texts: Sequence[str], tokenised: Sequence[str] = ()
+) -> Conventions:
+    """From texts as they were typed. The spaces of `tokenised` lines are no guide for a reader."""
+    if reader.tokenized:
+        cut = [[visible(line).split() for line in text] for text in (*texts, tokenised)]
+        return Conventions(reader, learn_casing(cut, reader), reader.spacing)
+    cut = [list(map(reader.split, text)) for text in texts]
+    spacing = reader.spacing.learned(
+        (tokens, reader.gaps(line, tokens))
+        for text, sentences in zip(texts, cut, strict=True)
+        for line, tokens in zip(text, sentences, strict=True)
+    )
+    casing = learn_casing([*cut, [visible(line).split() for line in tokenised]], reader)
+    return Conventions(reader, casing, spacing)
