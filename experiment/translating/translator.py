@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from corpus.conventions import CONVENTIONS_FILE, Conventions
 from corpus.errors import InputError, suggest
-from corpus.languages import Language, find_language
+from corpus.languages import Language, stored_language
 from corpus.progress import Progress, silent
 from corpus.tokenise import Tokeniser, recut
 from experiment.results import RESULTS, Cell, read_results
@@ -29,7 +29,7 @@ LANGUAGES_FILE = "languages.json"
 
 StoredLanguage = Annotated[
     Language,
-    BeforeValidator(lambda given: find_language(given) if isinstance(given, str) else given),
+    BeforeValidator(lambda given: stored_language(given) if isinstance(given, str) else given),
 ]
 """Version 0.2 stored only a code."""
 

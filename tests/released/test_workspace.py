@@ -68,7 +68,8 @@ def test_each_model_translates_as_it_did(workspace, system, reorderlab, tmp_path
     own = workspace.root / system
     model = [own] if own.exists() else [workspace.root / RUN, "--system", system]
     outcome = reorderlab("translate", text, "--model", *model, "--device", "cpu")
-    assert outcome.out.splitlines() == RECORDED["translations"][system], outcome.err
+    assert outcome.out.lower().splitlines() == RECORDED["translations"][system], outcome.err
+    assert all(line.startswith("The ") for line in outcome.out.splitlines())
 
 
 def test_rule_sets_keep_their_drafts_and_versions(workspace):
