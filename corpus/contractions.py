@@ -9,6 +9,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -61,6 +62,13 @@ class Contractions:
             if last and self._contraction(last[-1].removesuffix(MARK), words[0]):
                 words = (words[0] + MARK, *words[1:])
             yield (last := words)
+
+    def spread(
+        self, links: Sequence[tuple[int, int]], tokens: Sequence[str]
+    ) -> list[tuple[int, int]]:
+        """Links whose second side counts `tokens`, as links to each word of those tokens."""
+        starts = [0, *accumulate(map(len, self.cut(tokens)))]
+        return [(i, word) for i, j in links for word in range(starts[j], starts[j + 1])]
 
     def join(self, words: Sequence[str]) -> Sequence[str]:
         if not self.contracted:

@@ -31,6 +31,8 @@ class Language:
     """Marks that stand between words as a space does."""
     capitals: bool = True
     """If not, translations into it are left in lower case."""
+    contractions: bool = False
+    """Contractions and clitics are cut into their words, as a bridge's are."""
 
     @property
     def iso(self) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import regex
 
+from corpus.contractions import Contractions, contractions_of
 from corpus.languages import Language, LanguagePair, find_language
 from corpus.scripts import UNSPACED
 from corpus.spacing import Spacing
@@ -41,12 +42,16 @@ class Tokeniser:
 
     def split(self, line: str) -> list[str]:
         """The tokens of a line, with their case kept. None is empty or holds a space."""
+        return self.contractions.split(self.written(line))
+
+    def written(self, line: str) -> list[str]:
+        """The tokens as they stand in the line, before any contraction is cut."""
         if self.tokenized:
             return (_WIDE_SPACE_TOKEN.sub("␣", line) if "\u3000" in line else line).split()
         return _splitter(self.language)(visible(line).replace("\u200b", " "))
 
     def gaps(self, line: str, tokens: Sequence[str]) -> list[str]:
-        """What stands between the tokens that `split` gave for a line."""
+        """What stands between the tokens that `written` gave for a line."""
         text, at, found = visible(line), 0, []
         for token in tokens:
             start = text.index(token, at)
@@ -63,6 +68,11 @@ class Tokeniser:
         return self.fold(self.split(line))
 
     @property
+    def contractions(self) -> Contractions:
+        is_cut = self.language.contractions and not self.tokenized
+        return contractions_of(self.language.code if is_cut else "")
+
+    @property
     def spacing(self) -> Spacing:
         """The usual conventions, for when no text is at hand to learn from."""
         language = self.language
@@ -71,7 +81,7 @@ class Tokeniser:
         )
 
     def join(self, tokens: Sequence[str]) -> str:
-        return self.spacing.join(tokens)
+        return self.spacing.join(self.contractions.join(tokens))
 
 
 class Tokenisers(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import Field, PositiveInt, ValidationInfo, field_validator, model_validator
 
+from corpus.contractions import as_bridge
 from corpus.errors import InputError
 from corpus.files import write_text
 from corpus.languages import DEFAULT_BRIDGE, LanguagePair, find_language
@@ -123,9 +124,10 @@ class Data(Section):
 
     @property
     def languages(self) -> LanguagePair:
+        bridge = as_bridge(find_language(self.target_language))
         return LanguagePair(
             find_language(self.source_language).changed(self.language.stated),
-            find_language(self.target_language).changed(self.bridge.stated if self.bridge else {}),
+            bridge.changed(self.bridge.stated if self.bridge else {}),
         )
 
     @property
@@ -159,7 +161,9 @@ class Data(Section):
     def turned(self) -> "Data":
         """With its languages in each other's roles. The files stay as they are."""
         names = {"source_language": self.target_language, "target_language": self.source_language}
-        settings = {"language": self.bridge or AS_LISTED, "bridge": self.language}
+        sides = zip((self.language, self.bridge or AS_LISTED), self.languages, strict=True)
+        own, bridge = (s.model_copy(update={"contractions": n.contractions}) for s, n in sides)
+        settings = {"language": bridge, "bridge": own}
         return self.model_copy(update=names | settings)
 
     def swapped(self) -> "Data":

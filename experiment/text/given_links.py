@@ -28,9 +28,16 @@ def with_links(
         then = replace(now, language=now.language.changed(counted_by.stated))
     else:
         then = counting_tokeniser(lines, path, encoding, readers)
-    tokens = [(own, bridge) for own, bridge in (n.split([then, readers.bridge]) for n in lines)]
+    counted = _bridge_as_counted(lines, path, encoding, then, readers.bridge)
+    tokens = [(own, bridge) for own, bridge in (n.split([then, counted]) for n in lines)]
     sides = now.language.name, readers.bridge.language.name
     found = read_links_for(tokens, path, sides=sides, encoding=encoding, progress=progress)
+    if counted != readers.bridge:
+        cut = readers.bridge.contractions
+        found = [
+            links if line.tree else cut.spread(links, written)
+            for links, (_, written), line in zip(found, tokens, lines, strict=True)
+        ]
     if then != now and not now.tokenized:
         rows = zip(found, tokens, lines, strict=True)
         moved = [
@@ -41,6 +48,26 @@ def with_links(
             progress(Note(f"{path.name}: {cause}, and now follow its letters and separators."))
         found = moved
     return [line._replace(links=format_links(n)) for line, n in zip(lines, found, strict=True)]
+
+
+def _bridge_as_counted(
+    lines: Sequence[Line], path: Path, encoding: str, own: Tokeniser, bridge: Tokeniser
+) -> Tokeniser:
+    """Links count `del` as one token, unless they reach as far as those of `align`, with two."""
+    if not bridge.contractions.contracted:
+        return bridge
+    whole = replace(bridge, language=replace(bridge.language, contractions=False))
+    given = list(read_links(path, encoding=encoding))
+    start = min((min(link) for links in given for link in links), default=0) > 0
+    beyond, differing = [0, 0], 0
+    for line, links in zip(lines, given, strict=False):
+        size, written = map(len, line.split([own, whole]))
+        if links:
+            differing += written != len(line.split([own, bridge])[1])
+            last = [max(side) - start for side in zip(*links, strict=True)]
+            for order, (i, j) in enumerate((last, last[::-1])):
+                beyond[order] += i >= size or j >= written
+    return bridge if min(beyond) > _TOLERATED_SHARE * differing else whole
 
 
 def counting_tokeniser(

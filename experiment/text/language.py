@@ -77,6 +77,7 @@ class LanguageSettings(Cutting):
     suffixing: bool | None = None
     alternations: Annotated[str, AfterValidator(_sets_of_letters)] | None = None
     citation_endings: OneOrMore[Annotated[str, Field(min_length=1)]] | None = None
+    contractions: bool | None = None
     propose: bool = True
     file: File | None = Field(default=None, exclude=True)
     """Where a proposal is stored, for settings that are not ours to write in."""
@@ -84,11 +85,14 @@ class LanguageSettings(Cutting):
     @classmethod
     def settled(cls, language: Language) -> "LanguageSettings":
         """All that a text can tell of `language`, so that nothing is proposed again."""
-        return cls.of(language).model_copy(update={"name": None, "propose": False})
+        return cls.of(language).model_copy(
+            update={"name": None, "contractions": None, "propose": False}
+        )
 
     @property
     def is_complete(self) -> bool:
-        return self.stated.keys() >= type(self).model_fields.keys() - {"name", "propose", "file"}
+        never_proposed = {"name", "contractions", "propose", "file"}
+        return self.stated.keys() >= type(self).model_fields.keys() - never_proposed
 
     @property
     def digest(self) -> str:

@@ -80,10 +80,13 @@ class Sentence:
     @property
     def tokens(self) -> list[Token]:
         words, forms, arcs = self.tree.words, self.tree.tokens, self.tree.dependencies()
+        # The lexicon knows English tags and universal ones, and no others.
+        is_english = self.tree.language in ("", "en")
+        tags = [word.tag if is_english else word.pos or word.tag for word in words]
         return [
             Token(slot, relation=INSERTED)
             if isinstance(slot, str)
-            else Token(forms[slot], words[slot].lemma, words[slot].tag, arcs[slot][1])
+            else Token(forms[slot], words[slot].lemma, tags[slot], arcs[slot][1])
             for slot in self.slots
         ]
 
