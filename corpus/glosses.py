@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus.cleaning import fingerprint
+from corpus.cleaning import Line, fingerprint
 from corpus.errors import InputError
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
@@ -49,8 +49,8 @@ def parse_glosses(line: str) -> list[GlossedWord]:
     return [GlossedWord(*word) for word in json.loads(line)] if line.strip() else []
 
 
-def read_glosses(path: Path, *, encoding: str = "utf-8") -> Iterator[list[GlossedWord]]:
-    for number, line in enumerate(read_lines(path, encoding=encoding, held=True), 1):
+def read_glosses(path: Path) -> Iterator[list[GlossedWord]]:
+    for number, line in enumerate(read_lines(path, held=True), 1):
         try:
             words = parse_glosses(line)
             if not all(isinstance(part, str) for word in words for part in word):
@@ -60,6 +60,15 @@ def read_glosses(path: Path, *, encoding: str = "utf-8") -> Iterator[list[Glosse
             cause = f"these are not the glosses of a sentence. Write them like {example}."
             raise InputError(cause, path, number) from None
         yield words
+
+
+def with_glosses(lines: Iterable[Line], path: Path) -> list[Line]:
+    """Pairs with the glosses from a file that has a line for each."""
+    pairs, glosses = list(lines), list(map(format_glosses, read_glosses(path)))
+    if len(glosses) != len(pairs) and (len(glosses) < len(pairs) or any(glosses[len(pairs) :])):
+        cause = f"has {len(glosses):,} lines of glosses for {len(pairs):,} pairs."
+        raise InputError(f"{cause} Give a line for each pair, which may be empty.", path)
+    return [line._replace(glosses=own) for line, own in zip(pairs, glosses, strict=False)]
 
 
 def placed(words: Iterable[GlossedWord], tokens: Sequence[str]) -> list[GlossedWord]:

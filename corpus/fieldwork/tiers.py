@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, Protocol, get_args
 from corpus.errors import InputError, suggest
 from corpus.glosses import GlossedWord
 from corpus.languages import Language, LanguagePair, find_language
-from corpus.scripts import bridge_likeness, sample
+from corpus.recognition import bridge_likeness
+from corpus.scripts import sample
 
 Role = Literal["text", "morphs", "glosses", "translation"]
 ROLES: tuple[Role, ...] = get_args(Role)
