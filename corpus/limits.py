@@ -6,6 +6,7 @@ from corpus.errors import InputError
 
 MAX_LINE_LENGTH = 1_000_000
 MAX_COLUMNS = 300
+MAX_NESTING = 20  # of JSON
 MAX_LINES_HELD = 5_000_000
 MAX_CHARACTERS_HELD = 1_000_000_000
 MAX_PACKING = 100  # text packs to a third or a tenth, and only endless repeats to a hundredth

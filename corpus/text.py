@@ -4,7 +4,7 @@ import gzip
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -14,18 +14,16 @@ import webencodings
 
 from corpus.errors import InputError
 from corpus.files import check_input
+from corpus.foreign import refuse_binary
 from corpus.languages import find_language
 from corpus.limits import check_held, check_length, check_packing, is_overpacked
 
 STANDARD_INPUT = Path("-")
 WORKBOOKS = (".xlsx", ".xlsm")
+BLOCK = 1 << 20
 
-_BLOCK = 1 << 20
+_OPENING = 1 << 16
 _GZIP = b"\x1f\x8b"
-# Known by their first bytes, as "tar", "zip" and "rar" are also the codes of languages.
-_ARCHIVE = re.compile(
-    rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|(?s:.{257})ustar[\0 ]"
-)
 _NAME_THE_ENCODING = (
     "Save the file as UTF-8, or name its `encoding`, such as shift_jis, windows-1252 or utf-16."
 )
@@ -42,13 +40,15 @@ def read_lines(path: Path, *, encoding: str = "utf-8", held: bool = False) -> It
         from corpus.tables.sentences import read_sentences  # which reads its text files here
 
         return (text for _, text in read_sentences(path, find_language("")))
-    return _text_lines(path, encoding, held)
+    return decoded_lines(read_blocks(path), path, encoding, held=held)
 
 
-def _text_lines(path: Path, encoding: str, held: bool) -> Iterator[str]:
+def decoded_lines(
+    blocks: Iterable[bytes], path: Path, encoding: str, *, held: bool
+) -> Iterator[str]:
     count, size, rest, end = 0, 0, "", ""
     try:
-        pieces, _ = webencodings.iter_decode(read_blocks(path), _lookup(encoding), "strict")
+        pieces, _ = webencodings.iter_decode(blocks, _lookup(encoding), "strict")
         for piece in pieces:
             rest += piece
             end = end or ("\r" if "\n" not in piece and "\r" in piece else "\n")
@@ -60,9 +60,7 @@ def _text_lines(path: Path, encoding: str, held: bool) -> Iterator[str]:
                 yield _checked(line, path, count)
             _checked(rest, path, count + 1)
     except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(error.encoding, "ignore")
-        line = count + before.count(end or "\n") + 1
-        raise _misread(f"this is not valid {error.encoding} text.", path, line) from None
+        raise _invalid(error, path, count, end or "\n") from None
     if rest:
         yield _checked(rest, path, count + 1)
 
@@ -76,12 +74,32 @@ def read_whole(path: Path, *, encoding: str = "utf-8") -> str:
     return "".join(f"{line}\n" for line in read_lines(path, encoding=encoding, held=True))
 
 
-def read_parallel(*paths: Path, encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
-    """Yield the lines of several files in step. Files of unequal length are refused.
+def read_unbroken(path: Path, *, encoding: str = "utf-8") -> str:
+    """A file's text as it stands, for a format in which all of it may be on one line."""
+    content = bytearray()
+    for block in read_blocks(path):
+        content += block
+        check_held(0, len(content), path)
+    try:
+        return str(webencodings.decode(bytes(content), _lookup(encoding), "strict")[0])
+    except UnicodeDecodeError as error:
+        raise _invalid(error, path, 0, "\n") from None
 
-    Blank lines at the end of a longer file, which editors add, do not count.
-    """
-    rows = zip_longest(*(read_lines(path, encoding=encoding, held=True) for path in paths))
+
+def read_opening(path: Path, *, encoding: str = "utf-8") -> str:
+    """Enough of a file to tell its format by. Bytes that are not valid are left to its reader."""
+    start = next(read_blocks(path), b"")[:_OPENING]
+    return re.sub("\r\n?", "\n", webencodings.decode(start, _lookup(encoding))[0])
+
+
+def read_parallel(*paths: Path, encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
+    """Yield the lines of several files in step."""
+    return in_step([read_lines(path, encoding=encoding, held=True) for path in paths], paths)
+
+
+def in_step(texts: Sequence[Iterable[str]], paths: Sequence[Path]) -> Iterator[tuple[str, ...]]:
+    """Texts of unequal length are refused, but for the blank lines that editors add at the end."""
+    rows = zip_longest(*texts)
     for shared, row in enumerate(rows):
         if None in row:
             counts, blank = [shared] * len(paths), True
@@ -101,6 +119,12 @@ def _lookup(label: str) -> webencodings.Encoding:
     return encoding
 
 
+def _invalid(error: UnicodeDecodeError, path: Path, lines_before: int, end: str) -> InputError:
+    before = error.object[: error.start].decode(error.encoding, "ignore")
+    line = lines_before + before.count(end) + 1
+    return _misread(f"this is not valid {error.encoding} text.", path, line)
+
+
 def _misread(cause: str, path: Path | None = None, line: int | None = None) -> InputError:
     return InputError(f"{cause} {_NAME_THE_ENCODING}", path, line, option="--encoding")
 
@@ -113,10 +137,8 @@ def read_blocks(path: Path) -> Iterator[bytes]:
             is_packed = path.is_file() and file.read(len(_GZIP)) == _GZIP
             if path.is_file():
                 file.seek(0)
-            blocks = _unpacked(file, path) if is_packed else iter(lambda: file.read(_BLOCK), b"")
-            if _ARCHIVE.match(first := next(blocks, b"")):
-                cause = "this is an archive. Unpack it, or if it is a document,"
-                raise InputError(f"{cause} save that as plain text.", path)
+            blocks = _unpacked(file, path) if is_packed else iter(lambda: file.read(BLOCK), b"")
+            refuse_binary(first := next(blocks, b""), path)
             yield from chain([first] if first else [], blocks)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError("this gzip file is damaged. Fetch or pack it again.", path) from None
@@ -133,7 +155,7 @@ def _unpacked(file: BinaryIO, path: Path) -> Iterator[bytes]:
     """Suspect blocks wait, so that a refusal comes before any slow work on them."""
     waiting = []
     with gzip.open(file) as unpacking:
-        while block := unpacking.read(_BLOCK):
+        while block := unpacking.read(BLOCK):
             waiting.append(block)
             check_packing(file.tell(), unpacking.tell(), path)
             if not is_overpacked(file.tell(), unpacking.tell()):

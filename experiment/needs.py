@@ -55,7 +55,7 @@ def files_named(value: object) -> Iterator[str | Path]:
 
 def _need(file: str | Path) -> Need:
     if isinstance(file, Path):
-        return Need(str(file), "here" if file.is_file() else "missing")
+        return Need(str(file), "here" if file.is_file() or file.is_dir() else "missing")
     name = file.removeprefix(KNOWN)
     if file.startswith(SAMPLE) or locate(name):
         return Need(name, "here", credit_for(name))

@@ -23,13 +23,14 @@ def train(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Train word vectors on monolingual text."""
-    from corpus.text import read_lines
+    from corpus.tables.sentences import read_sentences
     from corpus.tokenise import tokeniser
     from lexicon.embeddings.training import train_vectors
     from lexicon.embeddings.vectors import write_vectors
 
-    lines = (line for file in text for line in read_lines(file, encoding=encoding))
-    sentences = map(tokeniser(language, tokenized=tokenized).words, lines)
+    reader = tokeniser(language, tokenized=tokenized)
+    files = (read_sentences(file, reader.language, encoding=encoding) for file in text)
+    sentences = (reader.words(line) for file in files for _, line in file)
     with progress_display() as progress:
         write_vectors(out, train_vectors(sentences, dimensions=dimensions, progress=progress))
 

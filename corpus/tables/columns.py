@@ -78,7 +78,10 @@ def _named(table: Table, column: Column) -> int:
 
 
 def _headed(table: Table, language: Language) -> list[int]:
-    return [
+    # As keys, "id" and "no" may be Indonesian and Norwegian.
+    keys = enumerate(table.header if table.keyed else ())
+    coded = [index for index, key in keys if find_language(key).code == language.code]
+    return _of_text(table, coded) or [
         index
         for index, heading in enumerate(table.header)
         if headed_language(heading, table.languages.language) == language.code
@@ -109,21 +112,32 @@ def _unheaded(table: Table) -> list[int]:
     """The columns of text, without those that their headings or their few labels rule out."""
 
     def is_ruled_out(index: int) -> bool:
-        heading, cells = table.header[index] if table.header else "", table.sample(index)
-        text = "".join(cells)
+        heading, is_sure = (
+            table.header[index] if table.header else "",
+            table.width > 2 or table.keyed,
+        )
         return bool(
-            sum(map(str.isalpha, text)) <= sum(map(str.isdigit, text))
-            or all(map(_IDENTIFIER.fullmatch, cells))
-            or OTHER_HEADINGS.intersection(heading_words(heading))
-            or (table.width > 2 and headed_language(heading, table.languages.language))
+            OTHER_HEADINGS.intersection(heading_words(heading))
+            or (is_sure and headed_language(heading, table.languages.language))
         )
 
     def holds_labels(index: int) -> bool:
         cells = table.sample(index)
         return len(set(cells)) * 3 <= len(cells) and all(cell.count(" ") < 3 for cell in cells)
 
-    columns = [index for index in range(table.width) if not is_ruled_out(index)]
+    columns = [index for index in _of_text(table, range(table.width)) if not is_ruled_out(index)]
     return [index for index in columns if not holds_labels(index)] or columns
+
+
+def _of_text(table: Table, columns: Sequence[int]) -> list[int]:
+    """Without those of numbers or identifiers."""
+
+    def holds_text(cells: list[str]) -> bool:
+        text = "".join(cells)
+        has_words = sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
+        return has_words and not all(map(_IDENTIFIER.fullmatch, cells))
+
+    return [index for index in columns if holds_text(table.sample(index))]
 
 
 def _in_script(table: Table, columns: list[int], language: Language) -> list[int]:

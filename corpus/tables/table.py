@@ -8,18 +8,19 @@ from pathlib import Path
 
 from corpus.cleaning import name_lines
 from corpus.errors import InputError, suggest
+from corpus.kinds import Kind, kind_of
 from corpus.languages import LanguagePair
 from corpus.limits import MAX_COLUMNS, check_columns
 from corpus.progress import Note, Progress
 from corpus.scripts import sample
 from corpus.tables.delimited import delimited_rows
 from corpus.tables.headings import header_row, is_one_column, names_two, unlike_sentences
+from corpus.tables.json_records import json_rows
 from corpus.tables.row import Faults, Row
 from corpus.tables.tmx import tmx_rows
 from corpus.tables.workbook import workbook_sheets
-from corpus.text import WORKBOOKS, format_of, read_lines
+from corpus.text import read_lines
 
-_SAVE_AS_XLSX = (".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf")
 _ERROR_VALUE = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!)")
 
 
@@ -40,6 +41,8 @@ class Table:
     """The line and column of each cell that held a spreadsheet's error, and is now empty."""
     doubtful: Row | None = None
     """A row at the top that may hold headings in words that we do not know."""
+    keyed: bool = False
+    """Its headings are a format's keys or language tags, which a program wrote."""
 
     @property
     def width(self) -> int:
@@ -81,22 +84,23 @@ def read_table(
     separators: Sequence[str] = (),
     sides: int = 2,
 ) -> Table:
-    """Read a workbook, a TMX file or delimited text.
+    """Read a workbook, TMX, JSON or delimited text.
 
     A header is known by its words, unless `header` says whether there is one. The default sheet is
     that with the most rows of `sides` cells or more.
     """
-    suffix = format_of(path)
-    if suffix in _SAVE_AS_XLSX:
-        raise InputError(f"{suffix} files cannot be read. Save it as .xlsx, CSV or text.", path)
-    if suffix in (".tmx", ".xml"):
-        codes, rows, faults = tmx_rows(path)
-        start = "Its language tags are the headings."
-        return Table(
-            path, languages, *_fitted(codes, _tidy(rows, path), path), start, faults=faults
+    kind = kind_of(path, encoding)
+    if kind in (Kind.TMX, Kind.JSON):
+        keys, rows, faults = (
+            tmx_rows(path) if kind is Kind.TMX else (*json_rows(path, encoding), {})
         )
+        start = f"Its {'language tags' if kind is Kind.TMX else 'keys'} are the headings."
+        fitted = _fitted(keys, _tidy(rows, path), path)
+        return Table(path, languages, *fitted, start, faults=faults, keyed=True)
+    if kind not in (Kind.TEXT, Kind.WORKBOOK):
+        raise kind.misplaced(path, "a table of two languages")
     sheets, name = dict[str, list[Row]](), ""
-    if suffix in WORKBOOKS:
+    if kind is Kind.WORKBOOK:
         name = _chosen_sheet(sheets := workbook_sheets(path), sheet, sides, path)
         rows = _tidy(sheets[name], path)
     else:

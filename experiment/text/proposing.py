@@ -21,7 +21,8 @@ def proposal_for(cache: Cache, data: Data) -> LanguageSettings:
         file for pairs in (*data.sources, *data.held_out.values()) for file in pairs.files.values()
     ]
     files += data.language_text
-    if once := [file for file in files if isinstance(file, Path) and not file.is_file()]:
+    paths = (file for file in files if isinstance(file, Path))
+    if once := [path for path in paths if not (path.is_file() or path.is_dir())]:
         raise InputError("is not a file that can be read twice.", once[0])
     stored = data.split.file if data.split.file and data.split.file.exists() else None
     # Links depend on the settings, and looking at a corpus must not yet fix its dev and test.

@@ -1,6 +1,6 @@
 """Where text comes from: a user's files, a known data set, or the built-in sample."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Self, TypeVar
@@ -10,16 +10,20 @@ from pydantic import Field, model_validator
 from corpus.cleaning import Line
 from corpus.datasets import fetch
 from corpus.errors import InputError, suggest
+from corpus.fieldwork.interlinear import read_interlinear
 from corpus.files import write_lines
+from corpus.kinds import SCRIPTURE, Kind, kind_of
 from corpus.languages import Language, LanguagePair
 from corpus.links import format_links, swap_links
+from corpus.markup import noting_markup
 from corpus.progress import Progress, silent
 from corpus.ranges import is_range, merge_ranges
 from corpus.sample.pairs import extended_pairs
+from corpus.scripture.pairing import pair_verses
 from corpus.tables.columns import Column, choose_columns
 from corpus.tables.sentences import read_sentences
 from corpus.tables.table import read_table
-from corpus.text import count_lines, read_lines, read_parallel
+from corpus.text import count_lines, in_step, read_lines
 from corpus.tokenise import Tokenisers
 from experiment.text.given_links import with_links
 from experiment.text.language import Cutting
@@ -73,9 +77,18 @@ class Pairs(TableSettings):
     def rows(self, languages: LanguagePair, progress: Progress = silent) -> Iterator[Line]:
         """Once they are `located`: the lines of the files, with verse ranges not yet merged."""
         encoding = self.encoding or "utf-8"
-        if not self.table:
-            return _two_files(Path(self.source or ""), Path(self.target or ""), encoding, languages)
-        path = Path(self.table)
+        if self.table:
+            lines = self._one_file(Path(self.table), encoding, languages, progress)
+        else:
+            files = Path(self.source or ""), Path(self.target or "")
+            lines = _two_files(*files, encoding, languages, progress)
+        return noting_markup(lines, self.name, progress)
+
+    def _one_file(
+        self, path: Path, encoding: str, languages: LanguagePair, progress: Progress
+    ) -> Iterable[Line]:
+        if kind_of(path, encoding) is Kind.INTERLINEAR:
+            return read_interlinear(path, languages, encoding=encoding, progress=progress)
         table = read_table(path, languages, encoding=encoding, sheet=self.sheet, header=self.header)
         bridge, language = choose_columns(table, self.columns, progress=progress)
         return (Line(line, (cells[language], cells[bridge])) for line, cells in table.rows)
@@ -144,12 +157,26 @@ def held_out_text(parts: Parts) -> list[str]:
 
 
 def _two_files(
-    source: Path, target: Path, encoding: str, languages: LanguagePair
-) -> Iterator[Line]:
+    source: Path, target: Path, encoding: str, languages: LanguagePair, progress: Progress
+) -> Iterable[Line]:
+    files = source, target
+    kinds = [kind_of(file, encoding) for file in files]
+    if all(kind in SCRIPTURE for kind in kinds):
+        return pair_verses(source, target, encoding=encoding, progress=progress)
+
+    def side(number: int) -> Iterator[str]:
+        path, kind = files[number], kinds[number]
+        if kind is Kind.TEXT:
+            return read_lines(path, encoding=encoding, held=True)
+        if kind in (Kind.USFM, Kind.INTERLINEAR):
+            raise kind.misplaced(path, f"lines that match those of {files[1 - number].name}")
+        found = read_sentences(path, languages[number], encoding=encoding, progress=progress)
+        return (text for _, text in found)
+
     if not tree_format(target):
-        rows = read_parallel(source, target, encoding=encoding)
+        rows = in_step([side(0), side(1)], files)
         return (Line(number, sides) for number, sides in enumerate(rows, 1))
-    texts = list(read_lines(source, encoding=encoding, held=True))
+    texts = list(side(0))
     trees = list(read_text(target, encoding, languages.bridge))
     while len(texts) > len(trees) and not texts[-1].strip():
         texts.pop()
@@ -162,10 +189,11 @@ def _two_files(
 def read_text(
     path: Path, encoding: str, language: Language, progress: Progress = silent
 ) -> Iterator[Line]:
-    """The sentences of a text file, of a treebank, or of a table's column in `language`."""
+    """The sentences in `language` of any file that has some, be it text, a table or trees."""
     if not tree_format(path):
         sentences = read_sentences(path, language, encoding=encoding, progress=progress)
-        return (Line(number, (text,)) for number, text in sentences if not is_range(text))
+        lines = (Line(number, (text,)) for number, text in sentences if not is_range(text))
+        return noting_markup(lines, path.name, progress)
     trees = enumerate(read_trees(path, encoding=encoding), 1)
     return (Line(number, (" ".join(tree.tokens),), format_stored(tree)) for number, tree in trees)
 

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.kinds import Kind, kind_of
 from corpus.text import WORKBOOKS, format_of, read_lines
 from reorder.formats.bracketed import COMMENTS, bracketed, read_bracketed
 from reorder.formats.conllu import format_conllu, read_conllu
@@ -39,9 +40,12 @@ _LINES_TO_TELL = 300
 
 def tree_format(path: Path) -> str | None:
     """None for a file of text."""
-    if (suffix := format_of(path)) in FORMATS or suffix in WORKBOOKS or not path.is_file():
+    if (suffix := format_of(path)) in WORKBOOKS or not path.is_file():
         return FORMATS.get(suffix)
     try:
+        if suffix in FORMATS:
+            is_other = suffix in (".xml", ".jsonl") and kind_of(path) not in (Kind.TREES, Kind.TEXT)
+            return None if is_other else FORMATS[suffix]
         lines = islice(read_lines(path, encoding="x-user-defined"), _LINES_TO_TELL)  # any byte
         top = "".join(f"{line[:2000]}\n" for line in lines if not line.startswith(COMMENTS))
     except InputError:  # whoever reads it as text will say why

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.kinds import check_plain
 from corpus.languages import Language, find_language
 from corpus.links import Links, parse_link_lines, read_links_for, swap_links
 from corpus.progress import Note, Progress, silent
@@ -91,6 +92,7 @@ def _translations(evidence: Evidence, count: int, reading: Reading) -> tuple[Lan
     """Their language, and their lines."""
     if (file := evidence.translations) is None:
         return find_language(""), []
+    check_plain(file, reading.encoding)
     lines = list(read_lines(file, encoding=reading.encoding, held=True))
     if len(lines) != count:
         counts = f"has {len(lines):,} lines for {count:,} sentences"

@@ -1,0 +1,1 @@
+"""Scripture in USFM or with a verse on each line, and pairing it by verse."""
