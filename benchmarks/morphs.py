@@ -81,6 +81,10 @@ def examine(lexicon, real, dev, code):
     seen = {unit for row in real for unit in units(row[1])}
     words = [word for row in dev for word in row[1] if word.isalpha()]
     stem_of = Morphology(tokeniser(code).language, {}).stem_of
+
+    def in_words(word):
+        return lexicon.affixes.joined(lexicon.look_up(word)[0].translation)
+
     gold = defaultdict(set)
     languages = LanguagePair(find_language(code), find_language("en"))
     for entry in read_dictionary(fetch(f"dictionaries/wiktionary.{code}-en.tsv"), languages):
@@ -89,7 +93,7 @@ def examine(lexicon, real, dev, code):
     pseudo = [lexicon.translate(row[2].tokens) for row in dev]
     figures = {
         "unseen": mean(not seen.issuperset(units([word])) for word in words),
-        "in_wiktionary": mean(lexicon.look_up(word)[0].in_words in gold[word] for word in listed),
+        "in_wiktionary": mean(in_words(word) in gold[word] for word in listed),
         "pseudo_source_chrf": corpus_score("chrf", pseudo, [row[1] for row in dev]),
     }
     if morphology:

@@ -47,7 +47,8 @@ class Pipeline:
 
     @property
     def real(self) -> Bitext:
-        return self.corpus.train.bitext
+        train, language = self.corpus.train, self.tokenisers.languages.language
+        return train.glossed_bitext(language) if self.lexicon_settings.glosses else train.bitext
 
     @property
     def monolingual(self) -> SideText:
@@ -93,9 +94,12 @@ class Pipeline:
 
     def aligned(self) -> AlignedPairs:
         language, wanted = self.tokenisers.languages.language, self.lexicon_settings
-        in_morphs = language if wanted.cuts_morphs(language) else None
+        real, own_links = self.real, self.corpus.train.links
+        in_morphs = (
+            language if wanted.cuts_morphs(language, is_glossed=bool(real.glosses)) else None
+        )
         return aligned_pairs(
-            self.cache, self.corpus.train, self.corrections, wanted.aligner, in_morphs
+            self.cache, real, own_links, self.corrections, wanted.aligner, in_morphs
         )
 
     def lexicon(self) -> LexiconFolder:

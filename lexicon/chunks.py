@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from corpus.links import Links
 from corpus.token import Token
-from lexicon.entries import NAME_TAGS, Entry, Origin, is_suffix
+from lexicon.affixes import NO_AFFIXES
+from lexicon.entries import NAME_TAGS, Entry, Origin
 from lexicon.lexicon import Lexicon
-from lexicon.linked import first_run, partners_of
+from lexicon.linked import first_run, partners_of, with_prefixes
 from lexicon.spelling import Spelling
 
 COMMON_WORDS = 200
@@ -82,6 +83,7 @@ class Chunks:
 
     def __init__(self, pairs: Sequence[ReorderedPair], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._affixes = lexicon.morphology.affixes if lexicon.morphology else NO_AFFIXES
         self._common_words = _commonest(lexicon.fold(pair.bridge) for pair in pairs)
         self._common_units = _commonest(pair.language for pair in pairs)
         seen = [chunk for pair in pairs for chunk in self._observe(pair)]
@@ -92,7 +94,7 @@ class Chunks:
 
     def translate(self, tokens: Sequence[Token], random: Random) -> list[str]:
         """One draw of a pseudo-source sentence."""
-        sentence = Spelling(self._lexicon.morphology)
+        sentence = Spelling(self._lexicon.morphology, self._lexicon.affixes)
         for token, features in zip(tokens, self._features(tokens), strict=True):
             core = self._core(token, features, random)
             if core.translation and sentence.add(token, [core]):
@@ -120,11 +122,12 @@ class Chunks:
         units, partners, taken = pair.language, partners_of(pair.links), {j for _, j in pair.links}
 
         def trails(j: int) -> bool:
-            return j not in taken and (units[j] in self._common_units or is_suffix(units[j]))
+            is_common = units[j] in self._common_units and not self._affixes.is_prefix(units[j])
+            return j not in taken and (is_common or self._affixes.is_suffix(units[j]))
 
         for position, features in enumerate(self._features(pair.bridge)):
             if position in partners:
-                run = first_run(partners[position])
+                run = with_prefixes(first_run(partners[position]), units, taken, self._affixes)
                 tail = takewhile(trails, range(run[-1] + 1, len(units)))
                 core, rest = (" ".join(units[j] for j in part) for part in (run, tail))
                 yield features, core, rest

@@ -18,8 +18,9 @@ from corpus.tables.columns import Column, choose_columns
 from corpus.tables.table import Table, read_table
 from corpus.text import WORKBOOKS, format_of, read_lines
 from corpus.tokenise import Tokeniser, Tokenisers
+from lexicon.affixes import affixes_of
 from lexicon.edict import edict_senses, is_edict
-from lexicon.entries import SUFFIX, Entry, Origin
+from lexicon.entries import Entry, Origin
 
 MAX_PHRASE_WORDS = 6
 
@@ -105,12 +106,16 @@ def _gloss(text: str, bridge: Language) -> str:
 
 def _translation(text: str, tokeniser: Tokeniser, *, suffixes: bool = False) -> str:
     """The folded tokens. With `suffixes`, or in a suffixing language, `-de` and `+de` are bound."""
-    words = []
+    words, affixes = [], affixes_of(tokeniser.language)
     for part in text.split():
-        bound = _WRITTEN_AS_SUFFIX.match(part)
-        tokens = tokeniser.words(part[1:] if bound else part)
-        if bound and tokens and (suffixes or tokeniser.language.suffixing):
-            tokens[0] = SUFFIX + tokens[0]
+        is_suffix = part[0] not in affixes.letters and (
+            affixes.is_suffix(part) or bool(_WRITTEN_AS_SUFFIX.match(part))
+        )
+        is_prefix = suffixes and affixes.is_prefix(part)
+        tokens = tokeniser.words(part[is_suffix : len(part) - is_prefix])
+        if tokens and (suffixes or tokeniser.language.suffixing):
+            tokens[0] = affixes.mark * is_suffix + tokens[0]
+            tokens[-1] += affixes.mark * is_prefix
         words += tokens
     return " ".join(words)
 

@@ -10,9 +10,6 @@ from corpus.files import write_lines
 from corpus.languages import DEFAULT_BRIDGE, LanguagePair, find_language
 from corpus.text import read_lines
 
-SUFFIX = "+"
-"""Marks a morph that joins the word before it, as in `ev +de`."""
-
 NAME_TAGS = ("NNP", "PROPN")
 
 UNSTATED = LanguagePair(find_language("und"), find_language(DEFAULT_BRIDGE))
@@ -24,6 +21,7 @@ class Origin(StrEnum):
 
     EDIT = "edit"
     LINKS = "links"
+    GLOSSES = "glosses"
     DICTIONARY = "dictionary"
     EMBEDDINGS = "embeddings"
     COPY = "copy"
@@ -37,25 +35,16 @@ class Entry(NamedTuple):
     """Empty where the word is to be left out."""
     origin: Origin
     weight: float = 1
-    """How often it was linked, or else its standing among the entries of its layer."""
+    """How often it was linked or glossed, or else its standing among the entries of its layer."""
     relation: str = ""
     """The bridge word's dependency label where it was linked, if that was known."""
     source: str = ""
     """The name of the dictionary."""
 
-    @property
-    def in_words(self) -> str:
-        """The translation, with each suffix joined to its stem."""
-        return self.translation.replace(f" {SUFFIX}", "")
-
 
 def is_marker(word: str) -> bool:
     """Markers such as `_va0` stand for a particle that the lexicon chooses."""
     return len(word) > 1 and word[0] == "_"
-
-
-def is_suffix(morph: str) -> bool:
-    return morph.startswith(SUFFIX) and morph[1:2].isalpha()
 
 
 def write_entries(path: Path, entries: Iterable[Entry], languages: LanguagePair = UNSTATED) -> None:

@@ -12,6 +12,7 @@ from corpus.scripts import main_script
 from corpus.text import read_whole
 from corpus.token import Token
 from corpus.tokenise import Tokeniser
+from lexicon.affixes import affixes_of
 from lexicon.entries import (
     NAME_TAGS,
     UNSTATED,
@@ -42,6 +43,7 @@ class Lexicon:
         self.entries = list(entries)
         self.morphology = morphology
         self.languages = languages
+        self.affixes = morphology.affixes if morphology else affixes_of(languages.language)
         self._choices: dict[str, list[Entry]] = {}
         self._openings: set[tuple[str, ...]] = set()  # the first two words of phrases, either way
         self._longest_phrase = 1
@@ -66,7 +68,7 @@ class Lexicon:
 
     def translate(self, tokens: Sequence[Token]) -> list[str]:
         """Translate word by word, with the best translations."""
-        sentence = Spelling(self.morphology)
+        sentence = Spelling(self.morphology, self.affixes)
         for span, choices in self.gloss(tokens):
             sentence.add(span[0], choices)
         return sentence.words
@@ -94,7 +96,7 @@ class Lexicon:
             return own
         if found := [choices for choices in (own, self._choices.get(lemma.lower())) if choices]:
             return min(found, key=_rank)
-        return [Entry(word, "" if is_marker(word) else word, Origin.COPY)]
+        return [Entry(word, "" if self._is_marker(word) else word, Origin.COPY)]
 
     def best_entries(self) -> list[Entry]:
         """The first choice for everything that the lexicon has an entry for."""
@@ -131,12 +133,18 @@ class Lexicon:
         if _is_number(word):
             return None
         morphs = self.morphology.segment([word]) if self.morphology else [word]
-        beginnings = (" ".join(morphs[:end]) for end in range(len(morphs), 0, -1))
-        return next(filter(None, map(self._reversed.get, beginnings)), None)
+        prefixes = sum(map(self.affixes.is_prefix, morphs))
+        ends = range(len(morphs), prefixes, -1)
+        parts = (" ".join(morphs[start:end]) for end in ends for start in range(prefixes + 1))
+        return next(filter(None, map(self._reversed.get, parts)), None)
+
+    def _is_marker(self, word: str) -> bool:
+        """With the roles reversed, the bridge may be a language that spells words with `_`."""
+        return is_marker(word) and word[0] not in self.languages.bridge.letters
 
     @cached_property
     def _reversed(self) -> dict[str, str]:
-        words = (entry for entry in self.entries if not is_marker(entry.bridge))
+        words = (entry for entry in self.entries if not self._is_marker(entry.bridge))
         turned = (Entry(entry.translation, entry.bridge, *entry[2:]) for entry in words)
         return {word: best.translation for word, (best, *_) in _winning_layers(turned).items()}
 

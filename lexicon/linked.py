@@ -1,12 +1,13 @@
 """The entries that word links give: the intersection dictionary, and particles for markers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import chain, repeat, takewhile
 
 from corpus.links import Links
 from corpus.ngrams import Pair
-from lexicon.entries import Entry, Origin, is_marker, is_suffix
+from lexicon.affixes import USUAL_AFFIXES, Affixes
+from lexicon.entries import Entry, Origin, is_marker
 
 Slots = Sequence[int | str]
 """A sentence in its new order: the old position of each word, and inserted words as they are."""
@@ -16,21 +17,25 @@ _AGREED_WITH = ("nsubj", "poss", "nmod:poss")  # a personal ending stays with it
 
 
 def linked_entries(
-    pairs: Sequence[Pair], links: Sequence[Links], *, relations: Iterable[Sequence[str]] = ()
+    pairs: Sequence[Pair],
+    links: Sequence[Links],
+    *,
+    relations: Iterable[Sequence[str]] = (),
+    affixes: Affixes = USUAL_AFFIXES,
 ) -> list[Entry]:
     """Count what each bridge word is linked to, in (bridge, language) pairs of folded tokens.
 
     With `relations`, the dependency label of each bridge word, counts are kept by label. A word
     that is linked to several neighbours, as people link them, translates to all of them; and a
-    stem brings along those of its suffixes that no other word is linked to.
+    stem brings along those of its affixes that no other word is linked to.
     """
     counts: Counter[tuple[str, str, str]] = Counter()
     labelled = zip(pairs, links, chain(relations, repeat(())), strict=False)
     for (bridge, units), linked, labels in labelled:
         taken = {j for i, j in linked if not (labels and labels[i].startswith(_AGREED_WITH))}
         for i, partners in partners_of(linked).items():
-            run = first_run(partners)
-            run += takewhile(lambda j: j not in taken, _suffixes_after(run[-1], units))  # noqa: B023
+            run = with_prefixes(first_run(partners), units, taken, affixes)
+            run += takewhile(lambda j: j not in taken, affixes.suffixes_after(run[-1], units))  # noqa: B023
             counts[bridge[i], " ".join(units[j] for j in run), labels[i] if labels else ""] += 1
     return [
         Entry(word, translation, Origin.LINKS, count, relation)
@@ -39,7 +44,10 @@ def linked_entries(
 
 
 def marker_entries(
-    pairs: Sequence[Pair], links: Sequence[Links], reordered: Iterable[Slots]
+    pairs: Sequence[Pair],
+    links: Sequence[Links],
+    reordered: Iterable[Slots],
+    affixes: Affixes = USUAL_AFFIXES,
 ) -> list[Entry]:
     """Learn which particles stand where the rules put each marker.
 
@@ -58,7 +66,7 @@ def marker_entries(
             after, before = seen[marker.lower()]
             if host := _host(reversed(sentence[:place]), partners):
                 # Of a word's suffixes, case is the outermost.
-                particle = max(_suffixes_after(host[-1], units), default=host[-1] + 1)
+                particle = max(affixes.suffixes_after(host[-1], units), default=host[-1] + 1)
                 after[free.get(particle, "")] += 1
             if host := _host(sentence[place:], partners):
                 before[free.get(host[0] - 1, "")] += 1
@@ -68,6 +76,15 @@ def marker_entries(
 def first_run(positions: Sequence[int]) -> list[int]:
     """The first of some sorted positions, and those that follow it without a gap."""
     return [j for step, j in enumerate(positions) if j == positions[0] + step]
+
+
+def with_prefixes(
+    run: list[int], units: Sequence[str], taken: Container[int], affixes: Affixes
+) -> list[int]:
+    """Some positions, and those of the prefixes before them that no other word is linked to."""
+    return [*takewhile(lambda j: j not in taken, affixes.prefixes_before(run[0], units))][
+        ::-1
+    ] + run
 
 
 def partners_of(links: Links) -> dict[int, list[int]]:
@@ -81,10 +98,6 @@ def _seldom_linked(pairs: Sequence[Pair], links: Sequence[Links]) -> set[str]:
     counts = Counter(word for _, units in pairs for word in units)
     linked = Counter(pair[1][j] for pair, own in zip(pairs, links, strict=True) for _, j in own)
     return {word for word, count in counts.items() if linked[word] < count / 2}
-
-
-def _suffixes_after(position: int, morphs: Sequence[str]) -> list[int]:
-    return list(takewhile(lambda j: is_suffix(morphs[j]), range(position + 1, len(morphs))))
 
 
 def _host(items: Iterable[int | str], partners: dict[int, list[int]]) -> list[int] | None:

@@ -1,4 +1,4 @@
-"""Cutting words into a stem and suffixes, and joining them again in the right form."""
+"""Cutting words into a stem and affixes, and joining them again in the right form."""
 
 import json
 import math
@@ -11,9 +11,15 @@ from pathlib import Path
 from corpus.files import write_text
 from corpus.languages import Language, stored_language
 from corpus.suffixes import VOWELS, last_vowel
-from lexicon.entries import SUFFIX, is_suffix
+from lexicon.affixes import affixes_of
+
+LONGEST_WORD = 60
+"""No longer word is cut."""
 
 _ATTESTED = 10  # a word that the corpus has outweighs what harmony predicts
+
+_Best = dict[int, tuple[float, list[str]]]
+"""The cheapest morphs for the first so many letters of a word, with their cost."""
 
 
 class Morphology:
@@ -21,19 +27,24 @@ class Morphology:
 
     def __init__(self, language: Language, cuts: Mapping[str, Sequence[str]]) -> None:
         self.language = language
+        self.affixes = affixes_of(language)
         self.cuts = dict(cuts)
         self._morphs = Counter(morph for morphs in cuts.values() for morph in morphs)
+        self._log_total = math.log(self._morphs.total() + 1)
         self._forms: dict[str, list[str]] = {}
         self._alike = {ord(x): group[0] for group in language.alternations.split() for x in group}
-        for morph in filter(is_suffix, dict(self._morphs.most_common())):
+        for morph in filter(self.affixes.is_suffix, dict(self._morphs.most_common())):
             self._forms.setdefault(self._shape(morph), []).append(morph)
         self._boundaries: Counter[tuple[int, str, str]] = Counter()
         self._sequences: set[tuple[str, str]] = set()
         for morphs in cuts.values():
-            self._sequences.update(pairwise(map(self._shape, morphs[1:])))
+            shapes = [self._shape(m) if self.affixes.is_affix(m) else "" for m in morphs]
+            self._sequences.update(pairwise(shapes))
             for end in range(1, len(morphs)):
-                for kind, (left, right) in enumerate(_boundary("".join(morphs[:end]), morphs[end])):
-                    self._boundaries.update([(kind, left, right), (kind, "", right)])
+                if self.affixes.is_suffix(morphs[end]):
+                    stem = "".join(morphs[:end])
+                    for kind, (left, right) in enumerate(_boundary(stem, morphs[end])):
+                        self._boundaries.update([(kind, left, right), (kind, "", right)])
 
     def save(self, path: Path) -> None:
         cuts = {word: " ".join(morphs) for word, morphs in self.cuts.items()}
@@ -48,10 +59,17 @@ class Morphology:
 
     def segment(self, words: Iterable[str]) -> list[str]:
         """Folded words as morphs, each suffix in its commonest variant: `evde` is `ev +da`."""
-        morphs = (
-            morph for word in words for morph in self.cuts.get(word) or self._cut_unseen(word)
-        )
-        return [self.variants(morph)[0] if is_suffix(morph) else morph for morph in morphs]
+        return [self.usual_form(morph) for word in words for morph in self.cut(word)]
+
+    def cut(self, word: str) -> Sequence[str]:
+        """Its morphs as it spells them."""
+        return self.cuts.get(word) or self._cut_unseen(word)
+
+    def stem(self, word: str) -> str:
+        return next((m for m in self.cut(word) if not self.affixes.is_affix(m)), word)
+
+    def usual_form(self, morph: str) -> str:
+        return self.variants(morph)[0] if self.affixes.is_suffix(morph) else morph
 
     def morphs_per_word(self, words: Iterable[str]) -> list[int]:
         return [len(self.segment([word])) for word in words]
@@ -75,9 +93,9 @@ class Morphology:
 
         return max(self.variants(suffix), key=fit)
 
-    def may_follow(self, before: str, suffix: str) -> bool:
-        """Whether some word has these two suffixes in a row. Any may follow a bare stem, ""."""
-        return not before or (self._shape(before), self._shape(suffix)) in self._sequences
+    def may_follow(self, before: str, affix: str) -> bool:
+        """Whether some word has these two affixes in a row. Any may follow a bare stem, ""."""
+        return not before or (self._shape(before), self._shape(affix)) in self._sequences
 
     def variants(self, suffix: str) -> list[str]:
         """The forms that a suffix takes, the commonest first."""
@@ -85,6 +103,8 @@ class Morphology:
 
     def _shape(self, suffix: str) -> str:
         """What all variants of a suffix share. Turkish puts y or n between two vowels."""
+        if self.affixes.is_prefix(suffix):
+            return suffix
         letters = suffix[1:]
         buffered = letters[0] in "yn" and letters[1:2] in VOWELS and letters[:3] != "yor"
         if buffered and self.language.dotless_i:
@@ -92,27 +112,32 @@ class Morphology:
         return letters.translate(self._alike)
 
     def _cut_unseen(self, word: str) -> list[str]:
-        """A known stem and known suffixes, as few as will do. Failing that, the whole word."""
+        """A known stem and known affixes, as few as will do. Failing that, the whole word."""
         if word[:1] == "'" and self.language.dotless_i:
-            best = self._cheapest(word[1:], SUFFIX)
-            return best or ([SUFFIX + word[1:]] if word[1:].isalpha() else [word])
-        return self._cheapest(word, "") or [word]
+            best = self._cheapest(word[1:], has_stem=False)
+            return best or ([self.affixes.mark + word[1:]] if word[1:].isalpha() else [word])
+        return self._cheapest(word, has_stem=True) or [word]
 
-    def _cheapest(self, word: str, first_mark: str) -> list[str] | None:
-        if len(word) > 60:
+    def _cheapest(self, word: str, *, has_stem: bool) -> list[str] | None:
+        if len(word) > LONGEST_WORD:
             return None
-        total = math.log(self._morphs.total() + 1)
-        best: dict[int, tuple[float, list[str]]] = {0: (0, [])}
-        for end in range(1, len(word) + 1):
-            last = {start: (SUFFIX if start else first_mark) + word[start:end] for start in best}
-            ways = [
-                (cost + total - math.log(count), [*morphs, last[start]])
+        mark, total = self.affixes.mark, self._log_total
+
+        def ways(best: _Best, end: int, before: str, after: str) -> list[tuple[float, list[str]]]:
+            return [
+                (cost + total - math.log(count), [*morphs, last])
                 for start, (cost, morphs) in best.items()
-                if (count := self._morphs[last[start]])
+                if (count := self._morphs[last := before + word[start:end] + after])
             ]
-            if ways:
-                best[end] = min(ways)
-        return best[len(word)][1] if len(word) in best else None
+
+        prefixed: _Best = {0: (0, [])} if has_stem else {}
+        whole: _Best = {} if has_stem else {0: (0, [])}
+        for end in range(1, len(word) + 1):
+            if found := ways(prefixed, end, "", "") + ways(whole, end, mark, ""):
+                whole[end] = min(found)
+            if found := ways(prefixed, end, "", mark):
+                prefixed[end] = min(found)
+        return whole[len(word)][1] if len(word) in whole else None
 
 
 def _boundary(stem: str, suffix: str) -> tuple[tuple[str, str], tuple[str, str]]:

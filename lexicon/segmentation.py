@@ -1,15 +1,15 @@
-"""Learning where the words of a suffixing language are cut, from the corpus alone."""
+"""Learning where the words of a language are cut, from its text and any cuts that are given."""
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from io import BytesIO
 from itertools import accumulate
 
 from corpus.languages import Language
 from corpus.links import Links
 from corpus.ngrams import Pair
-from lexicon.entries import SUFFIX
+from lexicon.affixes import Affixes, affixes_of
 from lexicon.morphology import Morphology
 
 Cutter = Callable[[Counter[str]], dict[str, list[str]]]
@@ -48,28 +48,40 @@ def learn_morphology(
     as_letters = dict.fromkeys(map(ord, letters), "a")
     spelt = {word for word in counts if _is_spelt(word.translate(as_letters))} - names
     native = Counter({word: n for word, n in counts.items() if word in spelt})
+    affixes = affixes_of(language)
     pieces = cutter(native) if native else {}
     uses = Counter(piece for word in pieces.values() for piece in word[1:])
     productive = {piece for piece, n in uses.items() if n >= max(4, len(native) // 1000)}
-    cuts = {word: _morphs(pieces.get(word, [word]), productive) for word in counts}
+    cuts = {word: _morphs(pieces.get(word, [word]), productive, affixes) for word in counts}
     return Morphology(language, cuts)
+
+
+def with_given_cuts(
+    given: Mapping[str, Sequence[str]], words: Iterable[str], learned: Morphology
+) -> Morphology:
+    """A linguist's cuts, and the other `words` cut likewise or, where that fails, as `learned`."""
+    alike = Morphology(learned.language, given)
+    others = ((word, alike.cut(word)) for word in dict.fromkeys(words) if word not in given)
+    cuts = {word: cut if cut[1:] else learned.cuts.get(word, cut) for word, cut in others}
+    stems = {alike.stem(word) for word in given}
+    return Morphology(learned.language, {**cuts, **{w: [w] for w in cuts if w in stems}, **given})
 
 
 def _is_spelt(word: str) -> bool:
     return word[0].isalpha() and not any(char.isdigit() or char in "-.'▁" for char in word)
 
 
-def _morphs(pieces: Sequence[str], productive: set[str]) -> list[str]:
+def _morphs(pieces: Sequence[str], productive: set[str], affixes: Affixes) -> list[str]:
     """Only endings that many words share are suffixes. The rest goes back into the stem."""
     end = len(pieces)
     while (
         end > 1
         and pieces[end - 1] in productive
-        and pieces[end - 1][0].isalpha()
+        and affixes.is_suffix(affixes.mark + pieces[end - 1])
         and len(unicodedata.normalize("NFD", "".join(pieces[: end - 1]))) >= _SHORTEST_STEM
     ):
         end -= 1
-    return ["".join(pieces[:end]), *(SUFFIX + piece for piece in pieces[end:])]
+    return ["".join(pieces[:end]), *(affixes.mark + piece for piece in pieces[end:])]
 
 
 def links_to_words(morph_links: Links, morphs_per_word: Sequence[int]) -> Links:
@@ -78,12 +90,14 @@ def links_to_words(morph_links: Links, morphs_per_word: Sequence[int]) -> Links:
     return sorted({(word_of[m], i) for m, i in morph_links})
 
 
-def links_to_morphs(word_links: Links, morph_links: Links, morphs_per_word: Sequence[int]) -> Links:
+def links_to_morphs(
+    word_links: Links, morph_links: Links, words: Sequence[str], morphology: Morphology
+) -> Links:
     """Turn a person's links to words into links to morphs.
 
     The aligner's `morph_links` say which morph of the word is meant. Failing that, it is the stem.
     """
-    starts = [0, *accumulate(morphs_per_word)]
+    starts = [0, *accumulate(morphology.morphs_per_word(words))]
     links = {
         (i, m)
         for i, j in word_links
@@ -91,5 +105,6 @@ def links_to_morphs(word_links: Links, morph_links: Links, morphs_per_word: Sequ
         if k == i and starts[j] <= m < starts[j + 1]
     }
     placed, taken = {i for i, _ in links}, {m for _, m in links}
-    stems = {(i, starts[j]) for i, j in word_links if i not in placed and starts[j] not in taken}
-    return sorted(links | stems)
+    prefixes = [sum(map(morphology.affixes.is_prefix, morphology.cut(word))) for word in words]
+    stems = {(i, starts[j] + prefixes[j]) for i, j in word_links if i not in placed}
+    return sorted(links | {(i, m) for i, m in stems if m not in taken})

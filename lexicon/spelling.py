@@ -1,9 +1,10 @@
-"""Putting translations together into words, so that suffixes join their stems."""
+"""Putting translations together into words, so that affixes join their stems."""
 
 from collections.abc import Iterable, Sequence
 
 from corpus.token import Token
-from lexicon.entries import NAME_TAGS, SUFFIX, Entry, Origin, is_suffix
+from lexicon.affixes import Affixes
+from lexicon.entries import NAME_TAGS, Entry, Origin
 from lexicon.morphology import Morphology
 
 # Beginnings of Penn and universal tags.
@@ -17,9 +18,11 @@ _IN_CITATION_FORM = (Origin.EDIT, Origin.DICTIONARY, Origin.EMBEDDINGS)
 class Spelling:
     """A pseudo-source sentence as it grows. With no morphology, every unit is a word."""
 
-    def __init__(self, morphology: Morphology | None) -> None:
+    def __init__(self, morphology: Morphology | None, affixes: Affixes) -> None:
         self.words: list[str] = []
         self._morphology = morphology
+        self._affixes = affixes
+        self._prefixes: list[str] = []  # that wait for a stem
         self._after_name = False
         self._last_suffix = ""
 
@@ -38,20 +41,26 @@ class Spelling:
     def _append(self, token: Token, entry: Entry) -> None:
         morphs = entry.translation.split()
         if not self._morphology:
-            self.words += [morph[1:] if is_suffix(morph) else morph for morph in morphs]
+            is_typed = entry.origin in _IN_CITATION_FORM  # the corpus's own units are all words
+            self.words += map(self._affixes.bare, morphs) if is_typed else morphs
             return
         if morphs and token.tag.startswith(_VERB) and entry.origin in _IN_CITATION_FORM:
             morphs[-1] = self._morphology.stem_of(morphs[-1])
         for morph in morphs:
-            if is_suffix(morph):
+            if self._affixes.is_suffix(morph):
                 self._join(morph, self._morphology)
+            elif self._affixes.is_prefix(morph):
+                fits = self._morphology.may_follow("".join(self._prefixes[-1:]), morph)
+                self._prefixes = [*self._prefixes * fits, morph]
             else:
-                self.words.append(morph)
                 self._after_name = token.tag.startswith(NAME_TAGS) or morph[-1].isdigit()
-                self._last_suffix = ""
+                takes_prefixes = any(map(str.isalpha, morph)) and not self._after_name
+                prefixes = map(self._affixes.bare, self._prefixes * takes_prefixes)
+                self.words.append("".join(prefixes) + morph)
+                self._prefixes, self._last_suffix = [], ""
 
     def _fits(self, token: Token, entry: Entry, morphology: Morphology) -> bool:
-        if not is_suffix(entry.translation):
+        if not self._affixes.is_suffix(entry.translation):
             return True
         if not self.words or not any(map(str.isalnum, self.words[-1])):
             return False
@@ -63,7 +72,7 @@ class Spelling:
         )
 
     def _join(self, suffix: str, morphology: Morphology) -> None:
-        letters = morphology.form_after(self.words[-1], suffix).removeprefix(SUFFIX)
+        letters = self._affixes.bare(morphology.form_after(self.words[-1], suffix))
         if self._after_name and morphology.language.dotless_i:
             self.words.append(f"'{letters}")  # Ankara'da, as the tokeniser cuts it
         elif self._after_name and self.words[-1].isascii() and not letters.isascii():
@@ -74,10 +83,10 @@ class Spelling:
 
 
 def join_morphs(morphs: Iterable[str], morphology: Morphology | None) -> list[str]:
-    """Words from morphs, without the suffixes that cannot join where they stand."""
+    """Words from morphs, without the affixes that cannot join where they stand."""
     if not morphology:
         return list(morphs)
-    sentence = Spelling(morphology)
+    sentence = Spelling(morphology, morphology.affixes)
     for morph in morphs:
         sentence.extend(morph)
     return sentence.words

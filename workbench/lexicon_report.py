@@ -77,7 +77,10 @@ class LexiconReport:
             entry
             for entry in lexicon.best_entries()
             if only in (None, entry.origin)
-            and (entry.bridge.startswith(bridge) or language in entry.in_words)
+            and (
+                entry.bridge.startswith(bridge)
+                or language in lexicon.affixes.joined(entry.translation)
+            )
             and (typed or only or entry.bridge[0].isalpha())
         )
         counts, exact = self._frequencies, {bridge, language} - {""}

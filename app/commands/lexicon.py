@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -59,11 +60,13 @@ def align(
     out: OutFile = None,
 ) -> None:
     """Link the words of each pair as a run does, as `i-j` with the bridge's word second."""
+    from corpus.files import write_lines
+    from corpus.glosses import tokenised_glosses
     from corpus.links import format_links
     from experiment.stages.alignment import align_units
     from experiment.stages.lexicons import LexiconSettings
     from experiment.text.data import located_parts
-    from experiment.text.prepared import Bitext
+    from experiment.text.prepared import Bitext, Glosses
     from experiment.text.sources import read_pairs
     from runtime.cache import Cache
 
@@ -71,13 +74,22 @@ def align(
         files, language, columns, sheet, tokenized, encoding, context.obj, header, bridge=bridge
     )
     tokenisers, own = corpus.tokenisers, corpus.languages.language
-    in_morphs = own if LexiconSettings(morphs=morphs).cuts_morphs(own) else None
     with progress_display() as progress, TemporaryDirectory() as scratch:
         cache, words = Cache(progress=progress), Bitext.within(Path(scratch))
         lines = read_pairs(located_parts(cache, corpus)["train"], corpus.languages, progress)
         tokens = [line.split(tokenisers) for line in lines]
         words.write((tokenisers.language.fold(a), tokenisers.bridge.fold(b)) for a, b in tokens)
-        links = list(align_units(cache, words, model, in_morphs, symmetrisation).word_links(words))
+        if is_glossed := any(line.glosses for line in lines):
+            glosses, both = Glosses(Path(scratch, "glosses"), own), zip(lines, tokens, strict=True)
+            analyses = (tokenised_glosses(n.glosses, t[0], tokenisers.language) for n, t in both)
+            write_lines(glosses.file, analyses)
+            words = replace(words, glosses=glosses)
+        cuts = LexiconSettings(morphs=morphs).cuts_morphs(own, is_glossed=is_glossed)
+        links = list(
+            align_units(cache, words, model, own if cuts else None, symmetrisation).word_links(
+                words
+            )
+        )
     rows = (
         [*(map(" ".join, sides) if with_text else ()), format_links(found)]
         for sides, found in zip(tokens, links, strict=True)

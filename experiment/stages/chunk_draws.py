@@ -16,6 +16,7 @@ from experiment.stages.trees import ReorderedText
 from experiment.text.prepared import read_tokens
 from lexicon import alignment
 from lexicon.chunks import Chunks, ReorderedPair
+from lexicon.glossed import glossed_links
 from runtime.cache import Work, one_file, stage
 
 
@@ -55,7 +56,8 @@ def link_in_new_order(
             for order, (bridge, translation) in zip(kept, pairs, strict=True)
         ]
         corrected = {sentence for pair in real.trees.corrections.links for sentence in pair}
-        found = alignment.align(reordered, model=aligner, progress=work.progress)
+        link = partial(alignment.align, model=aligner, progress=work.progress)
+        found = glossed_links(reordered, aligned.meanings(), link)
         for number, line in enumerate(read_lines(own_links)):
             if not line and " ".join(pairs[number][0]) not in corrected:
                 moved[number] = found[number]

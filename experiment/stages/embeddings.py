@@ -12,6 +12,7 @@ from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.text.prepared import PreparedCorpus, read_tokens
 from experiment.text.sources import Location, locate, read_text
+from lexicon.affixes import affixes_of
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
 from lexicon.embeddings.vectors import read_vectors, write_vectors
 from lexicon.entries import read_entries, write_entries
@@ -94,6 +95,7 @@ def map_embeddings(
 ) -> None:
     language, bridge = map(partial(read_vectors, progress=work.progress), vectors, languages)
     entries = chain.from_iterable(map(read_entries, known))
-    seeds = (entry._replace(translation=entry.in_words) for entry in entries)
+    affixes = affixes_of(languages.language)
+    seeds = (entry._replace(translation=affixes.joined(entry.translation)) for entry in entries)
     induced, _ = induce_dictionary(bridge, language, seeds, method=method, progress=work.progress)
     write_entries(work.out, induced)

@@ -1,7 +1,7 @@
 """The stages from real pairs to a lexicon."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -19,8 +19,10 @@ from experiment.stages.trees import ReorderedText, Treebank
 from experiment.text.prepared import Bitext, PreparedCorpus
 from experiment.text.sources import Location, TableSettings, locate
 from lexicon import alignment
+from lexicon.affixes import Affixes, affixes_of
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
 from lexicon.entries import UNSTATED, Entry, read_entries, write_entries
+from lexicon.glossed import gloss_entries
 from lexicon.lexicon import Lexicon
 from lexicon.linked import linked_entries, marker_entries
 from runtime.cache import Cache, Work, one_file, stage
@@ -49,13 +51,15 @@ class LexiconSettings(Section):
     aligner: alignment.Aligner = "eflomal"
     morphs: bool | None = None
     """Cut words into morphs before aligning. By default, if the language is `suffixing`."""
+    glosses: bool = True
+    """Use the analyses of interlinear text, which also make `morphs` the default."""
     dictionaries: OneOrMore[Dictionary] = ()
     embeddings: EmbeddingSettings | None = None
     edits: dict[str, str] = {}  # noqa: RUF012 - pydantic copies it
     """The user's own translations of words, phrases and markers such as `_va0`."""
 
-    def cuts_morphs(self, language: Language) -> bool:
-        return language.suffixing if self.morphs is None else self.morphs
+    def cuts_morphs(self, language: Language, *, is_glossed: bool = False) -> bool:
+        return language.suffixing or is_glossed if self.morphs is None else self.morphs
 
 
 @dataclass(frozen=True)
@@ -77,10 +81,20 @@ def lexicon_for(
 ) -> LexiconFolder:
     """Each layer is a stage, so that an edit rebuilds only the last step."""
     layers = [count_links(cache, aligned, real.trees)]
+    if aligned.bitext.glosses:
+        layers.append(count_glosses(cache, aligned))
     for dictionary in settings.dictionaries:
         path = locate(cache, dictionary.file)
         entries = import_dictionary(cache, path, path.name, dictionary, tokenisers.languages)
-        layers.append(screen_dictionary(cache, entries, path.name, corpus.held_out))
+        layers.append(
+            screen_dictionary(
+                cache,
+                entries,
+                path.name,
+                corpus.held_out,
+                affixes_of(tokenisers.languages.language),
+            )
+        )
     if embeddings := settings.embeddings:
         layers.append(embedding_entries(cache, corpus, tokenisers, encoding, layers, embeddings))
     return build_lexicon(cache, aligned, layers, real, settings.edits, tokenisers, corpus.held_out)
@@ -89,9 +103,10 @@ def lexicon_for(
 def plain_lexicon(
     cache: Cache, bitext: Bitext, languages: LanguagePair = UNSTATED
 ) -> LexiconFolder:
-    """A lexicon from word links alone, in either direction, to replace a model's unknown words."""
-    sample = first_pairs(cache, bitext, MAX_PAIRS_ALIGNED)
-    return lexicon_of_links(cache, align_units(cache, sample, "eflomal", None), languages)
+    """A lexicon from the pairs alone, in either direction, to replace a model's unknown words."""
+    sample = replace(first_pairs(cache, bitext, MAX_PAIRS_ALIGNED), glosses=bitext.glosses)
+    in_morphs = bitext.glosses.language if bitext.glosses else None
+    return lexicon_of_links(cache, align_units(cache, sample, "eflomal", in_morphs), languages)
 
 
 @stage(Bitext.within, version=2)
@@ -99,20 +114,34 @@ def first_pairs(work: Work[Bitext], bitext: Bitext, count: int) -> None:
     work.out.write(islice(bitext.pairs(), count))
 
 
-@stage(LexiconFolder, version=3)
+@stage(LexiconFolder, version=4)
 def lexicon_of_links(
     work: Work[LexiconFolder], aligned: AlignedPairs, languages: LanguagePair
 ) -> None:
-    Lexicon(linked_entries(*aligned.read()), None, languages).save(work.out.path)
-
-
-@stage(one_file, version=2)
-def count_links(work: Work[Path], aligned: AlignedPairs, trees: Treebank) -> None:
-    relations = ([label for _, label in tree.dependencies()] for tree in trees)
-    write_entries(work.out, linked_entries(*aligned.read(), relations=relations))
+    pairs, links = aligned.read()
+    entries = linked_entries(pairs, links, affixes=aligned.affixes())
+    entries += gloss_entries(pairs, aligned.meanings())
+    Lexicon(entries, aligned.morphology(), languages).save(work.out.path)
 
 
 @stage(one_file, version=3)
+def count_links(work: Work[Path], aligned: AlignedPairs, trees: Treebank) -> None:
+    relations = ([label for _, label in tree.dependencies()] for tree in trees)
+    entries = linked_entries(*aligned.read(), relations=relations, affixes=aligned.affixes())
+    write_entries(work.out, entries)
+
+
+@stage(one_file, version=1)
+def count_glosses(work: Work[Path], aligned: AlignedPairs) -> None:
+    meanings = aligned.meanings()
+    entries = gloss_entries(aligned.read()[0], meanings)
+    if not entries and any(sense for own in meanings.values() for sense in own):
+        cause = "The glosses are not in the language of the translations"
+        work.progress(Note(f"{cause}, so they help to link words but give no entries."))
+    write_entries(work.out, entries)
+
+
+@stage(one_file, version=4)
 def import_dictionary(
     work: Work[Path], file: Path, name: str, settings: Dictionary, languages: LanguagePair
 ) -> None:
@@ -121,12 +150,14 @@ def import_dictionary(
 
 
 @stage(one_file, version=2)
-def screen_dictionary(work: Work[Path], entries: Path, name: str, held_out: Path) -> None:
-    fit = _without_leaks(list(read_entries(entries)), held_out, name, work.progress)
+def screen_dictionary(
+    work: Work[Path], entries: Path, name: str, held_out: Path, affixes: Affixes
+) -> None:
+    fit = _without_leaks(list(read_entries(entries)), held_out, affixes, name, work.progress)
     write_entries(work.out, fit)
 
 
-@stage(LexiconFolder, version=8)
+@stage(LexiconFolder, version=9)
 def build_lexicon(
     work: Work[LexiconFolder],
     aligned: AlignedPairs,
@@ -136,25 +167,27 @@ def build_lexicon(
     tokenisers: Tokenisers,
     held_out: Path,
 ) -> None:
-    """The first of the `layers` is that of the links."""
+    """The first of the `layers` is that of the links, and the next that of any glosses."""
     (pairs, links), morphology = aligned.read(), aligned.morphology()
     counts = Counter(unit for _, units in pairs for unit in units)
-    linked, *lower = map(read_entries, layers)
+    counted = 1 + bool(aligned.bitext.glosses)
+    own, lower = (chain(*map(read_entries, part)) for part in (layers[:counted], layers[counted:]))
+    typed, affixes = edit_entries(edits, tokenisers), affixes_of(tokenisers.languages.language)
     entries = [
-        *_without_leaks(edit_entries(edits, tokenisers), held_out, "Your edits", work.progress),
-        *marker_entries(pairs, links, (sentence.slots for sentence in real)),
-        *linked,
-        *fitted_to_corpus(chain(*lower), counts, morphology.stem_of if morphology else str),
+        *_without_leaks(typed, held_out, affixes, "Your edits", work.progress),
+        *marker_entries(pairs, links, (sentence.slots for sentence in real), aligned.affixes()),
+        *own,
+        *fitted_to_corpus(lower, counts, morphology.stem_of if morphology else str),
     ]
     Lexicon(entries, morphology, tokenisers.languages).save(work.out.path)
 
 
 def _without_leaks(
-    entries: list[Entry], held_out: Path, what: str, progress: Progress
+    entries: list[Entry], held_out: Path, affixes: Affixes, what: str, progress: Progress
 ) -> list[Entry]:
     """A word for a word stays even if it is a whole test line, as `Yes.` may be."""
     banned = LeakFilter(read_lines(held_out) if entries else ())
-    leaks = {entry for entry in entries if entry.bridge in banned or entry.in_words in banned}
+    leaks = {e for e in entries if e.bridge in banned or affixes.joined(e.translation) in banned}
     words = {e for e in leaks if " " not in e.bridge and e.translation.count(" ") < 3}
     for found, done in (leaks - words, "left out"), (words, "kept, as single words,"):
         if found:

@@ -98,7 +98,7 @@ def train(
     cache = work.cache
 
     def links() -> list[Links]:
-        pairs = first_epoch(cache, bitexts, seed)
+        pairs = replace(first_epoch(cache, bitexts, seed), glosses=bitexts[0].glosses)
         return list(read_links(align(cache, pairs, "eflomal", "grow-diag-final-and")))
 
     training.train(

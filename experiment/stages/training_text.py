@@ -69,18 +69,18 @@ def _divided(
 
 
 def _with_roles_swapped(cache: Cache, corpus: PreparedCorpus) -> PreparedCorpus:
-    """Monolingual text and given trees are then in the wrong language, and are left out."""
+    """Monolingual text, trees and glosses are then of the wrong language, and are left out."""
+    no_text = first_lines(cache, corpus.monolingual, 0)
 
     def swapped(part: ParallelText) -> ParallelText:
         source = replace(part.bridge, trees=part.language.trees)
-        return ParallelText(source, part.language, turn_links(cache, part.links))
+        return ParallelText(source, part.language, turn_links(cache, part.links), no_text.folded)
 
     train, dev, test = map(swapped, (corpus.train, corpus.dev, corpus.test))
-    no_text = first_lines(cache, corpus.monolingual, 0)
     return PreparedCorpus(train, dev, test, no_text, corpus.held_out)
 
 
-@stage(PreparedCorpus.within, version=3)
+@stage(PreparedCorpus.within, version=5)
 def divide(
     work: Work[PreparedCorpus],
     train: ParallelText,

@@ -10,6 +10,8 @@ from shutil import copyfile
 from corpus.cleaning import Line, clean
 from corpus.errors import InputError
 from corpus.files import write_lines
+from corpus.glosses import tokenised_glosses
+from corpus.languages import Language
 from corpus.leaks import LeakFilter
 from corpus.progress import Note, Progress, silent, track
 from corpus.text import count_lines, read_lines
@@ -54,19 +56,27 @@ class ParallelText:
     bridge: SideText
     links: Path
     """The user's own, language-bridge. A line is empty where none were given."""
+    glosses: Path
+    """Of the language's folded tokens. Only training pairs have any; else the file is empty."""
 
     @classmethod
     def within(cls, folder: Path, name: str) -> "ParallelText":
         sides = (SideText.within(folder, f"{name}.{role}") for role in ("language", "bridge"))
-        return cls(next(sides), next(sides), folder / f"{name}.links")
+        return cls(next(sides), next(sides), folder / f"{name}.links", folder / f"{name}.glosses")
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return *self.language.files, *self.bridge.files, self.links
+        return *self.language.files, *self.bridge.files, self.links, self.glosses
 
     @property
     def bitext(self) -> "Bitext":
         return Bitext(self.language.folded, self.bridge.folded)
+
+    def glossed_bitext(self, language: Language) -> "Bitext":
+        has_glosses = any(read_lines(self.glosses))
+        return replace(
+            self.bitext, glosses=Glosses(self.glosses, language) if has_glosses else None
+        )
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,14 @@ class PreparedCorpus:
 
 
 @dataclass(frozen=True)
+class Glosses:
+    """The analyses of the training pairs. What they say of a word holds in any sentence."""
+
+    file: Path
+    language: Language
+
+
+@dataclass(frozen=True)
 class Bitext:
     """Folded pairs in a model's direction, and how often an epoch holds each of them.
 
@@ -96,6 +114,8 @@ class Bitext:
     target: Path
     weight: float = 1
     tag: str | None = None
+    glosses: Glosses | None = None
+    """Of the source's words."""
 
     @classmethod
     def within(cls, folder: Path) -> "Bitext":
@@ -115,7 +135,7 @@ class Bitext:
         write_tokens(self.target, (target for _, target in held))
 
     def turned(self) -> "Bitext":
-        return replace(self, source=self.target, target=self.source)
+        return replace(self, source=self.target, target=self.source, glosses=None)
 
 
 def read_tokens(path: Path) -> Iterator[list[str]]:
@@ -151,8 +171,10 @@ def prepare(
 
     for name, made in ("train", out.train), ("dev", out.dev), ("test", out.test):
         if name == "train":
-            rows = cleaned(lines[name][:first], tokenisers, "Training pairs")
+            fit = cleaned(lines[name][:first], tokenisers, "Training pairs")
+            rows = _with_glosses_written(fit, made.glosses, tokenisers.language)
         else:
+            made.glosses.touch()
             rows = ((line, line.split(tokenisers)) for line in lines[name])
         links = _write_sides([made.language, made.bridge], rows, tokenisers)
         if not links and name in parts:
@@ -171,6 +193,14 @@ def prepare(
         work.progress(Note(f"{cause}, so the {bridge.name} of the training pairs serves instead."))
         for own, copy in zip(out.train.bridge.files, out.monolingual.files, strict=True):
             copyfile(own, copy)
+
+
+def _with_glosses_written(rows: Tokenised, path: Path, tokeniser: Tokeniser) -> Tokenised:
+    glosses = []
+    for line, tokens in rows:
+        glosses.append(tokenised_glosses(line.glosses, tokens[0], tokeniser))
+        yield line, tokens
+    write_lines(path, glosses if any(glosses) else ())
 
 
 def _write_sides(

@@ -50,7 +50,7 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
     settings = settings_for(wanted.model, data)
 
     def directed(text: ParallelText) -> Bitext:
-        return text.bitext.turned() if wanted.reverse else text.bitext
+        return text.bitext.turned() if wanted.reverse else text.glossed_bitext(source.language)
 
     with new_folder(out) as folder:
         fix_held_out(cache, wanted.data)  # as the corpus has them, whatever dev is given here

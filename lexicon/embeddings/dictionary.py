@@ -76,7 +76,7 @@ def _translations(known: Iterable[Entry]) -> list[tuple[str, str]]:
     for entry in known:
         if entry.origin is Origin.LINKS:
             linked[entry.bridge][entry.translation] += entry.weight
-        elif entry.origin in (Origin.EDIT, Origin.DICTIONARY):
+        elif entry.origin in (Origin.EDIT, Origin.GLOSSES, Origin.DICTIONARY):
             pairs.append((entry.bridge, entry.translation))
     for word, counts in linked.items():
         least = MIN_SHARE_OF_LINKS * sum(counts.values())

@@ -18,7 +18,7 @@ from experiment.workspace.corrections import correct_links
 from experiment.workspace.folder import Workspace
 from experiment.workspace.user_lexicon import edit, lexicon_settings
 from lexicon.coverage import measure_coverage
-from lexicon.entries import Entry, Origin, is_suffix
+from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
 from runtime.cache import Cache
 from workbench.lexicon_report import experiment_lexicon, lexicon_report
@@ -125,6 +125,7 @@ def test_corrected_links_reach_the_lexicon(turkish, tmp_path, morphs):
 
 def test_align_gives_the_links_of_a_run_over_words(reorderlab, turkish, tmp_path):
     report = lexicon_report(Cache(), experiment(**turkish))
+    is_suffix = report.lexicon.affixes.is_suffix
     assert any(is_suffix(unit) for _, units in report.pairs for unit in units)
     pipeline = pipeline_for(Cache(), experiment(**turkish), None, report.rules)
     words, expected = pipeline.real, []

@@ -59,7 +59,7 @@ def test_given_links_outlast_the_aligner_in_the_new_order(tmp_path):
         file.write_text("a b c\n" * 3)
     pairs.language.trees.write_text("\n" * 3)
     pairs.links.write_text("\n0-2 2-0\n\n")
-    aligned = aligned_pairs(cache, pairs, Corrections(), "fast-align", None)
+    aligned = aligned_pairs(cache, pairs.bitext, pairs.links, Corrections(), "fast-align", None)
     reordered = ReorderedText(trees_for(cache, bridge, rules, None), rules)
     links = link_in_new_order(cache, aligned, reordered, pairs.links, "fast-align")
     first, second, _ = read_links(links)

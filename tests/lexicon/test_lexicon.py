@@ -9,7 +9,7 @@ from lexicon.coverage import measure_coverage
 from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
 
-EDIT, LINKS, DICTIONARY, EMBEDDINGS, _ = Origin
+EDIT, LINKS, GLOSSES, DICTIONARY, EMBEDDINGS, _ = Origin
 
 
 def translate(entries, text):
@@ -19,10 +19,10 @@ def translate(entries, text):
 
 def test_layers_overrule_in_order_whatever_their_weights():
     layers = [
-        Entry("goat", str(origin), origin, n + 1) for n, origin in enumerate(list(Origin)[:4])
+        Entry("goat", str(origin), origin, n + 1) for n, origin in enumerate(list(Origin)[:5])
     ]
-    found = [translate(layers[first:][::-1], "Goat") for first in range(5)]
-    assert found == ["edit", "links", "dictionary", "embeddings", "goat"]
+    found = [translate(layers[first:][::-1], "Goat") for first in range(6)]
+    assert found == ["edit", "links", "glosses", "dictionary", "embeddings", "goat"]
 
 
 def test_the_commonest_translation_wins_in_any_order_and_over_all_labels():

@@ -98,5 +98,6 @@ def test_a_tiny_corpus_is_left_uncut(word):
 
 def test_a_persons_word_links_overrule_the_aligners_morph_links():
     # "in the house sleeps" and "ev +de uyu +r", where the aligner has "sleeps" wrong
-    found = links_to_morphs([(0, 0), (2, 0), (3, 1)], [(0, 1), (2, 0), (3, 1)], [2, 2])
+    words = ["evde", "uyur"], morphology("tr", "ev+de uyu+r")
+    found = links_to_morphs([(0, 0), (2, 0), (3, 1)], [(0, 1), (2, 0), (3, 1)], *words)
     assert found == [(0, 1), (2, 0), (3, 2)]

@@ -19,7 +19,7 @@ _KEPT = {"description", "source_language", "target_language", "tokenized", "keep
 
 
 def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[str, str]:
-    """A corpus as plain files, by name: all its text, links and trees, and a TOML file for them.
+    """A corpus as plain files, by name: its text, links, trees and glosses, and a TOML file.
 
     With `pairs`, train is cut to that many, and the bridge side of the rest is monolingual text.
     """
@@ -85,6 +85,8 @@ class _Export:
                 lines = list(map(self._as_plain_text, lines))
         if any(line.links for line in lines):
             named["links"] = self.add(f"{part}.links", (line.links for line in lines))
+        if any(line.glosses for line in lines):
+            named["glosses"] = self.add(f"{part}.glosses.jsonl", (line.glosses for line in lines))
         return named
 
     def text(self, part: str, lines: list[Line]) -> list[str]:

@@ -90,10 +90,10 @@ class Evaluation:
         return {f"{name}.{end}": "".join(f"{x}\n" for x in lines) for end, lines in files.items()}
 
     def corrected(self, pair: ParsedPair) -> ParsedPair:
-        tree, translation, links = pair
+        tree, translation, links, _ = pair
         if translation and self.corrections.links:
             links = self.corrections.links_for(self.sentences.folded(tree), translation, links)
-        return ParsedPair(self.corrections.tree_for(tree), translation, links)
+        return pair._replace(tree=self.corrections.tree_for(tree), links=links)
 
     def alone(self, pair: ParsedPair, rules: RuleSet | None = None) -> Score:
         """The score of one sentence, by default under the present rules."""

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from corpus.errors import InputError
 from corpus.files import write_lines
+from corpus.glosses import GlossedWord, placed, read_glosses
 from corpus.languages import Language, find_language
 from corpus.links import Links, format_links, read_links, swap_links
 from corpus.tokenise import Tokeniser, tokeniser
+from experiment.stages.alignment import meanings_of
 from experiment.stages.training_text import first_lines
 from experiment.stages.treebanks import own_trees, sample_trees, trees_for
 from experiment.stages.trees import parse_in_shards
 from experiment.text.data import Data, prepared
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText, read_tokens
+from lexicon.glossed import glossed_links
 from lexicon.order_links import order_links
 from reorder.formats.files import read_trees, tree_format
 from reorder.language.loader import parse_rules
@@ -39,6 +42,8 @@ class ParsedPair(NamedTuple):
     tree: Tree
     translation: Sequence[str] = ()
     links: Links = []  # noqa: RUF012 - never changed
+    glosses: Sequence[GlossedWord] = ()
+    """For each word of the translation, or for none."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,8 @@ class SentenceSet:
     translations: Sequence[Sequence[str]] = ()
     links: Sequence[Links] = ()
     """(Word of the tree, word of the translation), for each sentence or for none."""
+    glosses: Sequence[Sequence[GlossedWord]] = ()
+    """Of the translations, likewise."""
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -67,7 +74,9 @@ class SentenceSet:
     def pair(self, number: int) -> ParsedPair:
         if not self.links:
             return ParsedPair(self.trees[number])
-        return ParsedPair(self.trees[number], self.translations[number], self.links[number])
+        translation, words = self.translations[number], self.glosses[number] if self.glosses else ()
+        glosses = placed(words, translation) if words else ()
+        return ParsedPair(self.trees[number], translation, self.links[number], glosses)
 
     def folded(self, tree: Tree) -> list[str]:
         return Tokeniser(self.language).fold(tree.tokens)
@@ -112,7 +121,10 @@ class CorpusSentences:
             turned = [[] if t.kind == "unparsed" else n for t, n in zip(trees, turned, strict=True)]
         translations = list(islice(read_tokens(other.folded), self._count))
         schemes = model.schemes if model else _schemes(trees, rules) or [rules.scheme or "ud"]
-        return SentenceSet(trees, schemes, language, model, translations, turned)
+        glosses = (
+            list(islice(read_glosses(part.glosses), self._count)) if own is part.bridge else []
+        )
+        return SentenceSet(trees, schemes, language, model, translations, turned, glosses)
 
     def words(self, cache: Cache, language: Language) -> list[list[str]]:
         part = getattr(prepared(cache, self.data, first=MAX_SIZE), self.split)
@@ -136,7 +148,8 @@ class CorpusSentences:
         gold = list(islice(read_links(getattr(corpus, self.split).links), self._count))
         if all(gold):
             return gold
-        found = read_links(align_together(cache, corpus.train.bitext, corpus.dev.bitext))
+        train = corpus.train.glossed_bitext(self.data.languages.language)
+        found = read_links(align_together(cache, train, corpus.dev.bitext))
         found = islice(found, corpus.train.bridge.lines if self.split == "dev" else 0, None)
         return [own or automatic for own, automatic in zip(gold, found, strict=False)]
 
@@ -198,8 +211,10 @@ SentenceSource = CorpusSentences | FileSentences
 @stage(one_file, version=3)
 def align_together(work: Work[Path], train: Bitext, dev: Bitext) -> None:
     """The links of train, then of dev, which alone is too little to align well."""
-    links = order_links([*train.pairs(), *dev.pairs()], progress=work.progress)
-    write_lines(work.out, map(format_links, links))
+    pairs = [*train.turned().pairs(), *dev.turned().pairs()]
+    link = partial(order_links, progress=work.progress)
+    links = glossed_links(pairs, meanings_of(train.glosses), link)
+    write_lines(work.out, (format_links(sorted(swap_links(own))) for own in links))
 
 
 def _schemes(trees: Sequence[Tree], rules: RuleSet) -> list[str]:

@@ -16,6 +16,7 @@ from workbench.lexicon_report import LexiconReport
 LAYER_NAMES = {
     "edit": "Your edits",
     "links": "Word links",
+    "glosses": "Glosses",
     "dictionary": "Dictionaries",
     "embeddings": "Embeddings",
     NAMES_AND_NUMBERS: "Names and numbers, copied",

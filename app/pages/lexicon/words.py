@@ -137,5 +137,6 @@ def _word(view: LexiconView, word: str) -> None:
 
 
 def _translation(entry: Entry) -> str:
-    count = f" <small>× {entry.weight:g}</small>" if entry.origin is Origin.LINKS else ""
+    is_counted = entry.origin in (Origin.LINKS, Origin.GLOSSES)
+    count = f" <small>× {entry.weight:g}</small>" if is_counted else ""
     return f"<bdi>{escape(entry.translation or NOTHING)}</bdi>{count}"

@@ -27,6 +27,7 @@ def sentence_view(evaluation: Evaluation, pair: ParsedPair) -> Json | None:
         "text": " ".join(pair.tree.forms),
         "kind": corrected.tree.kind,
         "translation": corrected.translation,
+        "glosses": [[word.morphs, word.gloss] for word in corrected.glosses],
         "links": corrected.links,
         "addresses": addresses(corrected.tree),
         "corrected": corrected != pair,

@@ -6,6 +6,7 @@ import { LABEL_SIZE, MARGIN, WORD_SIZE, chipWidth, heights, layOut, textWidth, w
 // Okabe and Ito's colours, which suit colour-blind readers, and light and dark pages alike.
 const COLOURS = ["#2f8fd0", "#e08a00", "#009e73", "#cc79a7", "#8a6fdf", "#a08a2c", "#2aa9b8"];
 const CROSSING = "#d55e00";
+const TIER = 14;
 
 export const stepColour = (step) => COLOURS[step % COLOURS.length];
 
@@ -86,17 +87,30 @@ function drawWord(box, at, baseline, options) {
   );
 }
 
-/** Spreads the translation's words under the tree. Returns their centres and the width taken. */
-function placeTranslation({ translation: words, font }, width) {
-  const widths = words.map((word) => textWidth(word, WORD_SIZE, font) + 8);
+/** The lines under the translation: its morphs if any word is cut, and its glosses if it has any. */
+function tiersOf({ glosses }) {
+  const [morphs, meanings] = [0, 1].map((tier) => glosses.map((word) => word[tier]));
+  return [
+    morphs.some((word) => /[-=]/.test(word)) && { words: morphs, look: { class: "morphs", "font-style": "italic", opacity: 0.75 } },
+    meanings.some(Boolean) && { words: meanings, look: { class: "gloss-line", opacity: 0.75 } },
+  ].filter(Boolean);
+}
+
+/** Spreads the translation's words under the tree. Returns their centres and widths, and the width taken. */
+function placeTranslation(options, width) {
+  const { translation: words, font } = options;
+  const tiers = tiersOf(options);
+  const under = (position) => tiers.map((tier) => textWidth(tier.words[position], LABEL_SIZE, font));
+  const widths = words.map((word, position) => Math.max(textWidth(word, WORD_SIZE, font), ...under(position)) + 8);
   const natural = widths.reduce((sum, each) => sum + each, 2 * MARGIN);
   const slack = Math.max(0, width - natural) / words.length;
   let edge = MARGIN;
   const centres = widths.map((each) => (edge += each + slack) - (each + slack) / 2);
-  return { centres, width: Math.max(width, natural) };
+  return { centres, widths, width: Math.max(width, natural) };
 }
 
-function drawLinks(tree, leaves, centres, at, top, { links, translation, linkHeight }, isShown) {
+function drawLinks(tree, leaves, centres, at, top, options, isShown) {
+  const { links, translation, linkHeight } = options;
   const xOf = new Map(leaves.flatMap((box) => wordsUnder(tree, box.id).map((word) => [word, box.x])));
   const ends = links.filter(([word]) => xOf.has(word)).map(([word, other]) => [xOf.get(word), centres[other]]);
   const crosses = ([from, to]) => ends.some(([otherFrom, otherTo]) => (from - otherFrom) * (to - otherTo) < 0);
@@ -107,10 +121,13 @@ function drawLinks(tree, leaves, centres, at, top, { links, translation, linkHei
   const words = translation.map((word, position) =>
     isShown(centres[position]) && text(at(centres[position]), top + linkHeight + 17, WORD_SIZE, word, { class: "translated", "data-translated": position }),
   );
-  return [lines, words];
+  const tiers = tiersOf(options).map(({ words, look }, tier) =>
+    words.map((word, position) => word && isShown(centres[position]) && text(at(centres[position]), top + linkHeight + 18 + (tier + 1) * TIER, LABEL_SIZE, word, look)),
+  );
+  return [lines, words, ...tiers];
 }
 
-const heightOf = (levels, options) => heights(levels, options).baseline + 22 + (options.translation.length ? options.linkHeight + 24 : 0);
+const heightOf = (levels, options) => heights(levels, options).baseline + 22 + (options.translation.length ? options.linkHeight + 24 + tiersOf(options).length * TIER : 0);
 
 /** A tree's width, and its height at any closeness, without drawing it. */
 export function measureTree(tree, options) {
@@ -125,13 +142,13 @@ export function measureTree(tree, options) {
 export function drawTree(tree, options) {
   const { width: treeWidth, levels, boxes } = layOut(tree, options);
   const { baseline, close } = heights(levels, options);
-  const { centres, width } = placeTranslation(options, treeWidth);
+  const { centres, widths: translated, width } = placeTranslation(options, treeWidth);
   const at = (x) => (options.rightToLeft ? width - x : x);
   const leaves = boxes.filter((box) => !box.children.length);
   const hasChip = (box) => !box.node.inserted && !(options.view === "dependencies" && box.isHead);
   const height = heightOf(levels, options);
   // A word stands in the row that holds its middle, so rows overlap by the widest word.
-  const widths = [...leaves.map((box) => box.right - box.left), ...options.translation.map((word) => textWidth(word, WORD_SIZE, options.font))];
+  const widths = [...leaves.map((box) => box.right - box.left), ...translated];
   const overlap = width > options.rowWidth ? Math.min(options.rowWidth / 2, Math.max(...widths)) : 0;
   const rows = overlap ? Math.ceil(width / (options.rowWidth - overlap)) : 1;
   const step = width / rows;

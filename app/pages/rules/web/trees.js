@@ -157,9 +157,9 @@ export class Trees {
   }
 
   panel(title, stage) {
-    const { kind, links, translation, steps, stages } = this.sentence;
+    const { kind, links, translation, glosses, steps, stages } = this.sentence;
     const { folded, selected } = this.look;
-    const options = { kind, links, translation, steps, folded, selected, font: FONT, view: this.view, rightToLeft: this.rightToLeft, glossary: this.studio.view.glossary };
+    const options = { kind, links, translation, glosses, steps, folded, selected, font: FONT, view: this.view, rightToLeft: this.rightToLeft, glossary: this.studio.view.glossary };
     const frame = html("div");
     const paint = (size) => {
       const drawn = drawTree(stage, { ...options, ...size });
