@@ -54,8 +54,9 @@ class Pipeline:
     def monolingual(self) -> SideText:
         if not self.corpus.monolingual.folded.stat().st_size:
             raise InputError(
-                "There is no monolingual text to make synthetic pairs from. Name some under "
-                "`monolingual`, or set `pairs` lower, so that the rest of the training text serves."
+                f"There is no monolingual text in {self.tokenisers.bridge.language.name} to make "
+                "synthetic pairs from. Name some under `monolingual` (or `language_text`, with "
+                "`reverse`), or set `pairs` lower, so that the rest of the training text serves."
             )
         return self.corpus.monolingual
 
@@ -98,8 +99,9 @@ class Pipeline:
         in_morphs = (
             language if wanted.cuts_morphs(language, is_glossed=bool(real.glosses)) else None
         )
+        more_text = self.corpus.language_text.folded
         return aligned_pairs(
-            self.cache, real, own_links, self.corrections, wanted.aligner, in_morphs
+            self.cache, real, own_links, self.corrections, wanted.aligner, in_morphs, more_text
         )
 
     def lexicon(self) -> LexiconFolder:

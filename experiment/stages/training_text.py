@@ -69,7 +69,7 @@ def _divided(
 
 
 def _with_roles_swapped(cache: Cache, corpus: PreparedCorpus) -> PreparedCorpus:
-    """Monolingual text, trees and glosses are then of the wrong language, and are left out."""
+    """The language's text is then the target's. That of the bridge, trees and glosses go unused."""
     no_text = first_lines(cache, corpus.monolingual, 0)
 
     def swapped(part: ParallelText) -> ParallelText:
@@ -77,7 +77,7 @@ def _with_roles_swapped(cache: Cache, corpus: PreparedCorpus) -> PreparedCorpus:
         return ParallelText(source, part.language, turn_links(cache, part.links), no_text.folded)
 
     train, dev, test = map(swapped, (corpus.train, corpus.dev, corpus.test))
-    return PreparedCorpus(train, dev, test, no_text, corpus.held_out)
+    return PreparedCorpus(train, dev, test, corpus.language_text, no_text, corpus.held_out)
 
 
 @stage(PreparedCorpus.within, version=5)

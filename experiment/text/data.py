@@ -233,10 +233,11 @@ def split_parts(cache: Cache, data: Data) -> Parts:
 
 def prepared(cache: Cache, data: Data, *, first: int | None = None) -> PreparedCorpus:
     """With `first`, it has only that many training pairs."""
-    monolingual = [] if first else [locate(cache, location) for location in data.monolingual]
+    texts = [(), ()] if first else [data.monolingual, data.language_text]
+    monolingual, language_text = ([locate(cache, file) for file in files] for files in texts)
     split = located_parts(cache, data), fix_held_out(cache, data), data.split.seed
     reading = data.tokenisers, data.encoding, data.keep_leaks
-    corpus = prepare(cache, *split, monolingual, *reading, first)
+    corpus = prepare(cache, *split, monolingual, language_text, *reading, first)
     if cache.builds:
         store_proposal(data.language, data.source_language, cache.progress)
     return corpus

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from shutil import copyfile
 
@@ -13,7 +13,8 @@ from corpus.files import write_lines
 from corpus.glosses import tokenised_glosses
 from corpus.languages import Language
 from corpus.leaks import LeakFilter
-from corpus.progress import Note, Progress, silent, track
+from corpus.progress import Note, Progress, track
+from corpus.sides import LINES_TO_TELL, is_of_other_side
 from corpus.text import count_lines, read_lines
 from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.text.sources import Pairs, held_out_text, read_parts, read_text
@@ -86,13 +87,16 @@ class PreparedCorpus:
     test: ParallelText
     monolingual: SideText
     """In the bridge language."""
+    language_text: SideText
+    """Monolingual text in the language itself."""
     held_out: Path
     """The lines that nothing may learn from, in both languages."""
 
     @classmethod
     def within(cls, folder: Path) -> "PreparedCorpus":
         train, dev, test = (ParallelText.within(folder, name) for name in ("train", "dev", "test"))
-        return cls(train, dev, test, SideText.within(folder, "monolingual"), folder / "held-out")
+        bridge, language = (SideText.within(folder, n) for n in ("monolingual", "language-text"))
+        return cls(train, dev, test, bridge, language, folder / "held-out")
 
 
 @dataclass(frozen=True)
@@ -146,13 +150,14 @@ def write_tokens(path: Path, sentences: Iterable[Sequence[str]]) -> None:
     write_lines(path, map(" ".join, sentences))
 
 
-@stage(PreparedCorpus.within, version=9)
+@stage(PreparedCorpus.within, version=10)
 def prepare(
     work: Work[PreparedCorpus],
     parts: dict[str, Pairs],
     drawn: Path | None,
     seed: int,
     monolingual: list[Path],
+    language_text: list[Path],
     tokenisers: Tokenisers,
     encoding: str,
     keep_leaks: bool,
@@ -182,17 +187,43 @@ def prepare(
             raise InputError(f"there is no usable {name} pair here. Check the file.", file)
         write_lines(made.links, links)
 
-    def text_of(path: Path, progress: Progress = silent) -> Iterator[Line]:
-        return read_text(path, encoding, bridge, progress)
+    def write_text(files: list[Path], side: int, made: SideText) -> bool:
+        readers = [tokenisers[side]]
+        texts = (
+            (n, _of_side(n, encoding, side, out.train, tokenisers, work.progress)) for n in files
+        )
+        rows = (row for path, text in texts for row in cleaned(text, readers, path.name))
+        return bool(_write_sides([made], rows, readers))
 
-    readers = [tokenisers.bridge]
-    texts = (cleaned(text_of(path, work.progress), readers, path.name) for path in monolingual)
-    has_text = _write_sides([out.monolingual], chain.from_iterable(texts), readers)
-    if not has_text and any(n.sides[0] in held_out for path in monolingual for n in text_of(path)):
+    write_text(language_text, 0, out.language_text)
+    given_text = (line.sides[0] for n in monolingual for line in read_text(n, encoding, bridge))
+    if not write_text(monolingual, 1, out.monolingual) and any(n in held_out for n in given_text):
         cause = "No monolingual line is left without dev and test"
         work.progress(Note(f"{cause}, so the {bridge.name} of the training pairs serves instead."))
         for own, copy in zip(out.train.bridge.files, out.monolingual.files, strict=True):
             copyfile(own, copy)
+
+
+def _of_side(
+    path: Path,
+    encoding: str,
+    side: int,
+    pairs: ParallelText,
+    tokenisers: Tokenisers,
+    progress: Progress,
+) -> Iterator[Line]:
+    """A file's monolingual text, unless it is in the other language of the pairs."""
+    own, other = tokenisers.languages[side], tokenisers.languages[1 - side]
+    lines = read_text(path, encoding, own, progress)
+    first = list(islice(lines, LINES_TO_TELL))
+    known = [read_tokens(each.folded) for each in (pairs.language, pairs.bridge)]
+    words = (tokenisers[side].words(line.sides[0]) for line in first)
+    if not is_of_other_side(words, known[side], known[1 - side]):
+        return chain(first, lines)
+    cause = f"left out, as it is given as {own.name} but reads like the {other.name} of the pairs."
+    setting = ("monolingual", "language_text")[side]
+    progress(Note(f"{path.name}: {cause} Give it as {other.name} text (`{setting}`)."))
+    return iter(())
 
 
 def _with_glosses_written(rows: Tokenised, path: Path, tokeniser: Tokeniser) -> Tokenised:

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 from corpus.errors import InputError
 from corpus.languages import Language, find_language
@@ -14,6 +14,7 @@ from experiment.text.mixture import PairSource
 from experiment.text.sources import Location, Pairs
 from experiment.text.splits import STORED_SUFFIX
 
+TextSetting = Literal["monolingual", "language_text"]
 SourceKey = tuple[Pairs, int]
 """Names a source however the list changes: its files, and how many before it have the same."""
 
@@ -39,13 +40,13 @@ def with_options(data: Data, changes: Mapping[SourceKey, Mapping[str, object]]) 
     return data.with_sources([each.model_copy(update=changes.get(key)) for each, key in sources])
 
 
-def with_monolingual(data: Data, *files: Location) -> Data:
-    return data.model_copy(update={"monolingual": tuple(dict.fromkeys(data.monolingual + files))})
+def with_monolingual(data: Data, *files: Location, setting: TextSetting = "monolingual") -> Data:
+    return data.model_copy(update={setting: tuple(dict.fromkeys(getattr(data, setting) + files))})
 
 
-def without_monolingual(data: Data, file: Location) -> Data:
-    kept = tuple(each for each in data.monolingual if each != file)
-    return data.model_copy(update={"monolingual": kept})
+def without_monolingual(data: Data, file: Location, setting: TextSetting) -> Data:
+    kept = tuple(each for each in getattr(data, setting) if each != file)
+    return data.model_copy(update={setting: kept})
 
 
 def language_setting(language: Language) -> str:
@@ -117,7 +118,9 @@ def without_file(data: Data, file: Location) -> Data:
     }
     if data.selection and data.selection.in_domain == file:
         changes["selection"] = data.selection.model_copy(update={"in_domain": None})
-    data = without_monolingual(data, file).model_copy(update=changes)
+    for setting in get_args(TextSetting):
+        data = without_monolingual(data, file, setting)
+    data = data.model_copy(update=changes)
     data = data.with_sources(list(map(unlinked, data.sources)))
     for key in reversed(source_keys(data)):
         if file in key[0].files.values():

@@ -1,5 +1,6 @@
-"""A corpus's monolingual text, and choosing from it by Moore-Lewis."""
+"""A corpus's monolingual text in either language, and choosing from the bridge's by Moore-Lewis."""
 
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -10,22 +11,24 @@ from app.pages import inputs, session
 from app.pages.data.changing import change, change_settings, remove_part_button
 from app.pages.data.health import BLUE, plot
 from app.pages.display import html_table
-from app.pages.text import alert, plain
+from app.pages.text import alert, literal, plain
 from app.pages.waiting import finished
 from corpus.selection import BIN_WIDTH, Scored, Selection
 from experiment.text.data import Data, SelectionSettings
-from workbench.corpora.edits import with_monolingual, without_monolingual
+from experiment.text.sources import Location
+from workbench.corpora.edits import TextSetting, with_monolingual, without_monolingual
 from workbench.corpus_overview import CorpusOverview
 from workbench.previews import text_experiment
 
 SHOWN = 6
 
 
-def show_monolingual(name: str, overview: CorpusOverview) -> None:
+def show_monolingual(name: str, overview: CorpusOverview, notes: Sequence[str] = ()) -> None:
     data, lines = overview.data, overview.monolingual_lines
     files, selection = st.columns([2, 3], gap="large")
     with files, session.explaining():
         show_files(name, data)
+        _show_notes(data.monolingual, notes)
     with selection, session.explaining():
         st.subheader("Choose what suits your domain", anchor=False)
         if not lines:
@@ -36,18 +39,44 @@ def show_monolingual(name: str, overview: CorpusOverview) -> None:
             _show_selection(overview.selection())
 
 
-def show_files(name: str, data: Data) -> None:
+def show_language_text(name: str, overview: CorpusOverview, notes: Sequence[str]) -> None:
+    data, lines = overview.data, overview.text.language_text.lines
+    files, uses = st.columns([2, 3], gap="large")
+    with files, session.explaining():
+        show_files(name, data, "language_text")
+    with uses:
+        language, bridge = (literal(each.name) for each in data.languages)
+        st.subheader("What it is for", anchor=False)
+        st.caption(
+            f"{language} with no translation helps to find morphs and to train word vectors. A run "
+            f"that translates from {bridge} into {language} makes its synthetic pairs from it, and "
+            "learns capitals and spacing from it. Lines of dev and test are left out."
+        )
+        if data.language_text:
+            st.metric("Lines in use", f"{lines:,}")
+            _show_notes(data.language_text, notes)
+
+
+def _show_notes(files: Sequence[Location], notes: Sequence[str]) -> None:
+    starts = tuple(f"{Path(file).name}: " for file in files)
+    for note in dict.fromkeys(note for note in notes if note.startswith(starts)):
+        alert(note, "info")
+
+
+def show_files(name: str, data: Data, setting: TextSetting = "monolingual") -> None:
+    is_bridge = setting == "monolingual"
+    language = data.languages.bridge if is_bridge else data.languages.language
     st.subheader("Files", anchor=False)
-    for file in dict.fromkeys(data.monolingual):
+    for file in dict.fromkeys(getattr(data, setting)):
         with st.container(horizontal=True, vertical_alignment="center"):
             plain(Path(file).name)
-            part, edit = f"the text '{Path(file).name}'", partial(without_monolingual, file=file)
-            remove_part_button(name, part, edit, key=f"monolingual {file}")
-    key, bridge = f"monolingual {name}", data.languages.bridge
-    added = inputs.ask_monolingual(f"{bridge.name} text or trees, a sentence a line", key, bridge)
-    if st.button("Add to the corpus", disabled=not added):
+            edit = partial(without_monolingual, file=file, setting=setting)
+            remove_part_button(name, f"the text '{Path(file).name}'", edit, key=f"{setting} {file}")
+    label = f"{language.name} text{' or trees' * is_bridge}, a sentence a line"
+    added = inputs.ask_monolingual(label, key := f"{setting} {name}", language)
+    if st.button("Add to the corpus", key=f"add {key}", disabled=not added):
         inputs.clear_files(key)
-        change(name, lambda now: with_monolingual(now, *added))
+        change(name, lambda now: with_monolingual(now, *added, setting=setting))
 
 
 def _ask_selection(name: str, data: Data, lines: int) -> None:
