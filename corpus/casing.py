@@ -1,170 +1,191 @@
 """Giving folded words their capitals and their spelling back, as a language's own text has them."""
 
+import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from math import log
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, chain, pairwise
 
+from corpus.apostrophes import APOSTROPHES
+from corpus.capitals import Capitals, Sentence, bare, learn_capitals
+from corpus.openings import Openings, learn_openings
 from corpus.tokenise import Tokeniser
 
-START = "<start>"
 Source = tuple[str, Tokeniser]
 """A line that was translated, with its tokeniser."""
-_FEWEST_TO_COUNT = 3  # rarer evidence about unknown words is chance
+Text = Sequence[Sequence[str]]
+
+_SOURCE_WEIGHT = 4  # in log odds: the source's case beats all but a firm habit of the word's own
+_PART = re.compile(r"(?<=[^-])(?=-\w)")  # each part of Troost-Ekong has a case of its own
+_HEADLINE_WORDS = 4
 
 
 @dataclass(frozen=True)
 class Casing:
-    """With nothing learned, it leaves words as they are."""
+    """With nothing learned, it gives capitals to sentences and to the source's names."""
 
-    forms: dict[str, str] = field(default_factory=dict)
-    """Each known word as it is written inside a sentence."""
-    in_pairs: dict[str, str] = field(default_factory=dict)
-    """Its other forms, by the word before or after it."""
-    openings: tuple[str, ...] = ()
-    """The marks after which a word takes a capital."""
-    name_odds: dict[str, float] = field(default_factory=dict)
-    """How far each clue says that an unknown word is a name, as log odds."""
+    openings: Openings = field(default_factory=Openings)
+    capitals: Capitals | None = field(default_factory=Capitals)
+    """None if the text has no capitals at all."""
     characters: dict[str, str] = field(default_factory=dict)
-    """How the text writes what folding changes, such as digits and apostrophes."""
+    """How the text types a digit or an apostrophe, alone or after a letter."""
     decomposed: bool = False
     """Its accents are typed as marks of their own."""
+    lower_forms: dict[str, str] = field(default_factory=dict)
+    capital_forms: dict[str, str] = field(default_factory=dict)
+    """The words that are written in another way than all the above would give."""
 
     def restore(
         self, words: Sequence[str], reader: Tokeniser, source: Source | None = None
     ) -> list[str]:
-        names = names_in(source[1].split(source[0]), source[1]) if source else {}
-        written: list[str] = []
-        for at, (word, opening) in enumerate(zip(words, _openings(words), strict=True)):
-            found = (self.in_pairs[pair] for pair in _pairs(words, at) if pair in self.in_pairs)
-            form = next(found, None) or self.forms.get(word) or names.get(word)
-            is_name = False
-            if form is None:
-                form = unicodedata.normalize("NFD", word) if self.decomposed else word
-                form = "".join(self.characters.get(char, char) for char in form)
-                clues = _clues(words, at, written[-1] if written else "")
-                is_name = sum(self.name_odds.get(clue, 0) for clue in clues) > 0
-            is_capital = is_name or (opening in self.openings and form == form.lower())
-            written.append(_capitalised(form, reader) if is_capital else form)
-        return written
+        cut = list(map(_parts, words))
+        parts = list(chain.from_iterable(cut))
+        forms = [self.lower_forms.get(part) or self._typed(part) for part in parts]
+        if self.capitals:
+            opening, given = self.openings.within(parts), _source_forms(source)
+            for at in (at for at, part in enumerate(parts) if part.islower()):
+                form = self._inside(self.capitals, parts, at, given, reader) or forms[at]
+                forms[at] = _titled(form, reader) if at in opening and form.islower() else form
+        ends = pairwise(accumulate(map(len, cut), initial=0))
+        return ["".join(forms[start:end]) for start, end in ends]
+
+    def _inside(
+        self,
+        capitals: Capitals,
+        words: Sequence[str],
+        at: int,
+        given: dict[str, tuple[str, bool]],
+        reader: Tokeniser,
+    ) -> str | None:
+        """A word's form with capitals, if it would have any inside a sentence."""
+        word = words[at]
+        (had_capital, had_none), odds = capitals.counts.get(word, (0, 0)), capitals.odds(words, at)
+        theirs, opens = given.get(bare(word), ("", False))
+        is_new = not had_capital + had_none
+        if theirs and is_new:
+            odds = -1 if theirs.islower() else 1
+        elif theirs and not opens:
+            odds += -_SOURCE_WEIGHT if theirs.islower() else _SOURCE_WEIGHT
+        if odds <= 0:
+            return None
+        form = self.lower_forms.get(word) or self._typed(word)
+        if word in self.capital_forms or had_capital:
+            return self.capital_forms.get(word) or _titled(form, reader)
+        if theirs and not theirs.islower():
+            return _cased_like(form, theirs, reader)
+        return _upper(form, reader) if capitals.is_acronym(word) else _titled(form, reader)
+
+    def _typed(self, word: str) -> str:
+        own = self.characters
+        if own:
+            word = "".join(own.get(a + b) or own.get(b, b) for a, b in pairwise(f" {word}"))
+        return unicodedata.normalize("NFD", word) if self.decomposed else word
 
 
-SENTENCE_CAPITALS = Casing(openings=(START, ".", "?", "!"))
-
-
-def learn_casing(texts: Sequence[Sequence[Sequence[str]]], reader: Tokeniser) -> Casing:
-    """From texts of sentences as `reader` splits them."""
-    sentences = [sentence for text in texts for sentence in text]
-    folded = [reader.fold(sentence) for sentence in sentences]
-    places = [
-        (words, at, form, opening, sentence[at - 1] if at else "")
-        for sentence, words in zip(sentences, folded, strict=True)
-        for at, (form, opening) in enumerate(zip(sentence, _openings(words), strict=True))
-    ]
-    plain = {words[at] for words, at, form, _, _ in places if _is_lower(form)}
-    capitals: dict[str, Counter[bool]] = defaultdict(Counter)
-    for words, at, form, opening, _ in places:
-        if opening and form.lower() != form.upper() and (words[at] in plain or opening == START):
-            capitals[opening][not _is_lower(form)] += 1
-    openings = tuple(key for key, counts in capitals.items() if counts[True] > counts[False])
-
-    inside = [place for place in places if place[3] not in openings]
-    forms = _commonest((words[at], form) for words, at, form, _, _ in inside)
-    beside = _commonest(
-        (pair, form) for words, at, form, _, _ in inside for pair in _pairs(words, at)
-    )
-    varied = {words[at] for words, at, form, _, _ in inside if form != forms[words[at]]}
-    in_pairs = {pair: form for pair, form in beside.items() if pair.split(" ")[0] in varied}
-    counts = Counter(word for words in folded for word in words)
-    rare = [
-        (_clues(words, at, before), not _is_lower(form))
-        for words, at, form, _, before in inside
-        if counts[words[at]] < _FEWEST_TO_COUNT and form.lower() != form.upper()
-    ]
-    text = "".join(map("".join, sentences))
-    characters = _commonest(
-        (reader.fold([char])[0], char)
-        for char, count in Counter(text).items()
-        for _ in range(count if char.lower() == char.upper() else 0)
-    )
-    return Casing(
-        forms,
-        in_pairs,
-        openings,
-        _log_odds(rare),
-        {folded: own for folded, own in characters.items() if folded != own},
-        _is_decomposed(text),
-    )
-
-
-def names_in(tokens: Sequence[str], reader: Tokeniser) -> dict[str, str]:
-    """A source sentence's words by their folded form, but for any that a sentence may open with."""
-    words = reader.fold(tokens)
-    places = zip(words, tokens, _openings(words), strict=True)
-    return {
+def learn_casing(texts: Sequence[Text], reader: Tokeniser) -> Casing:
+    """From texts as `reader` splits them."""
+    texts = [[list(chain.from_iterable(map(_parts, s))) for s in text if s] for text in texts]
+    written = Counter(chain.from_iterable(chain.from_iterable(texts)))
+    casing = _learn_typing(written, reader)
+    sentences = _telling(texts) if reader.language.capitals else []
+    if all(map(_is_lower, map("".join, sentences))):
+        return replace(casing, capitals=None)
+    folded = list(map(reader.fold, sentences))
+    openings = learn_openings(zip(folded, sentences, strict=True))
+    inside = []
+    for words, forms in zip(folded, sentences, strict=True):
+        shown = [form if word.islower() else None for word, form in zip(words, forms, strict=True)]
+        for at in openings.within(words):
+            shown[at] = None if _is_lower(forms[at][1:]) or forms[at].istitle() else forms[at]
+        inside.append(Sentence(words, shown))
+    named = Counter(form for each in inside for form in each.forms if form and not form.islower())
+    capital_forms = {
         word: form
-        for word, form, opening in places
-        if opening in ("", ",") or form[1:] != form[1:].lower()
+        for word, form in _commonest_forms(named, reader).items()
+        if form != _titled(casing.lower_forms.get(word) or casing._typed(word), reader)
     }
+    return replace(
+        casing, openings=openings, capitals=learn_capitals(inside), capital_forms=capital_forms
+    )
 
 
-def _openings(words: Sequence[str]) -> Iterator[str]:
-    """For each word, the last two marks before it, or START if no word is before it."""
-    marks: list[str] | None = None
-    for word in words:
-        is_mark = not any(map(str.isalnum, word))
-        yield "" if is_mark else START if marks is None else " ".join(marks[-2:])
-        marks = [] if not is_mark else None if marks is None else [*marks[-1:], word]
-
-
-def _pairs(words: Sequence[str], at: int) -> list[str]:
-    before, after = words[at - 1] if at else "", words[at + 1] if at + 1 < len(words) else ""
-    return [f"{words[at]} before {after}", f"{words[at]} after {before}"]
-
-
-def _clues(words: Sequence[str], at: int, before: str) -> list[str]:
-    word = f"<{words[at]}>"
-    return [
-        "",
-        f"after {words[at - 1] if at else ''}",
-        f"after a capital: {before != before.lower()}",
-        *(word[start : start + 3] for start in range(len(word) - 2)),
-    ]
-
-
-def _log_odds(examples: Sequence[tuple[list[str], bool]]) -> dict[str, float]:
-    """Naive Bayes. The empty clue, which every word has, carries the prior."""
-    names = Counter(clue for clues, is_name in examples if is_name for clue in set(clues))
-    others = Counter(clue for clues, is_name in examples if not is_name for clue in set(clues))
-    if not names:
-        return {}
-    prior = (names[""] + 1) / (len(examples) + 2)
-    odds = {
-        clue: round(
-            log((names[clue] + prior) / prior * (1 - prior) / (others[clue] + 1 - prior)), 2
-        )
-        for clue, count in (names + others).items()
-        if count >= _FEWEST_TO_COUNT
+def _learn_typing(written: Counter[str], reader: Tokeniser) -> Casing:
+    """All that folding takes from a word besides its case."""
+    seen = Counter[tuple[str, str]]()
+    for form, count in written.items():
+        for before, char in pairwise(f" {form}") if not form.isalpha() or _HAS_SHAPE(form) else ():
+            if char in APOSTROPHES or char.isdecimal():
+                seen["".join(reader.fold([before, char])), char] += count
+                seen[reader.fold([char])[0], char] += count
+    commonest = {key: char for (key, char), _ in reversed(seen.most_common())}
+    characters = {
+        key: char
+        for key, char in commonest.items()
+        if char != (commonest[key[-1]] if key[1:] else key)
     }
-    return odds | {"": log(prior / (1 - prior))}
-
-
-def _commonest(pairs: Iterator[tuple[str, str]]) -> dict[str, str]:
-    return {key: value for (key, value), _ in reversed(Counter(pairs).most_common())}
-
-
-def _is_decomposed(text: str) -> bool:
+    text = " ".join(written)
     composed, decomposed = (len(unicodedata.normalize(form, text)) for form in ("NFC", "NFD"))
-    return len(text) - composed > decomposed - len(text)
+    casing = Casing(characters=characters, decomposed=2 * len(text) > composed + decomposed)
+    lower = Counter({form: count for form, count in written.items() if _is_lower(form)})
+    forms = _commonest_forms(lower, reader).items()
+    return replace(casing, lower_forms={w: form for w, form in forms if form != casing._typed(w)})
 
 
-def _is_lower(form: str) -> bool:
-    return form == form.lower()
+_HAS_SHAPE = re.compile(f"[{APOSTROPHES}]").search
 
 
-def _capitalised(form: str, reader: Tokeniser) -> str:
-    """At its first letter, which need not be its first character: 'ena becomes 'Ena."""
-    at = next((at for at, char in enumerate(form) if char.islower() or char.isdigit()), 0)
-    capital = "İ" if form[at] == "i" and reader.language.dotless_i else form[at].title()
-    return form[:at] + capital + form[at + 1 :]
+def _telling(texts: Sequence[Text]) -> list[Sequence[str]]:
+    """Without lower-cased lines and headlines, unless they are the rule."""
+    cased = [[s for s in text if not _is_lower("".join(s))] for text in texts]
+    is_cased = any(2 * len(some) > len(text) for some, text in zip(cased, texts, strict=True))
+    sentences = list(chain.from_iterable(cased if is_cased else texts))
+    prose = [s for s in sentences if len(s) < _HEADLINE_WORDS or any(map(str.islower, s))]
+    return prose if 2 * len(prose) > len(sentences) else sentences
+
+
+def _source_forms(source: Source | None) -> dict[str, tuple[str, bool]]:
+    """A cased line's words without their accents, each with its form and whether it opens."""
+    if not source or _is_lower(source[0]):
+        return {}
+    line, reader = source
+    forms = list(chain.from_iterable(map(_parts, reader.split(line))))
+    words = reader.fold(forms)
+    opening = Openings().within(words)
+    places = sorted(range(len(words)), key=lambda at: at not in opening)
+    return {bare(words[at]): (forms[at], at in opening) for at in places if words[at].islower()}
+
+
+def _parts(word: str) -> Sequence[str]:
+    return _PART.split(word) if "-" in word else (word,)
+
+
+def _commonest_forms(counts: Counter[str], reader: Tokeniser) -> dict[str, str]:
+    forms = [form for form, _ in reversed(counts.most_common())]
+    return dict(zip(reader.fold(forms), forms, strict=True))
+
+
+def _is_lower(text: str) -> bool:
+    return text == text.lower()
+
+
+def _titled(form: str, reader: Tokeniser) -> str:
+    """At its first letter that has a capital: 'ena becomes 'Ena, but 2nd stays."""
+    starts = (at for at, c in enumerate(form) if c.isdigit() or c.islower() > (c in APOSTROPHES))
+    at = next(starts, 0)
+    return form[:at] + _dotted(form[at], reader).title() + form[at + 1 :]
+
+
+def _upper(form: str, reader: Tokeniser) -> str:
+    return _dotted(form, reader).upper()
+
+
+def _cased_like(form: str, model: str, reader: Tokeniser) -> str:
+    """With capitals on the same letters as `model`, which may have other accents."""
+    cases: Iterable[bool] = (char.isupper() for char in model if char.isalpha())
+    upper = iter(cases)
+    return "".join(_upper(c, reader) if c.isalpha() and next(upper, False) else c for c in form)
+
+
+def _dotted(text: str, reader: Tokeniser) -> str:
+    return text.replace("i", "İ") if reader.language.dotless_i else text

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from corpus.casing import SENTENCE_CAPITALS, Casing, Source, learn_casing
+from corpus.casing import Casing, Source, learn_casing
 from corpus.errors import InputError
 from corpus.spacing import Spacing
 from corpus.tokenise import Tokeniser
@@ -24,7 +25,7 @@ class Conventions:
     @classmethod
     def usual(cls, reader: Tokeniser) -> "Conventions":
         """For a model that has stored none."""
-        return cls(reader, SENTENCE_CAPITALS, reader.spacing)
+        return cls(reader, Casing(), reader.spacing)
 
     @classmethod
     def load(cls, path: Path) -> "Conventions":
@@ -42,7 +43,7 @@ class Conventions:
         return self.casing.restore(words, self.reader, source)
 
     def joined(self, tokens: Sequence[str]) -> str:
-        return self.spacing.join(tokens)
+        return self.spacing.join(self.reader.contractions.join(tokens))
 
     def text(self, words: Sequence[str], source: Source | None = None) -> str:
         return self.joined(self.cased(words, source))
@@ -52,14 +53,15 @@ def learn_conventions(
     reader: Tokeniser, *texts: Sequence[str], tokenised: Sequence[str] = ()
 ) -> Conventions:
     """From texts as they were typed. The spaces of `tokenised` lines are no guide for a reader."""
-    if reader.tokenized:
-        cut = [[visible(line).split() for line in text] for text in (*texts, tokenised)]
-        return Conventions(reader, learn_casing(cut, reader), reader.spacing)
-    cut = [list(map(reader.split, text)) for text in texts]
-    spacing = reader.spacing.learned(
-        (tokens, reader.gaps(line, tokens))
-        for text, sentences in zip(texts, cut, strict=True)
-        for line, tokens in zip(text, sentences, strict=True)
-    )
-    casing = learn_casing([*cut, [visible(line).split() for line in tokenised]], reader)
-    return Conventions(reader, casing, spacing)
+    cut = [list(map(reader.written, text)) for text in texts]
+    spacing = reader.spacing
+    if not reader.tokenized:
+        lines = zip(chain(*texts), chain(*cut), strict=True)
+        spacing = spacing.learned((tokens, reader.gaps(line, tokens)) for line, tokens in lines)
+    cut.append(list(map(str.split, tokenised)))
+    words = [[reader.contractions.split(_visible(each)) for each in text] for text in cut]
+    return Conventions(reader, learn_casing(words, reader), spacing)
+
+
+def _visible(tokens: Sequence[str]) -> list[str]:
+    return visible(" ".join(tokens)).split()

@@ -5,19 +5,55 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
+from corpus.apostrophes import APOSTROPHES, has_apostrophe
 from corpus.scripts import UNSPACED
+from corpus.unicode import visible
 
+SPACE_TOKEN = "␣"
+"""Among a language's letters, it makes a token of each space between signs."""
+SPACE_IN_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) +(?=[{UNSPACED}])")
 WORD, NUMBER, SIGN, CLITIC = "<word>", "<number>", "<sign>", "<clitic>"
 """A sign is a word of a script that has no spaces."""
 OPENS, CLOSES = "<opens>", "<closes>"
 _QUOTES = "\"'"
 _SIGN = regex.compile(f"[{UNSPACED}ー]")
 _WIDE_MARK = regex.compile("[\u3001-\u303f\uff01-\uff60・]")
-_CLOSERS = set(".,;:!?%…،؛؟۔।॥።፣፤།")
+_SPACE_TOKENS = regex.compile(f" ?{SPACE_TOKEN} ?")
+_CLITIC = regex.compile("['’]|n['’]t$")
+_CLOSERS = set(".,;:!?%…،؛؟۔।॥።፣፤፥፦፧։՝།။၊។")
 _OPENERS = set("¿¡$£€„")
+
+
+class Boundary(NamedTuple):
+    """Between two tokens: the kinds of the two on each side, and the nearest themselves."""
+
+    before: str
+    left: str
+    right: str
+    after: str
+    left_word: str
+    right_word: str
+
+    def contexts(self) -> tuple[str, ...]:
+        """From the narrowest to the widest."""
+        before, left, right, after, left_word, right_word = self
+        return (
+            f"{left_word} {left} {right_word} {right}",
+            f"{left_word} | {right}",
+            f"{left} | {right_word}",
+            f"{before} {left} _ {right}",
+            f"{left} _ {right} {after}",
+            f"{left} {right}",
+        )
+
+
+_BETWEEN_WORDS = Boundary(WORD, WORD, WORD, WORD, WORD, WORD)
+_LEAST_GAIN = (1, 3, 3, 2, 2, 1)
+"""For each of those contexts, how many gaps it must mend to be kept."""
 
 
 @dataclass(frozen=True)
@@ -27,83 +63,78 @@ class Spacing:
     gaps: dict[str, str] = field(default_factory=dict)
     """What stands between two tokens, by their context. The narrowest context that is here wins."""
     letters: str = ""
-    usual: str = " "
-    """Between two words."""
+    separators: str = ""
+    """The first stands between two words, in place of a space."""
     is_latin: bool = False
     """A word that is copied from a script without spaces then keeps those around it."""
 
     def join(self, tokens: Sequence[str]) -> str:
         pieces = list(tokens[:1])
-        for token, (contexts, left, right) in zip(
-            tokens[1:], self._boundaries(tokens), strict=True
-        ):
-            known = (self.gaps[context] for context in contexts if context in self.gaps)
-            pieces += next(known, self._convention(left, right)), token
-        return "".join(pieces)
+        for token, boundary in zip(tokens[1:], self._boundaries(tokens), strict=True):
+            known = (self.gaps[context] for context in boundary.contexts() if context in self.gaps)
+            pieces += next(known, self._convention(boundary.left, boundary.right)), token
+        text = "".join(pieces)
+        return _SPACE_TOKENS.sub(" ", text).strip() if SPACE_TOKEN in tokens else text
 
     def learned(self, lines: Iterable[tuple[Sequence[str], Sequence[str]]]) -> "Spacing":
         """From each line's tokens and the gaps between them."""
-        seen: dict[tuple[tuple[str, ...], str], Counter[str]] = defaultdict(Counter)
+        counts = Counter[tuple[Boundary, str]]()
         for tokens, gaps in lines:
-            for (contexts, left, right), gap in zip(self._boundaries(tokens), gaps, strict=True):
-                seen[contexts, self._convention(left, right)][gap] += 1
+            counts.update(zip(self._boundaries(tokens), gaps, strict=True))
+        seen = defaultdict[Boundary, Counter[str]](Counter)
+        for (boundary, gap), count in counts.items():
+            seen[boundary][gap] = count
         # From the widest context to the narrowest, keep only what mends the guess so far.
-        guesses = {key: key[1] for key in seen}
-        found: dict[str, str] = {}
-        for level in reversed(range(_LEVELS)):
+        guesses = {each: self._convention(each.left, each.right) for each in seen}
+        contexts, found = {each: each.contexts() for each in seen}, {}
+        for level, least_gain in reversed(list(enumerate(_LEAST_GAIN))):
+            wrong = {contexts[b][level] for b, gap in counts if gap != guesses[b]}
             groups = defaultdict(list)
-            for key in seen:
-                groups[key[0][level]].append(key)
-            for context, keys in groups.items():
-                counts = sum((seen[key] for key in keys), Counter[str]())
-                [(gap, right)] = counts.most_common(1)
-                if right - sum(seen[key][guesses[key]] for key in keys) >= _LEAST_GAIN[level]:
+            for each in seen:
+                if (context := contexts[each][level]) in wrong:
+                    groups[context].append(each)
+            for context, group in groups.items():
+                total = Counter[str]()
+                for each in group:
+                    total.update(seen[each])
+                [(gap, right)] = total.most_common(1)
+                if right - sum(seen[each][guesses[each]] for each in group) >= least_gain:
                     found[context] = gap
-                    guesses |= dict.fromkeys(keys, gap)
+                    guesses |= dict.fromkeys(group, gap)
         return replace(self, gaps=found)
 
-    def _boundaries(self, tokens: Sequence[str]) -> Iterator[tuple[tuple[str, ...], str, str]]:
+    def _boundaries(self, tokens: Sequence[str]) -> Iterator[Boundary]:
         kinds = ["", *_with_quotes_paired([_kind(token, self.letters) for token in tokens]), ""]
         for at in range(1, len(tokens)):
-            before, left, right, after = kinds[at - 1 : at + 3]
-            if left == right == WORD:  # by far the commonest, and no word changes it
-                yield (f"{WORD} {WORD}",) * _LEVELS, left, right
-                continue
-            contexts = (
-                f"{tokens[at - 1].lower()} {left} {tokens[at].lower()} {right}",
-                f"{tokens[at - 1].lower()} | {right}",
-                f"{left} | {tokens[at].lower()}",
-                f"{before} {left} _ {right}",
-                f"{left} _ {right} {after}",
-                f"{left} {right}",
-            )
-            yield contexts, left, right
+            if kinds[at] == kinds[at + 1] == WORD and not self.separators:
+                yield _BETWEEN_WORDS  # by far the commonest, and no word changes it
+            else:
+                before, left, right, after = kinds[at - 1 : at + 3]
+                words = tokens[at - 1].lower(), tokens[at].lower()
+                yield Boundary(before, left, right, after, *words)
 
     def _convention(self, left: str, right: str) -> str:
+        if {left, right} <= {WORD, NUMBER}:
+            return self.separators[:1] or " "
         closes = right in (CLITIC, *_CLOSERS) or right.endswith(CLOSES) or _is(right, "Pe Pf")
         opens = left in _OPENERS or left.endswith(OPENS) or _is(left, "Ps Pi")
-        wide = [kind == SIGN or bool(_WIDE_MARK.match(kind)) for kind in (left, right)]
-        if closes or opens or set(right) == {"."} or (any(wide) and not self.is_latin):
-            return ""
-        return self.usual if left == right == WORD else " "
-
-
-_LEAST_GAIN = (1, 3, 3, 2, 2, 1)
-_LEVELS = len(_LEAST_GAIN)
+        separates = left in self.separators or set(right) <= set(self.separators)
+        wide = any(kind == SIGN or _WIDE_MARK.match(kind) for kind in (left, right))
+        is_tight = closes or opens or separates or set(right) == {"."}
+        return "" if is_tight or (wide and not self.is_latin) else " "
 
 
 @lru_cache(maxsize=1 << 16)
 def _kind(token: str, letters: str) -> str:
     """A mark is a kind of its own."""
+    token = visible(token) or token
     if _SIGN.match(token):
         return SIGN
     if token[0].isdigit():
         return NUMBER
-    if token[0].isalpha() or token[0] in letters:
-        return WORD
     if not any(map(str.isalnum, token)):
-        return token
-    return CLITIC if token[0] in "'’" else WORD
+        return WORD if set(token) <= set(letters) - {*APOSTROPHES, SPACE_TOKEN} else token
+    return CLITIC if _CLITIC.match(token) and not has_apostrophe(letters) else WORD
 
 
 def _with_quotes_paired(kinds: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ _VARIANT = (
 _VARIANTS = re.compile(f"{_VARIANT}{_VARIANT}*")  # `re` skips ahead to a class, but not to a `+`
 # Soft hyphen, tatweel, direction marks, word joiner, byte-order mark. The zero-width joiner and
 # non-joiner stay, since they are spelling in Persian, Urdu and Hindi.
-_INVISIBLE = re.compile("[\xad\u0640\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+INVISIBLE = re.compile("[\xad\u0640\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _MOSES_ESCAPES = {
     "&amp;": "&",
@@ -36,9 +36,12 @@ def normalise(text: str) -> str:
 
 def visible(text: str) -> str:
     """Without what is no part of its spelling: invisible marks, and Moses's escapes."""
-    if "&" in text:
-        text = _ESCAPE.sub(lambda found: _MOSES_ESCAPES[found[0]], text)
-    return text if text.isascii() else _INVISIBLE.sub("", text)
+    text = unescaped(text)
+    return text if text.isascii() else INVISIBLE.sub("", text)
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda found: _MOSES_ESCAPES[found[0]], text) if "&" in text else text
 
 
 def ascii_digits(text: str) -> str:
