@@ -36,6 +36,7 @@ class Kind(Enum):
         return InputError(f"this is {self.what}, not {wanted}. {self.remedy}", path)
 
 
+TABLES = (Kind.TEXT, Kind.WORKBOOK, Kind.TMX, Kind.JSON)
 SCRIPTURE = (Kind.USFM, Kind.VERSES)
 
 _LINES_TO_TELL = 300

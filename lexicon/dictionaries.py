@@ -4,23 +4,27 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
 from corpus.errors import InputError
+from corpus.kinds import TABLES, Kind, kind_of
 from corpus.languages import Language, LanguagePair
 from corpus.progress import Note, Progress, silent
 from corpus.scripts import main_script
 from corpus.sifting import without_brackets
 from corpus.tables.columns import Column, choose_columns
 from corpus.tables.table import Table, read_table
-from corpus.text import WORKBOOKS, format_of, read_lines
+from corpus.text import read_lines
 from corpus.tokenise import Tokeniser, Tokenisers
 from lexicon.affixes import affixes_of
 from lexicon.edict import edict_senses, is_edict
 from lexicon.entries import Entry, Origin
+from lexicon.fieldwork.headwords import FieldDictionary
+from lexicon.fieldwork.lift import read_lift
+from lexicon.fieldwork.toolbox import read_toolbox
 
 MAX_PHRASE_WORDS = 6
 
@@ -37,11 +41,22 @@ _WRITTEN_AS_SUFFIX = re.compile(r"[-+ـ‐–~〜](?=[^\W\d])")
 def dictionary_table(
     path: Path, languages: LanguagePair, *, encoding: str = "utf-8", **reading: Any
 ) -> Table | None:
-    """A word list as a table, whatever stands between its columns. None for an EDICT file."""
-    is_text = format_of(path) not in (*WORKBOOKS, ".tmx", ".xml")
-    if is_text and is_edict(list(islice(read_lines(path, encoding=encoding), 50))):
+    """A word list as a table, whatever stands between its columns. None for other dictionaries."""
+    kind = kind_of(path, encoding)
+    if kind in (Kind.LIFT, Kind.TOOLBOX):
+        return None
+    if kind not in TABLES:
+        raise kind.misplaced(path, "a dictionary")
+    if kind is Kind.TEXT and is_edict(list(islice(read_lines(path, encoding=encoding), 50))):
         return None
     return read_table(path, languages, encoding=encoding, separators=_TYPED_SEPARATORS, **reading)
+
+
+def field_dictionary(path: Path, languages: LanguagePair, encoding: str) -> FieldDictionary | None:
+    """None for a file that is neither LIFT nor Toolbox's."""
+    if (kind := kind_of(path, encoding)) is Kind.TOOLBOX:
+        return read_toolbox(path, languages, encoding)
+    return read_lift(path, languages) if kind is Kind.LIFT else None
 
 
 def read_dictionary(
@@ -53,9 +68,11 @@ def read_dictionary(
     progress: Progress = silent,
     **reading: Any,
 ) -> list[Entry]:
-    """Read a table of words, a MUSE file or EDICT. Notes in brackets are left aside."""
+    """Read a table of words, MUSE, EDICT, LIFT or Toolbox. Notes in brackets are left aside."""
     tokenisers = Tokenisers(*map(Tokeniser, languages))
-    if table := dictionary_table(path, languages, encoding=encoding, **reading):
+    if structured := field_dictionary(path, languages, encoding):
+        senses = structured.senses(columns, progress)
+    elif table := dictionary_table(path, languages, encoding=encoding, **reading):
         chosen = choose_columns(table, columns, progress=progress)
         if [heading.lower() for heading in table.header[1:4]] == _EXPORTED and chosen == (0, 1):
             return list(_exported_entries(table, tokenisers))
@@ -63,7 +80,8 @@ def read_dictionary(
     else:
         senses = edict_senses(list(read_lines(path, encoding=encoding, held=True)), path)
     # A word comes once for each of its glosses.
-    translation = lru_cache(lambda word: _translation(without_brackets(word), tokenisers.language))
+    as_tokens = partial(_translation, tokeniser=tokenisers.language, suffixes=bool(structured))
+    translation = lru_cache(lambda word: as_tokens(without_brackets(word)))
     weights: dict[tuple[str, str], float] = {}
     definitions = 0
     for gloss, word, weight in senses:
@@ -72,6 +90,9 @@ def read_dictionary(
             definitions += 1
         elif all(sides):
             weights[sides] = max(weight, weights.get(sides, 0))
+    if definitions and not weights:
+        cause = f"every row has over {MAX_PHRASE_WORDS} words on a side."
+        raise InputError(f"{cause} If these are sentence pairs, add them to a corpus.", path)
     if not weights:
         raise InputError("holds no word with a translation. Check the columns.", path)
     if definitions:

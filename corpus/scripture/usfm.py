@@ -34,7 +34,7 @@ _DIVISION = re.compile(
 _MARKER = re.compile(r"\\\+?([A-Za-z][A-Za-z\d_-]*+|(?=\*))(?:(\*)|\s?)")
 _LEVEL = re.compile(r"\d*(?:-(?:\d+|[se]))?$")  # q2, tc1-2, qt1-s
 _NAMED_ATTRIBUTES = re.compile(r'\|\s*[\w-]+\s*=\s*".*', re.DOTALL)
-_LAYOUT = re.compile(r"[~¶]|(?<!:)//")
+_OPTIONAL_BREAK = re.compile(r"//(?<!://)")
 
 
 def usfm_verses(text: str, path: Path, faults: Faults) -> Iterator[Verse]:
@@ -78,7 +78,8 @@ def without_markup(text: str, reference: Reference, faults: Faults) -> str:
             faults[f"the marker \\{marker} is not known, and its text is kept"].append(reference)
     if aside:
         faults[f"\\{aside} is not closed, so the rest of its verse is left out"].append(reference)
-    return " ".join(_LAYOUT.sub(" ", "".join(kept)).split())
+    words = _OPTIONAL_BREAK.sub(" ", "".join(kept)).replace("~", " ").replace("¶", " ")
+    return " ".join(words.split())
 
 
 @lru_cache(maxsize=1000)

@@ -38,7 +38,7 @@ def headed_language(cell: str, language: Language) -> str | None:
         return names[max(named, key=len)]
     # Codes are also everyday words, so they count only beside the usual words of a heading.
     rest = [word for word in words if word not in TEXT_HEADINGS | OTHER_HEADINGS]
-    if not rest or len(rest[0]) > 3 or not all(map(is_subtag, rest[1:2])):
+    if not rest or len(rest[0]) > 3 or not all(map(is_subtag, rest[1:3])):
         return None
     code = find_language(rest[0]).code
     return code if code in common_languages() or code == language.code else None

@@ -7,7 +7,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.fieldwork.interlinear import open_interlinear
 from corpus.fieldwork.tiers import choose_tiers
-from corpus.kinds import SCRIPTURE, Kind, kind_of, kind_of_text
+from corpus.kinds import SCRIPTURE, TABLES, Kind, kind_of, kind_of_text
 from corpus.languages import BRIDGES, DEFAULT_BRIDGE, Language, LanguagePair, find_language
 from corpus.progress import Progress, silent
 from corpus.recognition import bridge_likeness
@@ -32,7 +32,7 @@ def read_sentences(
         yield from _tier(path, language, encoding)
     elif kind is Kind.TEXT and format_of(path) not in (".csv", ".tsv"):
         yield from enumerate(_plain_lines(path, encoding), 1)
-    elif kind in (Kind.TEXT, Kind.WORKBOOK, Kind.TMX, Kind.JSON):
+    elif kind in TABLES:
         yield from _column(path, language, encoding, progress)
     else:
         raise kind.misplaced(path, "sentences")

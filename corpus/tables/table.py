@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpus.cleaning import name_lines
 from corpus.errors import InputError, suggest
-from corpus.kinds import Kind, kind_of
+from corpus.kinds import TABLES, Kind, kind_of
 from corpus.languages import LanguagePair
 from corpus.limits import MAX_COLUMNS, check_columns
 from corpus.progress import Note, Progress
@@ -97,7 +97,7 @@ def read_table(
         start = f"Its {'language tags' if kind is Kind.TMX else 'keys'} are the headings."
         fitted = _fitted(keys, _tidy(rows, path), path)
         return Table(path, languages, *fitted, start, faults=faults, keyed=True)
-    if kind not in (Kind.TEXT, Kind.WORKBOOK):
+    if kind not in TABLES:
         raise kind.misplaced(path, "a table of two languages")
     sheets, name = dict[str, list[Row]](), ""
     if kind is Kind.WORKBOOK:

@@ -41,7 +41,7 @@ def embedding_entries(
     """The file of entries. `known` holds those of the better layers, which the mapping learns."""
     train, vectors = corpus.train, []
     sides = [
-        (settings.source_vectors, [train.language], settings.source_text),
+        (settings.source_vectors, [corpus.language_text, train.language], settings.source_text),
         (settings.target_vectors, [corpus.monolingual, train.bridge], settings.target_text),
     ]
     for (file, own, further), tokeniser in zip(sides, tokenisers, strict=True):

@@ -32,12 +32,10 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
         raise InputError(f"{pairs:,} pairs are wanted, but only {len(train):,} are left for train.")
     parts["train"], monolingual = train[:pairs], train[pairs or len(train) :]
 
-    def text_of(location: Location) -> list[Line]:
+    def text_of(location: Location, reader: Tokeniser = tokenisers.bridge) -> list[Line]:
         path = locate(cache, location)
-        lines = read_text(path, data.encoding, data.languages.bridge, progress)
-        fit = clean(
-            lines, [tokenisers.bridge], held_out=held_out, what=path.name, progress=progress
-        )
+        lines = read_text(path, data.encoding, reader.language, progress)
+        fit = clean(lines, [reader], held_out=held_out, what=path.name, progress=progress)
         return [line for line, _ in fit]
 
     export = _Export(data)
@@ -47,6 +45,8 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
     if monolingual := monolingual + [line for file in data.monolingual for line in text_of(file)]:
         files = export.text("monolingual", monolingual)
         settings["monolingual"] = files if files[1:] else files[0]
+    if own := [line for file in data.language_text for line in text_of(file, tokenisers.language)]:
+        settings["language_text"] = export.text("language-text", own, side=0)
     if data.selection:
         settings["selection"] = {"keep": data.selection.keep}
         if (sample := data.selection.in_domain) and (domain := text_of(sample)):
@@ -89,9 +89,9 @@ class _Export:
             named["glosses"] = self.add(f"{part}.glosses.jsonl", (line.glosses for line in lines))
         return named
 
-    def text(self, part: str, lines: list[Line]) -> list[str]:
+    def text(self, part: str, lines: list[Line], side: int = 1) -> list[str]:
         forms = {
-            f"{part}.{self.codes[1]}": [line.sides[-1] for line in lines if not line.tree],
+            f"{part}.{self.codes[side]}": [line.sides[-1] for line in lines if not line.tree],
             f"{part}.trees.jsonl": [line.tree for line in lines if line.tree],
         }
         return [self.add(name, own) for name, own in forms.items() if own]

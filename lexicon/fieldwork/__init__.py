@@ -1,0 +1,1 @@
+"""The dictionaries that FLEx, ELAN, WeSay and Toolbox write."""
