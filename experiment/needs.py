@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from corpus.datasets import DATA_VARIABLE, credit_for, downloads, locate
+from corpus.scripture.books import holds_books
 from experiment.text.sources import KNOWN, SAMPLE
 
 Availability = Literal["here", "download", "bring", "missing"]
@@ -55,7 +56,7 @@ def files_named(value: object) -> Iterator[str | Path]:
 
 def _need(file: str | Path) -> Need:
     if isinstance(file, Path):
-        return Need(str(file), "here" if file.is_file() or file.is_dir() else "missing")
+        return Need(str(file), "here" if file.is_file() or holds_books(file) else "missing")
     name = file.removeprefix(KNOWN)
     if file.startswith(SAMPLE) or locate(name):
         return Need(name, "here", credit_for(name))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpus.cleaning import Line
 from corpus.languages import Language, LanguagePair
-from corpus.progress import Progress
+from corpus.progress import Note, Progress, Step
 from corpus.recognition import bridge_likeness
 from corpus.scripts import looks_tokenised
 from corpus.splitting import default_held_out
@@ -30,10 +30,12 @@ class PairsPreview:
 
     pairs: Pairs
     lines: list[Line]
+    notes: list[Note | Step]
 
     @classmethod
     def read(cls, pairs: Pairs, languages: LanguagePair) -> "PairsPreview":
-        return cls(pairs, read_pairs(pairs, languages))
+        notes: list[Note | Step] = []
+        return cls(pairs, read_pairs(pairs, languages, notes.append), notes)
 
     @cached_property
     def look_tokenised(self) -> bool:
@@ -73,7 +75,11 @@ def count_links(data: Data, progress: Progress) -> int:
 
 
 def checked_text(
-    files: Sequence[Path], encoding: str, bridge: Language, workspace: Workspace, progress: Progress
+    files: Sequence[Path],
+    encoding: str,
+    language: Language,
+    workspace: Workspace,
+    progress: Progress,
 ) -> tuple[list[Path], int]:
     """The files, or copies of them in UTF-8, and how many sentences they hold."""
 
@@ -83,7 +89,7 @@ def checked_text(
         text = read_whole(file, encoding=encoding)
         return keep_upload(workspace, file.name.removesuffix(".gz"), text.encode())
 
-    sentences = sum(1 for file in files for _ in read_text(file, encoding, bridge, progress))
+    sentences = sum(1 for file in files for _ in read_text(file, encoding, language, progress))
     return list(map(in_utf8, files)), sentences
 
 

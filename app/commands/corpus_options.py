@@ -15,8 +15,8 @@ Corpus = Annotated[
     list[Path],
     Argument(
         metavar="CORPUS...",
-        help="Two files (the language, then its bridge), or a table (xlsx, CSV, TSV, |||, TMX), "
-        "or a corpus's name or TOML file.",
+        help="Two files, the language and then its bridge (text, USFM or verses), or one (xlsx, "
+        "CSV, TSV, |||, TMX, JSON lines, interlinear text), or a corpus's name or TOML file.",
     ),
 ]
 LanguageOption = Annotated[str | None, Option(help="The language with little text, such as tr.")]

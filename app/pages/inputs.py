@@ -13,6 +13,7 @@ from app.pages.text import alert, literal
 from corpus.errors import InputError
 from corpus.languages import Language, LanguagePair
 from corpus.progress import Note, Step
+from corpus.scripture.books import holds_books
 from corpus.tables.columns import choose_columns
 from corpus.tables.table import Table
 from experiment.text.sources import TableSettings
@@ -26,6 +27,7 @@ ENCODINGS = (
     "utf-8", "utf-16", "shift_jis", "euc-jp", "euc-kr", "gb18030",
     "windows-1252", "windows-1254", "windows-1256",
 )  # fmt: skip
+TEXT_FORMATS = "Plain text, USFM, verses, interlinear text, JSON lines or a column of a table."
 PATH_PROMPTS = ("…or the path of a file on this computer", "…and of the second, if there are two")
 
 
@@ -55,14 +57,14 @@ def ask_files(
     return files
 
 
-def ask_monolingual(label: str, key: str, bridge: Language) -> list[Path]:
+def ask_monolingual(label: str, key: str, language: Language) -> list[Path]:
     """Files of text or trees, read through once, and recoded if they are not UTF-8."""
-    if not (files := ask_files(label, key, several=True)):
+    if not (files := ask_files(label, key, several=True, hint=TEXT_FORMATS)):
         return []
     encoding = ask_encoding(f"{key} encoding {files}")
     check = partial(checked_text, workspace=session.workspace(), progress=show_note)
-    files, lines = read_once(check, files, encoding, bridge)
-    st.caption(f"{lines:,} lines of {literal(bridge.name)}")
+    files, lines = read_once(check, files, encoding, language)
+    st.caption(f"{lines:,} lines of {literal(language.name)}")
     return files
 
 
@@ -160,7 +162,7 @@ def _read(key: str, _call: Callable[[], Any]) -> Any:
 def _named(typed: str) -> Path:
     try:
         path = Path(typed).expanduser().resolve()
-        if path.is_file():
+        if path.is_file() or holds_books(path):
             return path
     except (OSError, RuntimeError, ValueError):
         pass

@@ -30,15 +30,15 @@ def is_usfm(opening: str) -> bool:
 
 def holds_books(path: Path) -> bool:
     """Whether it is a folder or a zip archive with USFM in it."""
-    if path.is_dir():
-        return any(is_usfm(read_opening(file)) for file in _files(path))
-    if not zipfile.is_zipfile(path):
-        return False
     try:
+        if path.is_dir():
+            return any(is_usfm(read_opening(file)) for file in _files(path))
+        if not (path.is_file() and zipfile.is_zipfile(path)):
+            return False
         with zipfile.ZipFile(path) as archive:
             starts = (archive.open(part).read(100) for part in _members(archive))
             return any(b"\\id " in start.replace(b"\0", b"") for start in starts)
-    except _DAMAGE:
+    except (*_DAMAGE, InputError, OSError):  # its reader says what is wrong
         return False
 
 

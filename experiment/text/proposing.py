@@ -6,6 +6,7 @@ from corpus.errors import InputError
 from corpus.files import write_text
 from corpus.progress import silent
 from corpus.proposal import proposed_language
+from corpus.scripture.books import holds_books
 from corpus.tokenise import Tokenisers
 from experiment.settings import format_settings, read_settings
 from experiment.text.data import Data, fix_held_out, located_parts
@@ -22,7 +23,7 @@ def proposal_for(cache: Cache, data: Data) -> LanguageSettings:
     ]
     files += data.language_text
     paths = (file for file in files if isinstance(file, Path))
-    if once := [path for path in paths if not (path.is_file() or path.is_dir())]:
+    if once := [path for path in paths if not (path.is_file() or holds_books(path))]:
         raise InputError("is not a file that can be read twice.", once[0])
     stored = data.split.file if data.split.file and data.split.file.exists() else None
     # Links depend on the settings, and looking at a corpus must not yet fix its dev and test.

@@ -10,6 +10,7 @@ from corpus.cleaning import Line, clean
 from corpus.errors import InputError
 from corpus.languages import former_code
 from corpus.leaks import LeakFilter
+from corpus.tokenise import Tokeniser
 from experiment.text.data import SIDES, Data, split_parts
 from experiment.text.sources import Location, held_out_text, locate, read_text
 from experiment.workspace.corpora import CORPUS_FILE

@@ -53,6 +53,10 @@ def new_corpus() -> None:
     st.subheader(f"3. Plain {literal(bridge.name)}", anchor=False)
     st.caption("Your rules and lexicon turn it into more training data. You can add it later too.")
     text = inputs.ask_monolingual(f"{bridge.name} text, a sentence a line", "monolingual", bridge)
+    with st.expander(f"I also have {literal(language.name)} with no translation"):
+        label = f"{language.name} text, a sentence a line"
+        own = inputs.ask_monolingual(label, "language text", language)
+    data = with_monolingual(data, *own, setting="language_text")
 
     st.subheader(f"4. How {literal(language.name)} is written", anchor=False)
     st.caption("This is proposed from the training text. You can change it later too.")

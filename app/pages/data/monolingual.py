@@ -23,7 +23,7 @@ from workbench.previews import text_experiment
 SHOWN = 6
 
 
-def show_monolingual(name: str, overview: CorpusOverview, notes: Sequence[str] = ()) -> None:
+def show_monolingual(name: str, overview: CorpusOverview, notes: Sequence[str]) -> None:
     data, lines = overview.data, overview.monolingual_lines
     files, selection = st.columns([2, 3], gap="large")
     with files, session.explaining():
@@ -66,7 +66,7 @@ def _show_notes(files: Sequence[Location], notes: Sequence[str]) -> None:
 def show_files(name: str, data: Data, setting: TextSetting = "monolingual") -> None:
     is_bridge = setting == "monolingual"
     language = data.languages.bridge if is_bridge else data.languages.language
-    st.subheader("Files", anchor=False)
+    st.subheader(f"Files of {literal(language.name)}", anchor=False)
     for file in dict.fromkeys(getattr(data, setting)):
         with st.container(horizontal=True, vertical_alignment="center"):
             plain(Path(file).name)

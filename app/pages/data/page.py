@@ -9,7 +9,7 @@ from app.pages.data.changing import ask_for_missing, change_language, show_chang
 from app.pages.data.health import show_health
 from app.pages.data.importing import new_corpus
 from app.pages.data.language import ask_settings, proposed_changes
-from app.pages.data.monolingual import show_files, show_monolingual
+from app.pages.data.monolingual import show_files, show_language_text, show_monolingual
 from app.pages.data.sources import show_sources
 from app.pages.display import STYLE, show_lines
 from app.pages.navigation import page
@@ -61,6 +61,7 @@ def _corpus() -> None:
             with st.expander("Its files"):
                 show_sources(name, data, [])
                 show_files(name, data)
+                show_files(name, data, "language_text")
         return
     text = prepared(Cache(), data)
     with bar:
@@ -90,7 +91,10 @@ def _overview(name: str, overview: CorpusOverview, notes: list[str]) -> None:
         "Language": lambda: _language(name, data),
         "Sources": lambda: show_sources(name, data, overview.portions()),
         "Sentences": lambda: _sentences(overview),
-        f"{literal(bridge)} text": lambda: show_monolingual(name, overview),
+        f"{literal(bridge)} text": lambda: show_monolingual(name, overview, notes),
+        f"{literal(data.languages.language.name)} text": lambda: show_language_text(
+            name, overview, notes
+        ),
     }
     number, tab = open_tab(list(tabs), "data tab")
     with tab, session.explaining():

@@ -18,8 +18,10 @@ PREVIEW_ROWS = 6
 
 def show_formats(bridge: Language) -> None:
     formats = (
-        "One table (xlsx, CSV, TSV, ||| pairs or TMX), or two files with a sentence on each line. "
-        f"The {bridge.name} one may be a treebank (.conllu, .ptb, TIGER .xml). Text may be gzipped."
+        "One table (xlsx, CSV, TSV, ||| pairs, TMX, JSON lines) or interlinear text (Toolbox, "
+        ".flextext). Or two files: text with a sentence on each line, or scripture (USFM, a zip of "
+        f"its books, a verse on each line). The {bridge.name} one may be a treebank (.conllu, "
+        ".ptb, TIGER .xml). Text may be gzipped."
     )
     st.caption(literal(formats))
 
@@ -36,7 +38,10 @@ def preview_pairs(
     files: list[Path], key: str, languages: LanguagePair | None
 ) -> PairsPreview | None:
     if len(files) > 2:
-        raise InputError(f"Give one table or two files, not {len(files)}.")
+        raise InputError(
+            f"Give one table or two files, not {len(files)}. "
+            "For several books of scripture, give a zip or a folder for each language."
+        )
     if files and not languages:
         alert("Now choose the language above.", "info")
     if not files or not languages:
@@ -48,6 +53,8 @@ def preview_pairs(
     else:
         return None
     preview = inputs.read_once(PairsPreview.read, pairs, languages)
+    for note in preview.notes if files[1:] else ():  # of one file, they are shown above
+        inputs.show_note(note)
     show_lines(preview.lines[:PREVIEW_ROWS], [each.name for each in languages])
     st.caption(f"{len(preview.lines):,} pairs")
     return preview
