@@ -46,6 +46,7 @@ class Contractions:
     hosts: str = ""
     accented_hosts: str = ""
     parsed_apart: bool = False
+    only_as_bridge: bool = False
     indirect: str = ""
     reflexive: str = ""
 
@@ -104,6 +105,17 @@ class Contractions:
                     found = Written(self._with_pronouns(word, pronouns), end - at, "verb")
             at += found.size
             yield found
+
+    def is_part(self, word: str) -> bool:
+        """Whether it is a word as `split` leaves it, which a tokeniser would cut again."""
+        marked = word != bare(word) and {word, _plain(bare(word))} & self._second_words
+        return bool(marked) or self._is_enclitic(word) or self._is_elided(word)
+
+    def respelled(self, token: str, words: Sequence[str]) -> Sequence[str]:
+        """The words that a treebank gives for a token, marked as `split` would mark them."""
+        if len(own := _words(self, token, False)) == len(words):
+            return own
+        return [words[0], *(MARK * self._is_enclitic(MARK + word) + word for word in words[1:])]
 
     def words_of(self, token: str, is_name: bool) -> tuple[str, ...]:
         """A cut counts only if it can be undone."""
@@ -183,6 +195,11 @@ def contractions_of(code: str) -> Contractions:
 def as_bridge(language: Language) -> Language:
     """`language` with its contractions cut, if it has any."""
     return replace(language, contractions=bool(contractions_of(language.code).contracted))
+
+
+def as_parsed(language: Language) -> Language:
+    """For text of no corpus. German's parsers have a tag for `zum`, and its rules rely on that."""
+    return language if contractions_of(language.code).only_as_bridge else as_bridge(language)
 
 
 def bare(word: str) -> str:

@@ -17,9 +17,8 @@ from experiment.text.data import Data, prepared
 from experiment.workspace.corrections import Corrections, read_corrections
 from nmt.engines import ENGINES
 from nmt.settings import Settings
-from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import choose_trees, find_parser
+from reorder.parsers.choice import choose_trees, find_parser, rules_for
 from runtime.cache import Cache
 
 
@@ -41,10 +40,10 @@ class Plan:
 
 def rule_sets(experiment: Experiment) -> dict[str, RuleSet]:
     """The experiment's rule sets by name. This finds their mistakes before any work is done."""
-    schemes = find_parser(experiment.parser).schemes if experiment.parser else ()
+    bridge = experiment.data.languages.bridge
     found: dict[str, RuleSet] = {}
     for source in dict.fromkeys(experiment.rules):
-        rules, name = load_rules(source, schemes=schemes), Path(source).stem
+        rules, name = rules_for(source, bridge, experiment.parser), Path(source).stem
         if name in found:
             raise InputError(f"Two rule sets are called '{name}'. Rename one.")
         for system in experiment.systems:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from corpus.contractions import as_parsed, contractions_of
 from corpus.errors import InputError
+from corpus.languages import Language, find_language
 from corpus.progress import Progress, silent
-from corpus.tokenise import Tokeniser, tokeniser
+from corpus.tokenise import Tokeniser
 from reorder.engine.reorderer import Reorderer
 from reorder.formats.annotated import is_bracketed, read_annotated
 from reorder.language.lexer import quote
@@ -28,14 +30,20 @@ def expect_line(source: str, expected: str) -> str:
 
 
 def example_trees(
-    rule_set: RuleSet, parser: Parser | None = None, *, progress: Progress = silent
+    rule_set: RuleSet,
+    parser: Parser | None = None,
+    *,
+    language: Language | None = None,
+    progress: Progress = silent,
 ) -> list[Tree]:
     """A tree for each example: the one that it gives in brackets, or else the parser's."""
     texts = [example for example in rule_set.examples if not is_bracketed(example.source)]
     parsed = {}
     if texts:
         parser = parser or parser_for(rule_set, progress=progress)
-        reader = tokeniser(rule_set.language or parser.language)
+        reader = Tokeniser(
+            language or as_parsed(find_language(rule_set.language or parser.language))
+        )
         sentences = [example_tokens(example, reader) for example in texts]
         parsed = dict(zip(texts, parse(sentences, parser), strict=True))
     return [parsed.get(example) or _read(example, rule_set) for example in rule_set.examples]
@@ -53,8 +61,11 @@ def run_examples(rule_set: RuleSet, trees: Sequence[Tree] | None = None) -> list
 
 def example_tokens(example: Example, reader: Tokeniser) -> list[str]:
     """Tokenise the sentence, but leave whole what the expected line shows as one token."""
-    whole, split = set(example.expected.split()), reader.split
-    chunks = example.source.split()
+    chunks, split = example.source.split(), reader.split
+    whole = {
+        *example.expected.split(),
+        *filter(contractions_of(reader.language.code).is_part, chunks),
+    }
     return [token for chunk in chunks for token in ([chunk] if chunk in whole else split(chunk))]
 
 

@@ -24,11 +24,10 @@ def train(
 ) -> None:
     """Train word vectors on monolingual text."""
     from corpus.tables.sentences import read_sentences
-    from corpus.tokenise import tokeniser
     from lexicon.embeddings.training import train_vectors
     from lexicon.embeddings.vectors import write_vectors
 
-    reader = tokeniser(language, tokenized=tokenized)
+    reader = Tokeniser(as_parsed(find_language(language)), tokenized)
     files = (read_sentences(file, reader.language, encoding=encoding) for file in text)
     sentences = (reader.words(line) for file in files for _, line in file)
     with progress_display() as progress:
@@ -54,13 +53,16 @@ def map_vectors(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Map two languages' vectors into one space, and translate each word of the bridge."""
+    from corpus.contractions import as_bridge
     from corpus.languages import DEFAULT_BRIDGE, LanguagePair, find_language
     from lexicon.dictionaries import read_dictionary
     from lexicon.embeddings.dictionary import induce_dictionary
     from lexicon.embeddings.vectors import read_vectors
     from lexicon.entries import write_entries
 
-    languages = LanguagePair(find_language(language), find_language(bridge or DEFAULT_BRIDGE))
+    languages = LanguagePair(
+        find_language(language), as_bridge(find_language(bridge or DEFAULT_BRIDGE))
+    )
     with progress_display() as progress:
         known = [
             entry

@@ -20,7 +20,7 @@ from app.commands.corpus_options import (
     corpus_from,
 )
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
-from app.commands.tree_options import ParserName, RulesOption, TextOrTrees, Workers
+from app.commands.tree_options import ParserName, RulesOption, TextBridge, TextOrTrees, Workers
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
 from corpus.progress import Progress
@@ -105,6 +105,7 @@ def build(
     language: LanguageOption = None,
     bridge: BridgeOption = None,
     rules: Annotated[str, Option(help="The rules whose markers get particles.")] = "head-final",
+    parser: ParserName = None,
     pairs: Annotated[int | None, Option(min=1, help="Use only so many real pairs.")] = None,
     dictionary: Annotated[
         list[Path] | None, Option(help="A word list, a MUSE file or EDICT. Repeatable.")
@@ -133,7 +134,13 @@ def build(
     wanted = read_settings(settings, LexiconSettings) if settings else LexiconSettings()
     further = (Dictionary(file=file, encoding=encoding) for file in dictionary or ())
     wanted = wanted.model_copy(update={"dictionaries": (*wanted.dictionaries, *further)})
-    table = {"data": corpus, "rules": rules, "pairs": pairs or (), "lexicon": wanted}
+    table = {
+        "data": corpus,
+        "rules": rules,
+        "parser": parser,
+        "pairs": pairs or (),
+        "lexicon": wanted,
+    }
     with new_folder(out) as folder, progress_display() as progress:
         cache = Cache(progress=progress, cores=available_cores())
         made = experiment_lexicon(cache, validated(table, Experiment))
@@ -147,7 +154,9 @@ def coverage(
     folder: Folder,
     rules: RulesOption = "head-final",
     missing: Annotated[int, Option(min=0, help="How many missing words to list.")] = 20,
+    bridge: TextBridge = None,
     tokenized: Tokenized = False,
+    parser: ParserName = None,
     workers: Workers = None,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
@@ -157,7 +166,9 @@ def coverage(
     from lexicon.lexicon import Lexicon
     from reorder.source import Reading
 
-    reading = Reading(tokenized=tokenized, encoding=encoding, workers=workers)
+    reading = Reading(
+        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+    )
     loaded = Lexicon.load(folder)
     with progress_display() as progress:
         found = measure_coverage(loaded, _reordered(file, rules, reading, loaded, progress))
@@ -193,6 +204,7 @@ def augment(
     file: TextOrTrees,
     folder: Folder,
     rules: RulesOption = "head-final",
+    bridge: TextBridge = None,
     tokenized: Tokenized = False,
     parser: ParserName = None,
     workers: Workers = None,
@@ -203,7 +215,9 @@ def augment(
     from lexicon.lexicon import Lexicon
     from reorder.source import Reading
 
-    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    reading = Reading(
+        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+    )
     loaded = Lexicon.load(folder)
     with progress_display() as progress:
         translated = map(loaded.translate, _reordered(file, rules, reading, loaded, progress))
@@ -213,17 +227,20 @@ def augment(
 def _reordered(
     file: Path, rules: str, reading: "Reading", lexicon: "Lexicon", progress: Progress
 ) -> Iterator[list[Token]]:
-    from corpus.languages import Language, find_language
+    """The text is in the lexicon's bridge, which `reading` may name too."""
+    from corpus.languages import find_language
     from reorder.engine.reorderer import Reorderer
     from reorder.scheme import language_in_name
     from reorder.source import rules_and_trees
 
-    def check(language: Language, subject: str) -> None:
-        if language.code not in ("", (bridge := lexicon.languages.bridge).code):
+    bridge = lexicon.languages.bridge
+    for subject, language in (
+        ("this text is", language_in_name(file)),
+        ("--bridge says", find_language(reading.bridge or "")),
+    ):
+        if language.code not in ("", bridge.code):
             cause = f"{subject} {language.name}, but the lexicon translates from"
             raise InputError(f"{cause} {bridge.name}. Give text and rules in {bridge.name}.", file)
-
-    check(language_in_name(file), "this text is")
+    reading = replace(reading, bridge=bridge.code)
     rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
-    check(find_language(rule_set.language), "the rules or the parser are for")
     return (sentence.tokens for sentence in map(Reorderer(rule_set).apply, trees))

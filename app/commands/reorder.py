@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from app.commands import rule_scores, rules
 from app.commands.options import Encoding, OutFile, Tokenized
-from app.commands.tree_options import ParserName, RulesOption, TextOrTrees, Workers
+from app.commands.tree_options import ParserName, RulesOption, TextBridge, TextOrTrees, Workers
 from app.console import note, print_lines, progress_display
 from corpus.errors import InputError
 
@@ -23,6 +23,7 @@ commands.add_typer(_rule_commands, name="rules")
 def reorder(
     file: TextOrTrees,
     rules: RulesOption,
+    bridge: TextBridge = None,
     tokenized: Tokenized = False,
     output: Annotated[
         Literal["text", "order"],
@@ -41,7 +42,9 @@ def reorder(
 
     if output == "order" and not (tokenized or tree_format(file)):
         raise InputError("Positions only make sense for tokens that you gave. Add --tokenized.")
-    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    reading = Reading(
+        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+    )
     with progress_display() as progress:
         rule_set, trees = rules_and_trees(rules, file, reading, progress=progress)
         for remark in check_rules(rule_set):
@@ -64,6 +67,7 @@ def parse(
             "[default: by the suffix of --out, or conllu]",
         ),
     ] = None,
+    bridge: TextBridge = None,
     tokenized: Tokenized = False,
     parser: ParserName = None,
     workers: Workers = None,
@@ -75,7 +79,9 @@ def parse(
     from reorder.formats.files import FORMATS, format_trees
     from reorder.source import Reading, trees_in
 
-    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    reading = Reading(
+        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+    )
     with progress_display() as progress:
         trees = trees_in(file, reading, progress=progress)
         print_lines(format_trees(trees, to or FORMATS.get(format_of(out or Path()), "conllu")), out)
@@ -85,6 +91,7 @@ def parse(
 def search(
     pattern: Annotated[str, Argument(help="As after `at` in a rule: 'VB* with dative with dobj'.")],
     file: TextOrTrees,
+    bridge: TextBridge = None,
     tokenized: Tokenized = False,
     parser: ParserName = None,
     workers: Workers = None,
@@ -98,7 +105,9 @@ def search(
     from reorder.scheme import TREES_SAMPLED
     from reorder.source import Reading, trees_in
 
-    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    reading = Reading(
+        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+    )
     with progress_display() as progress:
         finder = Finder(wanted := parse_pattern(pattern))
         stream = trees_in(file, reading, progress=progress)

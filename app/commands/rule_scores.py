@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Context, Option, Typer
 
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
-from app.commands.tree_options import ParserName, RulesArgument, TextOrTrees, Workers
+from app.commands.tree_options import ParserName, RulesArgument, TextBridge, TextOrTrees, Workers
 from app.console import note, print_lines, print_table, progress_display
 
 commands = Typer()
@@ -41,6 +41,7 @@ def score(
         bool, Option("--ablate", help="Also give the tau that is lost without each rule.")
     ] = False,
     as_json: AsJson = False,
+    bridge: TextBridge = None,
     tokenized: Tokenized = False,
     parser: ParserName = None,
     workers: Workers = None,
@@ -53,7 +54,9 @@ def score(
     from workbench.studio.scoring import score_files
 
     evidence = Evidence(links, target, language, corpus)
-    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    reading = Reading(
+        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+    )
     with progress_display() as progress:
         scored = score_files(rules, file, evidence, reading, context.obj, progress)
         figures = report(scored, ablate=ablate, progress=progress)
@@ -75,6 +78,7 @@ def learn(
         str, Option(metavar="NAME_OR_FILE", help="The rules that the learned ones follow.")
     ] = "identity",
     max_rules: Annotated[int, Option(min=1, max=1000, help="The most rules to add.")] = 100,
+    bridge: TextBridge = None,
     tokenized: Tokenized = False,
     parser: ParserName = None,
     workers: Workers = None,
@@ -89,7 +93,9 @@ def learn(
     from workbench.studio.scoring import score_files
 
     evidence = Evidence(links, target, language, corpus)
-    reading = Reading(parser=parser, tokenized=tokenized, encoding=encoding, workers=workers)
+    reading = Reading(
+        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+    )
     with progress_display() as progress:
         scored = score_files(rules, file, evidence, reading, context.obj, progress)
         learned = list(learn_rules(scored, max_rules=max_rules, progress=progress))

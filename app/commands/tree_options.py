@@ -15,6 +15,15 @@ TextOrTrees = Annotated[Path, Argument(metavar="FILE", help=_FILE)]
 OptionalTextOrTrees = Annotated[Path | None, Argument(metavar="[FILE]", help=_FILE)]
 RulesOption = Annotated[str, Option(metavar="NAME_OR_FILE", help=_RULES)]
 RulesArgument = Annotated[str, Argument(metavar="RULES", help=_RULES)]
+TextBridge = Annotated[
+    str | None,
+    Option(
+        "--bridge",
+        metavar="CODE",
+        help="The language that is parsed, such as es. "
+        "[default: as the file's name, the rules or the parser say, or else English]",
+    ),
+]
 ParserName = Annotated[
     str | None,
     Option(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -100,14 +100,37 @@ def choose_corpus(**settings: Any) -> tuple[str, "Data"]:
     from experiment.workspace.corpora import corpus_files, load_corpus
 
     name = choose("Corpus", list(corpus_files(workspace())), "corpus", **settings)
-    return name, load_corpus(name, workspace())
+    return name, _following_its_bridge(load_corpus(name, workspace()))
 
 
-def choose_rules(**settings: Any) -> tuple[str, Path | str]:
-    """A saved or shipped rule set: its name, and what `load_rules` takes for it."""
+def corpus_in_view() -> "Data | None":
+    """What `choose_corpus` will give, for a widget that stands before it. None if it fails."""
+    from experiment.workspace.corpora import corpus_files, load_corpus
+
+    names, state = list(corpus_files(workspace())), st.session_state
+    remembered = state["chosen corpus"] if state.get("chosen corpus") in names else names[0]
+    name = state.get("picked corpus") or st.query_params.get("corpus") or remembered
+    with suppress(InputError, OSError):
+        return _following_its_bridge(load_corpus(name, workspace())) if name in names else None
+    return None
+
+
+def _following_its_bridge(data: "Data") -> "Data":
+    """Each bridge has its own chosen rule set."""
+    state, bridge = st.session_state, data.languages.bridge.code
+    if (last := state.setdefault("bridge", bridge)) != bridge:
+        state["bridge"], state[f"rules for {last}"] = bridge, state.get("chosen rules")
+        if st.query_params.get("rules") == state.get("chosen rules"):
+            st.query_params.pop("rules", None)
+        state["chosen rules"] = state.get(f"rules for {bridge}")
+    return data
+
+
+def choose_rules(data: "Data", **settings: Any) -> tuple[str, Path | str]:
+    """A saved or shipped rule set for the corpus: its name, and what `load_rules` takes for it."""
     from experiment.workspace.rule_sets import rule_sources
 
-    sources = rule_sources(workspace())
+    sources = rule_sources(workspace(), data, keep=st.query_params.get("rules"))
     names = sorted(sources, key=lambda name: (isinstance(sources[name], str), name != "head-final"))
     name = choose("Rules", names, "rules", **settings)
     return name, sources[name]

@@ -194,7 +194,7 @@ def read_text(
         sentences = read_sentences(path, language, encoding=encoding, progress=progress)
         lines = (Line(number, (text,)) for number, text in sentences if not is_range(text))
         return noting_markup(lines, path.name, progress)
-    trees = enumerate(read_trees(path, encoding=encoding), 1)
+    trees = enumerate(read_trees(path, encoding=encoding, language=language), 1)
     return (Line(number, (" ".join(tree.tokens),), format_stored(tree)) for number, tree in trees)
 
 

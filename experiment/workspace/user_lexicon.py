@@ -1,4 +1,4 @@
-"""What a user has given the lexicon of each language: edits, dictionaries and embeddings.
+"""What a user has given the lexicon of each pair of languages: edits, dictionaries and embeddings.
 
 They are kept apart from any lexicon that is built, so that rebuilding never touches them.
 """
@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from corpus.errors import InputError
 from corpus.files import write_text
-from corpus.languages import Language, find_language, former_code
+from corpus.languages import DEFAULT_BRIDGE, Language, find_language, former_code
 from experiment.settings import read_settings, validated, write_settings
 from experiment.stages.lexicons import LexiconSettings
 from experiment.workspace.folder import Workspace, name_from
@@ -26,9 +26,11 @@ SETTINGS_FILE = "lexicon.toml"
 LANGUAGE_FILE = "language.txt"
 
 
-def lexicon_settings(workspace: Workspace, language: str) -> LexiconSettings:
-    path = _folder(workspace, language) / SETTINGS_FILE
-    if not path.exists():
+def lexicon_settings(
+    workspace: Workspace, language: str, bridge: str = DEFAULT_BRIDGE
+) -> LexiconSettings:
+    path = _folder(workspace, language, bridge) / SETTINGS_FILE
+    if not path.exists() and find_language(bridge).code == DEFAULT_BRIDGE:
         # A folder that does not name its language also served the names that begin as its own.
         former = former_code(re.split("[-_]", language.lower())[0] or language)
         shared = path.parents[1] / name_from(former)
@@ -41,15 +43,16 @@ def change_lexicon(
     language: str,
     change: Callable[[LexiconSettings], dict[str, Any]],
     *,
+    bridge: str = DEFAULT_BRIDGE,
     removes: str = "",
 ) -> None:
     """`change` gives new values for the settings as they now are, so no tab undoes another.
 
     If it `removes` something, that is its label in the trash.
     """
-    path = _folder(workspace, language) / SETTINGS_FILE
+    path = _folder(workspace, language, bridge) / SETTINGS_FILE
     with FileLock(path.with_name(".lock")):
-        now = lexicon_settings(workspace, language)
+        now = lexicon_settings(workspace, language, bridge)
         changed = validated({**dict(now), **change(now)}, LexiconSettings)
         if not path.exists():
             write_text(path.with_name(LANGUAGE_FILE), f"{find_language(language).name}\n")
@@ -75,10 +78,16 @@ def edit(
             edits[key] = " ".join(translation.split())
         return {"edits": dict(sorted(edits.items()))}
 
-    change_lexicon(workspace, language, change)
+    change_lexicon(workspace, language, change, bridge=bridge.code)
 
 
-def _folder(workspace: Workspace, language: str) -> Path:
+def _folder(workspace: Workspace, language: str, bridge: str) -> Path:
+    """`lexicons/CODE` for the pair with the default bridge, and a folder in it for any other."""
+    own, other = (_named(workspace, each) for each in (language, bridge))
+    return own if other.name == DEFAULT_BRIDGE else own / other.name
+
+
+def _named(workspace: Workspace, language: str) -> Path:
     code = find_language(language).code
     try:
         return workspace.path("lexicons", code)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from corpus.contractions import Contractions, contractions_of
 from corpus.errors import InputError
 from corpus.languages import find_language
 from corpus.text import read_lines
@@ -15,19 +16,30 @@ COLUMNS_NEEDED = 8  # up to DEPREL
 
 _EMPTY_SENTENCE = "# text ="  # keeps the trees in step with the lines of their text
 _LANGUAGE = "# language = "
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 
 
-def read_conllu(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
-    """Multiword ranges (1-2) and empty nodes (3.1) are skipped: they are no words of the tree."""
+def read_conllu(
+    path: Path, *, encoding: str = "utf-8", contractions: Contractions | None = None
+) -> Iterator[Tree]:
+    """Multiword ranges (1-2) and empty nodes (3.1) are no words of the tree.
+
+    With `contractions`, the words of a range are spelled so that they can be joined again.
+    """
     rows: list[tuple[int, list[str]]] = []
+    ranges: list[tuple[slice, str]] = []
     previous = language = ""
     for number, line in enumerate(chain(read_lines(path, encoding=encoding), [""]), 1):
         line = line.strip()
         columns = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
-        if rows and (not line or columns[0] == "1"):
+        if rows and (not line or columns[0].partition("-")[0] == "1"):
+            if contractions:
+                _respell([row for _, row in rows], ranges, contractions)
             yield replace(_tree(rows, path), language=language)
-            rows, language = [], ""
+            rows, ranges, language = [], [], ""
+        if len(columns) > 1 and (found := _RANGE.fullmatch(columns[0])):
+            ranges.append((slice(int(found[1]) - 1, int(found[2])), columns[1]))
         if line.startswith(_LANGUAGE):
             language = find_language(line.removeprefix(_LANGUAGE)).code
         if not line and previous == _EMPTY_SENTENCE:
@@ -49,11 +61,27 @@ def format_conllu(tree: Tree) -> str:
     lines = [" ".join([_EMPTY_SENTENCE, *tree.forms]) + "\n"]
     if tree.language:
         lines.append(f"{_LANGUAGE}{tree.language}\n")
+    ranges, start = {}, 1
+    for token, size, _ in contractions_of(tree.language).written(tree.forms):
+        if size > 1:
+            ranges[start] = "\t".join([f"{start}-{start + size - 1}", token, *"_" * 8]) + "\n"
+        start += size
     for position, (word, arc) in enumerate(zip(tree.words, tree.dependencies(), strict=True), 1):
+        lines.append(ranges.get(position, ""))
         labels = word.lemma, word.pos, word.tag, word.features
         cells = [str(position), word.form, *labels, str(arc[0] + 1), arc[1], "", ""]
         lines.append("\t".join(cell or "_" for cell in cells) + "\n")
     return "".join(lines)
+
+
+def _respell(
+    rows: list[list[str]], ranges: list[tuple[slice, str]], contractions: Contractions
+) -> None:
+    for span, token in ranges:
+        forms = [row[1] for row in rows[span]]
+        if token and forms and all(forms):
+            for row, form in zip(rows[span], contractions.respelled(token, forms), strict=True):
+                row[1] = form
 
 
 def _tree(rows: list[tuple[int, list[str]]], path: Path) -> Tree:

@@ -1,12 +1,14 @@
 """Which reader a file of trees needs, by its suffix or else by its content."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from corpus.contractions import contractions_of
 from corpus.errors import InputError
 from corpus.kinds import Kind, kind_of
+from corpus.languages import Language
 from corpus.text import WORKBOOKS, format_of, read_lines
 from reorder.formats.bracketed import COMMENTS, bracketed, read_bracketed
 from reorder.formats.conllu import format_conllu, read_conllu
@@ -24,7 +26,7 @@ FORMATS = {
     ".xml": "tiger",
     ".jsonl": "stored",
 }
-_READERS = {
+_READERS: dict[str, Callable[..., Iterator[Tree]]] = {
     "conllu": read_conllu,
     "bracketed": read_bracketed,
     "tiger": read_tiger,
@@ -53,10 +55,17 @@ def tree_format(path: Path) -> str | None:
     return next((name for name, start in _OPENINGS.items() if start.match(top.lstrip())), None)
 
 
-def read_trees(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
+def read_trees(
+    path: Path, *, encoding: str = "utf-8", language: Language | None = None
+) -> Iterator[Tree]:
+    """`language` is that of a corpus's side, which says whether its contractions are cut."""
     if (name := tree_format(path)) is None:
         raise InputError("this holds no CoNLL-U, bracketed or TIGER-XML trees. Check it.", path)
-    return labelled(_READERS[name](path, encoding=encoding), path)
+    if name == "conllu" and language and language.contractions:
+        trees = read_conllu(path, encoding=encoding, contractions=contractions_of(language.code))
+    else:
+        trees = _READERS[name](path, encoding=encoding)
+    return labelled(trees, path)
 
 
 def format_trees(trees: Iterable[Tree], name: str) -> Iterator[str]:

@@ -21,6 +21,12 @@ class Shipped(NamedTuple):
     def description(self) -> str:
         return next(read_lines(self.file)).lstrip("# ")
 
+    @property
+    def language(self) -> str:
+        """The code on its `language` line, if it has one."""
+        named = (line.split()[1] for line in read_lines(self.file) if line.startswith("language "))
+        return next(named, "")
+
 
 def shipped_rule_sets() -> list[Shipped]:
     parts = ((file.stem.partition("."), file) for file in sorted(FOLDER.glob(f"*{SUFFIX}")))
@@ -37,3 +43,12 @@ def shipped_file(name: str, schemes: Sequence[str] = ()) -> Path:
     known = known_schemes().values()
     for_text = [s.name for s in sorted(known, key=lambda s: (s.kind, s.name))]
     return next(files[scheme] for scheme in (*schemes, *for_text, *files) if scheme in files)
+
+
+def shipped_for(languages: Sequence[str], schemes: Sequence[str]) -> list[Shipped]:
+    """The files that name one of the languages' codes, or name none and suit one of `schemes`."""
+    return [
+        each
+        for each in shipped_rule_sets()
+        if (each.language in languages if each.language else each.scheme in ("", *schemes))
+    ]

@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Callable, Sequence, Sized
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.kinds import check_plain
-from corpus.languages import Language, find_language
+from corpus.languages import DEFAULT_BRIDGE, Language, find_language
 from corpus.links import Links, parse_link_lines, read_links_for, swap_links
 from corpus.progress import Note, Progress, silent
 from corpus.text import format_of, read_lines
@@ -58,14 +58,14 @@ def score_alone(
         lines = [" ".join(tree.tokens) for tree in trees]
     else:
         rule_set, parser = rules_and_parser(
-            rules, reading.parser, language_in_name(file), progress=progress
+            rules, reading.parser, reading.language_of(file), progress=progress
         )
-        language = find_language(rule_set.language)
+        language = reading.as_read(rule_set.language)
         lines = list(lines_for(language, file, reading, progress))
     other, translations = _translations(evidence, len(lines), reading)
 
     @cache
-    def sides(at_spaces: bool) -> Sides:
+    def sides(language: Language, at_spaces: bool) -> Sides:
         at_spaces |= reading.tokenized
         own = Tokeniser(language, tokenized=at_spaces or not parser).split
         theirs = Tokeniser(other, tokenized=at_spaces).words
@@ -74,13 +74,18 @@ def score_alone(
     if evidence.links:
         rows = list(read_lines(evidence.links, encoding=reading.encoding, held=True))
         written = list(parse_link_lines(rows, evidence.links))
-        at_spaces, first, *_ = likeliest_reading(written, sides, language)
+        is_bridge = bool(reading.bridge) or language.contractions or language.code == DEFAULT_BRIDGE
+        # Other tools count `del` as one token, and `align` as two.
+        cuts = dict.fromkeys([replace(language, contractions=False), language])
+        readings = {c: likeliest_reading(written, partial(sides, c), is_bridge) for c in cuts}
+        cut = min(readings, key=lambda each: (readings[each].misfits, readings[each].slack))
+        at_spaces, first, *_ = readings[cut]
         how = "that spaces divide" if at_spaces else "of Reorderlab's tokeniser"
         progress(Note(f"{evidence.links.name}: took the words {how}."))
-        words = _divided(sides(at_spaces), translations, evidence)
+        words = _divided(sides(cut, at_spaces), translations, evidence)
         links = _read_links(evidence.links, rows, words, first, progress)
     else:
-        words = _divided(sides(False), translations, evidence)
+        words = _divided(sides(language, False), translations, evidence)
         folded = map(Tokeniser(language).fold, words.sentences)
         links = align(list(zip(folded, words.translations, strict=True)))
     if parser:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
-from corpus.languages import DEFAULT_BRIDGE, Language
 from corpus.links import Links, swap_links
 
 SHORT_FILE = 20  # in a longer one, a single link out of range is a slip and tells nothing
@@ -29,7 +28,7 @@ class LinkReading(NamedTuple):
 
 
 def likeliest_reading(
-    links: Sequence[Links], sides: Callable[[bool], Sides], language: Language
+    links: Sequence[Links], sides: Callable[[bool], Sides], is_bridge: bool
 ) -> LinkReading:
     """Links count words at spaces and name the sentence first, unless another way fits far better.
 
@@ -54,7 +53,7 @@ def likeliest_reading(
 
     first, second = (better(fit(True, order), fit(False, order)) for order in (True, False))
     # A long file that fits our tokeniser's words comes from `align`, which has the bridge second.
-    is_from_align = is_long and not second.at_spaces and language.code == DEFAULT_BRIDGE
+    is_from_align = is_long and not second.at_spaces and is_bridge
     return better(second, first) if is_from_align else better(first, second)
 
 

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from corpus.errors import InputError
 from corpus.files import write_text
+from corpus.languages import DEFAULT_BRIDGE, find_language
 from experiment.settings import read_settings, write_settings
 from experiment.workspace.folder import Workspace
 from reorder.language.lexer import MAX_CHARACTERS, TOO_LONG
@@ -19,20 +20,10 @@ from reorder.language.loader import read_rule_text
 from reorder.language.shipped import SUFFIX
 from runtime.cache import fingerprint
 from runtime.sections import Section
+from workbench.studio.starters import blank_rules
 
 PARTS = {"rules": SUFFIX, "drafts": ".toml", "history": ""}
-BLANK = """\
-language en
-trees dependency spacy
-
-# Drag a word in the tree to where it belongs,
-# add a suggestion from below, or write a rule
-# like this one and press Ctrl+Enter:
-#
-# rule "Object before verb"
-#   at VB*
-#   move dobj before self
-"""
+BLANK = blank_rules(find_language(DEFAULT_BRIDGE), "spacy")
 
 DraftState = Literal["saved", "draft", "other draft", "saved elsewhere", "gone"]
 
@@ -74,7 +65,7 @@ class RuleDocument:
     """One editor's hold on a rule set. Whatever it would overwrite becomes a version first."""
 
     def __init__(self, workspace: Workspace, name: str, *, blank: str = BLANK) -> None:
-        self.name, self._blank, self._lock = name, blank, rules_lock(workspace)
+        self.name, self.blank, self._lock = name, blank, rules_lock(workspace)
         self.file, self._draft_file, self._history = (
             workspace.path(kind, name, suffix) for kind, suffix in PARTS.items()
         )
@@ -95,7 +86,7 @@ class RuleDocument:
         if stored := self._stored_draft():
             origin = {"editor": editor, "continues": (stored.editor, stored.typed)}
             return stored.model_copy(update=origin)
-        text = self._blank if saved is None else saved
+        text = self.blank if saved is None else saved
         return Draft(base=fingerprint(saved), text=text, editor=editor)
 
     @property
@@ -112,7 +103,7 @@ class RuleDocument:
             return "other draft"
         if self.is_saved:
             return "saved"
-        if stored or (self.text, self._held.base) == (self._blank, fingerprint(self.saved_text())):
+        if stored or (self.text, self._held.base) == (self.blank, fingerprint(self.saved_text())):
             return "draft"
         return "saved elsewhere" if self.file.exists() else "gone"
 

@@ -146,5 +146,6 @@ class Evaluation:
                 return tree
         if (key := (example.source, example.expected, rules.kind)) not in self._example_trees:
             single = replace(rules, examples=(example,))
-            [self._example_trees[key]] = example_trees(single, sentences.parser)
+            language = sentences.language if sentences.language.code else None
+            [self._example_trees[key]] = example_trees(single, sentences.parser, language=language)
         return self._example_trees[key]

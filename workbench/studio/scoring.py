@@ -17,10 +17,10 @@ from experiment.text.sources import located, read_pairs, read_text
 from experiment.workspace.corpora import CORPUS_FILE, corpus_files, load_corpus
 from experiment.workspace.finding import workspace_of
 from experiment.workspace.folder import DEFAULT_WORKSPACE, Workspace
+from experiment.workspace.parsers import chosen_parser
 from lexicon.order_links import order_links
 from reorder.formats.files import tree_format
-from reorder.language.loader import load_rules
-from reorder.parsers.choice import find_parser
+from reorder.parsers.choice import rules_for
 from reorder.scheme import language_in_name
 from reorder.scoring.evidence import Evidence, score_alone
 from reorder.scoring.score import Score
@@ -68,15 +68,16 @@ def _as_in_studio(
 ) -> Score | None:
     """None for trees whose words are not the corpus's, since its links would not fit them."""
     name, data, language = found
-    dev, trees = CorpusSentences(data, "dev"), None
+    own = chosen_parser(home, data.languages.bridge)
+    dev, trees = CorpusSentences(data, "dev", parser=own), None
     if tree_format(file):
         rule_set, stream = rules_and_trees(rules, file, reading)
         trees = list(stream)
         if [tree.tokens for tree in trees] != dev.words(cache, language):
             return None
     else:
-        schemes = find_parser(reading.parser).schemes if reading.parser else ()
-        rule_set = load_rules(rules, schemes=schemes)
+        is_bridge = language == data.languages.bridge
+        rule_set = rules_for(rules, language, reading.parser or (own if is_bridge else None))
     rule_set = rule_set.for_language(language)
     used = "its tokens, trees and word links, and your corrections"
     cache.progress(Note(f"These are the dev pairs of '{name}'. As in the studio, {used} are used."))
@@ -91,7 +92,7 @@ def _dev_set_of(
     """The corpus's dev set that the files hold, if there is one."""
     found, target, named = [], evidence.translations, evidence.corpus
     if target and not evidence.links and file.is_file() and target.is_file():
-        files = [(path, language_in_name(path)) for path in (file, target)]
+        files = [(file, reading.language_of(file)), (target, language_in_name(target))]
         texts = [_letters(read_text(path, reading.encoding, each), 0) for path, each in files]
         languages = {each.code for _, each in files} - {""}
         matching = partial(_matching, replace(cache, progress=silent), texts, languages, workspace)

@@ -12,7 +12,7 @@ from corpus.files import write_lines
 from corpus.glosses import GlossedWord, placed, read_glosses
 from corpus.languages import Language, find_language
 from corpus.links import Links, format_links, read_links, swap_links
-from corpus.tokenise import Tokeniser, tokeniser
+from corpus.tokenise import Tokeniser
 from experiment.stages.alignment import meanings_of
 from experiment.stages.training_text import first_lines
 from experiment.stages.treebanks import own_trees, sample_trees, trees_for
@@ -95,6 +95,8 @@ class CorpusSentences:
     split: Literal["train", "dev"] = "train"
     size: int = USUAL_SIZE
     """How many training pairs. Dev is taken whole, up to MAX_SIZE."""
+    parser: str | None = None
+    """The user's own, for the bridge."""
 
     def load(
         self,
@@ -108,6 +110,7 @@ class CorpusSentences:
         corpus, model = prepared(cache, self.data, first=MAX_SIZE), None
         language, part = self._language(rules), getattr(corpus, self.split)
         own, other = self._sides(part, language)
+        parser = parser or self._parser(language)
         rules, parser, _ = choose_trees(rules, language, parser, trees or sample_trees(own))
         if trees is None:
             if own_trees(cache, own.trees, rules):
@@ -134,14 +137,17 @@ class CorpusSentences:
         """All training and monolingual text, for rules that are fitted to the loaded sentences."""
         corpus, language = prepared(cache, self.data), self._language(rules)
         rules, (own, _) = rules.for_language(language), self._sides(corpus.train, language)
-        found = trees_for(cache, own, rules, None)
+        found = trees_for(cache, own, rules, parser := self._parser(language))
         if own is corpus.train.language or not corpus.monolingual.lines:
             return found
-        return chain(found, trees_for(cache, corpus.monolingual, rules, None, must_parse=True))
+        return chain(found, trees_for(cache, corpus.monolingual, rules, parser, must_parse=True))
 
     @property
     def _count(self) -> int:
         return MAX_SIZE if self.split == "dev" else self.size
+
+    def _parser(self, language: Language) -> str | None:
+        return self.parser if language == self.data.languages.bridge else None
 
     def _links(self, cache: Cache, corpus: PreparedCorpus) -> list[Links]:
         """Language-bridge. Each pair has the corpus's own links, or else automatic ones."""
@@ -176,6 +182,10 @@ class FileSentences:
     """A treebank or plain text, with no translations. With no file, only typed sentences."""
 
     file: Path | None = None
+    bridge: str = ""
+    """The code of the text's language, unless its name or the rules give another."""
+    parser: str | None = None
+    """The user's own, for the bridge."""
 
     def load(self, cache: Cache, rules: RuleSet) -> SentenceSet:
         trees = list(islice(self.all_trees(cache, rules, lines=USUAL_SIZE), MAX_SIZE))
@@ -184,10 +194,11 @@ class FileSentences:
                 raise InputError("there is no tree in this file.", self.file.name)
             code = next((tree.language for tree in trees if tree.language), rules.language)
             return SentenceSet(trees, schemes, find_language(code))
-        if self.file is None and not default_parser(rules):  # tests may still give their trees
+        rules, named = self._reading(rules)
+        if self.file is None and not (named or default_parser(rules)):  # tests may give their trees
             return SentenceSet([], [rules.scheme or "ud"], find_language(rules.language))
-        parser = self._parser(cache, rules)
-        return SentenceSet(trees, parser.schemes, find_language(parser.language), parser)
+        parser = parser_for(rules, named, progress=cache.progress)
+        return SentenceSet(trees, parser.schemes, self._language(parser), parser)
 
     def all_trees(self, cache: Cache, rules: RuleSet, lines: int | None = None) -> Iterable[Tree]:
         """Of plain text, only so many `lines` are parsed."""
@@ -195,14 +206,22 @@ class FileSentences:
             return []
         if tree_format(self.file):
             return read_trees(self.file)
-        parser = self._parser(cache, rules)
-        reader = tokeniser(parser.language)
+        parser = parser_for(*self._reading(rules), progress=cache.progress)
+        reader = Tokeniser(self._language(parser))
         text = islice(lines_for(reader.language, self.file, Reading(), cache.progress), lines)
         return parse_in_shards(cache, map(reader.split, text), parser)
 
-    def _parser(self, cache: Cache, rules: RuleSet) -> Parser:
+    def _reading(self, rules: RuleSet) -> tuple[RuleSet, str | None]:
+        """The rules for the text's language, and the user's parser for it."""
         rules = rules.for_language(language_in_name(self.file or Path()))
-        return parser_for(rules, progress=cache.progress)
+        for_bridge = replace(rules, language=rules.language or self.bridge)
+        if for_bridge.language == self.bridge and (self.parser or default_parser(for_bridge)):
+            return for_bridge, self.parser
+        return rules, None
+
+    def _language(self, parser: Parser) -> Language:
+        reading = Reading(bridge=self.bridge if parser.language == self.bridge else None)
+        return reading.as_read(parser.language)
 
 
 SentenceSource = CorpusSentences | FileSentences

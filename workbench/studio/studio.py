@@ -1,6 +1,6 @@
 """One tab's work in the studio: a rule set being edited, and the sentence in view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -46,19 +46,27 @@ class Advice:
 
 
 class Studio:
-    """`load` gives the sentences as the kind of tree that a rule set is written for."""
+    """`load` gives the sentences as the kind of tree that a rule set is written for.
+
+    `schemes` are those of the bridge's trees, which an `include` is likely to mean.
+    """
 
     def __init__(
-        self, document: RuleDocument, load: Callable[[RuleSet], SentenceSet], corrections: Path
+        self,
+        document: RuleDocument,
+        load: Callable[[RuleSet], SentenceSet],
+        corrections: Path,
+        schemes: Sequence[str] = ("spacy",),
     ) -> None:
         self.document, self._load, self._corrections = document, load, corrections
+        self._schemes = schemes
         self.dismissed: set[str] = set()
         self.error: InputError | None = None
         self.tried = ""
         """The text that was last applied, whether or not it had an error."""
         self._advice: Advice | None = None
         # The studio must open even if no sentences load, as the rules' text may be the remedy.
-        self._show(nothing := SentenceSet([], ["spacy"], find_language("")))
+        self._show(nothing := SentenceSet([], schemes, find_language("")))
         # The saved rules come first, so that a draft is compared with them.
         for text in dict.fromkeys([document.saved_text() or document.text, document.text]):
             self.apply(text)
@@ -135,7 +143,7 @@ class Studio:
         """Try `text`. After an error the last good rules stay in use."""
         self.tried, self.error = text, None
         try:
-            self._run(parse_rules(text, self.document.file))
+            self._run(parse_rules(text, self.document.file, likely=self._schemes))
         except InputError as error:
             self.error = error
 

@@ -1,6 +1,7 @@
 """Adding dictionaries and embeddings, and choosing how words are aligned."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -14,7 +15,7 @@ from app.pages.removal import remove_button
 from app.pages.text import alert, literal, plain
 from corpus.datasets import credit_for, dictionaries_for
 from corpus.errors import InputError
-from corpus.languages import Language, LanguagePair
+from corpus.languages import LanguagePair
 from experiment.stages.embeddings import EmbeddingSettings
 from experiment.stages.lexicons import Dictionary, LexiconSettings
 from experiment.text.sources import KNOWN
@@ -47,12 +48,12 @@ def show_dictionaries(
             with st.container(horizontal=True, vertical_alignment="center"):
                 plain(f"{name}: {counts[name]:,} entries" if entries else name)
                 label = f"the dictionary '{name}' of {language.name}"
-                action = partial(_remove_dictionary, language, dictionary, label)
-                remove_button(label, action, key=f"remove {language.code} {dictionary}")
+                action = partial(_remove_dictionary, languages, dictionary, label)
+                remove_button(label, action, key=f"remove {_key(languages)} {dictionary}")
         for name in dictionaries_for(languages):
             if (known := Dictionary(file=KNOWN + name)) not in settings.dictionaries:
                 if st.button(literal(f"Add {Path(name).name}"), icon=":material/download:"):
-                    _add_dictionary(language, known)
+                    _add_dictionary(languages, known)
                 st.caption(literal(credit_for(name)))
     with add, session.explaining():
         _new_dictionary(languages)
@@ -67,7 +68,7 @@ def show_embeddings(languages: LanguagePair, settings: LexiconSettings, notes: l
     for note in (note for note in notes if "embeddings" in note):
         alert(note, "info")
     changes: dict[str, object] = {}
-    key, readable = f"embeddings {language.code}", 0
+    key, readable = f"embeddings {_key(languages)}", 0
     sides = {"target": languages.bridge.name, "source": language.name}
     for column, (side, name) in zip(st.columns(2, gap="large"), sides.items(), strict=True):
         with column, session.explaining():
@@ -100,28 +101,28 @@ def show_embeddings(languages: LanguagePair, settings: LexiconSettings, notes: l
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Build the embedding layer", type="primary", disabled=readable < 2):
-            change_lexicon(session.workspace(), language.code, change)
+            _change(languages, change)
             picked.clear()
             for side in sides:
                 inputs.clear_files(f"{key} {side}")
             st.rerun()
         if now:
             label = f"the embeddings of {language.name}"
-            action = partial(_set, language, "embeddings", None, removes=label)
+            action = partial(_set, languages, "embeddings", None, removes=label)
             remove_button(label, action, key=f"remove {key}", text="Do without embeddings")
 
 
-def show_alignment(language: Language, settings: LexiconSettings) -> None:
+def show_alignment(languages: LanguagePair, settings: LexiconSettings) -> None:
     def showing(name: str, value: object) -> dict[str, Any]:
         """A widget shows what is saved, and saves only its own setting, when it is used."""
-        st.session_state[key := f"{name} {language.code}"] = value
-        return {"key": key, "on_change": lambda: _set(language, name, st.session_state[key])}
+        st.session_state[key := f"{name} {_key(languages)}"] = value
+        return {"key": key, "on_change": lambda: _set(languages, name, st.session_state[key])}
 
     st.toggle(
         "Cut words into stem and suffixes before aligning",
         help="For languages that mark case with suffixes. Markers and prepositions can then "
         "become suffixes, in the form that the stem calls for.",
-        **showing("morphs", settings.cuts_morphs(language)),
+        **showing("morphs", settings.cuts_morphs(languages.language)),
     )
     st.radio(
         "Aligner",
@@ -132,29 +133,29 @@ def show_alignment(language: Language, settings: LexiconSettings) -> None:
     )
 
 
-def _set(language: Language, name: str, value: object, *, removes: str = "") -> None:
-    change_lexicon(session.workspace(), language.code, lambda _: {name: value}, removes=removes)
+def _set(languages: LanguagePair, name: str, value: object, *, removes: str = "") -> None:
+    _change(languages, lambda _: {name: value}, removes=removes)
 
 
-def _add_dictionary(language: Language, dictionary: Dictionary) -> None:
+def _add_dictionary(languages: LanguagePair, dictionary: Dictionary) -> None:
     def change(now: LexiconSettings) -> dict[str, object]:
         return {"dictionaries": list(dict.fromkeys([*now.dictionaries, dictionary]))}
 
-    change_lexicon(session.workspace(), language.code, change)
+    _change(languages, change)
     st.rerun()
 
 
-def _remove_dictionary(language: Language, dictionary: Dictionary, label: str) -> None:
+def _remove_dictionary(languages: LanguagePair, dictionary: Dictionary, label: str) -> None:
     def change(now: LexiconSettings) -> dict[str, object]:
         return {"dictionaries": [each for each in now.dictionaries if each != dictionary]}
 
-    change_lexicon(session.workspace(), language.code, change, removes=label)
+    _change(languages, change, removes=label)
 
 
 def _new_dictionary(languages: LanguagePair) -> None:
     hint = "Two columns in xlsx, CSV, TSV or text; MUSE; or EDICT. A side may have several words."
     language = languages.language
-    key = f"dictionary {language.code}"
+    key = f"dictionary {_key(languages)}"
     if not (files := inputs.ask_files("Word list or dictionary", key, hint=hint)):
         return
     if not (reading := inputs.ask_table(files[0], languages, key, dictionary_table)):
@@ -165,4 +166,15 @@ def _new_dictionary(languages: LanguagePair) -> None:
     html_table([languages.bridge.name, language.name], rows, numbered=False)
     if st.button(f"Add these {len(entries):,} entries", type="primary"):
         inputs.clear_files(key)
-        _add_dictionary(language, dictionary)
+        _add_dictionary(languages, dictionary)
+
+
+def _change(
+    languages: LanguagePair, change: Callable[[LexiconSettings], dict[str, Any]], removes: str = ""
+) -> None:
+    language, bridge = (each.code for each in languages)
+    change_lexicon(session.workspace(), language, change, bridge=bridge, removes=removes)
+
+
+def _key(languages: LanguagePair) -> str:
+    return " ".join(each.code for each in languages)

@@ -16,6 +16,7 @@ from experiment.config import Experiment
 from experiment.settings import validated
 from experiment.stages.lexicons import LexiconSettings
 from experiment.text.data import prepared
+from experiment.workspace.parsers import chosen_parser
 from experiment.workspace.user_lexicon import lexicon_settings
 from lexicon.dictionaries import edit_entries
 from lexicon.lexicon import Lexicon
@@ -34,12 +35,13 @@ def render() -> None:
         return
     with bar:
         pairs = choose_pairs(corpus, prepared(Cache(), data))
-        rules, source = session.choose_rules(width=200)
-    settings = lexicon_settings(workspace, data.source_language)
+        rules, source = session.choose_rules(data, width=200)
+    settings = lexicon_settings(workspace, data.source_language, data.target_language)
     table = {
         "data": data,
         "pairs": pairs or (),
         "rules": source,
+        "parser": chosen_parser(workspace, data.languages.bridge),
         "corrections": workspace.root / "corrections",
         "lexicon": settings.model_copy(update={"edits": {}}),  # they are laid on here, at once
     }
@@ -79,7 +81,7 @@ def _tabs(
             case "Embeddings":
                 layers.show_embeddings(languages, settings, notes)
             case "Alignment":
-                layers.show_alignment(languages.language, settings)
+                layers.show_alignment(languages, settings)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)

@@ -51,7 +51,7 @@ class LexiconView:
         """A field that saves as it is left, and a button for having no translation at all."""
         language, bridge = self.lexicon.languages
         saved = {edit_key(old, bridge): text for old, text in self.edits.items()}.get(word)
-        key = f"edit {language.code} {place} {word}"
+        key = f"edit {language.code} {bridge.code} {place} {word}"
         shown = NOTHING if saved == "" else saved or ""
         if st.session_state.get(f"{key} shown") != shown or key not in st.session_state:
             st.session_state[key] = st.session_state[f"{key} shown"] = shown

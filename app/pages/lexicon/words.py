@@ -9,6 +9,7 @@ import streamlit as st
 from app.pages.display import html_table, marked
 from app.pages.lexicon.view import LAYER_NAMES, NOTHING, LexiconView, chip
 from app.pages.text import alert, plain
+from corpus.scripts import main_script, suits
 from lexicon.dictionaries import edit_key
 from lexicon.entries import Entry, Origin, is_marker
 
@@ -72,10 +73,12 @@ def show_lookup(view: LexiconView) -> None:
             key=f"list {view.key} {typed} {only}",
         ).selection["cells"]
     # A word with no entry yet can be given one.
-    word = edit_key(typed, view.lexicon.languages.bridge)
+    word = edit_key(typed, bridge := view.lexicon.languages.bridge)
     if picked and picked[0][0] < len(found):
         word = found[picked[0][0]].bridge
-    elif found and (not word or not word.isascii() or word == found[0].translation):
+    elif found and (
+        not word or not suits(main_script(word), bridge) or word == found[0].translation
+    ):
         word = found[0].bridge
     if word:
         with detail:

@@ -10,12 +10,14 @@ from app.pages import session
 from app.pages.removal import remove_button, rename_button
 from app.pages.rules.channel import BrowserLink
 from app.pages.text import literal
+from corpus.languages import Language
 from experiment.workspace.folder import name_from
+from experiment.workspace.parsers import choose_parser, chosen_parser
 from experiment.workspace.uploads import keep_upload
 from reorder.language.loader import read_rule_text
-from reorder.language.shipped import shipped_rule_sets
+from reorder.language.syntax import RuleSet
+from reorder.parsers.choice import default_parser
 from workbench.studio import rule_sets, uploads
-from workbench.studio.document import BLANK
 from workbench.studio.sentences import (
     MAX_SIZE,
     USUAL_SIZE,
@@ -23,20 +25,20 @@ from workbench.studio.sentences import (
     FileSentences,
     SentenceSource,
 )
+from workbench.studio.starters import Start
 
-FIRST_NAME = "my-rules"
 EMPTY = "An empty file"
 DEV, TYPED = "Dev pairs", "Only typed sentences"
 
 
-def choose_rules(channel: BrowserLink) -> str:
-    names = rule_sets.rule_set_names(session.workspace()) or [FIRST_NAME]
+def choose_rules(channel: BrowserLink, start: Start) -> str:
+    names = rule_sets.names_for(session.workspace(), start.data)
     wanted = st.query_params.get("rules")
     if wanted and wanted not in names and wanted in st.session_state.get("studio of", ())[:1]:
         names.append(wanted)  # the editor still has its text, and says what became of the file
     name = session.choose("Rule set", names, "rules", **_compact("Rules"))
     with st.popover("New"), session.explaining():
-        _new_rule_set()
+        _new_rule_set(start)
     with st.popover("Change"), session.explaining():
         _change_rule_set(name, channel)
     return name
@@ -45,22 +47,27 @@ def choose_rules(channel: BrowserLink) -> str:
 def choose_sentences() -> tuple[str, SentenceSource]:
     """The sentences, and a label that says which they are."""
     corpus, data = session.choose_corpus(**_compact("Corpus"))
+    bridge = data.languages.bridge
+    parser = chosen_parser(session.workspace(), bridge)
     parts: dict[str, SentenceSource] = {
-        f"{USUAL_SIZE:,} training pairs": CorpusSentences(data),
-        f"{MAX_SIZE:,} training pairs": CorpusSentences(data, size=MAX_SIZE),
-        DEV: CorpusSentences(data, "dev"),
+        f"{USUAL_SIZE:,} training pairs": CorpusSentences(data, parser=parser),
+        f"{MAX_SIZE:,} training pairs": CorpusSentences(data, size=MAX_SIZE, parser=parser),
+        DEV: CorpusSentences(data, "dev", parser=parser),
     }
     files = uploads.sentence_files(session.workspace())
     options = {
         **parts,
-        **{n: FileSentences(path) for n, path in files.items()},
-        TYPED: FileSentences(),
+        **{n: FileSentences(path, bridge.code, parser) for n, path in files.items()},
+        TYPED: FileSentences(None, bridge.code, parser),
     }
     if "sentence" in st.query_params:
         st.query_params["sentences"] = DEV
     chosen = session.choose("Sentences", list(options), "sentences", **_compact("On"))
-    with st.popover("Upload trees"), session.explaining():
-        _upload_sentences(chosen if chosen in files else None)
+    with st.popover("Trees"):
+        with session.explaining():
+            _upload_sentences(chosen if chosen in files else None)
+        with session.explaining():
+            _choose_parser(bridge, parser)
     return f"{corpus}, {chosen.lower()}" if chosen in parts else chosen, options[chosen]
 
 
@@ -90,22 +97,40 @@ def _change_rule_set(name: str, channel: BrowserLink) -> None:
             channel.ask_for("replace", rules=text, why="importing a file", then="save")
 
 
-def _new_rule_set() -> None:
-    shipped = {f"{each.name} ({each.scheme})": each for each in shipped_rule_sets() if each.scheme}
+def _new_rule_set(start: Start) -> None:
+    files = uploads.sentence_files(session.workspace())
+    offered = start.sets_for(files.get(st.query_params.get("sentences", "")))
+    shipped = {f"{each.name} ({each.scheme})": each for each in offered if each.scheme}
     with st.form("new rule set", clear_on_submit=True, border=False, width=380):
-        start = st.selectbox("Start from", [EMPTY, *shipped])
+        chosen = st.selectbox("Start from", [EMPTY, *shipped])
         upload = st.file_uploader("Or import a rule file")
         name = st.text_input("Name").strip()
         if not st.form_submit_button("Create", type="primary"):
             return
     if upload:
         proposal, text = name_from(Path(upload.name).stem), _uploaded_text(upload)
-    elif start in shipped:
-        proposal, text = f"my-{shipped[start].name}", read_rule_text(shipped[start].file)
+    elif chosen in shipped:
+        proposal, text = f"my-{shipped[chosen].name}", start.copy_of(shipped[chosen])
     else:
-        proposal, text = FIRST_NAME, BLANK
+        proposal, text = rule_sets.FIRST_NAME, start.blank
     made = rule_sets.create(session.workspace(), name or proposal, text, exact=bool(name))
     st.query_params["rules"] = made
+    st.rerun()
+
+
+def _choose_parser(bridge: Language, chosen: str | None) -> None:
+    with st.form(f"parser {bridge.code}", border=False, width=380):
+        typed = st.text_input(
+            literal(f"Parser for {bridge.name}"),
+            chosen or "",
+            placeholder=default_parser(RuleSet(language=bridge.code)) or "none is known",
+            help="A spaCy model's name or folder, or benepar:FOLDER. The Lexicon page and new runs "
+            "use it too. Leave it empty for the default.",
+        )
+        if not st.form_submit_button("Use this parser"):
+            return
+    with st.spinner("Getting the parser"):
+        choose_parser(session.workspace(), bridge, typed)
     st.rerun()
 
 

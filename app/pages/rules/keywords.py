@@ -1,5 +1,13 @@
 """The words of the rule language, as the editor explains them."""
 
+from reorder.scheme import Scheme
+from workbench.studio.starters import in_labels
+
+_EXAMPLES = {
+    "pattern": "VB* with dobj with prep",
+    "table": 'rule "Verb follows its object"\n  at VB*\n'
+    "  order ... > dobj > self\n  barrier punct cc\n",
+}
 KEYWORDS = {
     "rule": 'starts a rule: rule "Verb goes last"',
     "at": "the phrases that the rule works on: at VB*",
@@ -30,11 +38,20 @@ KEYWORDS = {
     "in": "the phrase to move into: move object first in this",
     "flatten": "dissolves a phrase into its parent: flatten VP",
     "insert": 'adds a word, such as a case marker: insert "_va2" after dobj',
-    "drop": "leaves words out: drop [det word=a|an|the]",
-    "expect": 'a test: expect "She sold it ." -> "She it sold ."',
+    "drop": "leaves words out: drop det",
+    "expect": 'a test: expect "a sentence" -> "its words in their new order"',
     "define": "names some alternatives: define subject = nsubj|nsubjpass",
     "include": 'runs another rule set here: include "head-final"',
     "note": 'what every run with these rules should say: note "Tuned on the dev set."',
-    "language": "the language that is reordered: language en",
-    "trees": "the kind of tree and its labels: trees dependency spacy",
+    "language": "the language that is reordered: language {language}",
+    "trees": "the kind of tree and its labels: trees {trees}",
 }
+
+
+def help_for(language: str, scheme: Scheme) -> dict[str, dict[str, str]]:
+    """The keywords and the examples, with the labels of the trees in view."""
+    header = {"language": language or "es", "trees": f"{scheme.kind} {scheme.name}"}
+    return {
+        part: {key: in_labels(text, scheme.name).format(**header) for key, text in texts.items()}
+        for part, texts in (("keywords", KEYWORDS), ("examples", _EXAMPLES))
+    }

@@ -17,6 +17,7 @@ from runtime.cache import Cache, fingerprint
 from workbench.studio.correcting import corrections_folder
 from workbench.studio.document import RuleDocument
 from workbench.studio.sentences import CorpusSentences, SentenceSet, SentenceSource
+from workbench.studio.starters import Start
 from workbench.studio.studio import Studio
 
 # The scripts are modules that import each other, so the server hands them out as files.
@@ -36,12 +37,13 @@ def render() -> None:
     with notes:
         _receive()  # the last actions belong to the rules and sentences that were open
     with bar:
-        name = choosers.choose_rules(channel)
+        start = Start.of(session.workspace(), session.corpus_in_view())
+        name = choosers.choose_rules(channel, start)
         label, source = choosers.choose_sentences()
     with notes:
         if isinstance(source, CorpusSentences) and not is_here(source.data):
             return
-        controller = _controller(name, label, source, channel)
+        controller = _controller(name, label, source, channel, start)
         if sentence := st.query_params.pop("sentence", None):
             with session.explaining():
                 controller.visit(sentence)
@@ -66,12 +68,17 @@ def _receive() -> None:
         controller.receive(st.session_state.get("studio", {}).get("actions"))
 
 
-def _controller(name: str, label: str, source: SentenceSource, channel: BrowserLink) -> Controller:
+def _controller(
+    name: str, label: str, source: SentenceSource, channel: BrowserLink, start: Start
+) -> Controller:
     """This tab's studio, made anew when it turns to other rules or sentences."""
     key, state, workspace = fingerprint(source), st.session_state, session.workspace()
     if state.get("studio of") != (name, label, key):
-        document, load = RuleDocument(workspace, name), partial(_load, key, source)
-        studio = Studio(document, load, corrections_folder(workspace))
+        document, load = (
+            RuleDocument(workspace, name, blank=start.blank),
+            partial(_load, key, source),
+        )
+        studio = Studio(document, load, corrections_folder(workspace), start.schemes)
         state["controller"] = Controller(studio, label, channel)
         state["studio of"] = name, label, key
     controller: Controller = state["controller"]

@@ -16,11 +16,13 @@ from app.pages import session
 from corpus.errors import InputError
 from corpus.files import explained
 from runtime.sections import Section
-from workbench.studio.document import Draft, RuleDocument
+from workbench.studio.document import BLANK, Draft, RuleDocument
 
 
 class DraftRequest(Section):
     rules: str
+    blank: str = BLANK
+    """The text of a rule set that is not saved yet."""
     draft: Draft | None = None
     """None from an editor that is opening."""
     keep: bool = False
@@ -36,7 +38,7 @@ async def _draft(request: Request) -> JSONResponse:
 
 def _answer(asked: DraftRequest) -> dict[str, Any]:
     try:
-        document = RuleDocument(session.workspace(), asked.rules)
+        document = RuleDocument(session.workspace(), asked.rules, blank=asked.blank)
         newest = document.draft
         if asked.draft:
             document.hold(asked.draft)

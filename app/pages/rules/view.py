@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from app.pages.rules.actions import Controller
 from app.pages.rules.channel import Json
 from app.pages.rules.evidence_view import evidence_view, offer_view
-from app.pages.rules.keywords import KEYWORDS
+from app.pages.rules.keywords import help_for
 from app.pages.rules.sentence_view import sentence_view
 from reorder.scheme import known_schemes
 from workbench.studio.evaluation import Evaluation
@@ -15,18 +15,17 @@ from workbench.studio.studio import Studio
 def studio_view(controller: Controller) -> Json:
     studio, evaluation = controller.studio, controller.studio.evaluation
     evaluation.reread_corrections()
-    labels = known_schemes()[
-        evaluation.score.rule_set.scheme or evaluation.sentences.schemes[0]
-    ].labels
+    scheme = known_schemes()[evaluation.score.rule_set.scheme or evaluation.sentences.schemes[0]]
     entries = studio.selection.entries
     return {
         "key": str(studio.document.file),
         "rules": studio.document.name,
         "channel": controller.channel.view(),
         "controller": controller.id,
-        "keywords": KEYWORDS,
+        "blank": studio.document.blank,
+        **help_for(evaluation.sentences.language.code, scheme),
         "glossary": {
-            label: meaning for table in labels.values() for label, meaning in table.items()
+            label: meaning for table in scheme.labels.values() for label, meaning in table.items()
         },
         "editor": {
             "tried": studio.tried,

@@ -17,7 +17,10 @@ from experiment.jobs.job import Placement
 from experiment.jobs.queue import cores_for_jobs
 from experiment.settings import validated
 from experiment.systems import RECOMMENDED, SYSTEMS
+from experiment.workspace.parsers import parser_name
 from experiment.workspace.rule_sets import rule_sources
+from reorder.language.syntax import RuleSet
+from reorder.parsers.choice import default_parser
 from workbench.run_templates import RunTemplate
 
 PRESETS = {
@@ -44,6 +47,7 @@ def choose_settings(template: RunTemplate, state: WidgetState) -> tuple[Experime
             "Use my lexicon and corrections as they are now", **state("own work")
         ):
             base = with_own_work(workspace, base)
+        more["parser"] = _parser(base, state)
         changes = st.text_area(
             "Any other settings",
             placeholder="model.dropout = 0.3",
@@ -102,10 +106,10 @@ def _grid(template: RunTemplate, state: WidgetState) -> dict[str, Any]:
 
 
 def _rules(template: RunTemplate, state: dict[str, Any]) -> list[Path | str]:
-    sources = rule_sources(template.workspace)
+    linked = st.query_params.get("rules")
+    sources = rule_sources(template.workspace, template.experiment.data, keep=linked)
     if template.kind == "corpus":
         # Start with the set that is open on the other pages, or else the user's last.
-        linked = st.query_params.get("rules")
         asked = linked or st.session_state.get("chosen rules")
         own = (name for name, source in sources.items() if isinstance(source, Path))
         first = [asked if asked in sources else next(own, "head-final")]
@@ -147,6 +151,19 @@ def _more(base: Experiment, preset: str, state: WidgetState) -> dict[str, Any]:
     )
     model = {**asdict(base.model), "preset": preset, "architecture": architecture, "epochs": epochs}
     return {"reverse": reverse, "ceiling": ceiling, "monolingual_lines": lines, "model": model}
+
+
+def _parser(base: Experiment, state: WidgetState) -> str | None:
+    bridge, own = base.data.languages.bridge, state("parser")
+    own["key"] += f" from {base.parser}"
+    typed = st.text_input(
+        "Parser",
+        base.parser or "",
+        placeholder=default_parser(RuleSet(language=bridge.code)) or "none: the corpus's own trees",
+        help=f"A spaCy model's name or folder for {literal(bridge.name)}, or benepar:FOLDER.",
+        **own,
+    )
+    return parser_name(typed) or None
 
 
 def _placement() -> Placement:

@@ -219,7 +219,7 @@ def test_corrections_of_the_parse_and_the_links_are_kept(studio, page, workbench
 def test_an_uploaded_treebank_in_uyghur_reads_right_to_left_and_can_be_changed(
     studio, page, workbench
 ):
-    page.get_by_role("button", name="Upload trees").click()
+    page.get_by_role("button", name="Trees").click()
     studio.upload("field notes, 2026.conllu", TREE)
     expect(page.get_by_role("alert")).to_contain_text("trees dependency ud")
     page.keyboard.press("Escape")
@@ -230,7 +230,7 @@ def test_an_uploaded_treebank_in_uyghur_reads_right_to_left_and_can_be_changed(
     places = [studio.word(form).bounding_box()["x"] for form in ("ئالدىم", "كىتاب", "3")]
     assert places == sorted(places, reverse=True)
 
-    page.get_by_role("button", name="Upload trees").click()
+    page.get_by_role("button", name="Trees").click()
     studio.upload("field notes, 2026.conllu", TREE.replace("\t3\t_\tNUM", "\t7\t_\tNUM"), "Replace")
     expect(studio.after).to_have_text("ئالدىم كىتاب 7")
     page.get_by_role("button", name="Rename").click()
@@ -238,7 +238,7 @@ def test_an_uploaded_treebank_in_uyghur_reads_right_to_left_and_can_be_changed(
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("sentences=notes.conllu"))
     studio.open("notes.conllu")
-    page.get_by_role("button", name="Upload trees").click()
+    page.get_by_role("button", name="Trees").click()
     page.get_by_role("button", name="Remove").click()
     page.get_by_role("button", name="Yes, remove it").click()
     expect(page).not_to_have_url(re.compile("notes"))

@@ -8,8 +8,8 @@ const UNREACHABLE = "The workbench does not answer. Your text is kept in this br
 
 export class Draft {
   /** `editor` is told of the text to begin with, and of each change in `standing` or `error`. */
-  constructor(editor, { key, rules }) {
-    Object.assign(this, { editor, rules, prefix: `reorderlab-draft:${key}:` });
+  constructor(editor, { key, rules, blank }) {
+    Object.assign(this, { editor, rules, blank, prefix: `reorderlab-draft:${key}:` });
     const listening = new AbortController();
     const on = (name, handler) => addEventListener(name, handler, { signal: listening.signal });
     on("pagehide", () => this.flush());
@@ -85,7 +85,7 @@ export class Draft {
   }
 
   async ask(draft, keep) {
-    const body = new Blob([JSON.stringify({ rules: this.rules, draft, keep })]);
+    const body = new Blob([JSON.stringify({ rules: this.rules, blank: this.blank, draft, keep })]);
     const answer = await fetch("/studio/draft", { method: "POST", body, keepalive: body.size < LONGEST_PARTING })
       .then((response) => response.json())
       .catch(() => ({ error: UNREACHABLE }));

@@ -5,7 +5,7 @@ import { button, html, put } from "./dom.js";
 const MODES = {
   typed: ["Try a sentence", "Type a sentence and press Enter"],
   words: ["Find words", "Words in the sentence or its translation"],
-  pattern: ["Find a pattern", "As in a rule: VB* with dobj with prep"],
+  pattern: ["Find a pattern", "As in a rule: "],
 };
 
 export class Finder {
@@ -14,7 +14,7 @@ export class Finder {
     const input = html("input", { "aria-label": "Sentence or search", dir: "auto", placeholder: MODES.typed[1] });
     const mode = html(
       "select",
-      { "aria-label": "What to do", onchange: () => (input.placeholder = MODES[mode.value][1]) },
+      { "aria-label": "What to do", onchange: () => (input.placeholder = MODES[mode.value][1] + (studio.view.examples[mode.value] ?? "")) },
       Object.entries(MODES).map(([value, [label]]) => html("option", { value }, label)),
     );
     const onsubmit = (event) => {

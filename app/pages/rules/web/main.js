@@ -112,7 +112,7 @@ class Studio {
 export default function render({ data, parentElement, setStateValue }) {
   const { errand } = data.channel;
   const reopens = errand?.type === "reopen" && errand.id !== parentElement.studio?.errand;
-  if (reopens || parentElement.studio?.view.key !== data.key) {
+  if (reopens || parentElement.studio?.view.key !== data.key || parentElement.studio.view.blank !== data.blank) {
     parentElement.studio?.element.remove();
     parentElement.studio = new Studio(parentElement, data);
   }

@@ -11,7 +11,7 @@ export function isBeingEdited({ evidence, editor, view }) {
 
 export function precedenceTables(studio, { tables }) {
   if (!tables.length) {
-    const add = () => studio.editor.add('rule "Verb follows its object"\n  at VB*\n  order ... > dobj > self\n  barrier punct cc\n');
+    const add = () => studio.editor.add(studio.view.examples.table);
     return [hint("Each rule with an ", html("code", {}, "order"), " line appears here as a table."), once("Add one for verbs", add)];
   }
   return [
