@@ -23,7 +23,10 @@ def train(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Train word vectors on monolingual text."""
+    from corpus.contractions import as_parsed
+    from corpus.languages import find_language
     from corpus.tables.sentences import read_sentences
+    from corpus.tokenise import Tokeniser
     from lexicon.embeddings.training import train_vectors
     from lexicon.embeddings.vectors import write_vectors
 
