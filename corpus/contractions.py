@@ -81,7 +81,7 @@ class Contractions:
                 tokens[-1] += token
             else:
                 tokens.append(token)
-            leans = self._is_elided(token)
+            leans = self.is_elided(token)
         return tokens
 
     def written(self, words: Sequence[str], *, for_parser: bool = False) -> Iterator[Written]:
@@ -109,7 +109,7 @@ class Contractions:
     def is_part(self, word: str) -> bool:
         """Whether it is a word as `split` leaves it, which a tokeniser would cut again."""
         marked = word != bare(word) and {word, _plain(bare(word))} & self._second_words
-        return bool(marked) or self._is_enclitic(word) or self._is_elided(word)
+        return bool(marked) or self._is_enclitic(word) or self.is_elided(word)
 
     def respelled(self, token: str, words: Sequence[str]) -> Sequence[str]:
         """The words that a treebank gives for a token, marked as `split` would mark them."""
@@ -130,7 +130,7 @@ class Contractions:
             if token.isupper() and len(token) > 1:
                 yield first.upper(), second.upper()
             yield first.capitalize() if token[0].isupper() else first, second
-        elif (found := _ELIDED.fullmatch(token)) and self._is_elided(found[1]):
+        elif (found := _ELIDED.fullmatch(token)) and self.is_elided(found[1]):
             yield *_words(self, found[1], False), *_words(self, found[2], is_name)
         elif self.hyphenated:
             if found := _pattern(rf"(\w+?)((?:-(?:{self.hyphenated}))+)").fullmatch(token):
@@ -170,7 +170,7 @@ class Contractions:
                 verb = verb[:at] + verb[at].translate(_ACCENTED) + verb[at + 1 :]
         return "".join([verb, *map(bare, pronouns)])
 
-    def _is_elided(self, word: str) -> bool:
+    def is_elided(self, word: str) -> bool:
         return word[-1] in "'’" and _plain(word) in (*self.elided.split(), *self.contracted)
 
     def _is_enclitic(self, word: str) -> bool:

@@ -8,6 +8,7 @@ from reorder.tree import NO_NODE, Word
 
 _BEFORE_ITS_NOUN = ("case", "mark", "fixed", "det")
 _NOUNS, _VERBS = ("NOUN", "PROPN", "PRON", "NUM", "ADJ"), ("VERB", "AUX")
+_CORE = ("nsubj", "obj")
 _OF_PRONOUNS = ("Case=", "PronType=", "PrepCase=", "Reflex=", "Clitic=")
 _DOUBLE_TAGS = {"APPRART": "APPR_ART"}
 
@@ -55,6 +56,9 @@ def _apart(
             preposition, article = _halves(own, arc.word, "DET")
             noun = _noun_after(number, arcs)
             head = (start, "fixed") if noun is None else (mains[noun], determiner)
+            # A parser may take the whole for an article, which only a partitive `du` is.
+            if arc.relation == "det" and noun is not None and arcs[noun].relation not in _CORE:
+                arc = arc._replace(relation="case")
             found += arc._replace(word=preposition), Arc(article, *head)
     return found
 

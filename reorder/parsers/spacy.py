@@ -83,6 +83,8 @@ class SpacyParser:
 
     def _pieces_of(self, token: str) -> tuple[str, ...]:
         """The model was trained on its own tokens, in which "well-known" is three."""
+        if contractions_of(self._nlp.lang or "").is_elided(token):
+            return (token,)  # its tokeniser knows l' only before a word
         return tuple(piece.text for piece in self._nlp.make_doc(token)) or (token,)
 
     def _doc(self, pieces: Sequence[Sequence[str]]) -> Doc:

@@ -112,17 +112,17 @@ def show_embeddings(languages: LanguagePair, settings: LexiconSettings, notes: l
             remove_button(label, action, key=f"remove {key}", text="Do without embeddings")
 
 
-def show_alignment(languages: LanguagePair, settings: LexiconSettings) -> None:
+def show_alignment(languages: LanguagePair, settings: LexiconSettings, is_cut: bool) -> None:
     def showing(name: str, value: object) -> dict[str, Any]:
         """A widget shows what is saved, and saves only its own setting, when it is used."""
         st.session_state[key := f"{name} {_key(languages)}"] = value
         return {"key": key, "on_change": lambda: _set(languages, name, st.session_state[key])}
 
     st.toggle(
-        "Cut words into stem and suffixes before aligning",
+        "Cut words into morphs before aligning",
         help="For languages that mark case with suffixes. Markers and prepositions can then "
         "become suffixes, in the form that the stem calls for.",
-        **showing("morphs", settings.cuts_morphs(languages.language)),
+        **showing("morphs", is_cut),
     )
     st.radio(
         "Aligner",

@@ -81,7 +81,9 @@ def _tabs(
             case "Embeddings":
                 layers.show_embeddings(languages, settings, notes)
             case "Alignment":
-                layers.show_alignment(languages, settings)
+                usual = settings.cuts_morphs(languages.language)
+                is_cut = bool(view.lexicon.morphology) if view else usual
+                layers.show_alignment(languages, settings, is_cut)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
