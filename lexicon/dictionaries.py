@@ -25,6 +25,7 @@ from lexicon.entries import Entry, Origin
 from lexicon.fieldwork.headwords import FieldDictionary
 from lexicon.fieldwork.lift import read_lift
 from lexicon.fieldwork.toolbox import read_toolbox
+from lexicon.lemmas import headword, without_endings
 
 MAX_PHRASE_WORDS = 6
 
@@ -34,7 +35,6 @@ _BETWEEN_TYPED = re.compile(rf"(?<=\S)\s*(?:{_BETWEEN_ALTERNATIVES.pattern})(?=\
 _BETWEEN_EXPORTED = re.compile(r"(?<=\S)[,;،؛] ")  # a mark that is a token has a space before it
 _FORMULA_GUARD = re.compile(r"^'(?=[-+=@])")  # keeps a spreadsheet from computing a cell of CSV
 _EXPORTED = ["translation", "origin", "weight"]  # the headings after the name of the bridge
-_BEFORE_GLOSS = {"en": re.compile(r"^(?:to|an?|the) (?=\w)", re.IGNORECASE)}
 _WRITTEN_AS_SUFFIX = re.compile(r"[-+ـ‐–~〜](?=[^\W\d])")
 
 
@@ -76,7 +76,7 @@ def read_dictionary(
         chosen = choose_columns(table, columns, progress=progress)
         if [heading.lower() for heading in table.header[1:4]] == _EXPORTED and chosen == (0, 1):
             return list(_exported_entries(table, tokenisers))
-        senses = _table_senses(table, *chosen)
+        senses = _table_senses(table, *chosen, languages.bridge)
     else:
         senses = edict_senses(list(read_lines(path, encoding=encoding, held=True)), path)
     # A word comes once for each of its glosses.
@@ -120,9 +120,7 @@ def edit_key(text: str, bridge: Language) -> str:
 
 
 def _gloss(text: str, bridge: Language) -> str:
-    """The folded tokens of a gloss, without notes, or an English article or "to" before it."""
-    text, before = without_brackets(text).strip(" .…!?"), _BEFORE_GLOSS.get(bridge.code)
-    return edit_key(before.sub("", text) if before else text, bridge)
+    return headword(without_brackets(text).strip(" .…¡!¿?"), bridge)
 
 
 def _translation(text: str, tokeniser: Tokeniser, *, suffixes: bool = False) -> str:
@@ -180,9 +178,12 @@ def _exported_entries(table: Table, tokenisers: Tokenisers) -> Iterator[Entry]:
                 yield Entry(key, translation, Origin.DICTIONARY, value / place, "", name)
 
 
-def _table_senses(table: Table, bridge: int, language: int) -> Iterator[tuple[str, str, float]]:
+def _table_senses(
+    table: Table, bridge: int, language: int, cited: Language
+) -> Iterator[tuple[str, str, float]]:
     for _, cells in table.rows:
-        glosses, words = _alternatives(cells[bridge]), _alternatives(cells[language])
+        glosses = _alternatives(without_endings(cells[bridge], cited))
+        words = _alternatives(cells[language])
         # "Paris, Texas" is a list on both sides, whose parts match in order.
         matched = zip if len(glosses) == len(words) else product
         for place, (gloss, word) in enumerate(matched(glosses, words), 1):

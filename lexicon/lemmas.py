@@ -22,7 +22,7 @@ _BEFORE_A_LEMMA = {
 }
 """Articles, and the marks of infinitives and reflexives."""
 _ROMANCE = ("ca", "es", "fr", "it", "pt")
-_FEMININE = re.compile(r"(?<=\w\w)(?:(?:/-?|, ?-)(?:[^\W\d]?as?|[^\W\d]?e))(?![\w'’])")
+_FEMININE = re.compile(r"(?<=\w\w)(?:/as?|/e|[/,] ?-\w{0,3}[ae]s?)(?![\w'’])")
 
 
 def without_endings(text: str, bridge: Language) -> str:
