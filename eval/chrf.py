@@ -1,32 +1,70 @@
-"""chrF, from the same counts for each sentence that sacreBLEU keeps."""
+"""chrF and chrF++, from the same counts for each sentence that sacreBLEU keeps."""
+
+from collections.abc import Sequence
+from string import punctuation
 
 import numpy as np
 
 from corpus.ngrams import Floats, Sentences
-from eval.ngrams import characters, clipped_matches, ngram_totals, share
+from eval.ngrams import Symbols, characters, clipped_matches, ngram_totals, share, words
 
 ORDERS = 6
+WORD_ORDERS = 2
+"""What chrF++ adds."""
 BETA = 2
 
 
 def count(hypotheses: Sentences, *references: Sentences) -> Floats:
     """For each sentence and order: its n-grams, those of its best reference, and the matches."""
-    candidates = np.stack([_count(hypotheses, reference) for reference in references])
-    best = score(candidates).argmax(axis=0)
-    return np.asarray(candidates[best, np.arange(len(hypotheses))])
+    return _best([_count(characters(hypotheses, each), ORDERS) for each in references])
+
+
+def count_with_words(hypotheses: Sentences, *references: Sentences) -> Floats:
+    """The same for chrF++, with the orders of words after those of characters."""
+    own = _punctuation_apart(hypotheses)
+
+    def against(reference: Sentences) -> Floats:
+        of_words = _count(words(own, _punctuation_apart(reference)), WORD_ORDERS)
+        return np.hstack([count(hypotheses, reference), of_words])
+
+    return _best([*map(against, references)])
 
 
 def score(counts: Floats) -> Floats:
     """0-100. Precision and recall are averaged over the orders that both sides have."""
     found, wanted, matches = (counts[..., column::3] for column in range(3))
     orders = ((found > 0) & (wanted > 0)).sum(axis=-1)
-    precision = share(share(matches, found).sum(axis=-1), orders)
-    recall = share(share(matches, wanted).sum(axis=-1), orders)
+    # Added from the left as sacreBLEU does, or else rounding could pick another best reference.
+    precision, recall = (
+        share(share(matches, whole).cumsum(axis=-1)[..., -1], orders) for whole in (found, wanted)
+    )
     return 100 * share((1 + BETA**2) * precision * recall, BETA**2 * precision + recall)
 
 
-def _count(hypotheses: Sentences, reference: Sentences) -> Floats:
-    symbols = characters(hypotheses, reference)
-    found, wanted = (ngram_totals(lengths, ORDERS) for lengths in symbols.lengths)
-    columns = [found * (wanted > 0), wanted, clipped_matches(symbols, ORDERS)]
-    return np.stack(columns, axis=-1).reshape(-1, 3 * ORDERS)
+def _best(by_reference: Sequence[Floats]) -> Floats:
+    if len(by_reference) == 1:
+        return by_reference[0]
+    candidates = np.stack(by_reference)
+    best = score(candidates).argmax(axis=0)
+    return np.asarray(candidates[best, np.arange(len(best))])
+
+
+def _count(symbols: Symbols, orders: int) -> Floats:
+    found, wanted = (ngram_totals(lengths, orders) for lengths in symbols.lengths)
+    columns = [found * (wanted > 0), wanted, clipped_matches(symbols, orders)]
+    return np.stack(columns, axis=-1).reshape(-1, 3 * orders)
+
+
+def _punctuation_apart(sentences: Sentences) -> Sentences:
+    """The measure's own tokeniser: one ASCII mark comes off a word's end, or else its start."""
+    cut = []
+    for sentence in sentences:
+        cut.append(pieces := list[str]())
+        for word in sentence:
+            if len(word) > 1 and word[-1] in punctuation:
+                pieces += word[:-1], word[-1]
+            elif len(word) > 1 and word[0] in punctuation:
+                pieces += word[0], word[1:]
+            else:
+                pieces.append(word)
+    return cut

@@ -1,75 +1,20 @@
 """Systems on one test set, and all that is known of its sentences. Each result is made once."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from corpus.errors import InputError
-from corpus.ngrams import Flags, Floats
-from eval.buckets import TENS, Buckets, by_count, by_near_duplicate, by_reordering, fitting_edges
+from corpus.ngrams import Floats, Integers
+from eval.buckets import Buckets
 from eval.contrast import Contrast, contrast
 from eval.estimates import Estimate, Estimates, estimate
-from eval.metrics import METRICS, QUALITY_METRICS, signature
+from eval.metrics import METRICS, QUALITY_METRICS, SHARED_TASK_METRICS, telling_first
+from eval.sample import Sample
 from eval.significance import RESAMPLES
 from eval.systems import System
-from eval.texts import Text, digest_of
 from eval.vocabulary import mean_word_accuracy
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """A dev or test set."""
-
-    name: str
-    references: tuple[Text, ...]
-    source: Text | None = None
-    near_duplicates: Flags | None = None
-    frequencies: Mapping[str, int] | None = None
-    """Of the words of the target side in training."""
-    more_pairs: tuple[Path, Path] | None = None
-    """Tokenised source and target files, which help to align this sample."""
-
-    def __len__(self) -> int:
-        return len(self.references[0])
-
-    @cached_property
-    def digest(self) -> str:
-        """The same for samples whose scores may be compared. The source's spacing is ignored."""
-        source = self.source.untokenised if self.source else ()
-        return digest_of([[text.digest for text in self.references], *source])
-
-    @cached_property
-    def word_frequencies(self) -> Mapping[str, int]:
-        """Those in training, or else those in the first reference."""
-        return self.frequencies or Counter(chain.from_iterable(self.references[0].words))
-
-    @property
-    def frequencies_from(self) -> str:
-        return "training" if self.frequencies else "the references"
-
-    def by_length(self, edges: Sequence[int] | None = TENS, *, source: bool = False) -> Buckets:
-        """With None for `edges`, it takes round ones that suit these sentences."""
-        text = self.source if source else self.references[0]
-        if text is None:
-            raise InputError("Buckets by source length need the source text.", option="--source")
-        side = "Source" if source else "Reference"
-        edges = edges or fitting_edges(text.lengths)
-        return by_count(f"{side} length", text.lengths, edges, f"{side} length in tokens")
-
-    def breakdowns(self, lengths: Buckets, taus: Floats | None = None) -> dict[str, Buckets]:
-        """`lengths` and every other grouping that is known, by a short name."""
-        known = {"length": lengths}
-        if taus is not None:
-            known["reordering"] = by_reordering(taus)
-        if self.near_duplicates is not None:
-            known["near_duplicate"] = by_near_duplicate(self.near_duplicates)
-        return known
 
 
 @dataclass(frozen=True)
@@ -93,19 +38,55 @@ class Comparison:
     def labels(self) -> list[str]:
         return [system.label for system in self.systems]
 
+    @cached_property
+    def shown_metrics(self) -> tuple[str, ...]:
+        """In the order of tables and verdicts."""
+        outputs = (output for system in self.systems for output in system.outputs)
+        return telling_first(
+            self.metrics, (output.score("bleu") for output in outputs if "bleu" in self.metrics)
+        )
+
     @property
     def quality_metrics(self) -> list[str]:
-        return [metric for metric in self.metrics if metric in QUALITY_METRICS]
+        return [metric for metric in self.shown_metrics if metric in QUALITY_METRICS]
+
+    @property
+    def is_shared_task(self) -> bool:
+        return self.sample.references[0].scoring.is_shared_task
+
+    def label(self, metric: str) -> str:
+        return "Cased " * self.is_shared_task + METRICS[metric].label
+
+    @cached_property
+    def cased(self) -> "Comparison | None":
+        """The systems that have running text, as a shared task would score them."""
+        metrics = tuple(metric for metric in self.metrics if metric in SHARED_TASK_METRICS)
+        return self.in_running_text(metrics) if metrics else None
+
+    @property
+    def tested(self) -> list["Comparison"]:
+        """This one and the cased one, as far as they set a system against the baseline."""
+        both = filter(None, [self, self.cased])
+        return [each for each in both if each.names[1:] and each.names[0] == self.names[0]]
+
+    def in_running_text(self, metrics: tuple[str, ...]) -> "Comparison | None":
+        references = tuple(text.running for text in self.sample.references if text.running)
+        systems = tuple(
+            own
+            for own in (system.cased for system in self.systems)
+            if own and references and own.outputs[0].references[0].raw == references[0].raw
+        )
+        if not systems:
+            return None
+        source = self.sample.source and self.sample.source.readable
+        # Training's frequencies are those of folded words.
+        sample = replace(self.sample, references=references, source=source, frequencies=None)
+        return replace(self, sample=sample, systems=systems, metrics=metrics)
 
     @property
     def signatures(self) -> dict[str, str]:
-        scoring, references = self.sample.references[0].scoring, len(self.sample.references)
-        return {
-            metric: signature(
-                metric, tokeniser=scoring.tokeniser, cased=scoring.cased, references=references
-            )
-            for metric in self.metrics
-        }
+        references = self.sample.references
+        return {m: references[0].signature(m, len(references)) for m in self.shown_metrics}
 
     @property
     def amounts(self) -> list[int]:
@@ -127,19 +108,23 @@ class Comparison:
         def over_seeds(system: System, pairs: int) -> Estimate:
             if not system.grid:
                 return Estimate(system.outputs[0].score(metric))
-            seeds = [s.value for s in system.grid if (s.pairs, s.metric) == (pairs, metric)]
+            wanted = pairs, metric, False
+            seeds = [s.value for s in system.grid if (s.pairs, s.metric, s.cased) == wanted]
             return Estimate(fmean(seeds) if seeds else np.nan, np.array(seeds))
 
         return {pairs: [over_seeds(each, pairs) for each in self.systems] for pairs in self.amounts}
 
     @cached_property
     def overall(self) -> Estimates:
-        return estimate(self.systems, self.metrics, np.arange(len(self.sample)), self.resamples)
+        return self._estimate(np.arange(len(self.sample)))
+
+    def _estimate(self, sentences: Integers) -> Estimates:
+        return estimate(self.systems, self.shown_metrics, sentences, self.resamples)
 
     @property
     def challenger(self) -> int:
         """The index of the best system beside the baseline, on the first metric."""
-        scores = self.overall[self.metrics[0]]
+        scores = self.overall[self.shown_metrics[0]]
         ranks = [(not each.flattered, scores[n].value) for n, each in enumerate(self.systems)]
         return max(range(1, len(ranks)), key=ranks.__getitem__, default=0)
 
@@ -147,7 +132,7 @@ class Comparison:
         """Moving one edge resamples the two buckets beside it, and rescores nothing."""
         for sentences in buckets.members:
             if (key := sentences.tobytes()) not in self._buckets:
-                self._buckets[key] = estimate(self.systems, self.metrics, sentences, self.resamples)
+                self._buckets[key] = self._estimate(sentences)
         return [self._buckets[sentences.tobytes()] for sentences in buckets.members]
 
     def contrast(self, system: int) -> Contrast:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, isnan
 
+import numpy as np
+
 from eval.estimates import Estimate
 from eval.metrics import METRICS
 from eval.significance import SignTest, bootstrap_p, randomisation_p, seeds_p, sign_test
@@ -102,7 +104,7 @@ def contrast(
     return Contrast(
         system.name,
         baseline.name,
-        texts[0] == texts[1],
+        texts[0] == texts[1] and all(map(np.array_equal, ours, theirs)),
         differences,
         [each.name for each in (system, baseline) if len(each.outputs) == 1],
         [each.name for each in (system, baseline) if each.flattered],

@@ -6,7 +6,8 @@ import numpy as np
 
 from corpus.ngrams import Flags, Integers
 from eval.comparison import Comparison
-from eval.texts import Text, suitable_tokeniser
+from eval.scoring import composed, suitable_tokeniser
+from eval.texts import Text
 from eval.vocabulary import by_frequency
 
 ALL = "All sentences"
@@ -47,7 +48,7 @@ def select(
     if query.strip():
         outputs = (each.outputs[0].text for each in comparison.systems)
         texts = [*sample.references, *filter(None, [sample.source]), *outputs]
-        kept = kept & containing(query, *texts)
+        kept = kept & containing(query, *texts, *filter(None, (each.running for each in texts)))
     return lines[kept[lines]]
 
 
@@ -60,7 +61,7 @@ def containing(query: str, *texts: Text) -> Flags:
 
     Double quotes round it ask for whole words. In a script without spaces, spaces are ignored.
     """
-    query = " ".join(query.casefold().split())
+    query = " ".join(composed(query).casefold().split())
     whole = len(query) > 2 and query[0] == query[-1] == '"'
     space = " " if whole or suitable_tokeniser([query]) == "13a" else ""
     wanted = f" {query[1:-1]} " if whole else query.replace(" ", space)

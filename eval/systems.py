@@ -1,7 +1,7 @@
 """Translations, each scored once and kept as counts for every sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,14 +28,19 @@ class Output:
     def counts(self, metric: str) -> Floats:
         counter = METRICS[metric].count  # BLEU and the length ratio have the same
         if counter not in self._counts:
-            texts = (self.text, *self.references)
-            sides = (text.untokenised if metric == "chrf" else text.words for text in texts)
+            sides = (text.read_by(metric) for text in (self.text, *self.references))
             self._counts[counter] = sentence_counts(metric, *sides)
         return self._counts[counter]
 
+    @cached_property
+    def cased(self) -> "Output | None":
+        """Its running text against the untouched references, if both are known."""
+        references = [text.running for text in self.references if text.running]
+        return Output(self.text.running, references) if self.text.running and references else None
+
     @property
     def scored(self) -> bool:
-        return bool(self._counts)
+        return METRICS["bleu"].count in self._counts
 
     def score(self, metric: str) -> float:
         return METRICS[metric].total(self.counts(metric))
@@ -54,6 +59,7 @@ class GridScore(NamedTuple):
     pairs: int
     metric: str
     value: float
+    cased: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,13 @@ class System:
     @property
     def label(self) -> str:
         return f"{self.name} {self.caveat}" if self.flattered else self.name
+
+    @property
+    def cased(self) -> "System | None":
+        outputs = tuple(output.cased for output in self.outputs if output.cased)
+        grid = tuple(score._replace(cased=False) for score in self.grid if score.cased)
+        is_whole = len(outputs) == len(self.outputs)
+        return replace(self, outputs=outputs, grid=grid) if is_whole else None
 
     def counts(self, metric: str) -> Floats:
         """[seed, sentence, column]"""

@@ -1,62 +1,57 @@
-"""Lines of text with the tokeniser and the case that they are scored with."""
+"""Lines of text, in the forms that the metrics read."""
 
 import hashlib
 import sys
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Iterable
+from functools import cached_property
 
-from corpus.errors import InputError, suggest
+from corpus.errors import InputError
 from corpus.ngrams import Integers, Sentences
-from corpus.scripts import is_right_to_left, sample
+from corpus.scripts import is_right_to_left
+from eval.metrics import OF_CHARACTERS, signature
 from eval.ngrams import lengths_of
+from eval.scoring import Scoring, composed, cutter
 
 MAX_WORDS = 5_000
-JAPANESE = "mecab-ipadic"
-TOKENISERS = ("13a", "intl", "zh", "char", JAPANESE, "none")
-"""sacreBLEU's, so that scores can stand beside published ones, and MeCab."""
-
-_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
-
-
-@dataclass(frozen=True)
-class Scoring:
-    tokeniser: str = "none"
-    cased: bool = False
-    applied: bool = False
-    """The text has been through this tokeniser already, as a run's has."""
-
-    def tokenise(self, line: str) -> str:
-        if self.applied or self.tokeniser == "none":
-            return line
-        return _tokeniser(self.tokeniser)(line)
-
-    def fold(self, line: str) -> str:
-        return line if self.cased else line.lower()
-
-    def words(self, line: str) -> list[str]:
-        return self.fold(self.tokenise(_composed(line))).split()
 
 
 class Text:
-    def __init__(self, lines: Iterable[str], scoring: Scoring, *, name: str = "") -> None:
+    def __init__(
+        self,
+        lines: Iterable[str],
+        scoring: Scoring,
+        *,
+        name: str = "",
+        running: "Text | None" = None,
+    ) -> None:
         self.name = name
         self.scoring = scoring
-        self.lines = list(map(_composed, lines))
-        self.tokenised = list(map(scoring.tokenise, self.lines))
-        for number, line in enumerate(self.tokenised, 1):
-            if len(line) > MAX_WORDS and len(line.split()) > MAX_WORDS:
+        self.raw = list(lines)
+        self.lines = list(map(composed, self.raw))
+        self.running = running
+        """Where these are a run's folded tokens, the same lines as people write them."""
+        for number, line in enumerate(self.lines, 1):
+            if len(line) > MAX_WORDS and len(scoring.tokenise(line).split()) > MAX_WORDS:
                 cause = f"more than {MAX_WORDS:,} words. Put one sentence on each line."
                 raise InputError(cause, name or None, number)
+        if running is not None and len(running) != len(self):
+            cause = f"this has {len(running):,} lines, but {name} has {len(self):,}."
+            raise InputError(f"{cause} Restore it, or run the experiment again.", running.name)
 
     def __len__(self) -> int:
         return len(self.lines)
 
+    @property
+    def readable(self) -> "Text":
+        """The form to show to people."""
+        return self.running or self
+
+    @cached_property
+    def tokenised(self) -> list[str]:
+        return list(map(self.scoring.tokenise, self.lines))
+
     @cached_property
     def words(self) -> Sentences:
-        """The tokens as they are scored."""
         folded = map(self.scoring.fold, self.tokenised)
         return [tuple(map(sys.intern, line.split())) for line in folded]
 
@@ -66,7 +61,7 @@ class Text:
 
     @cached_property
     def digest(self) -> str:
-        """The same for texts that score the same."""
+        """The same for texts that have the same words."""
         return digest_of(self.words)
 
     @cached_property
@@ -75,43 +70,31 @@ class Text:
 
     @cached_property
     def untokenised(self) -> Sentences:
-        """For chrF, which needs no tokeniser."""
         return [("".join(self.scoring.fold(line).split()),) for line in self.lines]
+
+    def read_by(self, metric: str) -> Sentences:
+        """Cased chrF++, and all of sacreBLEU's metrics for a shared task, see the raw lines."""
+        scoring = self.scoring
+        if metric in OF_CHARACTERS:
+            is_raw = scoring.is_shared_task or (scoring.cased and metric == "chrf++")
+            return [scoring.fold(line).split() for line in (self.raw if is_raw else self.lines)]
+        if scoring.is_shared_task and metric != "ribes":
+            return [line.split() for line in map(cutter(scoring.tokeniser), self.raw)]
+        return self.words
+
+    def signature(self, metric: str, references: int = 1) -> str:
+        scoring = self.scoring
+        is_plain = scoring.is_shared_task and metric != "ribes"
+        # Where words are cut changes chrF++ only if that was done to the lines themselves.
+        unused = metric == "chrf" or (metric == "chrf++" and not scoring.applied)
+        return signature(
+            metric,
+            tokeniser=None if unused else scoring.tokeniser if is_plain else scoring.cutting,
+            cased=scoring.cased,
+            references=references,
+        )
 
 
 def digest_of(sentences: Sentences) -> str:
     text = "\n".join(map(" ".join, sentences))
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
-
-
-def suitable_tokeniser(lines: Sequence[str]) -> str:
-    """13a, unless the script puts no spaces between words."""
-    scripts: Counter[str] = Counter()
-    for letter, count in Counter(filter(str.isalpha, "".join(sample(lines, 200)))).items():
-        scripts[unicodedata.name(letter, "").partition(" ")[0]] += count
-    unspaced = sum(scripts[script] for script in _UNSPACED)
-    if unspaced * 4 <= scripts.total():  # a Latin word has some four letters for each of theirs
-        return "13a"
-    if (scripts["HIRAGANA"] + scripts["KATAKANA"]) * 20 > unspaced:
-        return JAPANESE
-    return "zh" if scripts["CJK"] * 2 > unspaced else "char"
-
-
-def _composed(line: str) -> str:
-    """Some editors save é as two characters. It is the same word all the same."""
-    return unicodedata.normalize("NFC", line)
-
-
-@cache
-def _tokeniser(name: str) -> Callable[[str], str]:
-    if name not in TOKENISERS:
-        raise InputError(f"There is no tokeniser '{name}'. {suggest(name, TOKENISERS)}")
-    if name == JAPANESE:
-        from corpus.tokenise import tokeniser
-
-        japanese = tokeniser("ja")
-        return lambda line: " ".join(japanese.split(line))
-    from sacrebleu.metrics.bleu import BLEU
-
-    split = BLEU(tokenize=name).tokenizer
-    return lambda line: str(split(line.rstrip()))

@@ -3,26 +3,38 @@
 Text is tokenised and folded, unless it is called raw or cased. Runs of version 0.2 have neither.
 """
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from corpus.errors import InputError
 from corpus.languages import Language, find_language
+from corpus.tokenise import Tokeniser
+from eval.metrics import METRICS, QUALITY_METRICS, SHARED_TASK_METRICS, telling_first
+from nmt.criterion import blend
 
 RESULTS = "results.json"
 SETTINGS = "experiment.toml"
 MARK = ".reorderlab-run"
 """Lists the files that we wrote in a run's folder."""
+CASED = "'Cased' scores running text on the untouched references, as a shared task would."
 _TUNED_ON_DEV = ("sup-smt", "back-smt", "preorder-smt", "back", "reorder-plus", "no-reorder-plus")
 
 
 class Scores(BaseModel):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
     bleu: float
     chrf: float
+    chrf_plus_plus: Annotated[float | None, Field(alias="chrf++")] = None
+    """Not in version 0.2."""
     ribes: float
+
+    def of(self, metric: str) -> float | None:
+        return self.chrf_plus_plus if metric == "chrf++" else float(getattr(self, metric))
 
 
 class ScoredOutput(Scores):
@@ -33,6 +45,8 @@ class ScoredOutput(Scores):
     """Scores on the lines with no near-duplicate in training, if there are any."""
     cased_hypotheses: str | None = None
     """As running text."""
+    cased: Scores | None = None
+    """Of that text against the raw references, as a shared task would score it."""
 
 
 class Preordering(BaseModel):
@@ -93,6 +107,7 @@ class Results(BaseModel):
     tokenisers: dict[str, str]
     """The tokeniser's name for the source and the target."""
     signatures: dict[str, str]
+    cased_signatures: dict[str, str] = {}
     notes: list[str]
     references: str
     systems: dict[str, Cell]
@@ -106,6 +121,14 @@ class Results(BaseModel):
     def language(self, side: str) -> Language:
         code = self.source_language if side == "source" else self.target_language
         return self.languages.get(side) or find_language(code)
+
+    def tokeniser(self, side: str) -> Tokeniser:
+        return Tokeniser(self.language(side), tokenized=self.tokenisers[side] == "spaces")
+
+    @property
+    def best(self) -> Cell:
+        """On dev, by the measure that training goes by."""
+        return max(self.runs, key=lambda cell: blend(cell.dev.bleu, cell.dev.chrf_plus_plus))
 
     def flattered(self, cell: Cell) -> bool:
         """Whether this cell's dev scores were made on the very lines that tuned it."""
@@ -134,16 +157,32 @@ def read_results(folder: Path) -> Results:
         raise InputError(cause, path) from None
 
 
-def score_table(results: Results, split: str) -> tuple[list[str], list[list[str]]]:
+def score_table(
+    results: Results, split: str, *, novel: bool = True
+) -> tuple[list[str], list[list[str]]]:
     """The header and rows of a run's scores on dev or test, as text."""
-    header = ["System", "Pairs", "Seed", "BLEU", "chrF", "RIBES", "Novel BLEU", "Novel RIBES"]
+    outputs = [cell.dev if split == "dev" else cell for cell in results.runs]
+    known = [metric for metric in QUALITY_METRICS if outputs[0].of(metric) is not None]
+    metrics = telling_first(known, (output.bleu for output in outputs))
+    groups: list[tuple[str, Sequence[str], Sequence[Scores | None]]] = [("", metrics, outputs)]
+    if novel:
+        groups.append(("Novel ", [metrics[0], "ribes"], [output.novel for output in outputs]))
+    if outputs[0].cased:
+        cased = [metric for metric in metrics if metric in SHARED_TASK_METRICS]
+        groups.append(("Cased ", cased, [output.cased for output in outputs]))
+    columns = {
+        kind + METRICS[metric].label: [_shown(each, metric) for each in scores]
+        for kind, own, scores in groups
+        for metric in own
+    }
     rows = []
-    for cell in results.runs:
-        output = cell.dev if split == "dev" else cell
-        scores = [f"{output.bleu:.1f}", f"{output.chrf:.1f}", f"{output.ribes:.3f}"]
-        novel = output.novel
-        scores += [f"{novel.bleu:.1f}", f"{novel.ribes:.3f}"] if novel else ["-", "-"]
+    for cell, *figures in zip(results.runs, *columns.values(), strict=True):
         name = f"{cell.system} ({cell.rules})" if cell.rules else cell.system
         name += " (tuned on dev)" * (split == "dev" and results.flattered(cell))
-        rows.append([name, f"{cell.pairs:,}", str(cell.seed), *scores])
-    return header, rows
+        rows.append([name, f"{cell.pairs:,}", str(cell.seed), *figures])
+    return ["System", "Pairs", "Seed", *columns], rows
+
+
+def _shown(scores: Scores | None, metric: str) -> str:
+    value = scores and scores.of(metric)
+    return "-" if value is None else f"{value:.{METRICS[metric].decimals - 1}f}"

@@ -32,11 +32,19 @@ def compare(
         list[Path] | None, Option("--ref", help="The reference. Repeat it for several.")
     ] = None,
     tokenized: Tokenized = False,
-    cased: Annotated[bool, Option("--cased", help="Let upper and lower case differ.")] = False,
-    metrics: Annotated[str, Option(help="Which to compute.")] = "bleu,chrf,ribes,length_ratio",
+    cased: Annotated[
+        bool,
+        Option("--cased", help="Let upper and lower case differ. Runs: score their running text."),
+    ] = False,
+    metrics: Annotated[
+        str, Option(help="Which to compute.")
+    ] = "bleu,chrf,chrf++,ribes,length_ratio",
     tokenizer: Annotated[
         str | None,
         Option(help="13a, intl, zh, char or mecab-ipadic. [default: to suit the script]"),
+    ] = None,
+    language: Annotated[
+        str | None, Option(help="The language of the references, whose letters then hold.")
     ] = None,
     source: Annotated[Path | None, Option(help="The sentences that were translated.")] = None,
     train: Annotated[
@@ -59,6 +67,7 @@ def compare(
 ) -> None:
     """Score translations, and test whether their differences are real."""
     from app.report import formats, summary, tables
+    from corpus.languages import find_language
     from eval.buckets import parse_edges
     from experiment.comparing.files import compare_files
 
@@ -74,13 +83,14 @@ def compare(
             tokeniser="none" if tokenized else tokenizer,
             cased=cased,
             encoding=encoding,
+            language=find_language(language) if language else None,
         )
-    elif cased or tokenizer or source or train or not all(path.is_dir() for path in outputs):
+    elif tokenizer or source or train or not all(path.is_dir() for path in outputs):
         raise InputError(
             "Name the reference with --ref, or give only the folders of finished runs."
         )
     else:
-        comparison = _runs(outputs, split, pairs)
+        comparison = _runs(outputs, split, pairs, cased)
     comparison = replace(comparison, metrics=chosen, resamples=resamples)
     lengths, taus = comparison.sample.by_length(starts, source=by == "source"), None
     if reordering:
@@ -116,23 +126,25 @@ def _metrics(listed: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def _runs(folders: list[Path], split: str, pairs: int | None) -> "Comparison":
-    from experiment.comparing.across_runs import compare_runs, trained_systems
+def _runs(folders: list[Path], split: str, pairs: int | None, cased: bool) -> "Comparison":
+    from experiment.comparing.across_runs import compare_runs, in_running_text, trained_systems
     from experiment.comparing.runs import open_run
 
     runs = list(dict.fromkeys(map(open_run, folders)))
     if pairs is not None and pairs not in runs[0].amounts:
         have = ", ".join(map(str, runs[0].amounts))
         raise InputError(f"this run has no system with {pairs} pairs. It has {have}.", folders[0])
-    return compare_runs(runs, trained_systems(runs, pairs=pairs), split)
+    comparison = compare_runs(runs, trained_systems(runs, pairs=pairs), split)
+    return in_running_text(comparison, runs, split) if cased else comparison
 
 
 def _print(tables: Iterable["ScoreTable"], comparison: "Comparison") -> None:
+    from app.report.formats import signature_lines
+
     for table in tables:
         print(f"{table.title}. {table.caption}".strip())
         print_table(table.header, ([f"{c.text} {c.aside}".strip() for c in r] for r in table.rows))
         print()
-    for metric, signature in comparison.signatures.items():
-        print(f"{metric}: {signature}")
+    print(*signature_lines(comparison), sep="\n")
     for contrast in comparison.contrasts():
         print(f"\n{contrast.verdict}")

@@ -11,7 +11,7 @@ from app.report.colours import colours_for
 from app.report.figures import Colours, all_figures
 from app.report.formats import as_html, signatures_html
 from app.report.plots import on_paper, toolbar
-from app.report.tables import all_tables
+from app.report.tables import all_tables, overall
 from eval.buckets import Buckets
 from eval.comparison import Comparison
 from eval.metrics import METRICS
@@ -26,22 +26,23 @@ def as_document(
     from plotly.offline import get_plotlyjs
 
     colours = colours or colours_for(comparison.names)
-    scores, *tables = (as_html(table, colours) for table in all_tables(comparison, breakdowns))
+    tables = [as_html(table, colours) for table in all_tables(comparison, breakdowns)]
+    leading = len(overall(comparison))
     figures = [
         on_paper(plot) | {"config": toolbar(plot)}
         for plot in all_figures(comparison, breakdowns, colours, comparison.quality_metrics)
     ]
     summary = [
         *(f'<p class="note">{escape(note)}</p>' for note in comparison.notes),
-        scores,
+        *tables[:leading],
         *(f"<p>{escape(contrast.verdict)}</p>" for contrast in comparison.contrasts()),
-        signatures_html(comparison.signatures),
+        signatures_html(comparison),
     ]
     return Template(Path(__file__).with_suffix(".html").read_text("utf-8")).substitute(
-        title=escape(f"Translations of {comparison.sample.name}"),
+        title=escape(f"Translations of {comparison.sample.description}"),
         style=sentences.STYLE.read_text("utf-8"),
         summary="\n".join(summary),
-        tables="\n".join(tables),
+        tables="\n".join(tables[leading:]),
         sentences="\n".join(_examples(comparison, colours)),
         plotly=get_plotlyjs(),
         script=sentences.SCRIPT.read_text("utf-8"),

@@ -10,7 +10,6 @@ from html import escape
 from app.report.summary import CsvRow
 from app.report.tables import ScoreTable, TableCell
 from eval.comparison import Comparison
-from eval.metrics import METRICS
 
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -54,15 +53,20 @@ def named(name: str, colours: Mapping[str, str], caveat: str = "") -> str:
     return f"{swatch}<bdi>{escape(name)}</bdi>" + f" <small>{escape(caveat)}</small>" * bool(caveat)
 
 
-def signatures_html(signatures: Mapping[str, str]) -> str:
-    lines = (escape(f"{METRICS[metric].label}: {text}") for metric, text in signatures.items())
+def signatures_html(comparison: Comparison) -> str:
+    lines = map(escape, signature_lines(comparison))
     return f'<p class="signatures">{"<br>".join(lines)}</p>'
+
+
+def signature_lines(comparison: Comparison) -> list[str]:
+    both = filter(None, [comparison, comparison.cased])
+    return [f"{each.label(m)}: {text}" for each in both for m, text in each.signatures.items()]
 
 
 def as_latex(tables: Iterable[ScoreTable], comparison: Comparison) -> str:
     head = [r"% Needs \usepackage{booktabs,graphicx}."]
     head += [f"% {' '.join(note.split())}" for note in comparison.notes]
-    head += [f"% {metric}: {signature}" for metric, signature in comparison.signatures.items()]
+    head += [f"% {line}" for line in signature_lines(comparison)]
     lines = []
     for table in tables:
         caption = _latex(f"{table.title}. {table.caption}".strip())

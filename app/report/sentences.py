@@ -1,6 +1,6 @@
 """Translations side by side as HTML, with their words marked. `sentences.js` draws the lines."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
@@ -29,14 +29,19 @@ def card(comparison: Comparison, line: int, colours: Mapping[str, str], actions:
     labels = "".join(
         f"<span>{METRICS[metric].label}</span>" for metric in comparison.quality_metrics
     )
-    source = sample.source
-    rows = [text_row("Source", source.lines[line], source.right_to_left)] if source else []
+    source = sample.source and sample.source.readable
+    roles = ["Source", "Reference"]
+    if sample.languages:
+        roles = [
+            f"{role} <small><bdi>{escape(name)}</bdi></small>"
+            for role, name in zip(roles, sample.languages, strict=True)
+        ]
+    rows = [text_row(roles[0], source.lines[line], source.right_to_left)] if source else []
     for number, text in enumerate(sample.references):
-        words = _words(
-            text, line, {n: f'data-place="{number}.{n}"' for n in range(text.lengths[line])}
-        )
-        label = f"Reference {number + 1}" if len(sample.references) > 1 else "Reference"
-        rows.append(row(label, paragraph(words, text.right_to_left), kind="reference"))
+        places = [f'data-place="{number}.{n}"' for n in range(len(_tokens(text, line)))]
+        body = paragraph([_running(text, line, places)], text.right_to_left)
+        label = f"Reference {number + 1}" if len(sample.references) > 1 else roles[1]
+        rows.append(row(label, body, kind="reference"))
     rows += [_translation(comparison, system, line, colours) for system in comparison.systems]
     kind = "sentence leftward" if sample.references[0].right_to_left else "sentence"
     return (
@@ -66,14 +71,17 @@ def _translation(
     comparison: Comparison, system: System, line: int, colours: Mapping[str, str]
 ) -> str:
     output, references = system.outputs[0], comparison.sample.references
-    marks = mark_words(output.text.words[line], *(text.words[line] for text in references))
+    words, *wanted = (_matched(text, line) for text in (output.text, *references))
+    marks = mark_words(words, *wanted)
     reference = references[marks.reference]
-    attributes = {n: _mark(marks, n) for n in range(output.text.lengths[line])}
-    words = _words(output.text, line, attributes) or ["<i>(empty)</i>"]
-    body = paragraph(words, reference.right_to_left)
-    missing = {n: f'class="missing" data-link="{marks.reference}.{n}"' for n in marks.missing}
-    if missing:
-        body += paragraph(_words(reference, line, missing), reference.right_to_left, "absent")
+    marked = _running(output.text, line, [_mark(marks, n) for n in range(len(words))])
+    body = paragraph([marked or "<i>(empty)</i>"], reference.right_to_left)
+    tokens = _tokens(reference, line)
+    if missing := [
+        _span(tokens[n], f'class="missing" data-link="{marks.reference}.{n}"')
+        for n in marks.missing
+    ]:
+        body += paragraph(missing, reference.right_to_left, "absent")
     figures = "".join(
         f"<span>{METRICS[metric].show(float(METRICS[metric].score(output.counts(metric)[line])))}</span>"
         for metric in comparison.quality_metrics
@@ -89,7 +97,29 @@ def _mark(marks: Marks, position: int) -> str:
     return 'class="extra"'
 
 
-def _words(text: Text, line: int, attributes: Mapping[int, str]) -> list[str]:
-    """The tokens at these positions, with their case as it was written."""
-    tokens = text.tokenised[line].split()
-    return [f"<span {own}>{escape(tokens[n])}</span>" for n, own in attributes.items()]
+def _tokens(text: Text, line: int) -> list[str]:
+    """With their case as it was written."""
+    return text.readable.scoring.tokenise(text.readable.lines[line]).split()
+
+
+def _matched(text: Text, line: int) -> Sequence[str]:
+    """The same tokens, as the scores beside them see them."""
+    if text.running and text.scoring.reader:
+        return text.scoring.reader.fold(_tokens(text, line))
+    return text.words[line]
+
+
+def _running(text: Text, line: int, attributes: Sequence[str]) -> str:
+    """Each token in a span, with what the line itself has between them."""
+    written, at, pieces = text.readable.lines[line], 0, []
+    for token, own in zip(_tokens(text, line), attributes, strict=True):
+        start = written.find(token, at)
+        if start < 0 or any(map(str.isalnum, written[at:start])):  # the tokeniser rewrote it
+            return " ".join(map(_span, _tokens(text, line), attributes))
+        pieces += escape(written[at:start]), _span(token, own)
+        at = start + len(token)
+    return "".join([*pieces, escape(written[at:])]).strip()
+
+
+def _span(token: str, attributes: str) -> str:
+    return f"<span {attributes}>{escape(token)}</span>"

@@ -1,6 +1,6 @@
 """A comparison as plain data: JSON for scripts, and rows for spreadsheets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import isnan, nan
 from typing import Any
 
@@ -9,6 +9,7 @@ from eval.comparison import Comparison
 from eval.contrast import Contrast
 from eval.estimates import Estimates
 from eval.metrics import QUALITY_METRICS
+from eval.systems import System
 from eval.vocabulary import MEASURES, by_frequency
 
 CsvRow = list[str | float | None]
@@ -16,7 +17,7 @@ CsvRow = list[str | float | None]
 
 def as_json(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> dict[str, Any]:
     """Each system's `buckets` are by length. Other groupings stand beside them."""
-    systems = []
+    systems, cased = [], comparison.cased
     for index, name in enumerate(comparison.names):
         system = {"name": name, "flattered": comparison.systems[index].flattered}
         system |= _scores(comparison.overall, index)
@@ -26,6 +27,8 @@ def as_json(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> dict[s
                 {"label": label, "count": size, **_scores(estimates, index)}
                 for label, size, estimates in groups
             ]
+        if cased and name in cased.names:
+            system["cased"] = _scores(cased.overall, cased.names.index(name))
         systems.append({**system, "word_accuracy": _word_accuracy(comparison, index)})
     return {
         "systems": systems,
@@ -34,6 +37,7 @@ def as_json(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> dict[s
         "buckets_by": breakdowns["length"].title.lower(),
         "resamples": comparison.resamples,
         "signatures": comparison.signatures,
+        "cased_signatures": cased.signatures if cased else {},
         "notes": list(comparison.notes),
     }
 
@@ -45,6 +49,14 @@ def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Ite
         *("difference", "difference_low", "difference_high", "p_bootstrap", "p_randomisation"),
         *("p_sign", "signature", "p_seeds"),
     ]
+    yield from _score_rows(comparison, breakdowns)
+    if comparison.cased:
+        yield from _score_rows(comparison.cased, {}, "cased ")
+
+
+def _score_rows(
+    comparison: Comparison, breakdowns: Mapping[str, Buckets], prefix: str = ""
+) -> Iterator[CsvRow]:
     groups = [("All", "all", len(comparison.sample), comparison.overall)]
     for buckets in breakdowns.values():
         for n, estimates in enumerate(comparison.by_bucket(buckets)):
@@ -61,26 +73,33 @@ def score_rows(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Ite
                     each = comparison.contrast(index).differences[metric]
                     tests = [each.bootstrap_p, each.randomisation_p, each.signs.p, each.seeds_p]
                 *cells, over_seeds = map(_number, [*figures, *tests])
-                name = comparison.labels[index]
-                yield [title, label, count, name, metric, *cells, signatures[metric], over_seeds]
+                names = comparison.labels[index], prefix + metric
+                yield [title, label, count, *names, *cells, signatures[metric], over_seeds]
 
 
 def sentence_rows(comparison: Comparison) -> Iterator[CsvRow]:
     """One row for each sentence, with every system's translation and scores."""
     sample = comparison.sample
     columns: list[tuple[str, Any]] = [("line", range(1, len(sample) + 1))]
-    columns += [("source", sample.source.lines)] if sample.source else []
-    columns += [("reference", text.lines) for text in sample.references]
+    columns += [("source", sample.source.readable.lines)] if sample.source else []
+    columns += [("reference", text.readable.lines) for text in sample.references]
     for system in comparison.systems:
-        output = system.outputs[0]
-        columns.append((system.name, output.text.lines))
-        columns += [
-            (f"{metric} of {system.label}", output.sentence_scores(metric).round(6).tolist())
-            for metric in comparison.quality_metrics
-        ]
+        columns.append((system.name, system.outputs[0].text.readable.lines))
+        columns += _sentence_scores(system, comparison.quality_metrics)
+    if cased := comparison.cased:
+        for system in cased.systems:
+            columns += _sentence_scores(system, cased.quality_metrics, "cased ")
     headings, values = zip(*columns, strict=True)
     yield list(headings)
     yield from map(list, zip(*values, strict=True))
+
+
+def _sentence_scores(
+    system: System, metrics: Sequence[str], prefix: str = ""
+) -> Iterator[tuple[str, list[float]]]:
+    for metric in metrics:
+        scores = system.outputs[0].sentence_scores(metric)
+        yield f"{prefix}{metric} of {system.label}", scores.round(6).tolist()
 
 
 def _scores(estimates: Estimates, system: int) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from eval.buckets import Buckets
 from eval.comparison import Comparison
 from eval.contrast import LEVEL
 from eval.estimates import Estimate
-from eval.metrics import METRICS
+from eval.metrics import LOW_BLEU, METRICS
 from eval.significance import SHUFFLES, seeds_p
 from eval.systems import System
 from eval.vocabulary import by_frequency
@@ -39,13 +39,26 @@ def scores(comparison: Comparison) -> ScoreTable:
             TableCell(cell.text, f"{cell.aside} {_interval(metric, each)}".strip(), cell.bold)
             for cell, each in zip(cells, estimates, strict=True)
         ])  # fmt: skip
-    size, name = len(comparison.sample), comparison.sample.name
+    size, name = len(comparison.sample), comparison.sample.description
     caption = f"The {size:,} sentences of {name}; 95% bootstrap intervals in brackets."
     if comparison.pairs:
         caption += f" Trained systems had {comparison.pairs:,} real pairs."
     caption += _seeds(columns)
-    header = ["System", *(METRICS[metric].label for metric in comparison.metrics)]
-    return ScoreTable("Scores", header, _rows(comparison.systems, columns), caption)
+    labels = [METRICS[metric].label for metric in comparison.overall]
+    if comparison.shown_metrics != comparison.metrics:
+        caption += f" {labels[0]} comes first, since BLEU is below {LOW_BLEU} for every system."
+    title = "Scores"
+    if comparison.is_shared_task:
+        title = "Cased scores"
+        caption += " Running text against the untouched references, as in a shared task."
+    elif comparison.sample.references[0].scoring.applied:
+        caption += " Output and references are tokenised and folded to lower case."
+    return ScoreTable(title, ["System", *labels], _rows(comparison.systems, columns), caption)
+
+
+def overall(comparison: Comparison) -> list[ScoreTable]:
+    """The scores, and the cased scores where there are any."""
+    return [scores(each) for each in (comparison, comparison.cased) if each]
 
 
 def by_amount(comparison: Comparison, metric: str) -> ScoreTable:
@@ -94,7 +107,7 @@ def significance(comparison: Comparison, metric: str) -> ScoreTable:
         f"{comparison.resamples:,} paired resamples and {SHUFFLES:,} randomisation trials; "
         f"* {agreeing} give a two-sided p < {LEVEL}."
     )
-    title = f"{METRICS[metric].label} against {comparison.labels[0]}"
+    title = f"{comparison.label(metric)} against {comparison.labels[0]}"
     return ScoreTable(title, [*header, "Better / worse / equal", "Sign test p"], rows, caption)
 
 
@@ -113,7 +126,7 @@ def all_pairs(comparison: Comparison, metric: str) -> ScoreTable:
         [TableCell("") if own is base else cell(own, base, system.flattered) for own in estimates]
         for base, system in zip(estimates, systems, strict=True)
     ]
-    title = f"{METRICS[metric].label} of each row minus each column"
+    title = f"{comparison.label(metric)} of each row minus each column"
     caption = "Paired 95% bootstrap intervals; bold where they leave out 0 and any seeds agree."
     return ScoreTable(title, ["System", *comparison.labels], _rows(systems, columns), caption)
 
@@ -141,11 +154,11 @@ def words_won(comparison: Comparison, winner: int, loser: int, most: int = 10) -
 
 def all_tables(comparison: Comparison, breakdowns: Mapping[str, Buckets]) -> Iterator[ScoreTable]:
     metrics = comparison.quality_metrics
-    yield scores(comparison)
+    yield from overall(comparison)
     if len(comparison.amounts) > 1:
         yield from (by_amount(comparison, metric) for metric in metrics)
-    if len(comparison.systems) > 1:
-        yield from (significance(comparison, metric) for metric in metrics)
+    for each in comparison.tested:
+        yield from (significance(each, metric) for metric in each.quality_metrics)
     for buckets in breakdowns.values():
         yield from (by_bucket(comparison, buckets, metric) for metric in metrics)
     yield word_accuracy(comparison)

@@ -42,6 +42,21 @@ def compare_runs(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) 
     return Comparison(runs[0].sample(split, pairs), systems, pairs=shown, notes=notes)
 
 
+def in_running_text(comparison: Comparison, runs: Sequence[Run], split: str) -> Comparison:
+    """The same systems, with their cased output scored on the untouched references."""
+    for run in runs:
+        if not run.results.sets[split].raw_references:
+            cause = "this run is from version 0.2, which kept no cased output."
+            raise InputError(f"{cause} Run it again, or leave out --cased.", run.folder)
+    cased = comparison.in_running_text(comparison.metrics)
+    if not cased or cased.names != comparison.names:
+        raise InputError(
+            f"The {split} references of these runs differ in case or spacing, so their cased "
+            "scores cannot be compared. Leave out --cased, or one of the runs."
+        )
+    return cased
+
+
 def caveats(runs: Sequence[Run], trained: Sequence[RunSystem], split: str) -> Iterator[str]:
     """What limits how far these systems' scores on dev or test can be trusted."""
     if any(run.results.demonstration for run in runs):

@@ -7,13 +7,16 @@ from itertools import chain, count
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.languages import Language
 from corpus.scripts import looks_tokenised
 from corpus.text import read_lines, read_parallel
-from eval.comparison import Comparison, Sample
+from eval.comparison import Comparison
 from eval.duplicates import near_duplicates
 from eval.metrics import corpus_score
+from eval.sample import Sample
+from eval.scoring import Scoring, suitable_scoring, suitable_tokeniser
 from eval.systems import Output, System
-from eval.texts import Scoring, Text, suitable_tokeniser
+from eval.texts import Text
 
 
 def compare_files(
@@ -25,16 +28,22 @@ def compare_files(
     tokeniser: str | None = None,
     cased: bool = False,
     encoding: str = "utf-8",
+    language: Language | None = None,
 ) -> Comparison:
     """The first output is the baseline, and `training` is the target side of the training data.
 
-    Give the `tokeniser` "none" for tokenised text. The default suits the references' script.
+    Give the `tokeniser` "none" for tokenised text. The default suits the references' script, and
+    heeds the letters and separators that they show. Those of their `language` always hold.
     """
     paths = [*references, *outputs, *filter(None, [source])]
     columns = list(zip(*read_parallel(*paths, encoding=encoding), strict=True))
     if not columns or not any(line.strip() for line in columns[0]):
         raise InputError("there is no text here. Put one reference on each line.", references[0])
-    scoring = Scoring(tokeniser or suitable_tokeniser(columns[0]), cased)
+    if tokeniser:
+        own = language or Language("", "")
+        scoring = Scoring(tokeniser, cased, letters=own.letters, separators=own.separators)
+    else:
+        scoring = replace(suitable_scoring(columns[0], language), cased=cased)
     texts = [
         Text(lines, scoring, name=str(path))
         for path, lines in zip([*references, *outputs], columns, strict=False)
@@ -43,8 +52,8 @@ def compare_files(
     if source:
         tokenised = looks_tokenised(columns[-1])  # outputs are often tokenised, and the source raw
         as_it_is = tokeniser == "none" if tokenised is None else tokenised
-        own = "none" if as_it_is else suitable_tokeniser(columns[-1])
-        sample = replace(sample, source=Text(columns[-1], Scoring(own), name=str(source)))
+        reading = Scoring() if as_it_is else suitable_scoring(columns[-1])
+        sample = replace(sample, source=Text(columns[-1], reading, name=str(source)))
     if training:
         sample = _with_training(sample, read_lines(training, encoding=encoding))
     systems = [
@@ -63,8 +72,8 @@ def with_outside_systems(comparison: Comparison, systems: Sequence[System]) -> C
 def _doubts(sample: Sample, systems: Sequence[System]) -> Iterator[str]:
     """Signs that the scores would measure a slip in the files, not the translations."""
     reference = sample.references[0]
-    unspaced = suitable_tokeniser(reference.lines) != "13a"
-    if unspaced and sum(map(len, reference.lines)) > 8 * reference.lengths.sum():
+    has_long_words = sum(map(len, reference.lines)) > 8 * reference.lengths.sum()
+    if has_long_words and _is_unspaced(reference.lines):
         yield (
             "The references have no spaces between words and were not split into any, so BLEU "
             "and RIBES mean little. Do not mark them as tokenised; a tokeniser is then chosen."
@@ -81,6 +90,11 @@ def _doubts(sample: Sample, systems: Sequence[System]) -> Iterator[str]:
                 f"{system.name} fits the references no better than it fits their neighbouring "
                 "lines. Check that it translates this test set, line for line."
             )
+        if text.readable.scoring.cased and _accents_differ(text.readable, reference.readable):
+            yield (
+                f"{system.name} and the references encode their accents differently, which "
+                "lowers cased chrF++, as it would in sacreBLEU. Save both in one Unicode form."
+            )
     if systems and reference.scoring.tokeniser == "spaces":
         yield (
             "This corpus came tokenised. If its conventions differ from those of the uploads, "
@@ -91,6 +105,21 @@ def _doubts(sample: Sample, systems: Sequence[System]) -> Iterator[str]:
 def unused_name(name: str, taken: Container[str]) -> str:
     candidates = chain([name], (f"{name} ({number})" for number in count(2)))
     return next(each for each in candidates if each not in taken)
+
+
+def _is_unspaced(lines: Sequence[str]) -> bool:
+    return suitable_tokeniser(lines) != "13a" or bool(suitable_scoring(lines).separators)
+
+
+def _accents_differ(text: Text, reference: Text) -> bool:
+    forms = (text.raw, reference.raw), (text.lines, reference.lines)
+    if forms[0] == forms[1]:
+        return False
+    raw, composed = (
+        corpus_score("chrf", *([line.split() for line in side[-200:]] for side in form))
+        for form in forms
+    )
+    return composed - raw > 0.5
 
 
 def _out_of_step(text: Text, reference: Text) -> bool:

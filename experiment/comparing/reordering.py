@@ -10,8 +10,8 @@ from corpus.files import write_lines
 from corpus.ngrams import Floats, Pair
 from corpus.progress import Progress, Step, silent
 from corpus.text import read_lines, read_parallel
-from eval.comparison import Sample
 from eval.order import kendall_tau, word_places
+from eval.sample import Sample
 from eval.texts import Text
 from lexicon.order_links import order_links
 from runtime.cache import Cache, Work, one_file, stage

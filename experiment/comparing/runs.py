@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from corpus.text import read_lines, read_whole
-from eval.comparison import Sample
 from eval.metrics import QUALITY_METRICS
+from eval.sample import Sample
 from eval.systems import GridScore, Output, System
-from eval.texts import Scoring, Text
-from experiment.results import RESULTS, Cell, ScoredOutput, TrainingData, read_results
+from eval.texts import Text
+from experiment.results import RESULTS, Cell, ScoredOutput, Scores, TrainingData, read_results
+from experiment.scoring import read_text
 
 
 class Run:
@@ -23,7 +24,7 @@ class Run:
         self.results = read_results(folder)
         self.amounts = sorted(training.pairs for training in self.results.training)
         self.seeds = sorted({cell.seed for cell in self.results.runs})
-        self._text = cache(self._read)
+        self._references = cache(self._read_references)
         self._sample = cache(self._read_sample)
         self.output = cache(self._read_output)
 
@@ -47,23 +48,28 @@ class Run:
     def lines(self, path: str) -> Iterator[str]:
         return read_lines(self.folder / path)
 
-    def _read(self, path: str) -> Text:
-        scoring = Scoring(self.results.tokenisers["target"], applied=True)
-        return Text(self.lines(path), scoring, name=str(self.folder / path))
+    def _read(self, side: str, folded: str, running: str | None, like: Text | None = None) -> Text:
+        return read_text(self.folder, folded, running, self.results.tokeniser(side), like)
+
+    def _read_references(self, split: str) -> Text:
+        held_out = self.results.sets[split]
+        return self._read("target", held_out.references, held_out.raw_references)
 
     def _read_sample(self, split: str, pairs: int) -> Sample:
         training, held_out = self.training(pairs), self.results.sets[split]
         return Sample(
             f"the {split} set of {self.name}" + " (a demonstration)" * self.results.demonstration,
-            (self._text(held_out.references),),
-            self._text(held_out.source),
+            (self._references(split),),
+            self._read("source", held_out.source, held_out.raw_source),
             np.array([line == "1" for line in self.lines(training.near_duplicates[split])]),
             Counter(" ".join(self.lines(training.target)).lower().split()),
             (self.folder / training.source, self.folder / training.target),
+            (self.results.language("source").name, self.results.language("target").name),
         )
 
-    def _read_output(self, path: str, split: str) -> Output:
-        return Output(self._text(path), [self._text(self.results.sets[split].references)])
+    def _read_output(self, folded: str, running: str | None, split: str) -> Output:
+        references = self._references(split)
+        return Output(self._read("target", folded, running, references), [references])
 
 
 @dataclass(frozen=True)
@@ -79,12 +85,21 @@ class RunSystem:
         def scored(cell: Cell) -> ScoredOutput:
             return cell.dev if split == "dev" else cell
 
+        def output(cell: Cell) -> Output:
+            return self.run.output(scored(cell).hypotheses, scored(cell).cased_hypotheses, split)
+
+        def value(cell: Cell, scores: Scores, metric: str) -> float:
+            recorded = scores.of(metric)  # version 0.2 recorded no chrF++
+            return output(cell).score(metric) if recorded is None else recorded
+
         first, results = self.cells[0], self.run.results
-        outputs = tuple(self.run.output(scored(cell).hypotheses, split) for cell in self.cells)
+        outputs = tuple(map(output, self.cells))
         grid = tuple(
-            GridScore(cell.pairs, metric, getattr(scored(cell), metric))
+            GridScore(cell.pairs, metric, value(cell, scores, metric), cased)
             for cell in results.runs
             if (cell.system, cell.rules) == (first.system, first.rules)
+            for cased, scores in ((False, scored(cell)), (True, scored(cell).cased))
+            if scores
             for metric in QUALITY_METRICS
         )
         return System(self.name, outputs, split == "dev" and results.flattered(first), grid)
@@ -121,6 +136,6 @@ def mismatch(run: Run, other: Run, split: str) -> str | None:
     if references[0].digest == references[1].digest:
         return f"{both} translate different source sentences in their {split} sets."
     if references[0].untokenised == references[1].untokenised:
-        names = " and ".join(text.scoring.tokeniser for text in references)
+        names = " and ".join(text.scoring.cutting for text in references)
         return f"{both} tokenise their {split} sets differently ({names})."
     return f"{both} have different {split} sets ({len(ours):,} and {len(theirs):,} lines)."

@@ -2,9 +2,11 @@ from random import Random
 
 import pytest
 
-from eval.comparison import Comparison, Sample
+from eval.comparison import Comparison
+from eval.sample import Sample
+from eval.scoring import Scoring
 from eval.systems import Output, System
-from eval.texts import Scoring, Text
+from eval.texts import Text
 
 
 @pytest.fixture

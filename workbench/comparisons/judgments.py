@@ -15,9 +15,10 @@ from pydantic import BaseModel, ValidationError
 
 from corpus.errors import InputError
 from corpus.files import write_text
-from eval.comparison import Sample
+from eval.sample import Sample
 from eval.selection import differing
 from eval.systems import System
+from eval.texts import Text
 from experiment.workspace.folder import Workspace, checked_name
 from runtime.cache import fingerprint
 
@@ -68,9 +69,10 @@ class Study:
         items = self.design.items
         last = max(item.line for item in items)
         outputs = [
-            [" ".join(output.text.words[item.line - 1]) for item in items]
+            [_as_judged(output.text, item.line - 1, running) for item in items]
             for system in systems
             for output in system.outputs
+            for running in (False, True)
             if len(output.text) >= last
         ]
         sides = [item.baseline for item in items], [item.system for item in items]
@@ -142,14 +144,15 @@ def start_study(
                 f"The two systems differ on no sentence of {lengths[0]} to {lengths[1]} tokens. "
                 "Widen the range, or choose other systems."
             )
-        # Both as they are scored, or else capitals and spacing could give a system away.
+        # Both in one form, or else capitals and spacing could give a system away.
+        running = bool(theirs.running and ours.running)
         items = [
             Item(
                 line=line + 1,
-                source=sample.source.lines[line] if sample.source else None,
-                reference=reference.lines[line],
-                baseline=" ".join(theirs.words[line]),
-                system=" ".join(ours.words[line]),
+                source=sample.source.readable.lines[line] if sample.source else None,
+                reference=reference.readable.lines[line],
+                baseline=_as_judged(theirs, line, running),
+                system=_as_judged(ours, line, running),
             )
             for line in Random(name).sample(lines, min(size, len(lines)))
         ]
@@ -163,6 +166,10 @@ def start_study(
         )
         write_text(folder / STUDY, design.model_dump_json(indent=1))
     return open_study(folder)
+
+
+def _as_judged(text: Text, line: int, running: bool) -> str:
+    return text.running.lines[line] if running and text.running else " ".join(text.words[line])
 
 
 def open_study(folder: Path) -> Study:

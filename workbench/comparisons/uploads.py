@@ -1,7 +1,8 @@
 """Outputs from elsewhere, kept in the workspace as plain text.
 
 `comparisons/NAME/` holds a test set of the user's own with its outputs. Outputs for a run's dev
-or test set go in `outputs/DIGEST/`, so they appear beside every run that has that set.
+or test set go in `outputs/DIGEST/`, so they appear beside every run that has that set. There,
+a `.txt` file holds folded tokens, and a `.raw` file running text.
 """
 
 import re
@@ -15,8 +16,10 @@ from pydantic import PositiveInt
 
 from corpus.errors import InputError
 from corpus.files import new_folder, write_lines
+from corpus.languages import Language
 from corpus.text import read_lines
-from eval.comparison import Comparison, Sample
+from eval.comparison import Comparison
+from eval.sample import Sample
 from eval.systems import Output, System
 from eval.texts import Text
 from experiment.comparing.files import compare_files, unused_name
@@ -26,7 +29,8 @@ from runtime.sections import Section
 
 SETTINGS = "comparison.toml"
 OUTPUTS = "outputs"
-_STORED_NAME = re.compile(r"(\d+) (.+)\.txt")
+_STORED_NAME = re.compile(r"(\d+) (.+)\.(?:txt|raw)")
+_AS_THE_REFERENCES, _RUNNING = ".txt", ".raw"
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*%]')
 
 
@@ -34,6 +38,8 @@ class SavedScoring(Section):
     tokeniser: str
     cased: bool
     references: PositiveInt
+    letters: str = ""
+    separators: str = ""
 
 
 def saved_comparisons(workspace: Workspace) -> list[str]:
@@ -51,15 +57,20 @@ def save_comparison(
     scoring = sample.references[0].scoring
     with new_folder(folder) as new:
         for number, text in enumerate(sample.references, 1):
-            write_lines(new / f"reference-{number}.txt", text.lines)
+            write_lines(new / f"reference-{number}.txt", text.raw)
         if sample.source:
             write_lines(new / "source.txt", sample.source.lines)
         if training:
             write_lines(new / "training.txt", read_lines(training, encoding=encoding))
         for system in comparison.systems:
-            _save_output(new / OUTPUTS, system.name, system.outputs[0].text.lines)
-        count = len(sample.references)
-        stored = SavedScoring(tokeniser=scoring.tokeniser, cased=scoring.cased, references=count)
+            _save_output(new / OUTPUTS, system.name, system.outputs[0].text.raw)
+        stored = SavedScoring(
+            tokeniser=scoring.tokeniser,
+            cased=scoring.cased,
+            references=len(sample.references),
+            letters=scoring.letters,
+            separators=scoring.separators,
+        )
         write_settings(new / SETTINGS, stored)
 
 
@@ -78,6 +89,7 @@ def _load_sample(folder: Path, _saved: int) -> Sample:
         training=training if training.exists() else None,
         tokeniser=stored.tokeniser,
         cased=stored.cased,
+        language=Language("", "", letters=stored.letters, separators=stored.separators),
     ).sample
     return replace(sample, name=folder.name)
 
@@ -86,19 +98,34 @@ def outputs_beside_runs(workspace: Workspace, sample: Sample) -> Path:
     return workspace.path("outputs", sample.digest)
 
 
-def add_outputs(folder: Path, sample: Sample, outputs: Sequence[tuple[str, Sequence[str]]]) -> None:
-    """Save all or none. Each is a name, and lines in the form of the sample's references."""
+def add_outputs(
+    folder: Path,
+    sample: Sample,
+    outputs: Sequence[tuple[str, Sequence[str]]],
+    *,
+    tokenized: bool = False,
+) -> None:
+    """Save all or none. Each is a name and its lines, which beside a run may be `tokenized`."""
+    reader, suffix = sample.references[0].scoring.reader, _AS_THE_REFERENCES
+    if reader and tokenized:
+        words = replace(reader, tokenized=True).words
+        outputs = [(name, [" ".join(words(line)) for line in own]) for name, own in outputs]
+    elif reader:
+        suffix = _RUNNING
     for name, lines in outputs:
-        Output(Text(lines, sample.references[0].scoring, name=name), sample.references)
+        _output(lines, name, suffix, sample.references)
     for name, lines in outputs:
-        _save_output(folder, name, lines)
+        _save_output(folder, name, lines, suffix)
 
 
-def _save_output(folder: Path, name: str, lines: Sequence[str]) -> None:
+def _save_output(
+    folder: Path, name: str, lines: Sequence[str], suffix: str = _AS_THE_REFERENCES
+) -> None:
     """Files are numbered in the order they came. None is ever replaced."""
     saved = saved_outputs(folder)
     number = max(map(_number, saved.values()), default=0) + 1
-    write_lines(folder / _file_name(number, unused_name(name[:MAX_NAME_LENGTH], saved)), lines)
+    name = unused_name(name[:MAX_NAME_LENGTH], saved)
+    write_lines(folder / _file_name(number, name, suffix), lines)
 
 
 def rename_output(folder: Path, old: str, new: str) -> None:
@@ -110,12 +137,12 @@ def rename_output(folder: Path, old: str, new: str) -> None:
         raise InputError(f"The name '{new}' is taken. Choose another.")
     if not 0 < len(new) <= MAX_NAME_LENGTH:
         raise InputError(f"Give a name of 1 to {MAX_NAME_LENGTH} characters.")
-    saved[old].rename(folder / _file_name(_number(saved[old]), new))
+    saved[old].rename(folder / _file_name(_number(saved[old]), new, saved[old].suffix))
 
 
-def _file_name(number: int, name: str) -> str:
+def _file_name(number: int, name: str, suffix: str) -> str:
     safe = _NOT_IN_FILE_NAMES.sub(lambda found: quote(found[0], safe=""), name)
-    return f"{number} {safe}.txt"
+    return f"{number} {safe}{suffix}"
 
 
 def _number(path: Path) -> int:
@@ -124,7 +151,7 @@ def _number(path: Path) -> int:
 
 def saved_outputs(folder: Path) -> dict[str, Path]:
     saved: dict[str, Path] = {}
-    found = filter(None, (_STORED_NAME.fullmatch(path.name) for path in folder.glob("*.txt")))
+    found = filter(None, (_STORED_NAME.fullmatch(path.name) for path in folder.glob("*")))
     for each in sorted(found, key=lambda each: (int(each[1]), each[2])):
         # One that comes back from the trash may find its name taken.
         saved[unused_name(unquote(each[2]), saved)] = folder / each[0]
@@ -141,4 +168,13 @@ def load_outputs(folder: Path, sample: Sample, *, taken: Sequence[str] = ()) -> 
 
 @lru_cache(maxsize=32)
 def _load(path: Path, _saved: int, references: tuple[Text, ...]) -> Output:
-    return Output(Text(read_lines(path), references[0].scoring, name=str(path)), references)
+    return _output(list(read_lines(path)), str(path), path.suffix, references)
+
+
+def _output(lines: Sequence[str], name: str, suffix: str, references: Sequence[Text]) -> Output:
+    like, running = references[0], None
+    if suffix == _RUNNING and like.scoring.reader:
+        running = like.running and Text(lines, like.running.scoring, name=name)
+        words = replace(like.scoring.reader, tokenized=False).words
+        lines = [" ".join(words(line)) for line in lines]
+    return Output(Text(lines, like.scoring, name=name, running=running), references)

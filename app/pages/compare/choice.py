@@ -13,7 +13,6 @@ from app.pages.compare.view import SPLIT, View, kept, remembered
 from app.pages.session import progress_bar, workspace
 from app.pages.text import alert
 from app.report.colours import colours_for
-from corpus.languages import find_language
 from corpus.progress import track
 from corpus.sample.pairs import LABEL
 from eval.comparison import Comparison
@@ -77,9 +76,8 @@ def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
     )
     sample = run.sample(split, pairs)
     folder = uploads.outputs_beside_runs(workspace(), sample)
-    language = find_language(run.results.target_language)
     with top:
-        upload.button(upload.Destination(folder, sample, language))
+        upload.button(upload.Destination(folder, sample))
     upload.manage(folder)
 
     chosen = [run, *(named_run(workspace(), other) for other in beside)]
@@ -98,7 +96,7 @@ def _upload_view(top: DeltaGenerator, name: str) -> View | None:
     upload.manage(folder / uploads.OUTPUTS, name)  # first, so that a damaged one can be removed
     sample = uploads.load_sample(folder)
     with top:
-        upload.button(upload.Destination(folder / uploads.OUTPUTS, sample, None))
+        upload.button(upload.Destination(folder / uploads.OUTPUTS, sample))
     systems = uploads.load_outputs(folder / uploads.OUTPUTS, sample)
     names = [system.name for system in systems]
     if not (shown := _pick_systems(name, names)):

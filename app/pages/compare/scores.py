@@ -22,11 +22,13 @@ SOURCE_LENGTH = "Source length"
 def render(view: View) -> None:
     comparison = view.comparison
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        view.table(tables.scores(comparison))
+        with st.container(width="content"):
+            for table in tables.overall(comparison):
+                view.table(table)
         with st.container(key="verdict"):
             if comparison.challenger:
                 show_verdicts([comparison.contrast(comparison.challenger)], view.trained)
-            st.html(signatures_html(comparison.signatures))
+            st.html(signatures_html(comparison))
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     metrics: Sequence[str] = ()
     with explaining():
@@ -63,14 +65,14 @@ def _grouping(view: View) -> str:
 
 
 def pick_metrics(view: View) -> list[str]:
-    metrics = view.comparison.metrics
+    metrics = view.comparison.shown_metrics
     chosen = st.segmented_control(
         "Metrics",
         metrics,
         selection_mode="multi",
-        default=["bleu", "ribes"],
+        default=[metrics[0], "ribes"],
         format_func=lambda metric: METRICS[metric].label,
-        **kept("metrics"),
+        **kept(f"metrics-{metrics[0]}"),
     )
     return [metric for metric in metrics if metric in chosen]
 

@@ -27,10 +27,11 @@ def render(view: View) -> None:
         alert("Choose or upload a second system to test it against this one.", "info")
         return
     show_verdicts(comparison.contrasts(), view.trained)
-    for metric in comparison.quality_metrics:
-        with st.container(horizontal=True, gap="medium"):
-            view.table(tables.significance(comparison, metric))
-            if len(comparison.systems) > 2:
-                view.table(tables.all_pairs(comparison, metric))
+    for each in comparison.tested:
+        for metric in each.quality_metrics:
+            with st.container(horizontal=True, gap="medium"):
+                view.table(tables.significance(each, metric))
+                if len(each.systems) > 2:
+                    view.table(tables.all_pairs(each, metric))
     with st.expander("How to read this"):
         st.markdown(METHOD)

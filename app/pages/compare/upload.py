@@ -12,11 +12,9 @@ from app.pages.inputs import ask_encoding
 from app.pages.removal import remove_button, rename_button
 from app.pages.session import explaining, workspace
 from app.pages.text import literal, plain
-from corpus.languages import Language
 from corpus.text import read_lines
-from corpus.tokenise import Tokeniser
-from eval.comparison import Sample
-from eval.texts import TOKENISERS
+from eval.sample import Sample
+from eval.scoring import TOKENISERS
 from experiment.comparing.files import compare_files, unused_name
 from experiment.workspace.trash import remove
 from experiment.workspace.uploads import keep_upload
@@ -29,8 +27,6 @@ class Destination:
 
     folder: Path
     sample: Sample
-    language: Language | None
-    """Set for a run, whose references were tokenised for this language."""
 
 
 def button(destination: Destination | None) -> None:
@@ -54,19 +50,17 @@ def _dialog(destination: Destination | None) -> None:
 def _more_outputs(to: Destination) -> None:
     st.caption(literal(f"One line for each of the {len(to.sample):,} in {to.sample.name}."))
     if source := to.sample.source:
-        text = "".join(f"{line}\n" for line in source.lines)
+        text = "".join(f"{line}\n" for line in source.readable.raw)
         st.download_button("Download the source sentences", text, "source.txt", on_click="ignore")
     files = st.file_uploader("Outputs, one file for each system", accept_multiple_files=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoding = ask_encoding("outputs-encoding")
-        tokenized = bool(to.language) and st.checkbox("Tokenised like the references already")
+        is_run = to.sample.references[0].scoring.applied
+        tokenized = is_run and st.checkbox("Tokenised like the references already")
     if st.button("Add to the comparison", type="primary", disabled=not files):
         read = partial(read_lines, encoding=encoding, held=True)
         outputs = [(file.name, list(read(_saved(file)))) for file in files]
-        if to.language:
-            words = Tokeniser(to.language, tokenized).words
-            outputs = [(name, [" ".join(words(line)) for line in own]) for name, own in outputs]
-        uploads.add_outputs(to.folder, to.sample, outputs)
+        uploads.add_outputs(to.folder, to.sample, outputs, tokenized=tokenized)
         st.rerun()
 
 

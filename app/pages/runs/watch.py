@@ -13,7 +13,7 @@ from app.pages.runs.template import open_clone
 from app.pages.text import alert, literal
 from experiment.jobs.job import ALIVE, Job, State
 from experiment.jobs.listing import delete_runs, job_states, label_of, rename_run
-from experiment.results import read_results, score_table
+from experiment.results import CASED, read_results, score_table
 
 RUNS_A_PAGE = 8
 ROWS_IN_VIEW = 10
@@ -93,14 +93,15 @@ def _rename(job: Job, name: str) -> None:
 
 def _scores(job: Job) -> None:
     results = read_results(job.run)
-    header, rows = score_table(results, "dev")
+    header, rows = score_table(results, "dev", novel=False)
     cells = ([literal(cell) for cell in row] for row in rows)
     st.table(
-        dict(zip(header[:6], zip(*cells, strict=True), strict=False)),
+        dict(zip(header, zip(*cells, strict=True), strict=True)),
         border="horizontal",
         height=380 if len(rows) > ROWS_IN_VIEW else "content",
     )
     label = " A demonstration on the built-in sample." if results.demonstration else ""
     ended = f"{results.finished.astimezone():%Y-%m-%d %H:%M}"
+    label += f" {CASED}" if results.cased_signatures else ""
     st.caption(f"Scores on the dev set.{label} Done on {ended}.")
     show_notes(results.notes, job.run.name)
