@@ -1,6 +1,8 @@
 """chrF and chrF++, from the same counts for each sentence that sacreBLEU keeps."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from string import punctuation
 
 import numpy as np
@@ -56,15 +58,12 @@ def _count(symbols: Symbols, orders: int) -> Floats:
 
 
 def _punctuation_apart(sentences: Sentences) -> Sentences:
+    return [[*chain.from_iterable(map(_pieces, sentence))] for sentence in sentences]
+
+
+@lru_cache(maxsize=1 << 16)
+def _pieces(word: str) -> tuple[str, ...]:
     """The measure's own tokeniser: one ASCII mark comes off a word's end, or else its start."""
-    cut = []
-    for sentence in sentences:
-        cut.append(pieces := list[str]())
-        for word in sentence:
-            if len(word) > 1 and word[-1] in punctuation:
-                pieces += word[:-1], word[-1]
-            elif len(word) > 1 and word[0] in punctuation:
-                pieces += word[0], word[1:]
-            else:
-                pieces.append(word)
-    return cut
+    if len(word) > 1 and word[-1] in punctuation:
+        return word[:-1], word[-1]
+    return (word[0], word[1:]) if len(word) > 1 and word[0] in punctuation else (word,)

@@ -9,8 +9,9 @@ from functools import cache
 import regex
 
 from corpus.errors import InputError, suggest
-from corpus.languages import Language
+from corpus.languages import BRIDGES, Language
 from corpus.orthography import proposed
+from corpus.recognition import likely_bridge
 from corpus.scripts import sample
 from corpus.tokenise import Tokeniser, tokeniser
 
@@ -74,14 +75,17 @@ class Scoring:
 
 def suitable_scoring(lines: Sequence[str], language: Language | None = None) -> Scoring:
     """sacreBLEU's tokeniser for the script, with the letters and separators that `lines` show."""
-    name, found = suitable_tokeniser(lines), proposed(language or Language("", ""), lines)
+    language = language or Language("", "")
+    name, found = suitable_tokeniser(lines), proposed(language, lines)
     if found.separators and name == "char":
         name = "intl"  # such as Tibetan, whose closing mark 13a would leave on the last syllable
     if name not in ("13a", "intl"):
         return Scoring(name)
     # With only the letters that it would cut at, most texts keep sacreBLEU's plain signature.
-    cut_at = (mark for mark in found.letters if " " in cutter(name)(f"a{mark}a"))
-    return Scoring(name, letters="".join(cut_at), separators=found.separators)
+    letters = "".join(mark for mark in found.letters if " " in cutter(name)(f"a{mark}a"))
+    if letters and (language.code in BRIDGES.split() or likely_bridge(" ".join(sample(lines)))):
+        letters = language.letters  # as in a run, where a bridge keeps the words of its parser
+    return Scoring(name, letters=letters, separators=found.separators)
 
 
 def suitable_tokeniser(lines: Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from eval import bleu, chrf
 from eval.metrics import sentence_counts
 
 LABEL = "dev score"
+MEANING = "The dev score, the mean of BLEU and chrF++, decides which state of a model is kept."
 _BLEU_COLUMNS = 2 + 2 * bleu.ORDERS
 N = TypeVar("N", float, Floats)
 

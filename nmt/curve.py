@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corpus.files import write_text
+from nmt.criterion import blend
 
 CURVE_FILE = "curve.json"
 
@@ -20,12 +21,18 @@ class Point(NamedTuple):
     loss: float
     dev_loss: float
     dev_bleu: float
+    dev_chrf: float | None = None
+    """chrF++, which version 0.2 did not measure."""
+
+    @property
+    def dev_score(self) -> float:
+        return blend(self.dev_bleu, self.dev_chrf)
 
 
 def best_point(curve: Sequence[Point]) -> Point:
-    """The last that is within chance of the highest BLEU, which may be an early fluke."""
-    highest = max(point.dev_bleu for point in curve)
-    return [p for p in curve if p.dev_bleu >= highest - max(0.5, 0.05 * highest)][-1]
+    """The last that is within chance of the highest score, which may be an early fluke."""
+    highest = max(point.dev_score for point in curve)
+    return [p for p in curve if p.dev_score >= highest - max(0.5, 0.05 * highest)][-1]
 
 
 def read_curve(folder: Path) -> list[Point]:

@@ -12,9 +12,8 @@ import numpy as np
 
 from corpus.ngrams import Floats, Pair, Sentences
 from corpus.progress import track
-from eval.metrics import sentence_counts
 from nmt.engine import Model, Search, Translation
-from nmt.tuning import fit_weights, fold_of, tuning_sets
+from nmt.tuning import Pool, fit_weights, fold_of, tuning_sets
 
 CHANNEL_FOLDER = "channel"
 WEIGHTS_FILE = "weights.safetensors"
@@ -49,13 +48,11 @@ class Reranker(Model):
         """Also gives dev's cross-fitted translations, which would cost a second search."""
         (sources, references), beam = zip(*dev, strict=True), self.beam
         found = self.model.candidates(sources, beam, replace(search, beam=beam))
-        found = [(own * beam)[:beam] for own in found]  # repeats count once in the fit
-        features = np.array([*self._features(sources, found, search)])
-        hypotheses = [each.tokens for own in found for each in own]
-        counts = sentence_counts("bleu", hypotheses, [r for r in references for _ in range(beam)])
-        counts = counts.reshape(len(dev), beam, -1)
+        features, pool = [*self._features(sources, found, search)], Pool(references)
+        pool.add(zip(([each.tokens for each in own] for own in found), features, strict=True))
+        candidates = pool.candidates()
         weights, *others = (
-            fit_weights(np.array(self.weights), features[rows], counts[rows]).tolist()
+            fit_weights(np.array(self.weights), candidates.of(rows)).tolist()
             for rows in tuning_sets(sources)
         )
         translations = [

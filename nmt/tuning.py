@@ -4,24 +4,70 @@ Dev is cut into folds, and weights are also tuned without each of them. A dev se
 translated with weights that never saw its reference.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.ngrams import Floats, Sentences
-from eval import bleu
+from corpus.ngrams import Flags, Floats, Integers, Sentences
+from nmt import criterion
 from nmt.engine import Model, Search, Translation
 
 FOLDS = 4
 _SHARPNESS = 2.0
 """Scales scores, so that the expected translation is near the one that is chosen."""
 _CAUTION = 0.2
-"""BLEU points that a step must gain for each unit of its squared length."""
+"""Points that a step must gain for each unit of its squared length."""
+_NUDGE = 1e-3
 
 
-def tuning_sets(sources: Sentences) -> list[NDArray[np.bool_]]:
+class Candidates(NamedTuple):
+    """Translations of dev, a row for each, in the order of their sentences."""
+
+    owners: Integers
+    features: NDArray[np.float32]
+    counts: NDArray[np.float32]
+    """Fitting reads these two over and over, which single precision makes twice as fast."""
+
+    def of(self, sentences: Flags) -> "Candidates":
+        rows = slice(None) if sentences.all() else sentences[self.owners]
+        return Candidates(self.owners[rows], self.features[rows], self.counts[rows])
+
+
+class Pool:
+    """Collects candidates. One that is drawn again does not weigh more, nor is it scored again."""
+
+    def __init__(self, references: Sentences) -> None:
+        self._references = references
+        self._numbers: dict[tuple[int, str], int] = {}
+        self._counts = criterion.count([], []).astype(np.float32)
+        self._drawn: list[dict[bytes, int]] = [{} for _ in references]
+
+    def add(self, drawn: Iterable[tuple[Sentences, Floats]]) -> None:
+        """For each sentence, some translations and a row of features for each."""
+        known, new = self._numbers, []
+        for owner, (translations, features) in enumerate(drawn):
+            rows = features.round(4).astype(np.float32)
+            for tokens, row in zip(translations, rows, strict=True):
+                if (key := (owner, " ".join(tokens))) not in known:
+                    known[key] = len(known)
+                    new.append((tokens, self._references[owner]))
+                self._drawn[owner].setdefault(row.tobytes(), known[key])
+        if new:
+            counts = criterion.count(*zip(*new, strict=True))
+            self._counts = np.vstack([self._counts, counts], dtype=np.float32)
+
+    def candidates(self) -> Candidates:
+        owners = np.arange(len(self._drawn)).repeat([*map(len, self._drawn)])
+        features = np.frombuffer(b"".join(chain(*self._drawn)), np.float32)
+        numbers = [*chain(*(own.values() for own in self._drawn))]
+        return Candidates(owners, features.reshape(len(owners), -1), self._counts[numbers])
+
+
+def tuning_sets(sources: Sentences) -> list[Flags]:
     """All of dev, and then what is left without each fold."""
     folds = np.array(list(map(fold_of, sources)))
     return [folds != left_out for left_out in range(-1, FOLDS)]
@@ -36,31 +82,27 @@ def cross_fitted(model: Model, sources: Sentences, search: Search) -> list[Trans
     return [found[row][0] for row in range(len(sources))]
 
 
-def fit_weights(start: Floats, features: Floats, counts: Floats) -> Floats:
-    """For the highest expected BLEU. `features` and its `counts` are by [sentence, candidate]."""
+def fit_weights(start: Floats, candidates: Candidates) -> Floats:
+    """For the highest expected score by `nmt.criterion`."""
     from scipy.optimize import minimize
 
-    if not len(features):
+    owners, features, counts = candidates
+    if not len(owners):
         return start
-    # A candidate that was drawn again must not weigh more for it.
-    marks = np.arange(len(features))[:, None] + 1j * (features @ start).round(4)
-    _, kept = np.unique(marks, return_index=True)  # sorted by sentence, which is the real part
-    owners = kept // features.shape[1]
-    features, counts = (each.reshape(-1, each.shape[-1])[kept] for each in (features, counts))
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-    nudges = 1e-3 * np.eye(counts.shape[1])
+    sizes = np.diff(firsts, append=len(owners))
+    nudges = _NUDGE * np.eye(counts.shape[1] + 1, counts.shape[1], -1)  # the first is none
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        scores = features @ (_SHARPNESS * weights)
-        chances = np.exp(scores - np.maximum.reduceat(scores, firsts)[owners])
-        chances /= np.add.reduceat(chances, firsts)[owners]
-        expected = chances @ counts
-        value = float(bleu.score(expected))
-        gains = counts @ ((bleu.score(expected + nudges) - value) / nudges.max())
-        gains -= np.add.reduceat(chances * gains, firsts)[owners]
+        scores = features @ (_SHARPNESS * weights).astype(np.float32)
+        chances = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(sizes))
+        chances /= np.add.reduceat(chances, firsts).repeat(sizes)
+        values = criterion.score(chances @ counts + nudges)
+        gains = counts @ ((values[1:] - values[0]) / _NUDGE).astype(np.float32)
+        gains -= np.add.reduceat(chances * gains, firsts).repeat(sizes)
         step = weights - start
         slope = _SHARPNESS * (chances * gains) @ features
-        return _CAUTION * float(step @ step) - value, 2 * _CAUTION * step - slope
+        return _CAUTION * float(step @ step) - float(values[0]), 2 * _CAUTION * step - slope
 
     return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x)
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from app.report.tables import ScoreTable
     from eval.comparison import Comparison
 
+ALL_METRICS = "bleu,chrf,chrf++,ribes,length_ratio"
 commands = Typer()
 
 
@@ -36,16 +37,15 @@ def compare(
         bool,
         Option("--cased", help="Let upper and lower case differ. Runs: score their running text."),
     ] = False,
-    metrics: Annotated[
-        str, Option(help="Which to compute.")
-    ] = "bleu,chrf,chrf++,ribes,length_ratio",
+    metrics: Annotated[str, Option(help="Which to compute.")] = ALL_METRICS,
     tokenizer: Annotated[
         str | None,
         Option(help="13a, intl, zh, char or mecab-ipadic. [default: to suit the script]"),
     ] = None,
     language: Annotated[
-        str | None, Option(help="The language of the references, whose letters then hold.")
+        str | None, Option(help="The language of the references, unless they are in the bridge.")
     ] = None,
+    bridge: Annotated[str | None, Option(help="The bridge language, such as es.")] = None,
     source: Annotated[Path | None, Option(help="The sentences that were translated.")] = None,
     train: Annotated[
         Path | None,
@@ -84,6 +84,7 @@ def compare(
             cased=cased,
             encoding=encoding,
             language=find_language(language) if language else None,
+            bridge=find_language(bridge) if bridge else None,
         )
     elif tokenizer or source or train or not all(path.is_dir() for path in outputs):
         raise InputError(

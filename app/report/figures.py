@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 from app.report.plots import Figure, Series, banded, figure, line, text, with_counts
 from corpus.scripts import is_right_to_left
@@ -12,7 +13,14 @@ from eval.vocabulary import by_frequency
 from nmt.curve import Point
 
 Colours = Mapping[str, str]
-CURVES = {"Dev BLEU": "dev_bleu", "Dev loss": "dev_loss", "Training loss": "loss"}
+Curves = Mapping[str, Sequence[Sequence[Point]]]
+CURVES = {
+    "Dev score": "dev_score",
+    "Dev BLEU": "dev_bleu",
+    "Dev chrF++": "dev_chrf",
+    "Dev loss": "dev_loss",
+    "Training loss": "loss",
+}
 
 
 def by_bucket(
@@ -81,10 +89,14 @@ def word_accuracy(comparison: Comparison, measure: str, colours: Colours) -> Fig
     return with_counts(plot, labels, counts, "Words")
 
 
-def learning_curves(
-    curves: Mapping[str, Sequence[Sequence[Point]]], measure: str, colours: Colours
-) -> Figure:
-    """A line for each seed of each system. `measure` is one of CURVES."""
+def curve_measures(curves: Curves) -> list[str]:
+    """A curve of version 0.2 has no chrF++, so its score could not stand beside a newer one's."""
+    is_old = any(point.dev_chrf is None for own in chain(*curves.values()) for point in own)
+    return [each for each in CURVES if not (is_old and each in ("Dev score", "Dev chrF++"))]
+
+
+def learning_curves(curves: Curves, measure: str, colours: Colours) -> Figure:
+    """A line for each seed of each system. `measure` is one of `curve_measures`."""
     traces = []
     for name, seeds in curves.items():
         for number, points in enumerate(seeds):

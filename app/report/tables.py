@@ -47,13 +47,12 @@ def scores(comparison: Comparison) -> ScoreTable:
     labels = [METRICS[metric].label for metric in comparison.overall]
     if comparison.shown_metrics != comparison.metrics:
         caption += f" {labels[0]} comes first, since BLEU is below {LOW_BLEU} for every system."
-    title = "Scores"
     if comparison.is_shared_task:
-        title = "Cased scores"
         caption += " Running text against the untouched references, as in a shared task."
     elif comparison.sample.references[0].scoring.applied:
         caption += " Output and references are tokenised and folded to lower case."
-    return ScoreTable(title, ["System", *labels], _rows(comparison.systems, columns), caption)
+    rows = _rows(comparison.systems, columns)
+    return ScoreTable(_title(comparison), ["System", *labels], rows, caption)
 
 
 def overall(comparison: Comparison) -> list[ScoreTable]:
@@ -138,7 +137,7 @@ def change(comparison: Comparison) -> ScoreTable:
     gains = (METRICS[m].show((each[1] - each[0]).value, signed=True) for m, each in overall.items())
     rows.append([TableCell(text) for text in ("Change", *gains)])
     header = ["System", *(METRICS[metric].label for metric in overall)]
-    return ScoreTable(f"Scores on {comparison.sample.name}", header, rows)
+    return ScoreTable(f"{_title(comparison)} on {comparison.sample.name}", header, rows)
 
 
 def words_won(comparison: Comparison, winner: int, loser: int, most: int = 10) -> ScoreTable:
@@ -170,6 +169,10 @@ def show_p(p: float) -> str:
     if p < 1e-300:
         return "<1e-300"
     return f"{p:.0e}".replace("e-0", "e-") if p < 0.00005 else f"{p:.{4 if p < 0.0005 else 3}f}"
+
+
+def _title(comparison: Comparison) -> str:
+    return "Cased scores" if comparison.is_shared_task else "Scores"
 
 
 def _column(metric: str, estimates: Sequence[Estimate]) -> list[TableCell]:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.languages import Language
+from corpus.recognition import reads_as
 from corpus.scripts import looks_tokenised
+from corpus.scripts import sample as some
 from corpus.text import read_lines, read_parallel
 from eval.comparison import Comparison
 from eval.duplicates import near_duplicates
@@ -29,16 +31,21 @@ def compare_files(
     cased: bool = False,
     encoding: str = "utf-8",
     language: Language | None = None,
+    bridge: Language | None = None,
 ) -> Comparison:
     """The first output is the baseline, and `training` is the target side of the training data.
 
     Give the `tokeniser` "none" for tokenised text. The default suits the references' script, and
-    heeds the letters and separators that they show. Those of their `language` always hold.
+    heeds the letters and separators that they show. They are in `language`, unless they read as
+    the `bridge`.
     """
     paths = [*references, *outputs, *filter(None, [source])]
     columns = list(zip(*read_parallel(*paths, encoding=encoding), strict=True))
     if not columns or not any(line.strip() for line in columns[0]):
         raise InputError("there is no text here. Put one reference on each line.", references[0])
+    other = bridge
+    if bridge and (not language or reads_as(" ".join(some(columns[0])), bridge)):
+        language, other = bridge, language
     if tokeniser:
         own = language or Language("", "")
         scoring = Scoring(tokeniser, cased, letters=own.letters, separators=own.separators)
@@ -49,10 +56,12 @@ def compare_files(
         for path, lines in zip([*references, *outputs], columns, strict=False)
     ]
     sample = Sample(references[0].name, tuple(texts[: len(references)]))
+    if language and other:
+        sample = replace(sample, languages=(other.name, language.name))
     if source:
         tokenised = looks_tokenised(columns[-1])  # outputs are often tokenised, and the source raw
         as_it_is = tokeniser == "none" if tokenised is None else tokenised
-        reading = Scoring() if as_it_is else suitable_scoring(columns[-1])
+        reading = Scoring() if as_it_is else suitable_scoring(columns[-1], other)
         sample = replace(sample, source=Text(columns[-1], reading, name=str(source)))
     if training:
         sample = _with_training(sample, read_lines(training, encoding=encoding))

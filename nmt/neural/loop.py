@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus.progress import SECONDS_BETWEEN_STEPS, Note, Progress, Step
+from nmt import criterion
 from nmt.curve import Point, best_point, write_curve
 from nmt.neural.batches import NumberedPairs
 from nmt.neural.checkpoint import CHECKPOINT_FILE, Position, resume, save_checkpoint
@@ -108,11 +109,11 @@ class Loop:
     def _validate(self) -> None:
         at, state = self.at, self.optimiser.state
         self.optimiser.load(self.optimiser.result)
-        dev_loss, dev_bleu = self.dev.measure()
+        on_dev = self.dev.measure()
         self.optimiser.load(state["weights"])
         seconds, loss = time.monotonic() - self.started, at.recent_loss / at.recent_tokens
         epoch = at.earlier_epochs + at.epoch
-        at.curve.append(Point(epoch, at.updates, at.tokens, seconds, loss, dev_loss, dev_bleu))
+        at.curve.append(Point(epoch, at.updates, at.tokens, seconds, loss, *on_dev))
         at.recent_loss, at.recent_tokens = 0.0, 0
         if best_point(at.curve) is at.curve[-1]:
             self.best.copy_(self.optimiser.result)
@@ -135,7 +136,7 @@ class Loop:
             "loss": at.recent_loss / at.recent_tokens,
         }
         if at.curve:
-            figures["dev BLEU"] = at.curve[-1].dev_bleu
+            figures[criterion.LABEL] = at.curve[-1].dev_score
         done = sum(sizes[: at.phase]) + int(share * sizes[at.phase])
         self.progress(Step("Training", done, sum(sizes), figures, self.dev.samples))
         self.reported = time.monotonic()

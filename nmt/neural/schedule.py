@@ -23,13 +23,13 @@ def out_of_patience(hyper: Hyperparameters, curve: Sequence[Point]) -> bool:
 
 
 def _misses(curve: Sequence[Point]) -> list[int]:
-    """At each validation, how many in a row have bettered neither BLEU nor loss.
+    """At each validation, how many in a row have bettered neither the score nor the loss.
 
-    BLEU alone would stop a slow start, and loss alone rises while translations still improve.
+    The score alone would stop a slow start, and the loss rises while translations still improve.
     """
-    runs, run, bleu, loss = [], 0, -math.inf, math.inf
+    runs, run, score, loss = [], 0, -math.inf, math.inf
     for point in curve:
-        run = 0 if point.dev_bleu > bleu or point.dev_loss < loss else run + 1
-        bleu, loss = max(bleu, point.dev_bleu), min(loss, point.dev_loss)
+        run = 0 if point.dev_score > score or point.dev_loss < loss else run + 1
+        score, loss = max(score, point.dev_score), min(loss, point.dev_loss)
         runs.append(run)
     return runs

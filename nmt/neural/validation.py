@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from corpus.errors import InputError
 from corpus.ngrams import Pair
-from eval.metrics import corpus_score
+from nmt import criterion
 from nmt.engine import Search
 from nmt.neural.loss import log_probabilities
 from nmt.neural.model import NeuralModel
@@ -39,14 +39,14 @@ class DevSet:
         self.samples: list[list[str]] = []
         """A few sentences as last measured: source, translation and reference."""
 
-    def measure(self) -> tuple[float, float]:
-        """The loss for each token, and BLEU of plain greedy search."""
+    def measure(self) -> tuple[float, float, float]:
+        """The loss for each token, and the BLEU and chrF++ of plain greedy search."""
         model, (sources, references) = self._model, zip(*self._pairs, strict=True)
         found = model.decode(self._share, sources, 1, Search(beam=1), repeat=1)
         translations = [best for [best] in found]
-        bleu = corpus_score(
-            "bleu", [translation.tokens for translation in translations], references
-        )
+        counts = criterion.count([each.tokens for each in translations], references)
+        bleu, chrf = map(float, criterion.parts(counts.sum(axis=0)))
         rows = list(zip(sources, (each.tokens for each in translations), references, strict=True))
         self.samples = [list(map(" ".join, row)) for row in rows[:: -(-len(rows) // _SAMPLES)]]
-        return -log_probabilities(model.network, self.bitext, self._share).sum() / self.tokens, bleu
+        loss = -log_probabilities(model.network, self.bitext, self._share).sum() / self.tokens
+        return loss, bleu, chrf

@@ -14,6 +14,7 @@ from app.report.formats import as_html
 from eval.comparison import Comparison
 from experiment.comparing.across_runs import caveats, trained_systems
 from experiment.comparing.runs import RunSystem, mismatch
+from nmt.criterion import MEANING
 from workbench.comparisons import changes
 from workbench.comparisons.runs import curves, finished_runs, named_run
 
@@ -49,14 +50,16 @@ def render(view: View) -> None:
             return
         systems = tuple(each.system(view.split) for each in (before, after))
         comparison = remembered(Comparison(after.run.sample(view.split), systems))
-        st.html(as_html(tables.change(comparison), colours))
+        for each in comparison.tested:
+            st.html(as_html(tables.change(each), colours))
         for note in caveats([before.run, after.run], [before, after], view.split):
             if note not in view.comparison.notes:  # which stand at the top of the page
                 alert(note, "warning")
         show_verdicts(comparison.contrasts(), [before, after])
         points = {each.name: curves(each) for each in (before, after)}
+        measures = figures.curve_measures(points)
         measure = st.segmented_control(
-            "Learning curve", list(figures.CURVES), default="Dev BLEU", required=True
+            "Learning curve", measures, default=measures[0], required=True, help=MEANING
         )
         view.chart(figures.learning_curves(points, measure, colours), "curves")
 

@@ -12,6 +12,7 @@ from app.report.colours import colours_for
 from app.report.plots import Series, figure, line
 from experiment.jobs.history import History, Task
 from experiment.jobs.job import Job, State
+from nmt import criterion
 
 LOG_LINES = 300
 MOST_CURVES, MOST_POINTS = 8, 150
@@ -28,9 +29,10 @@ def live(job: Job, state: State) -> None:
     show_bars(history)
     training = {task: curve for task, curve in history.curves.items() if "loss" in curve[-1][1]}
     if training := dict(list(training.items())[-max(MOST_CURVES, len(history.active)) :]):
-        for column, measure in zip(st.columns(2), ("loss", "dev BLEU"), strict=True):
+        for column, measure in zip(st.columns(2), ("loss", criterion.LABEL), strict=True):
             with column:
                 _plot(training, measure, f"{measure} of {name}")
+        st.caption(criterion.MEANING)
     if sampled := [task for task in history.tasks.values() if task.step.samples]:
         _samples(sampled, name)
     if history.done:
@@ -63,7 +65,7 @@ def _plot(curves: Curves, measure: str, key: str) -> None:
     colours, traces = colours_for(list(names.values())), []
     for task, curve in curves.items():
         points = [(share, figures[measure]) for share, figures in curve if measure in figures]
-        # Dev BLEU is repeated until the next validation.
+        # The dev score is repeated until the next validation.
         points = [now for n, now in enumerate(points) if not n or now[1] != points[n - 1][1]]
         points = points[::-1][:: 1 + len(points) // MOST_POINTS][::-1]
         series = Series(names[task], colours[names[task]], [value for _, value in points])
