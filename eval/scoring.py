@@ -63,7 +63,7 @@ class Scoring:
         if self.applied or self.tokeniser == "none":
             return line
         if self.reader:
-            return " ".join(self.reader.split(line))
+            return " ".join(self.reader.written(line))
         return cutter(self.tokeniser, self.letters, self.separators)(line)
 
     def fold(self, line: str) -> str:

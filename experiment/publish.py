@@ -7,14 +7,11 @@ from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
 from corpus.conventions import CONVENTIONS_FILE, Conventions
 from corpus.files import write_lines, write_text
-from corpus.ngrams import Flags
 from corpus.text import read_lines
 from eval.duplicates import near_duplicates
-from eval.metrics import METRICS, sentence_counts, signature
+from eval.texts import Text
 from experiment import systems
 from experiment.config import Experiment
 from experiment.destination import SYSTEMS, TEXT, holds_settings, replacing_run
@@ -27,9 +24,9 @@ from experiment.results import (
     Preordering,
     Results,
     ScoredOutput,
-    Scores,
     TrainingData,
 )
+from experiment.scoring import read_text, scored, signatures
 from experiment.settings import write_settings
 from experiment.stages.conventions import conventions_of
 from experiment.stages.models import HeldOutTranslations, TrainedSystem
@@ -58,8 +55,15 @@ def publish(
         plans = {each.plan.pairs: each.plan for each in trained}
         sets = _copy_held_out(trained[0].plan.pipeline.corpus, folder)
         training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
-        cells = [_copy_cell(cache, each, training[each.plan.pairs], folder) for each in trained]
         data = experiment.directed
+        references = {
+            split: read_text(folder, own.references, own.raw_references, data.tokenisers[1])
+            for split, own in sets.items()
+        }
+        cells = [
+            _copy_cell(cache, each, training[each.plan.pairs], references, folder)
+            for each in trained
+        ]
         tokenisers = {side: each.name for side, each in zip(SIDES, data.tokenisers, strict=True)}
         results = Results(
             name=name,
@@ -70,9 +74,8 @@ def publish(
             target_language=data.target_language,
             languages=dict(zip(SIDES, data.languages, strict=True)),
             tokenisers=tokenisers,
-            signatures={
-                m: signature(m, tokeniser=tokenisers["target"]) for m in Scores.model_fields
-            },
+            signatures=signatures(references["test"]),
+            cased_signatures=signatures(references["test"].readable),
             notes=notes,
             references=sets["test"].references,
             systems={c.system: next(d for d in cells if d.system == c.system) for c in cells},
@@ -132,7 +135,13 @@ def _copy_training(cache: Cache, plan: Plan, folder: Path) -> TrainingData:
     )
 
 
-def _copy_cell(cache: Cache, trained: TrainedCell, training: TrainingData, folder: Path) -> Cell:
+def _copy_cell(
+    cache: Cache,
+    trained: TrainedCell,
+    training: TrainingData,
+    references: dict[str, Text],
+    folder: Path,
+) -> Cell:
     plan, pipeline = trained.plan, trained.plan.pipeline
     own = f"{SYSTEMS}/{plan.label.replace(', ', '_').replace(' ', '-')}"
     trained.system.copy_to(folder / own)
@@ -150,8 +159,7 @@ def _copy_cell(cache: Cache, trained: TrainedCell, training: TrainingData, folde
         pairs = zip(read_tokens(translations), read_lines(text.language.raw), strict=True)
         lines = (join(conventions.cased(words, (line, source))) for words, line in pairs)
         write_lines(folder / cased, lines)
-        scored = _scored(folder, hypotheses, text.bridge.folded, training.near_duplicates[split])
-        return scored.model_copy(update={"cased_hypotheses": cased})
+        return scored(folder, hypotheses, cased, references[split], training.near_duplicates[split])
 
     preordering = None
     if systems.SYSTEMS[plan.system].parses == "source":
@@ -167,18 +175,4 @@ def _copy_cell(cache: Cache, trained: TrainedCell, training: TrainingData, folde
         folder=own,
         preordering=preordering,
         beam=pipeline.search_settings.beam,
-    )
-
-
-def _scored(folder: Path, hypotheses: str, references: Path, near_duplicates: str) -> ScoredOutput:
-    sentences = [list(read_tokens(path)) for path in (folder / hypotheses, references)]
-    counts = {metric: sentence_counts(metric, *sentences) for metric in Scores.model_fields}
-    novel = np.array([flag == "0" for flag in read_lines(folder / near_duplicates)])
-
-    def scores(lines: Flags) -> Scores:
-        return Scores(**{m: METRICS[m].total(n[lines]) for m, n in counts.items()})
-
-    overall = dict(scores(np.ones_like(novel)))
-    return ScoredOutput(
-        **overall, hypotheses=hypotheses, novel=scores(novel) if novel.any() else None
     )

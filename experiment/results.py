@@ -65,7 +65,7 @@ class Cell(ScoredOutput):
     rules: str | None
     dev: ScoredOutput
     folder: str
-    """Holds `model/`, `lexicon.tsv` and, if the system uses them, `rules/` and `examples.tsv`."""
+    """Holds `model/`, `lexicon.tsv`, `conventions.json`, and any `rules/` and `examples.tsv`."""
     preordering: Preordering | None = None
     beam: int | None = None
     """If the experiment set one."""
@@ -89,8 +89,6 @@ class TrainingData(BaseModel):
     target: str
     near_duplicates: dict[str, str]
     """For dev and test, a file with 1 for each line that is near a training line, else 0."""
-    spelling: str | None = None
-    """What was learned of the target's spacing and capitals."""
 
 
 class Results(BaseModel):

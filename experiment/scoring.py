@@ -43,8 +43,8 @@ def scored(
     )
 
 
-def signatures(references: Text | None) -> dict[str, str]:
-    return {m: references.signature(m) for m in QUALITY_METRICS} if references else {}
+def signatures(references: Text) -> dict[str, str]:
+    return {m: references.signature(m) for m in QUALITY_METRICS}
 
 
 def _scores(output: Output, lines: Flags | slice = slice(None)) -> Scores:

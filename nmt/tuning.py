@@ -22,6 +22,11 @@ _SHARPNESS = 2.0
 _CAUTION = 0.2
 """Points that a step must gain for each unit of its squared length."""
 _NUDGE = 1e-3
+_ENOUGH = {
+    "maxiter": 30,
+    "ftol": 1e-4,
+}  # a step that gains thousandths of a point is the last
+_HOPELESS = -30  # far smaller chances become subnormal numbers, which processors are slow at
 
 
 class Candidates(NamedTuple):
@@ -95,7 +100,8 @@ def fit_weights(start: Floats, candidates: Candidates) -> Floats:
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = features @ (_SHARPNESS * weights).astype(np.float32)
-        chances = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(sizes))
+        behind = scores - np.maximum.reduceat(scores, firsts).repeat(sizes)
+        chances = np.exp(behind.clip(_HOPELESS))
         chances /= np.add.reduceat(chances, firsts).repeat(sizes)
         values = criterion.score(chances @ counts + nudges)
         gains = counts @ ((values[1:] - values[0]) / _NUDGE).astype(np.float32)
@@ -104,7 +110,7 @@ def fit_weights(start: Floats, candidates: Candidates) -> Floats:
         slope = _SHARPNESS * (chances * gains) @ features
         return _CAUTION * float(step @ step) - float(values[0]), 2 * _CAUTION * step - slope
 
-    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x)
+    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options=_ENOUGH).x)
 
 
 def fold_of(source: Sequence[str]) -> int:

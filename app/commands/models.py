@@ -80,9 +80,10 @@ def train(
         cache = Cache(progress=progress, cores=cores or available_cores())
         curve = train_single_model(cache, table, out)
     print_table(
-        ["Epoch", "Seconds", "Loss", "Dev loss", "Dev BLEU"],
+        ["Epoch", "Seconds", "Loss", "Dev loss", "Dev BLEU", "Dev chrF++"],
         (
-            [p.epoch, round(p.seconds), f"{p.loss:.3f}", f"{p.dev_loss:.3f}", f"{p.dev_bleu:.1f}"]
+            [p.epoch, round(p.seconds), f"{p.loss:.3f}", f"{p.dev_loss:.3f}"]
+            + ["-" if score is None else f"{score:.1f}" for score in (p.dev_bleu, p.dev_chrf)]
             for p in curve
         ),
     )

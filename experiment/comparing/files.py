@@ -7,6 +7,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from corpus.errors import InputError
+from corpus.kinds import check_plain
 from corpus.languages import Language
 from corpus.recognition import reads_as
 from corpus.scripts import looks_tokenised
@@ -40,6 +41,8 @@ def compare_files(
     the `bridge`.
     """
     paths = [*references, *outputs, *filter(None, [source])]
+    for path in paths:
+        check_plain(path, encoding)
     columns = list(zip(*read_parallel(*paths, encoding=encoding), strict=True))
     if not columns or not any(line.strip() for line in columns[0]):
         raise InputError("there is no text here. Put one reference on each line.", references[0])

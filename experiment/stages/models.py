@@ -85,7 +85,7 @@ def trained(
     return train(cache, engine, bitexts, dev, deciding, seed, finish)
 
 
-@stage(ModelFolder, version=5, resumable=True)
+@stage(ModelFolder, version=6, resumable=True)
 def train(
     work: Work[ModelFolder],
     engine: str,
@@ -128,7 +128,7 @@ def first_epoch(work: Work[Bitext], bitexts: list[Bitext], seed: int) -> None:
     work.out.write(examples_of(bitexts)(seed, 0))
 
 
-@stage(Reranking.within, version=3)
+@stage(Reranking.within, version=4)
 def rerank(
     work: Work[Reranking],
     model: ModelFolder,

@@ -138,7 +138,7 @@ def _find_cell(run: Path, system: str | None) -> Cell:
     """By a system's name, or in a grid by the name of the cell's folder."""
     results = read_results(run)
     if system is None:
-        return max(results.runs, key=lambda cell: cell.dev.bleu)
+        return results.best
     cells = {Path(cell.folder).name: cell for cell in results.runs} | results.systems
     if system not in cells:
         raise InputError(f"this run has no system '{system}'. {suggest(system, cells)}", run)
