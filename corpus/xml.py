@@ -21,15 +21,6 @@ _CONTROL = re.compile(
     r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));",
     re.IGNORECASE,
 )
-_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
-_OPENING = 20_000  # characters
-
-
-def opening_tags(path: Path) -> list[str]:
-    """The names of the first elements, the root first. There are none if the file is not XML."""
-    start = next(read_blocks(path), b"")[:_OPENING]
-    text = webencodings.decode(start, "utf-8")[0].lstrip()
-    return list(filter(None, _TAG.findall(text))) if text.startswith("<") else []
 
 
 def read_elements(path: Path, *, inside: str) -> Iterator[tuple[int, Element]]:

@@ -18,7 +18,7 @@ Meanings = dict[str, Counter[str]]
 """For each word or morph, how often it has each meaning. That of a grammatical gloss is empty."""
 
 _BETWEEN_SENSES = re.compile(r"[/;,|]")
-_BETWEEN_WORDS = re.compile(r"[-=._:\\~<>\s]+")
+_BETWEEN_WORDS = re.compile(r"[-=._:@\\~<>\s]+")
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # The abbreviations of the Leipzig Glossing Rules that are no word of a bridge, for texts that type
 # them in lower case and print them in small capitals.
@@ -95,7 +95,7 @@ def senses(gloss: str) -> tuple[str, ...]:
     """What a gloss says in words of the bridge: `get.up.IMPR` gives "get up", and `ERG` nothing."""
     found = []
     for sense in _BETWEEN_SENSES.split(_NOTE.sub("", gloss)):
-        words = [word.strip("?*!\"'‘’“”") for word in _BETWEEN_WORDS.split(sense)]
+        words = [word.strip("¿?*¡!\"'‘’“”") for word in _BETWEEN_WORDS.split(sense)]
         found.append(" ".join(_TO_FOLD.fold(filter(_is_lexical, words))))
     return tuple(filter(None, found))
 

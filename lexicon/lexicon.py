@@ -29,6 +29,7 @@ ENTRIES_FILE = "lexicon.tsv"
 MORPHS_FILE = "morphs.json"
 LANGUAGES_FILE = "lexicon.json"
 
+_SURE_LINKS = 3  # linked less often than this, a stem is better known by its gloss
 _RANK = {origin: rank for rank, origin in enumerate(Origin)}
 
 
@@ -136,17 +137,22 @@ class Lexicon:
         prefixes = sum(map(self.affixes.is_prefix, morphs))
         ends = range(len(morphs), prefixes, -1)
         parts = (" ".join(morphs[start:end]) for end in ends for start in range(prefixes + 1))
-        return next(filter(None, map(self._reversed.get, parts)), None)
+        best = next(filter(None, map(self._reversed.get, parts)), None)
+        if not best or (best.origin is Origin.LINKS and best.weight < _SURE_LINKS):
+            best = self._glosses.get(morphs[min(prefixes, len(morphs) - 1)], best)
+        return best.translation if best else None
 
     def _is_marker(self, word: str) -> bool:
         """With the roles reversed, the bridge may be a language that spells words with `_`."""
         return is_marker(word) and word[0] not in self.languages.bridge.letters
 
     @cached_property
-    def _reversed(self) -> dict[str, str]:
-        words = (entry for entry in self.entries if not self._is_marker(entry.bridge))
-        turned = (Entry(entry.translation, entry.bridge, *entry[2:]) for entry in words)
-        return {word: best.translation for word, (best, *_) in _winning_layers(turned).items()}
+    def _reversed(self) -> dict[str, Entry]:
+        return _turned(entry for entry in self.entries if not self._is_marker(entry.bridge))
+
+    @cached_property
+    def _glosses(self) -> dict[str, Entry]:
+        return _turned(entry for entry in self.entries if entry.origin is Origin.GLOSSES)
 
     def _index(self, entries: Iterable[Entry]) -> None:
         choices = _winning_layers(entries)
@@ -184,6 +190,12 @@ def saved_languages(folder: Path) -> LanguagePair:
         return LanguagePair(*(stored_language(stored[role]) for role in LanguagePair._fields))
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError('should read like {"language": "tr", "bridge": "en"}.', path) from None
+
+
+def _turned(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """The best entry from the language into the bridge, for each translation."""
+    turned = (Entry(entry.translation, entry.bridge, *entry[2:]) for entry in entries)
+    return {word: best for word, (best, *_) in _winning_layers(turned).items()}
 
 
 def _rank(choices: Sequence[Entry]) -> int:

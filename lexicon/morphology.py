@@ -17,6 +17,9 @@ LONGEST_WORD = 60
 """No longer word is cut."""
 
 _ATTESTED = 10  # a word that the corpus has outweighs what harmony predicts
+_UNKNOWN_LETTER = 2.2
+_ODD_SEQUENCE = 4
+"""Costs in nats: of each letter of a stem never seen, and of two affixes never seen in a row."""
 
 _Best = dict[int, tuple[float, list[str]]]
 """The cheapest morphs for the first so many letters of a word, with their cost."""
@@ -25,7 +28,11 @@ _Best = dict[int, tuple[float, list[str]]]
 class Morphology:
     """What the morphs of a language are, learned from the cuts of its words."""
 
-    def __init__(self, language: Language, cuts: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, language: Language, cuts: Mapping[str, Sequence[str]], *, is_given: bool = False
+    ) -> None:
+        """Cuts that a linguist has given show affixes well enough to find unknown stems by."""
+        self.is_given = is_given
         self.language = language
         self.affixes = affixes_of(language)
         self.cuts = dict(cuts)
@@ -48,14 +55,16 @@ class Morphology:
 
     def save(self, path: Path) -> None:
         cuts = {word: " ".join(morphs) for word, morphs in self.cuts.items()}
-        stored = {"language": self.language.stored(), "cuts": cuts}
+        stored = {"language": self.language.stored(), "is_given": self.is_given, "cuts": cuts}
         write_text(path, json.dumps(stored, ensure_ascii=False, indent=0))
 
     @classmethod
     def load(cls, path: Path) -> "Morphology":
         stored = json.loads(path.read_bytes())
         cuts = {word: morphs.split() for word, morphs in stored["cuts"].items()}
-        return cls(stored_language(stored["language"]), cuts)
+        return cls(
+            stored_language(stored["language"]), cuts, is_given=stored.get("is_given", False)
+        )
 
     def segment(self, words: Iterable[str]) -> list[str]:
         """Folded words as morphs, each suffix in its commonest variant: `evde` is `ev +da`."""
@@ -121,13 +130,14 @@ class Morphology:
     def _cheapest(self, word: str, *, has_stem: bool) -> list[str] | None:
         if len(word) > LONGEST_WORD:
             return None
-        mark, total = self.affixes.mark, self._log_total
+        mark = self.affixes.mark
 
         def ways(best: _Best, end: int, before: str, after: str) -> list[tuple[float, list[str]]]:
             return [
-                (cost + total - math.log(count), [*morphs, last])
+                (cost + self._cost(morphs, last), [*morphs, last])
                 for start, (cost, morphs) in best.items()
-                if (count := self._morphs[last := before + word[start:end] + after])
+                if (last := before + word[start:end] + after) in self._morphs
+                or (self.is_given and before == after and end - start > 2)
             ]
 
         prefixed: _Best = {0: (0, [])} if has_stem else {}
@@ -138,6 +148,13 @@ class Morphology:
             if found := ways(prefixed, end, "", mark):
                 prefixed[end] = min(found)
         return whole[len(word)][1] if len(word) in whole else None
+
+    def _cost(self, before: Sequence[str], morph: str) -> float:
+        if morph not in self._morphs:
+            return self._log_total + _UNKNOWN_LETTER * len(morph)
+        in_a_row = self.is_given and before and all(map(self.affixes.is_affix, (before[-1], morph)))
+        is_odd = in_a_row and not self.may_follow(before[-1], morph)
+        return self._log_total - math.log(self._morphs[morph]) + _ODD_SEQUENCE * bool(is_odd)
 
 
 def _boundary(stem: str, suffix: str) -> tuple[tuple[str, str], tuple[str, str]]:

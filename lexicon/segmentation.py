@@ -60,11 +60,12 @@ def with_given_cuts(
     given: Mapping[str, Sequence[str]], words: Iterable[str], learned: Morphology
 ) -> Morphology:
     """A linguist's cuts, and the other `words` cut likewise or, where that fails, as `learned`."""
-    alike = Morphology(learned.language, given)
-    others = ((word, alike.cut(word)) for word in dict.fromkeys(words) if word not in given)
-    cuts = {word: cut if cut[1:] else learned.cuts.get(word, cut) for word, cut in others}
+    language, is_given = learned.language, not learned.cuts
+    alike = Morphology(language, given, is_given=is_given)
     stems = {alike.stem(word) for word in given}
-    return Morphology(learned.language, {**cuts, **{w: [w] for w in cuts if w in stems}, **given})
+    others = ((word, alike.cut(word)) for word in dict.fromkeys(words) if word not in given)
+    cuts = {w: cut if cut[1:] or w in stems else learned.cuts.get(w, cut) for w, cut in others}
+    return Morphology(language, {**cuts, **given}, is_given=is_given)
 
 
 def _is_spelt(word: str) -> bool:

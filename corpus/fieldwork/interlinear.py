@@ -7,21 +7,17 @@ from pathlib import Path
 from corpus.cleaning import Line, left_out, name_lines
 from corpus.errors import InputError
 from corpus.fieldwork.flextext import FlexText
-from corpus.fieldwork.sfm import opening_markers
 from corpus.fieldwork.tiers import ROLES, InterlinearFile, Role, Tiers, choose_tiers
-from corpus.fieldwork.toolbox_text import ToolboxText, is_toolbox_text
+from corpus.fieldwork.toolbox_text import ToolboxText
 from corpus.glosses import format_glosses
 from corpus.languages import LanguagePair
 from corpus.progress import Note, Progress, silent
-from corpus.xml import opening_tags
-
-
-def is_interlinear(path: Path, encoding: str = "utf-8") -> bool:
-    return _is_flextext(path) or is_toolbox_text(opening_markers(path, encoding=encoding))
+from corpus.text import read_opening
 
 
 def open_interlinear(path: Path, encoding: str = "utf-8") -> InterlinearFile:
-    return FlexText(path) if _is_flextext(path) else ToolboxText(path, encoding)
+    is_xml = read_opening(path).lstrip().startswith("<")
+    return FlexText(path) if is_xml else ToolboxText(path, encoding)
 
 
 def read_interlinear(
@@ -37,8 +33,8 @@ def read_interlinear(
     tiers = choose_tiers(file, path, languages, markers or {})
     _check(file, tiers, path)
     lines, faults, lacking = [], defaultdict(list), defaultdict(list)
-    for number, *sides, words, fault in file.sentences(tiers):
-        text, translation = (" ".join(str(side).split()) for side in sides)
+    for number, text, translation, words, fault in file.sentences(tiers):
+        text, translation = " ".join(text.split()), " ".join(translation.split())
         if text and translation:
             lines.append(Line(number, (text, translation), glosses=format_glosses(words)))
             faults[fault].append(number)
@@ -53,10 +49,6 @@ def read_interlinear(
         if fault:
             progress(Note(f"{path.name}: in {len(numbers):,}, {fault} ({name_lines(numbers)})."))
     return lines
-
-
-def _is_flextext(path: Path) -> bool:
-    return "interlinear-text" in opening_tags(path)
 
 
 def _check(file: InterlinearFile, tiers: Tiers, path: Path) -> None:

@@ -1,16 +1,12 @@
 """Standard Format Markers, as Toolbox and Paratext write them: a field opens with `\\marker`."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from corpus.limits import check_length
 from corpus.text import read_lines
-
-LINES_TO_TELL = 2_000
 
 _MARKER = re.compile(r"\s*\\([^\s\\]+)[ \t]?")
 
@@ -50,12 +46,3 @@ def records(fields: Iterable[Field], marker: str) -> Iterator[list[Field]]:
             record.append(field)
     if record:
         yield record
-
-
-def opening_markers(path: Path, *, encoding: str = "utf-8") -> Counter[str]:
-    """How often each marker opens one of the first lines. Empty for a file of another kind."""
-    lines = islice(read_lines(path, encoding=encoding), LINES_TO_TELL)
-    found = [_MARKER.match(line) for line in lines if line.strip()]
-    markers = Counter(match[1] for match in found if match)
-    # Wrapped fields and a title have no marker, but a table has one only by chance.
-    return markers if 10 * markers.total() > len(found) else Counter()

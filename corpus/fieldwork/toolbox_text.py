@@ -26,15 +26,6 @@ _REFERENCES = ("ref", "rf")
 _ENDS_SENTENCE = re.compile(r"[.?!…。؟।።]\W{0,3}$")
 
 
-def is_toolbox_text(markers: Counter[str]) -> bool:
-    """Scripture has verses and a dictionary has headwords, though both use some of our markers."""
-    names = set(map(_name, markers))
-    found = {role for role in _MARKERS if _usual(role, list(names))}
-    if {"v", "lx", "c"} & names:
-        return {"text", "morphs", "glosses"} <= found and bool({"tx", "t"} & names)
-    return len(found) > 1 or "text" in found or "ELANBegin" in names
-
-
 @dataclass
 class _Record:
     line: int

@@ -122,7 +122,7 @@ def align(
     write_lines(work.out, (format_links(swap_links(links)) for links in found))
 
 
-@stage(one_file, version=3)
+@stage(one_file, version=4)
 def learn_morphs(
     work: Work[Path], bitext: Bitext, language: Language, more_text: Path | None
 ) -> None:
@@ -137,7 +137,7 @@ def learn_morphs(
     (with_given_cuts(given, words, found) if given else found).save(work.out)
 
 
-@stage(one_file, version=2)
+@stage(one_file, version=3)
 def cut_into_morphs(work: Work[Path], text: Path, morphs: Path) -> None:
     write_tokens(work.out, map(Morphology.load(morphs).segment, read_tokens(text)))
 

@@ -12,6 +12,7 @@ from corpus.datasets import fetch
 from corpus.errors import InputError, suggest
 from corpus.fieldwork.interlinear import read_interlinear
 from corpus.files import write_lines
+from corpus.glosses import with_glosses
 from corpus.kinds import SCRIPTURE, Kind, kind_of
 from corpus.languages import Language, LanguagePair
 from corpus.links import format_links, swap_links
@@ -27,6 +28,7 @@ from corpus.text import count_lines, in_step, read_lines
 from corpus.tokenise import Tokenisers
 from experiment.text.given_links import with_links
 from experiment.text.language import Cutting
+from experiment.text.markers import Markers, named_tiers
 from reorder.formats.files import read_trees, tree_format
 from reorder.formats.stored import format_stored
 from runtime.cache import Cache, Work, stage
@@ -61,6 +63,10 @@ class Pairs(TableSettings):
     links: Location | None = None
     links_count: Cutting | None = None
     """How the language was cut when the links were made. Without it, their fit tells."""
+    markers: Markers | None = None
+    """Of interlinear text, the tiers that are not to be guessed."""
+    glosses: Location | None = None
+    """A line of JSON for each pair, as `data split` writes them."""
 
     @model_validator(mode="after")
     def _two_files_or_a_table(self) -> Self:
@@ -82,13 +88,18 @@ class Pairs(TableSettings):
         else:
             files = Path(self.source or ""), Path(self.target or "")
             lines = _two_files(*files, encoding, languages, progress)
+        if self.glosses:
+            lines = with_glosses(lines, Path(self.glosses))
         return noting_markup(lines, self.name, progress)
 
     def _one_file(
         self, path: Path, encoding: str, languages: LanguagePair, progress: Progress
     ) -> Iterable[Line]:
-        if kind_of(path, encoding) is Kind.INTERLINEAR:
-            return read_interlinear(path, languages, encoding=encoding, progress=progress)
+        if kind_of(path, encoding) is Kind.INTERLINEAR or self.markers:
+            named = named_tiers(self.markers, self.columns)
+            return read_interlinear(
+                path, languages, encoding=encoding, markers=named, progress=progress
+            )
         table = read_table(path, languages, encoding=encoding, sheet=self.sheet, header=self.header)
         bridge, language = choose_columns(table, self.columns, progress=progress)
         return (Line(line, (cells[language], cells[bridge])) for line, cells in table.rows)
@@ -112,7 +123,7 @@ class Pairs(TableSettings):
 
     @property
     def files(self) -> dict[str, Location]:
-        names = "source", "target", "table", "links"
+        names = "source", "target", "table", "links", "glosses"
         return {name: file for name in names if (file := getattr(self, name))}
 
 

@@ -5,9 +5,11 @@ from pathlib import Path
 import streamlit as st
 
 from app.pages import inputs
+from app.pages.data.tiers import ask_tiers
 from app.pages.display import show_lines
 from app.pages.text import alert, literal
 from corpus.errors import InputError
+from corpus.kinds import Kind, kind_of
 from corpus.languages import Language, LanguagePair
 from corpus.tables.table import read_table
 from experiment.text.sources import Pairs
@@ -46,14 +48,18 @@ def preview_pairs(
         alert("Now choose the language above.", "info")
     if not files or not languages:
         return None
+    pairs: Pairs | None
     if files[1:]:
         pairs = _two_files(files, f"{key} {files}", languages.bridge)
-    elif reading := inputs.ask_table(files[0], languages, key, read_table):
-        pairs = Pairs(table=files[0], **dict(reading))
+    elif kind_of(files[0]) is Kind.INTERLINEAR:
+        pairs = ask_tiers(files[0], languages, key)
     else:
+        reading = inputs.ask_table(files[0], languages, key, read_table)
+        pairs = Pairs(table=files[0], **dict(reading)) if reading else None
+    if not pairs:
         return None
     preview = inputs.read_once(PairsPreview.read, pairs, languages)
-    for note in preview.notes if files[1:] else ():  # of one file, they are shown above
+    for note in preview.notes if files[1:] or pairs.markers else ():  # a table's are shown above
         inputs.show_note(note)
     show_lines(preview.lines[:PREVIEW_ROWS], [each.name for each in languages])
     st.caption(f"{len(preview.lines):,} pairs")
