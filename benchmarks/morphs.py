@@ -11,6 +11,7 @@ import random
 import sys
 import time
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -19,7 +20,7 @@ from corpus.datasets import fetch
 from corpus.languages import LanguagePair, find_language
 from corpus.splitting import split_pairs
 from corpus.text import read_parallel
-from corpus.tokenise import tokeniser
+from corpus.tokenise import Tokeniser, tokeniser
 from eval.metrics import corpus_score
 from lexicon.alignment import align
 from lexicon.dictionaries import read_dictionary
@@ -47,28 +48,40 @@ def morfessor_cuts(counts):
 CUTTERS = {"words": None, "sentencepiece": sentencepiece_cuts, "morfessor": morfessor_cuts}
 
 
-def load(code, *, monolingual):
-    """Real, dev and monolingual rows of (English, the language, reordered English, tree)."""
+def split_lines(code):
+    """The real, dev and monolingual lines, as (English, the language)."""
     lines = list(read_parallel(*(fetch(f"tatoeba/en-{code}.{side}") for side in ("en", code))))
     split = split_pairs(lines, dev=500, test=500 if code == "tr" else 0)
-    english, language, parser = tokeniser("en"), tokeniser(code), find_parser()
-    reorderer = Reorderer(load_rules("head-final", schemes=parser.schemes))
+    parts = {"real": split.train[:3000], "dev": split.dev, "monolingual": split.train[3000:]}
+    return {name: [lines[n] for n in indices] for name, indices in parts.items()}
 
-    def rows(indices):
-        trees = parse([english.split(lines[n][0]) for n in indices], parser)
+
+@cache
+def trees_of(code, part):
+    return list(
+        parse([tokeniser("en").split(n[0]) for n in split_lines(code)[part]], find_parser())
+    )
+
+
+def load(code, language, *, monolingual):
+    """Real, dev and monolingual rows of (English, the language, reordered English, tree)."""
+    english, words = tokeniser("en"), Tokeniser(language).words
+    reorderer = Reorderer(load_rules("head-final", schemes=find_parser().schemes))
+
+    def rows(part):
         return [
-            (english.fold(tree.forms), language.words(lines[n][1]), reorderer.apply(tree), tree)
-            for n, tree in zip(indices, trees, strict=True)
+            (english.fold(tree.forms), words(line[1]), reorderer.apply(tree), tree)
+            for line, tree in zip(split_lines(code)[part], trees_of(code, part), strict=True)
         ]
 
-    return rows(split.train[:3000]), rows(split.dev), rows(split.train[3000:] * monolingual)
+    return rows("real"), rows("dev"), rows("monolingual") if monolingual else []
 
 
-def build(real, code, cutter):
+def build(real, language, cutter):
     pairs, morphology = [row[:2] for row in real], None
     if cutter:
-        morphology = learn_morphology(pairs, tokeniser(code).language, cutter=cutter)
-        pairs = [(english, morphology.segment(language)) for english, language in pairs]
+        morphology = learn_morphology(pairs, language, cutter=cutter)
+        pairs = [(english, morphology.segment(words)) for english, words in pairs]
     links = align(pairs)
     markers = marker_entries(pairs, links, [row[2].slots for row in real])
     relations = ([label for _, label in row[3].dependencies()] for row in real)
@@ -133,10 +146,10 @@ def main():
     results = {}
     for code in ("tr", "ug"):
         training = code == "tr" and "--train" in sys.argv
-        real, dev, monolingual = load(code, monolingual=training)
+        real, dev, monolingual = load(code, find_language(code), monolingual=training)
         for name, cutter in CUTTERS.items():
             start = time.process_time()
-            lexicon = build(real, code, cutter)
+            lexicon = build(real, find_language(code), cutter)
             figures = {"seconds": time.process_time() - start, **examine(lexicon, real, dev, code)}
             for seed in (1, 2) if training else ():
                 figures[f"bleu_seed_{seed}"] = trained(lexicon, real, dev, monolingual, seed)

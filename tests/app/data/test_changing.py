@@ -65,7 +65,7 @@ def test_a_corpus_is_renamed_given_another_language_removed_and_restored(
     assert {"other", "O'Brien's goats"} & corpus_files(workspace).keys() == {"other"}
     click(page, "Undo")
     expect(page.get_by_role("button", name="Undo")).to_be_hidden()
-    assert load_corpus("O'Brien's goats", workspace).source_language == "Gagauz"
+    assert load_corpus("O'Brien's goats", workspace).source_language == "gag"
     assert (workspace.root / "corpora/O'Brien's goats/corpus.held-out.json").read_bytes() == stored
 
 
