@@ -67,7 +67,7 @@ def test_a_language_is_stored_whole_and_a_bare_code_is_as_listed():
 
 
 def harmonic_pairs(joiner):
-    """Nouns with a plural and a case, which agree with the stem in their vowel and their voicing."""
+    """Nouns with a plural and a case, which agree with the stem in vowel and voicing."""
     random, pairs = Random(1), []
     stems = ["".join(x) for x in product("bkmsg", "ae", "lrn", "ae", "ptkzm") if x[1] == x[3]]
     cases = {"in": "DA", "from": "DAn", "by": "DAl", "with": "sAk", "to": "yA"}

@@ -131,7 +131,10 @@ def test_links_follow_their_words_however_those_were_and_are_cut(tmp_path, lette
 
 def test_corrected_links_and_held_out_pairs_survive_a_changed_letter(tmp_path):
     data, folder = corpus(tmp_path), tmp_path / "corrections"
-    own, bridge = ["ye'", "ha+tsie", "'una", "kaxei+", "."], ["ella", "no", "tiene", "la", "sal", "en", "el", "río", "."]
+    own, bridge = (
+        ["ye'", "ha+tsie", "'una", "kaxei+", "."],
+        ["ella", "no", "tiene", "la", "sal", "en", "el", "río", "."],
+    )
     correct_links(folder, bridge, own, [(4, 2), (7, 1)])
     after = recut(data, folder, {"letters": "'"})
     recut_words = after.tokenisers.language.words(WORDS[0])
