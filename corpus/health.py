@@ -172,9 +172,7 @@ def _stretches(repeats: list[int], empty: list[int], count: int) -> list[int]:
 
 def _other_bridge(samples: Sequence[str], language: Language, bridge: Language) -> Language | None:
     """The language with a parser that one side is in, where neither is in the stated bridge."""
-    if any(reads_as(text, bridge) and likely_bridge(text) in (None, bridge) for text in samples):
-        return None
-    own, other = map(likely_bridge, samples)
+    own, other = (likely_bridge(text, bridge.code) for text in samples)
     # The language may well be written in Hangul or Greek, so there the script tells nothing.
     found = [each.code for each in (other, own and reads_as(samples[0], own) and own) if each]
     others = [code for code in found if code != language.code]

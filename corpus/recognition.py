@@ -30,12 +30,13 @@ def reads_as(text: str, bridge: Language) -> bool:
     return _function_share(_commonest(text), bridge.code) >= _OWN_SHARE
 
 
-def likely_bridge(text: str) -> Language | None:
-    """The language with a parser that the text is clearly in, if any."""
+def likely_bridge(text: str, stated: str = "") -> Language | None:
+    """The language that the text is clearly in, of those with a parser and the `stated` one."""
     script, words = main_script(text), _commonest(text)
     if script == "Han":
         return find_language("ja" if _KANA.search(text) else "zh")
-    rivals = [code for code in BRIDGES.split() if script and suits(script, find_language(code))]
+    codes = sorted({*BRIDGES.split(), *[stated] * bool(_function_words(stated))})
+    rivals = [code for code in codes if script and suits(script, find_language(code))]
     if len(rivals) == 1:
         return find_language(rivals[0])
     if not rivals or len(words) < _FEWEST_WORDS:

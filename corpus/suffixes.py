@@ -1,7 +1,7 @@
 """Telling from a text whether its words are built of morphs, and how its suffixes vary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations
 from math import log
 
@@ -13,6 +13,7 @@ _MORE_FORMS, _AS_MANY_FORMS = 1.3, 0.8
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 4
 _ENDINGS_COMPARED, _FEWEST_STEMS, _FEWEST_SUFFIXES = 300, 6, 3
 _DECIDED_BY_THE_STEM = 0.4
+_FEWEST_CITED, _SHARE_CITED, _SHARE_INFLECTED = 10, 0.02, 0.15
 
 
 def has_many_forms(
@@ -65,6 +66,33 @@ def alternations(words: Iterable[str]) -> str:
         ):
             sets = [*(each for each in sets if not each & letters), joined]
     return " ".join(sorted("".join(sorted(each)) for each in sets))
+
+
+def citation_endings(headwords: Iterable[str], words: Collection[str]) -> tuple[str, ...]:
+    """The endings that a dictionary gives to many words whose forms in the text lack them.
+
+    Such a word is itself seldom among the text's `words`, though several begin with its stem.
+    """
+    beginnings = Counter(word[:end] for word in words for end in range(2, min(len(word), 20)))
+    cited, stems = Counter[str](), Counter[str]()
+    for word in (entries := set(headwords)):
+        for cut in range(max(2, len(word) - _LONGEST_ENDING), len(word) - 1):
+            cited[word[cut:]] += 1
+            stems[word[cut:]] += word not in words and beginnings[word[:cut]] > 2
+    found: list[str] = []
+    for ending, count in sorted(cited.items(), key=lambda each: (-len(each[0]), each[0])):
+        if count < max(_FEWEST_CITED, _SHARE_CITED * len(entries)):
+            continue
+        in_text = sum(word.endswith(ending) for word in words) / max(1, len(words))
+        if stems[ending] > _SHARE_INFLECTED * count and count / len(entries) > 2 * in_text:
+            found.append(ending)
+    # "-ak" is as common as "-mak" only because of it, and "-amak" is a small part of it.
+    whole = [
+        n
+        for n in found
+        if not any(x != n and x.endswith(n) and 2 * cited[x] > cited[n] for x in found)
+    ]
+    return tuple(n for n in whole if not any(x != n and n.endswith(x) for x in whole))
 
 
 def last_vowel(stem: str) -> str:

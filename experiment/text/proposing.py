@@ -2,16 +2,19 @@
 
 from pathlib import Path
 
+from corpus.cleaning import SameLines
 from corpus.errors import InputError
 from corpus.files import write_text
+from corpus.orthography import LINES_READ
 from corpus.progress import silent
 from corpus.proposal import proposed_language
+from corpus.scripts import sample
 from corpus.scripture.books import holds_books
 from corpus.tokenise import Tokenisers
 from experiment.settings import format_settings, read_settings
 from experiment.text.data import Data, fix_held_out, located_parts
 from experiment.text.language import LanguageSettings
-from experiment.text.sources import Pairs, locate, read_parts, read_text
+from experiment.text.sources import Pairs, held_out_text, locate, read_parts, read_text
 from experiment.text.splits import split_as_stored
 from runtime.cache import Cache, Work, one_file, stage
 
@@ -38,7 +41,7 @@ def proposal_for(cache: Cache, data: Data) -> LanguageSettings:
     return read_settings(made, LanguageSettings)
 
 
-@stage(one_file, version=1)
+@stage(one_file, version=2)
 def propose_language(
     work: Work[Path],
     parts: dict[str, Pairs],
@@ -50,9 +53,13 @@ def propose_language(
     stated: dict[str, object],
 ) -> None:
     languages = tokenisers.languages
-    given = read_parts({"train": parts["train"]}, tokenisers)
-    train = split_as_stored(given, drawn, seed, languages.language, silent)["train"]
+    given = read_parts(parts, tokenisers)
+    split = split_as_stored(given, drawn, seed, languages.language, silent)
+    held_out = SameLines(held_out_text(split))
     lines = [n.sides[0] for file in text for n in read_text(file, encoding, languages.language)]
-    found = proposed_language(languages, [line.sides for line in train], lines, stated)
+    pairs = [n.sides for n in sample(split["train"], LINES_READ)]
+    found = proposed_language(
+        languages, pairs, [n for n in sample(lines, LINES_READ) if n not in held_out], stated
+    )
     settings = LanguageSettings.settled(found).model_copy(update={"name": stated.get("name")})
     write_text(work.out, format_settings(settings))
