@@ -20,7 +20,10 @@ RESULTS = "results.json"
 SETTINGS = "experiment.toml"
 MARK = ".reorderlab-run"
 """Lists the files that we wrote in a run's folder."""
-CASED = "'Cased' scores running text on the untouched references, as a shared task would."
+CASED = (
+    "'Cased' scores running text on the untouched references, as a shared task would. "
+    "The other scores are of lower-cased tokens."
+)
 _TUNED_ON_DEV = ("sup-smt", "back-smt", "preorder-smt", "back", "reorder-plus", "no-reorder-plus")
 
 

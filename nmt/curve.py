@@ -32,7 +32,7 @@ class Point(NamedTuple):
 def best_point(curve: Sequence[Point]) -> Point:
     """The last that is within chance of the highest score, which may be an early fluke."""
     highest = max(point.dev_score for point in curve)
-    return [p for p in curve if p.dev_score >= highest - max(0.5, 0.05 * highest)][-1]
+    return [p for p in curve if p.dev_score >= highest - max(0.25, 0.025 * highest)][-1]
 
 
 def read_curve(folder: Path) -> list[Point]:

@@ -58,10 +58,13 @@ def run(
 
 
 def print_scores(folder: Path, split: str = "dev") -> None:
-    from experiment.results import read_results, score_table
+    from experiment.results import CASED, read_results, score_table
 
-    print_table(*score_table(read_results(folder), split))
+    results = read_results(folder)
+    print_table(*score_table(results, split))
     note(f"{split.capitalize()} set. 'Novel' counts only lines with no near-duplicate in training.")
+    if results.cased_signatures:
+        note(CASED)
     if split == "dev":
         note(f"For the test set: reorderlab compare {quote(str(folder))} --set test")
 

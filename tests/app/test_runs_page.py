@@ -72,8 +72,8 @@ def test_a_run_is_watched_through_a_kill_of_the_workbench_cloned_cancelled_and_d
     workbench.stop()
     workbench.start()
     page.reload()
-    expect(page.get_by_text(re.compile(r"sup: Training.*loss.*dev BLEU.*left"))).to_be_visible()
-    expect(page.locator(".js-plotly-plot .ytitle")).to_have_text(["loss", "dev BLEU"])
+    expect(page.get_by_text(re.compile(r"sup: Training.*loss.*dev score.*left"))).to_be_visible()
+    expect(page.locator(".js-plotly-plot .ytitle")).to_have_text(["loss", "dev score"])
     page.get_by_text("Sample translations").click()
     expect(page.locator("table.sentences tbody tr")).to_have_count(3)
 

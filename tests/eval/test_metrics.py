@@ -13,7 +13,9 @@ from corpus.errors import InputError
 from eval import metrics
 from eval.metrics import corpus_score, sentence_counts
 
-SENTENCE = st.lists(st.sampled_from(["a", "b", "c", "ab", "猫", "😀."]), max_size=12)
+SENTENCE = st.lists(
+    st.sampled_from(["a", "b", "c", "ab", "猫", "😀.", "(a)", "'b", ",", "c+"]), max_size=12
+)
 
 
 @st.composite
@@ -46,7 +48,12 @@ def ribes_by_definition(hypothesis, reference):
 
 
 @pytest.mark.parametrize(
-    ("metric", "theirs"), [("bleu", BLEU(tokenize="none", effective_order=True)), ("chrf", CHRF())]
+    ("metric", "theirs"),
+    [
+        ("bleu", BLEU(tokenize="none", effective_order=True)),
+        ("chrf", CHRF()),
+        ("chrf++", CHRF(word_order=2)),
+    ],
 )
 @given(corpora())
 def test_counts_and_scores_are_sacrebleus(metric, theirs, sides):
@@ -131,7 +138,9 @@ def test_ribes_equals_the_official_scripts_figures(reference, hypothesis, offici
     assert f"{corpus_score('ribes', [hypothesis.split()], [reference.split()]):.6f}" == official
 
 
-@pytest.mark.parametrize(("metric", "best"), [("bleu", 100), ("chrf", 100), ("ribes", 1)])
+@pytest.mark.parametrize(
+    ("metric", "best"), [("bleu", 100), ("chrf", 100), ("chrf++", 100), ("ribes", 1)]
+)
 def test_a_perfect_short_sentence_is_perfect_even_beside_a_blank_line(metric, best):
     sentences = [["owls", "hunt", "mice"], []]
     assert corpus_score(metric, sentences, sentences) == pytest.approx(best)

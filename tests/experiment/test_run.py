@@ -42,6 +42,7 @@ def test_results_name_files_whose_scores_sacrebleu_confirms(folder):
     out = folder / "out"
     results = json.loads((out / "results.json").read_text())
     references = (out / results["references"]).read_text().splitlines()
+    raw = (out / results["sets"]["test"]["raw_references"]).read_text().splitlines()
     assert list(results["systems"]) == ["sup", "no-reorder", "reorder"]
     assert results["demonstration"]
     for system in results["systems"].values():
@@ -50,6 +51,14 @@ def test_results_name_files_whose_scores_sacrebleu_confirms(folder):
         bleu = sacrebleu.corpus_bleu(hypotheses, [references], tokenize="none", force=True)
         assert system["bleu"] == pytest.approx(bleu.score)
         assert 0 < system["ribes"] <= 1
+        running = (out / system["cased_hypotheses"]).read_text().splitlines()
+        assert system["cased"]["bleu"] == pytest.approx(sacrebleu.corpus_bleu(running, [raw]).score)
+        for scores, ours, theirs in (
+            (system, hypotheses, references),
+            (system["cased"], running, raw),
+        ):
+            chrf = sacrebleu.corpus_chrf(ours, [theirs], word_order=2)
+            assert scores["chrf++"] == pytest.approx(chrf.score)
     assert results["systems"]["reorder"]["bleu"] > results["systems"]["sup"]["bleu"] + 5
 
 
@@ -74,8 +83,10 @@ def test_editing_a_comment_reparses_and_retrains_nothing(folder, reorderlab):
     cell = again.systems["reorder"]
     for asked, scores in (((), cell.dev), (("--set", "test"), cell)):
         printed = reorderlab("run", folder / "e.toml", "--out", folder / "again", *asked).out
-        figures = [f"{scores.bleu:.1f}", f"{scores.chrf:.1f}", f"{scores.ribes:.3f}"]
-        assert printed.splitlines()[-1].split()[-5:-2] == figures
+        figures = [f"{each:.1f}" for each in (scores.bleu, scores.chrf, scores.chrf_plus_plus)]
+        row = printed.splitlines()[-1].split()
+        assert row[3:7] == [*figures, f"{scores.ribes:.3f}"]
+        assert row[-2:] == [f"{scores.cased.bleu:.1f}", f"{scores.cased.chrf_plus_plus:.1f}"]
     assert "demonstration" in outcome.err
     kept = folder / "again" / again.systems["reorder"].folder / "rules" / "my.rules"
     assert kept.read_text().startswith("# A comment")

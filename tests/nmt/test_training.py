@@ -68,6 +68,7 @@ def test_a_model_learns_to_reverse_sentences(tmp_path, mirror, changes):
     found = load_model(tmp_path).translate(sources)
     assert sum(t.tokens == wanted for t, wanted in zip(found, references, strict=True)) >= 40
     assert best_point(read_curve(tmp_path)).dev_bleu > 80
+    assert best_point(read_curve(tmp_path)).dev_chrf > 80
     assert {path.name for path in tmp_path.iterdir()} == {"model.safetensors", "curve.json"}
 
 
@@ -212,12 +213,24 @@ def test_unusable_data_is_explained(tmp_path, pairs, dev, message):
 
 @pytest.mark.parametrize(
     ("scores", "best"),
-    [([7.2, 9.8, 12.85, 12.8, 12.7], 5), ([9, 14, 12, 11], 2), ([0.3, 0.1, 0], 3)],
-    ids=["an early fluke", "a real decline", "near zero"],
+    [
+        ([(7.2, 25), (9.8, 29), (12.85, 32), (12.8, 31.8), (12.7, 31.6)], 5),
+        ([(9, 28), (14, 33), (12, 31), (11, 31)], 2),
+        ([(0.3, 12), (0.1, 17), (0.2, 15)], 2),
+        ([(0.9, 11), (0.1, 15), (0, 16)], 3),
+    ],
+    ids=["an early fluke", "a real decline", "a decline that BLEU hides", "BLEU by chance"],
 )
 def test_the_last_model_within_chance_of_the_best_is_kept(scores, best):
-    curve = [Point(epoch, 0, 0, 0, 0, 0, bleu) for epoch, bleu in enumerate(scores, 1)]
+    curve = [Point(epoch, 0, 0, 0, 0, 0, *both) for epoch, both in enumerate(scores, 1)]
     assert best_point(curve).epoch == best
+
+
+def test_a_curve_without_chrf_opens_and_goes_by_bleu(tmp_path):
+    figures = '"epoch": 1, "updates": 9, "tokens": 80, "seconds": 2, "loss": 4, "dev_loss": 5'
+    (tmp_path / "curve.json").write_text(f'[{{{figures}, "dev_bleu": 3.5}}]')
+    [point] = read_curve(tmp_path)
+    assert (point.dev_chrf, point.dev_score) == (None, 3.5)
 
 
 def test_the_search_holds_to_the_length_that_dev_shows(tmp_path):

@@ -70,7 +70,7 @@ def pick_metrics(view: View) -> list[str]:
         "Metrics",
         metrics,
         selection_mode="multi",
-        default=[metrics[0], "ribes"],
+        default=list(dict.fromkeys([metrics[0], "bleu", "ribes"])),
         format_func=lambda metric: METRICS[metric].label,
         **kept(f"metrics-{metrics[0]}"),
     )

@@ -6,8 +6,11 @@ from random import Random
 import pytest
 
 from corpus.files import write_lines, write_text
-from eval.metrics import QUALITY_METRICS, corpus_score
-from experiment.results import RESULTS, SETTINGS, Results
+from corpus.languages import Language, find_language
+from corpus.tokenise import Tokeniser
+from eval.metrics import corpus_score
+from experiment.results import RESULTS, SETTINGS, Results, read_results
+from experiment.scoring import read_text, scored, signatures
 from nmt.curve import Point, write_curve
 
 WORDS = {f"{n}word": f"語{n}" for n in range(40)}
@@ -29,6 +32,8 @@ def make_run():
     def make(
         folder, *, pairs=(100,), seeds=(1,), systems=USUAL, rule="head last", sample=1, **overrides
     ):
+        """As version 0.2 left it, with no chrF++ and no running text."""
+
         def save(name, lines):
             write_lines(folder / name, map(" ".join, lines))
             return name
@@ -40,7 +45,9 @@ def make_run():
             lines = [
                 [w if random.random() > SHARE_WRONG[system] else "um" for w in s] for s in wanted
             ]
-            scores = {metric: corpus_score(metric, lines, wanted) for metric in QUALITY_METRICS}
+            scores = {
+                metric: corpus_score(metric, lines, wanted) for metric in ("bleu", "chrf", "ribes")
+            }
             return {**scores, "hypotheses": save(f"{own}/{split}.txt", lines), "novel": None}
 
         def cell(system, amount, seed):
@@ -98,6 +105,43 @@ def make_run():
         }
         write_text(folder / SETTINGS, 'data = "sample"\n')
         write_text(folder / RESULTS, Results(**results | overrides).model_dump_json())
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def make_cased_run(make_run):
+    """From Spanish into a model-written language that has + and : as letters."""
+    source, target = (
+        Tokeniser(find_language("es")),
+        Tokeniser(Language("qaa", "Teka", "Latin", letters="+:")),
+    )
+
+    def make(folder, **options):
+        results = read_results(make_run(folder, **options))
+
+        def rewritten(name, reader):
+            lines = (folder / name).read_text("utf-8").replace("word", "k+ma:e\u0301").splitlines()
+            lines = [f"¿Ne+ {line.replace(' ', ', ', 1)}?" for line in lines]
+            write_lines(folder / f"{name}.running", lines)
+            write_lines(folder / name, (" ".join(reader.words(line)) for line in lines))
+            return f"{name}.running"
+
+        for split, own in results.sets.items():
+            own.raw_source = rewritten(own.source, source)
+            own.raw_references = rewritten(own.references, target)
+            references = read_text(folder, own.references, own.raw_references, target)
+            for cell in results.runs:
+                output = cell.dev if split == "dev" else cell
+                path = folder / (cased := rewritten(output.hypotheses, target))
+                write_text(path, path.read_text("utf-8").replace("¿Ne+", "¿ne+", 20))
+                found = scored(folder, output.hypotheses, cased, references, f"{split}.near")
+                vars(output).update(vars(found))
+        results.languages = {"source": source.language, "target": target.language}
+        results.tokenisers = {"source": source.name, "target": target.name}
+        results.cased_signatures = signatures(references.running)
+        write_text(folder / RESULTS, results.model_dump_json())
         return folder
 
     return make

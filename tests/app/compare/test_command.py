@@ -1,7 +1,9 @@
 import csv
 import json
+import os
 import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 import sacrebleu
@@ -178,3 +180,58 @@ def test_exports_keep_names_and_sentences_as_text(reorderlab, file, tmp_path):
     html = exports["html"].read_text("utf-8")
     assert "&lt;/script&gt;&lt;b&gt;x&lt;/b&gt;" in html
     assert "<b>x</b>" not in html
+
+
+@pytest.mark.parametrize("options", [[], ["--language", "hch", "--bridge", "es"], ["--tokenized"]])
+def test_cased_chrf_plus_plus_takes_the_files_as_they_are(compare, options):
+    references = ["Ne+ tek+ma, só:ke\xa0p+ta.", "", "(Yé') ma'  kuá!"]
+    output = [unicodedata.normalize("NFD", line) for line in ("ne+ tek+ só:ke.", "a", "Yé' kuá")]
+    result = compare(references, output, options=["--metrics", "chrf++", "--cased", *options])
+    expected = sacrebleu.corpus_chrf(output, [references], word_order=2).score
+    assert result["systems"][0]["chrf++"] == expected
+    assert result["signatures"]["chrf++"].startswith("nrefs:1|case:mixed|eff:yes|nc:6|nw:2|")
+    assert "encode their accents differently" in result["notes"][0]
+
+
+@pytest.mark.parametrize("options", [[], ["--language", "am"]])
+def test_a_word_space_scores_as_a_space_does(compare, options):
+    spaced = ["ውሻው ትናንት ማታ ብዙ ሥጋ በላ።"], ["ውሻው ትናንት ማታ ብዙ ዳቦ በላ።"]
+    marked = [[line.replace(" ", "፡") for line in side] for side in spaced]
+    result, [expected] = compare(*marked, options=options), compare(*spaced)["systems"]
+    for key in "bleu", "ribes", "word_accuracy":
+        assert result["systems"][0][key] == expected[key]
+    assert "|tok:13a|separators:፡|" in result["signatures"]["ribes"]
+    [note] = compare(*marked, options=["--tokenizer", "13a"])["notes"]
+    assert "no spaces between words" in note
+
+
+def test_letters_are_not_cut_unless_a_tokeniser_is_named(compare):
+    sides = ["ne+ tek+ma p+ta k+ri"], ["na+ tok+mi p+ti k+ra"]
+    assert compare(*sides)["systems"][0]["bleu"] == 0
+    theirs = sacrebleu.corpus_bleu(sides[1], [sides[0]]).score
+    named = compare(*sides, options=["--tokenizer", "13a"])
+    assert named["systems"][0]["bleu"] == pytest.approx(theirs) != 0
+
+
+def test_where_bleu_is_near_zero_chrf_plus_plus_leads(reorderlab, file):
+    references = [f"tekama{n} nesiwake{n * 7} p{n}rupi" for n in range(40)]
+    outputs = {"far": "olo ubu", "near": "tekama nesiwake rupi", "middle": "tekama"}
+    paths = [file(name, [line] * 40) for name, line in outputs.items()]
+    printed = reorderlab("compare", "--ref", file("ref", references), *paths).out
+    assert "chrF++ comes first, since BLEU is below 10" in printed
+    assert printed.splitlines()[1].split()[:3] == ["System", "chrF++", "BLEU"]
+    assert "near is better than far on chrF++ (+" in printed
+
+
+@pytest.mark.parametrize("code", ["bzd", "cni", "hch", "shp"])
+def test_the_shared_tasks_figures(reorderlab, code):
+    folder = Path(os.environ.get("REORDERLAB_DATA", "")) / "americas" / code
+    if not folder.is_dir():
+        pytest.skip("needs the AmericasNLP outputs in REORDERLAB_DATA")
+    paths = [folder / f"dev{team}.{code}" for team in ("", ".helsinki", ".sheffield")]
+    options = "--metrics", "chrf++", "--cased", "--json", "--resamples", 100
+    systems = json.loads(reorderlab("compare", "--ref", *paths, *options).out)["systems"]
+    references, *outputs = (path.read_bytes().decode().split("\n")[:-1] for path in paths)
+    expected = [sacrebleu.corpus_chrf(each, [references], word_order=2).score for each in outputs]
+    assert [system["chrf++"] for system in systems] == expected
+    assert code != "bzd" or [round(score, 2) for score in expected] == [22.65, 25.03]

@@ -12,6 +12,7 @@ from experiment.comparing.files import compare_files
 from experiment.comparing.runs import open_run
 from experiment.jobs.job import Job
 from experiment.jobs.lineage import mark_as_clone
+from experiment.results import read_results
 from experiment.workspace.folder import Workspace
 from workbench.comparisons import uploads
 from workbench.comparisons.judgments import start_study, studies
@@ -113,6 +114,28 @@ def test_a_bucket_opens_its_dev_sentences(page, run):
     expect(page.get_by_text("40 of 40 sentences")).to_be_visible()
     expect(page.get_by_text("These are test sentences")).to_be_visible()
     expect(card.get_by_role("link")).to_have_count(0)
+
+
+def test_a_run_shows_its_languages_running_text_and_cased_scores(page, workbench, make_cased_run):
+    folder = make_cased_run(workbench.workspace / "runs/teka")
+    page.goto("/compare?run=teka")
+    cased = page.locator(".scores").filter(has_text="Cased scores")
+    expect(cased).to_contain_text("Spanish to Teka")
+    expect(cased).to_contain_text(f"{read_results(folder).runs[0].dev.cased.chrf_plus_plus:.2f}")
+    expect(page.locator("body")).not_to_contain_text("English")
+
+    page.get_by_role("button", name="Upload translations").click()
+    raw = (folder / "dev.reference.running").read_text("utf-8").splitlines()
+    upload(page, "Outputs, one file", {"perfect": raw})
+    page.get_by_role("button", name="Add to the comparison").click()
+    expect(cased.get_by_role("row").filter(has_text="perfect")).to_contain_text("100.00")
+
+    page.get_by_role("tab", name="Is it real?").click()
+    expect(page.get_by_text("Cased chrF++ against sup")).to_be_visible()
+    page.get_by_role("tab", name="Side by side").click()
+    card = page.locator(".sentence").first
+    expect(card.locator(".reference .label")).to_have_text("Reference Teka")
+    expect(card.locator(".reference p")).to_have_text(re.compile(r"^¿Ne\+ \d+k\+ma:é, .*é\?$"))
 
 
 def test_uploads_stay_text_read_right_to_left_and_survive_a_reload(page, run):
