@@ -11,6 +11,7 @@ from corpus.cleaning import LEAKED
 from corpus.languages import Language, LanguagePair
 from corpus.leaks import LeakFilter
 from corpus.progress import Note, Progress, silent
+from corpus.suffixes import citation_endings
 from corpus.text import read_lines
 from corpus.tokenise import Tokenisers
 from experiment.stages.alignment import AlignedPairs, align_units
@@ -21,7 +22,7 @@ from experiment.text.sources import Location, TableSettings, locate
 from lexicon import alignment
 from lexicon.affixes import Affixes, affixes_of
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
-from lexicon.entries import UNSTATED, Entry, read_entries, write_entries
+from lexicon.entries import UNSTATED, Entry, Origin, read_entries, write_entries
 from lexicon.glossed import gloss_entries
 from lexicon.lexicon import Lexicon
 from lexicon.linked import linked_entries, marker_entries
@@ -157,7 +158,7 @@ def screen_dictionary(
     write_entries(work.out, fit)
 
 
-@stage(LexiconFolder, version=9)
+@stage(LexiconFolder, version=10)
 def build_lexicon(
     work: Work[LexiconFolder],
     aligned: AlignedPairs,
@@ -171,7 +172,11 @@ def build_lexicon(
     (pairs, links), morphology = aligned.read(), aligned.morphology()
     counts = Counter(unit for _, units in pairs for unit in units)
     counted = 1 + bool(aligned.bitext.glosses)
-    own, lower = (chain(*map(read_entries, part)) for part in (layers[:counted], layers[counted:]))
+    own, lower = ([*chain(*map(read_entries, n))] for n in (layers[:counted], layers[counted:]))
+    if morphology and not morphology.language.citation_endings:
+        cited = (entry.translation for entry in lower if entry.origin is Origin.DICTIONARY)
+        endings = citation_endings(cited, morphology.cuts)
+        morphology.language = morphology.language.changed({"citation_endings": endings})
     typed, affixes = edit_entries(edits, tokenisers), affixes_of(tokenisers.languages.language)
     entries = [
         *_without_leaks(typed, held_out, affixes, "Your edits", work.progress),

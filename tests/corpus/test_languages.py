@@ -16,6 +16,7 @@ from corpus.languages import BRIDGES, LanguagePair, find_language, former_code, 
 from corpus.links import moved_links
 from corpus.proposal import proposed_language, proposed_spelling
 from corpus.recognition import likely_bridge
+from corpus.suffixes import citation_endings
 from corpus.tokenise import Tokenisers, tokeniser
 from reorder.scheme import language_in_name
 
@@ -90,6 +91,14 @@ def test_morphs_and_their_alternations_are_found_under_any_name():
     assert not proposed_language(languages, harmonic_pairs(" ")).suffixing
     stated = proposed_language(languages, harmonic_pairs(""), (), {"suffixing": False})
     assert (stated.suffixing, stated.alternations) == (False, "")
+
+
+def test_a_dictionary_s_ending_for_verbs_is_one_that_their_forms_in_the_text_lack():
+    verbs, nouns = (["".join(x) for x in product(start, "aeiou", "lrnz")] for start in ("bk", "st"))
+    words = {verb + ending for verb in verbs for ending in ("di", "yor", "sin")}
+    words |= {noun + ending for noun in nouns for ending in ("lik", "ta", "tan")}
+    headwords = [f"{verb}mak" for verb in verbs] + [f"{noun}lik" for noun in nouns]
+    assert citation_endings(headwords, words) == ("mak",)
 
 
 @pytest.mark.parametrize(
