@@ -111,7 +111,7 @@ def test_a_spacy_models_own_labels_tell_its_scheme(tmp_path):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("reorder --rules head-final a.es", "rules are for English, but the text is Spanish"),
+        ("reorder --rules en-ja a.es", "rules are for English, but the text is Spanish"),
         ("parse a.es --parser en_core_web_sm", "Spanish trees are needed"),
         ("search obj a.es --parser en_core_web_sm", "Spanish trees are needed"),
         ("reorder --rules ug.rules a.txt", "no parser is known for Uyghur trees"),
