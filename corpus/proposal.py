@@ -1,8 +1,9 @@
 """Proposing a language's settings from its text, so that it need be in no list."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import regex
@@ -59,6 +60,12 @@ def proposed_spelling(
     if language.code not in BRIDGES.split():  # there, a parser has settled what a word is
         found = orthography.proposed(found.changed(stated or {}), lines)
     return found.changed(stated or {})
+
+
+def with_spelling(language: Language, lines: Iterable[str]) -> tuple[Language, Iterator[str]]:
+    """`proposed_spelling` from the start of a text that is read only once, and its lines."""
+    start = list(islice(rest := iter(lines), orthography.LINES_READ))
+    return proposed_spelling(language, start), chain(start, rest)
 
 
 def _words(tokeniser: Tokeniser, line: str) -> list[str]:

@@ -191,23 +191,27 @@ def select(
     out: OutFile = None,
 ) -> None:
     """Keep the lines most like a sample of the domain (Moore-Lewis), the best first."""
+    from corpus.languages import find_language
+    from corpus.proposal import with_spelling
     from corpus.selection import select
     from corpus.tables.sentences import read_sentences
-    from corpus.tokenise import tokeniser
+    from corpus.tokenise import Tokeniser
 
     if once := [file for file in pool if str(file) == "-" or file.is_fifo()]:
         raise InputError("the pool is read twice, so it cannot be a pipe. Save it first.", once[0])
 
-    reader = tokeniser(language, tokenized=tokenized)
+    listed = find_language(language)
 
     def lines(*files: Path) -> Iterator[str]:
         for file in files:
-            found = read_sentences(file, reader.language, encoding=encoding, progress=progress)
+            found = read_sentences(file, listed, encoding=encoding, progress=progress)
             yield from (line for _, line in found)
 
     with progress_display() as progress:
+        written, domain = with_spelling(listed, lines(in_domain))
+        reader = Tokeniser(written, tokenized)
         found = select(
-            lines(in_domain), lambda: lines(*pool), reader, keep=keep, seed=seed, progress=progress
+            domain, lambda: lines(*pool), reader, keep=keep, seed=seed, progress=progress
         )
     note(f"Selection {found}")
     print_lines((f"{s.score:.4f}\t{s.text}" if scores else s.text for s in found.kept), out)

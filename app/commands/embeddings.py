@@ -25,14 +25,16 @@ def train(
     """Train word vectors on monolingual text."""
     from corpus.contractions import as_parsed
     from corpus.languages import find_language
+    from corpus.proposal import with_spelling
     from corpus.tables.sentences import read_sentences
     from corpus.tokenise import Tokeniser
     from lexicon.embeddings.training import train_vectors
     from lexicon.embeddings.vectors import write_vectors
 
-    reader = Tokeniser(as_parsed(find_language(language)), tokenized)
-    files = (read_sentences(file, reader.language, encoding=encoding) for file in text)
-    sentences = (reader.words(line) for file in files for _, line in file)
+    listed = as_parsed(find_language(language))
+    files = (read_sentences(file, listed, encoding=encoding) for file in text)
+    written, lines = with_spelling(listed, (line for file in files for _, line in file))
+    sentences = map(Tokeniser(written, tokenized).words, lines)
     with progress_display() as progress:
         write_vectors(out, train_vectors(sentences, dimensions=dimensions, progress=progress))
 
@@ -58,6 +60,7 @@ def map_vectors(
     """Map two languages' vectors into one space, and translate each word of the bridge."""
     from corpus.contractions import as_bridge
     from corpus.languages import DEFAULT_BRIDGE, LanguagePair, find_language
+    from corpus.proposal import proposed_spelling
     from lexicon.dictionaries import read_dictionary
     from lexicon.embeddings.dictionary import induce_dictionary
     from lexicon.embeddings.vectors import read_vectors
@@ -67,12 +70,14 @@ def map_vectors(
         find_language(language), as_bridge(find_language(bridge or DEFAULT_BRIDGE))
     )
     with progress_display() as progress:
+        read = partial(read_vectors, limit=words, encoding=encoding, progress=progress)
+        sides = read(bridge_vectors, languages.bridge), read(language_vectors, languages.language)
+        written = proposed_spelling(languages.language, sides[1].words)
+        languages = languages._replace(language=written)
         known = [
             entry
             for file in dictionary or ()
             for entry in read_dictionary(file, languages, encoding=encoding, progress=progress)
         ]
-        read = partial(read_vectors, limit=words, encoding=encoding, progress=progress)
-        sides = read(bridge_vectors, languages.bridge), read(language_vectors, languages.language)
         induced, _ = induce_dictionary(*sides, known, method=method, seed=seed, progress=progress)
     write_entries(out, induced, languages)

@@ -82,7 +82,9 @@ class Data(Section):
         if not file or not isinstance(own := table.get("language", {}), dict):
             return table
         # What Reorderlab saves is complete. Its older files keep the tokens that they had.
-        is_ours = file.is_relative_to(SHIPPED) or _is_in_workspace(file)
+        is_ours = file.is_relative_to(SHIPPED) or (
+            _is_in_workspace(file) and file.resolve().parent.parent.name in ("corpora", "runs")
+        )
         beside = {"file": file.stem + LANGUAGE_SUFFIX} if own.get("propose", not is_ours) else {}
         return {**table, "language": {"propose": bool(beside)} | beside | own}
 

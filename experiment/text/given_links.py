@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpus.cleaning import Line
 from corpus.languages import find_language
-from corpus.links import Links, format_links, moved_links, read_links, read_links_for
+from corpus.links import format_links, moved_links, read_links, read_links_for
 from corpus.progress import Note, Progress
 from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.text.language import Cutting
@@ -50,48 +50,42 @@ def with_links(
     return [line._replace(links=format_links(n)) for line, n in zip(lines, found, strict=True)]
 
 
+def counting_tokeniser(
+    lines: Sequence[Line], path: Path, encoding: str, readers: Tokenisers
+) -> Tokeniser:
+    """The present one, or the one without the corpus's settings, as the links fit."""
+    now = readers.language
+    listed = Cutting.of(find_language(now.language.code))
+    plain = replace(now, language=now.language.changed(listed.stated))
+    return _fitting(lines, path, encoding, readers, readers._replace(language=plain)).language
+
+
 def _bridge_as_counted(
     lines: Sequence[Line], path: Path, encoding: str, own: Tokeniser, bridge: Tokeniser
 ) -> Tokeniser:
     """Links count `del` as one token, unless they reach as far as those of `align`, with two."""
-    if not bridge.contractions.contracted:
-        return bridge
     whole = replace(bridge, language=replace(bridge.language, contractions=False))
+    return _fitting(lines, path, encoding, Tokenisers(own, bridge), Tokenisers(own, whole)).bridge
+
+
+def _fitting(lines: Sequence[Line], path: Path, encoding: str, *ways: Tokenisers) -> Tokenisers:
+    """Of two ways to cut, the one with fewer tokens, unless the links reach past its sentences."""
+    if ways[0] == ways[1]:
+        return ways[0]
     given = list(read_links(path, encoding=encoding))
     start = min((min(link) for links in given for link in links), default=0) > 0
-    beyond, differing = [0, 0], 0
-    for line, links in zip(lines, given, strict=False):
-        size, written = map(len, line.split([own, whole]))
-        if links:
-            differing += written != len(line.split([own, bridge])[1])
-            last = [max(side) - start for side in zip(*links, strict=True)]
-            for order, (i, j) in enumerate((last, last[::-1])):
-                beyond[order] += i >= size or j >= written
-    return bridge if min(beyond) > _TOLERATED_SHARE * differing else whole
+    linked = [(line, links) for line, links in zip(lines, given, strict=False) if links]
+    reach = [[max(side) - start for side in zip(*links, strict=True)] for _, links in linked]
+    sizes = {way: [[*map(len, line.split(way))] for line, _ in linked] for way in ways}
 
+    def misfits(way: Tokenisers) -> int:
+        """The file may name either side first."""
+        rows = list(zip(reach, sizes[way], strict=True))
+        return min(
+            sum(last[first] >= size[0] or last[1 - first] >= size[1] for last, size in rows)
+            for first in (0, 1)
+        )
 
-def counting_tokeniser(
-    lines: Sequence[Line], path: Path, encoding: str, readers: Tokenisers
-) -> Tokeniser:
-    """The present one, unless the links only fit text that is cut without the corpus's settings."""
-    now = readers.language
-    listed = Cutting.of(find_language(now.language.code))
-    plain = replace(now, language=now.language.changed(listed.stated))
-    if plain == now or now.tokenized:
-        return now
-    given = list(read_links(path, encoding=encoding))
-    start = min((min(link) for links in given for link in links), default=0) > 0
-
-    def misfits(links: Links, own: int, bridge: int) -> list[bool]:
-        """With the language first, and with the bridge first."""
-        last = [max(side) - start for side in zip(*links, strict=True)]
-        return [last[0] >= own or last[1] >= bridge, last[1] >= own or last[0] >= bridge]
-
-    before, after, differing = [0, 0], [0, 0], 0
-    for line, links in zip(lines, given, strict=False):
-        own, bridge = map(len, line.split(readers))
-        if links:
-            differing += (old := len(plain.split(line.sides[0]))) != own
-            before = [n + bad for n, bad in zip(before, misfits(links, old, bridge), strict=True)]
-            after = [n + bad for n, bad in zip(after, misfits(links, own, bridge), strict=True)]
-    return plain if min(after) - min(before) > _TOLERATED_SHARE * differing else now
+    coarse, fine = sorted(ways, key=lambda way: sum(map(sum, sizes[way])))
+    differing = sum(a != b for a, b in zip(*sizes.values(), strict=True))
+    return fine if misfits(coarse) - misfits(fine) > _TOLERATED_SHARE * differing else coarse

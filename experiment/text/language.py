@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from corpus.errors import InputError
 from corpus.files import write_text
-from corpus.languages import Language
+from corpus.languages import Language, find_language
 from corpus.progress import Note, Progress
 from corpus.scripts import SCRIPTS
 from experiment.settings import format_settings, read_settings
@@ -120,7 +120,8 @@ def stored_proposal(file: Path | None, label: str) -> dict[str, Any]:
     if not (file and file.exists()):
         return {}
     stored = read_settings(file, _Proposal)
-    return stored.language.stated if stored.source_language == label else {}
+    is_same = find_language(stored.source_language).code == find_language(label).code
+    return stored.language.stated if is_same else {}
 
 
 def store_proposal(settings: LanguageSettings, label: str, progress: Progress) -> None:

@@ -76,9 +76,8 @@ class Pairs(TableSettings):
 
     def swapped(self) -> Self:
         columns = self.columns and self.columns[::-1]
-        return self.model_copy(
-            update={"source": self.target, "target": self.source, "columns": columns}
-        )
+        sides = {"source": self.target, "target": self.source, "columns": columns}
+        return self.model_copy(update=sides | {"links_count": None})
 
     def rows(self, languages: LanguagePair, progress: Progress = silent) -> Iterator[Line]:
         """Once they are `located`: the lines of the files, with verse ranges not yet merged."""

@@ -129,6 +129,14 @@ def test_links_follow_their_words_however_those_were_and_are_cut(tmp_path, lette
         assert last_words(data) == {"."}
 
 
+def test_links_of_version_0_2_are_moved_also_where_it_made_fewer_tokens(tmp_path):
+    write_lines(tmp_path / "a.links", ["1-0 0-1"] * len(WORDS))
+    corpus(tmp_path, own=[f"İki'de kız{n} ılık İnek İyi" for n in range(len(WORDS))])
+    file = tmp_path / "corpus.toml"
+    file.write_text(TOML.replace('"a.es"', '"a.es", links = "a.links"'), "utf-8")
+    assert {word[:3] for word in last_words(read_settings(file, Data))} == {"İki", "'de", "kız"}
+
+
 def test_corrected_links_and_held_out_pairs_survive_a_changed_letter(tmp_path):
     data, folder = corpus(tmp_path), tmp_path / "corrections"
     own, bridge = (
