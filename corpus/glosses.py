@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import TypeAdapter, ValidationError
+
 from corpus.cleaning import Line, fingerprint
 from corpus.errors import InputError
 from corpus.text import read_lines
@@ -35,6 +37,9 @@ class GlossedWord(NamedTuple):
         return [(morph, self.gloss * (n == longest)) for n, morph in enumerate(morphs)]
 
 
+_WORDS = TypeAdapter(list[GlossedWord])
+
+
 def cut(word: str) -> list[str]:
     return list(filter(None, _BOUNDARY.split(word)))
 
@@ -46,16 +51,14 @@ def format_glosses(words: Iterable[GlossedWord]) -> str:
 
 
 def parse_glosses(line: str) -> list[GlossedWord]:
-    return [GlossedWord(*word) for word in json.loads(line)] if line.strip() else []
+    return _WORDS.validate_json(line) if line.strip() else []
 
 
 def read_glosses(path: Path) -> Iterator[list[GlossedWord]]:
     for number, line in enumerate(read_lines(path, held=True), 1):
         try:
             words = parse_glosses(line)
-            if not all(isinstance(part, str) for word in words for part in word):
-                raise TypeError
-        except (ValueError, TypeError, RecursionError):
+        except ValidationError:
             example = '[["evde", "ev-de", "house-LOC"]]'
             cause = f"these are not the glosses of a sentence. Write them like {example}."
             raise InputError(cause, path, number) from None

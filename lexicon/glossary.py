@@ -109,7 +109,7 @@ def surface_pieces(form: str, morphs: Sequence[str]) -> list[str]:
     """The stretch of a word that stands for each underlying morph: `uži-a` cuts `užä` as `už|ä`."""
     underlying = "".join(morphs)
     if max(len(form), len(underlying)) > LONGEST_WORD:
-        return [""] * len(morphs)
+        return [form, *[""] * (len(morphs) - 1)]
     edits = SequenceMatcher(None, underlying, form, autojunk=False).get_opcodes()
 
     def place(boundary: int) -> int:

@@ -74,13 +74,14 @@ def _under_words(text: str, lower: str) -> list[list[int]] | None:
 def _under_morphs(morphs: str, glosses: str) -> list[str] | None:
     """The gloss of each cell of the morphs' line."""
     upper, cells = morphs.split(), glosses.split()
-    if len(upper) == len(cells):
+    words, glossed = _grouped(upper), _grouped(cells)
+    # The glosses of affixes may lack their boundaries, but they have none that the morphs lack.
+    if len(upper) == len(cells) and {own[0] for own in words} <= {own[0] for own in glossed}:
         return cells
     if columns := _by_columns(morphs, glosses):
         return [".".join(cells[n] for n in own) for own in columns]
-    words = _grouped(upper)
     spelt = ["".join(upper[n] for n in own) for own in words]
-    if not (groups := _one_for_one(spelt, _grouped(cells), cells)):
+    if not (groups := _one_for_one(spelt, glossed, cells)):
         return None
     found = []
     for own, group in zip(words, groups, strict=True):

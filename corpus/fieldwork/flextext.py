@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -9,6 +10,7 @@ from xml.etree.ElementTree import Element
 from corpus.fieldwork.bundles import as_one_gloss
 from corpus.fieldwork.tiers import ROLES, GlossedSentence, Role, Tiers
 from corpus.glosses import BOUNDARIES, GlossedWord, cut
+from corpus.languages import Language, find_language
 from corpus.spacing import Spacing
 from corpus.xml import read_elements
 
@@ -52,10 +54,13 @@ class FlexText:
     def label(self, name: str) -> str:
         return f"writing system '{name}'"
 
+    def language_of(self, name: str) -> Language | None:
+        return find_language(name.partition("-")[0].lower())
+
     def sentences(self, tiers: Tiers) -> Iterator[GlossedSentence]:
         for line, phrase in self._phrases:
             words = [_word(word, tiers) for word in phrase.parts]
-            text = phrase.forms.get(tiers["text"]) or _text(words, phrase.parts)
+            text = phrase.forms.get(tiers["text"]) or _text(words)
             yield GlossedSentence(line, text, phrase.glosses.get(tiers["translation"], ""), words)
 
     def _add(self, role: Role, items: Items) -> None:
@@ -69,7 +74,7 @@ def _unit(element: Element, inner: Sequence[str] = ("words/word", "morphemes/mor
         if text := " ".join("".join(item.itertext()).split()):
             items[item.get("type", "")].setdefault(item.get("lang") or "und", text)
     parts = [_unit(part, inner[1:]) for part in element.findall(inner[0])] if inner else []
-    kind = "punct" if items["punct"] and not items["txt"] else element.get("type", "")
+    kind = element.get("type", "")
     return _Unit(items["cf"] | items["punct"] | items["txt"], items["gls"], parts, kind)
 
 
@@ -89,7 +94,10 @@ def _word(word: _Unit, tiers: Tiers) -> GlossedWord:
     return GlossedWord(form, morphs, glosses)
 
 
-def _text(words: Sequence[GlossedWord], units: Sequence[_Unit]) -> str:
+def _text(words: Sequence[GlossedWord]) -> str:
     """FLEx keeps no spacing around punctuation, so it gets the usual."""
-    forms = [word.form for word in words if word.form]
-    return Spacing({}).join(forms) if any(unit.kind != "punct" for unit in units) else ""
+    tokens = []
+    for form, *_ in words:
+        is_word = any(map(str.isalnum, form))
+        tokens += [form] if is_word else ["".join(run) for m, run in groupby(form) if m != " "]
+    return Spacing().join(tokens)

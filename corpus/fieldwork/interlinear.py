@@ -10,8 +10,10 @@ from corpus.fieldwork.flextext import FlexText
 from corpus.fieldwork.tiers import ROLES, InterlinearFile, Role, Tiers, choose_tiers
 from corpus.fieldwork.toolbox_text import ToolboxText
 from corpus.glosses import format_glosses
-from corpus.languages import LanguagePair
+from corpus.languages import BRIDGES, Language, LanguagePair
 from corpus.progress import Note, Progress, silent
+from corpus.recognition import reads_as
+from corpus.scripts import sample
 from corpus.text import read_opening
 
 
@@ -32,6 +34,8 @@ def read_interlinear(
     file = open_interlinear(path, encoding)
     tiers = choose_tiers(file, path, languages, markers or {})
     _check(file, tiers, path)
+    if "translation" not in (markers or {}):
+        _check_bridge(file, tiers["translation"], languages.bridge, path)
     lines, faults, lacking = [], defaultdict(list), defaultdict(list)
     for number, text, translation, words, fault in file.sentences(tiers):
         text, translation = " ".join(text.split()), " ".join(translation.split())
@@ -66,6 +70,17 @@ def _check(file: InterlinearFile, tiers: Tiers, path: Path) -> None:
     if tiers["text"] == tiers["translation"]:
         cause = f"{file.label(tiers['text'])} cannot hold both the text and its translation."
         raise InputError(f"{cause} Choose another for one of them.", path)
+
+
+def _check_bridge(file: InterlinearFile, name: str, bridge: Language, path: Path) -> None:
+    """A translation may have been typed under the wrong language, so its words count too."""
+    declared, texts = file.language_of(name), file.tiers("translation")
+    if not declared or declared.code == bridge.code or declared.code not in BRIDGES.split():
+        return
+    if not reads_as(" ".join(sample(texts[name])), bridge):
+        found = " and ".join(own.name for each in texts if (own := file.language_of(each)))
+        cause = f"has translations in {found}, but none in {bridge.name}."
+        raise InputError(f"{cause} Choose another bridge language.", path, option="--bridge")
 
 
 def _described(file: InterlinearFile, tiers: Tiers) -> str:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol, get_args
 
 from corpus.errors import InputError, suggest
 from corpus.glosses import GlossedWord
-from corpus.languages import Language, LanguagePair, find_language
+from corpus.languages import Language, LanguagePair
 from corpus.recognition import bridge_likeness
 from corpus.scripts import sample
 
@@ -38,6 +38,9 @@ class InterlinearFile(Protocol):
 
     def label(self, name: str) -> str: ...
 
+    def language_of(self, name: str) -> Language | None:
+        """The one that a tier declares."""
+
     def sentences(self, tiers: Tiers) -> Iterator[GlossedSentence]: ...
 
 
@@ -52,10 +55,12 @@ def choose_tiers(
             raise InputError(f"has no {file.label(name)} for the {role}. {hint}", path)
 
     def rivals(role: Role, language: Language) -> dict[str, Sequence[str]]:
-        """A tier that bears the language's code has no rival."""
+        """A tier that declares the language has no rival."""
         taken = () if role in ("morphs", "glosses") else tiers.values()
         usual = [name for name in file.usual(role) if name not in taken]
-        own = [name for name in usual if find_language(name).code == language.code]
+        own = [
+            name for name in usual if (its := file.language_of(name)) and its.code == language.code
+        ]
         return {name: file.tiers(role)[name] for name in own[:1] or usual}
 
     language, bridge = languages

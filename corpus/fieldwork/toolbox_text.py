@@ -11,6 +11,7 @@ from statistics import fmean
 from corpus.fieldwork.bundles import Bundle, glossed_words
 from corpus.fieldwork.sfm import Field, read_fields
 from corpus.fieldwork.tiers import GlossedSentence, Role, Tiers
+from corpus.languages import Language
 
 # Each role's markers, from the most usual to those that end in a language's letters, as \ftn does.
 _MARKERS: dict[Role, Sequence[str]] = {
@@ -50,6 +51,10 @@ class ToolboxText:
 
     def label(self, name: str) -> str:
         return f"\\{name}"
+
+    def language_of(self, name: str) -> Language | None:
+        """Only its text can tell, as `\\fr` and `\\tl` only happen to look like codes."""
+        return None
 
     def sentences(self, tiers: Tiers) -> Iterator[GlossedSentence]:
         opener = self._record_marker(tiers)
