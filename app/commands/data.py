@@ -1,4 +1,4 @@
-"""Commands that fetch, examine, split, tokenise and select text."""
+"""Commands that fetch, examine, split and select text."""
 
 import json
 from collections.abc import Iterator
@@ -157,25 +157,6 @@ def split(
     with new_folder(out) as folder, progress_display() as progress:
         for name, text in split_files(Cache(progress=progress), corpus, pairs=pairs).items():
             write_text(folder / name, text)
-
-
-@commands.command()
-def tokenize(
-    file: Annotated[Path, Argument(help="Text, a sentence a line; - for standard input.")],
-    language: Annotated[str, Option(help="Such as en or ja. Any other gets the general rules.")],
-    fold: Annotated[bool, Option("--fold", help="Lower the case, as models see it.")] = False,
-    encoding: Encoding = "utf-8",
-    out: OutFile = None,
-) -> None:
-    """Put spaces between the tokens of each line."""
-    from corpus.tables.sentences import read_sentences
-    from corpus.tokenise import tokeniser
-
-    reader = tokeniser(language)
-    cut = reader.words if fold else reader.split
-    with progress_display() as progress:
-        lines = read_sentences(file, reader.language, encoding=encoding, progress=progress)
-        print_lines((" ".join(cut(line)) for _, line in lines), out)
 
 
 @commands.command()

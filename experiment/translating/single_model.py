@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from shutil import copyfile
 
 from pydantic import Field
 
+from corpus.conventions import CONVENTIONS_FILE
 from corpus.errors import InputError
 from corpus.files import new_folder, write_text
 from corpus.languages import LanguagePair
 from experiment.grid import settings_for
 from experiment.pipeline import REAL_WEIGHT
 from experiment.settings import validated
+from experiment.stages.conventions import conventions_of
 from experiment.stages.lexicons import plain_lexicon
 from experiment.stages.models import SYNTHETIC_TAG, TrainedSystem, trained
 from experiment.text.data import Data, fix_held_out, prepared
@@ -64,9 +67,11 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
         model = trained(cache, NEURAL, bitexts, directed(corpus.dev), settings, wanted.seed, finish)
         lexicon = plain_lexicon(cache, real, LanguagePair(source.language, target.language))
         TrainedSystem(model, lexicon).copy_to(folder)
+        written = corpus.train.language if wanted.reverse else corpus.train.bridge
+        copyfile(conventions_of(cache, [written], target), folder / CONVENTIONS_FILE)
         facts = ModelFacts(
-            source=source.language.code,
-            target=target.language.code,
+            source=source.language,
+            target=target.language,
             own_segmentation=source.tokenized,
             beam=settings.beam,
         )
