@@ -8,6 +8,7 @@ The folder holds americas/, glossed/, flores/ and formats/mafand-en-yor.json.
 import json
 import os
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import regex
@@ -67,7 +68,7 @@ def gaps(line):
         quotes[char] += 1
         kind = "0" if char.isdigit() else "a" if regex.match(r"[\p{L}\p{M}]", char) else char
         kinds.append((kind + str(quotes[char] % 2) * (char == '"'), space))
-    return [((a, b), space) for (a, _), (b, space) in zip(kinds, kinds[1:], strict=False)]
+    return [((a, b), space) for (a, _), (b, space) in pairwise(kinds)]
 
 
 def is_inconsistent(line, joined, habits):
@@ -118,13 +119,18 @@ def recasing():
     english = [(line, tokeniser("en")) for line in yoruba("en")]
     yield "Yoruba news, by fifths", crossed("yor", yoruba("yor"), english), yoruba("yor")
     news = lines("americas/news.es")
-    yield "Spanish news, by fifths", crossed("es", news), news
+    last = news[-2000:]
+    yield "Spanish news, last 2,000 lines", recased("es", [news[:-2000]], last, ()), last
     for code in AMERICAS:
         reader = reader_for(code, lines(f"americas/{code}/train.{code}"))
         sources = [(line, reader) for line in lines(f"americas/{code}/dev.{code}")]
         train, dev = (lines(f"americas/{code}/{part}.es") for part in ("train", "dev"))
         yield f"Spanish dev of {code}, from train", recased("es", [train], dev, sources), dev
-        yield "  and from the news", recased("es", [train, news], dev, sources), dev
+        yield (
+            "  and from a quarter of the news",
+            recased("es", [train, news[::4]], dev, sources),
+            dev,
+        )
 
 
 def chrf(outputs, text):
