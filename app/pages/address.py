@@ -35,6 +35,7 @@ def latest_address(page: str) -> Iterator[None]:
     assert context
     with context.session_state.query_params() as query:  # before any callback changed it
         sent = {key: values[-1] for key, values in query._initial_query_params.items()}
+        is_bound = query.is_bound  # to a widget, which alone may set it
     visit, last = _Visit(page, [sent]), st.session_state.get("visit")
     if last and last.page == page and sent in last.addresses and not context.is_history_navigation:
         had = max(n for n, address in enumerate(last.addresses) if address == sent)
@@ -42,7 +43,7 @@ def latest_address(page: str) -> Iterator[None]:
     changed = st.query_params.to_dict()
     wanted = _rebased(sent, changed, visit.addresses[-1])
     if not wanted == changed == sent:  # Streamlit drops what an interrupted run tells the browser
-        st.query_params.from_dict(wanted)
+        st.query_params.from_dict({k: value for k, value in wanted.items() if not is_bound(k)})
     visit.add(wanted)
     st.session_state["visit"] = visit
     try:
