@@ -44,7 +44,9 @@ _XML_KINDS = {"tmx": Kind.TMX, "lift": Kind.LIFT}
 _PROLOGUE = r"(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)\s*+)*+"
 _ROOT = re.compile(rf"({_PROLOGUE})<(?:[\w.-]+:)?([\w.-]+)[^<>]*+>?", re.DOTALL | re.IGNORECASE)
 _TIGER = re.compile(r"<(?:annotation|graph|subcorpus)\b")
-_OBJECT = re.compile(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_REMARKS = r"(?:(?://|#|```).*\s*+)*+"  # JSON has none, but people add them
+_OBJECT = re.compile(_REMARKS + r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_BRACKET = re.compile(_REMARKS + r"[\[{]")
 _STORED_TREE = re.compile(r'\["(?:dependency|phrase|unparsed)",\s*\[')
 _MARKER = re.compile(r"\s*\\([A-Za-z_][\w-]*)(?:\s|$)")
 _TIERS = {"tx", "mb", "ge"}  # a Toolbox text of scripture has chapters and verses too
@@ -78,7 +80,7 @@ def kind_of_text(opening: str, path: Path) -> Kind:
         return Kind.TMX
     if _STORED_TREE.match(opening):
         return Kind.TREES
-    if _OBJECT.match(opening) or (suffix.startswith(".json") and opening.startswith(("[", "{"))):
+    if _OBJECT.match(opening) or (suffix.startswith(".json") and _BRACKET.match(opening)):
         return Kind.JSON
     lines = [line for line in opening.splitlines() if line.strip()][:_LINES_TO_TELL]
     markers = [found[1] for found in map(_MARKER.match, lines) if found]

@@ -22,7 +22,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplemente
 
 def is_usfm(opening: str) -> bool:
     """A long introduction may fill the opening, so a book's code is enough with its titles."""
-    if re.search(r"^\s*\\(?:v\s*\d|c\s*\d+\s*\\)", opening, re.MULTILINE):
+    if re.search(r"^[ \t]*+\\(?:v\s*\d|c\s*\d+\s*\\)", opening, re.MULTILINE):
         return opening.lstrip().startswith("\\") or bool(_CHAPTER.search(opening))
     has_title = re.search(r"\\(?:toc|mt|ip|h|c)\d?\s", opening)
     return bool(has_title and _CHAPTER.match(opening.lstrip()))

@@ -20,10 +20,10 @@ from corpus.scripture.references import (
 from corpus.scripture.usfm import without_markup
 
 _NAMED = re.compile(
-    r"\s*(?P<book>(?:[1-4][ ._]?)?[^\s\d.:]{1,25}+(?: [^\s\d.:]{1,15}+){0,3}\d?)(?:\. ?|[ \t]+)"
+    r"(?P<book>(?:[1-4][\s._]?)?[^\s\d.:]{1,25}+(?:[^\S\t][^\s\d.:]{1,15}+){0,3}\d?)(?:\. ?|\s++)"
     rf"(?P<chapter>\d{{1,3}})[:.]{VERSE_NUMBERS}(?:\s+|$)"
 )
-_NUMBERED = re.compile(r"\s*(0?[1-9]|[1-9]\d)([01]\d\d)([01]\d\d)(?:\s+|$)")
+_NUMBERED = re.compile(r"(0?[1-9]|[1-9]\d)([01]\d\d)([01]\d\d)(?:\s+|$)")
 _TITLE_LINES = 3
 _COMMENT = "#"
 
@@ -64,16 +64,18 @@ def line_verses(lines: Iterable[str], path: Path, faults: Faults) -> Iterator[Ve
         if found:
             yield from finished()
             verse, pieces, size = found, [found.text], 0
-        elif verse and not line.startswith(_COMMENT):
+        elif verse and line.strip() and not line.startswith(_COMMENT):
             if _is_mistyped(line, verse.reference.book):
                 cause = "this reference cannot be read. Write it as the others are, as in GEN 1:1."
                 raise InputError(cause, path, number)
             pieces.append(line)
+            faults["a line with no reference is joined to the verse above"].append(verse.reference)
             check_length(size := size + len(line), path, verse.line)
     yield from finished()
 
 
 def _verse(line: str, number: int) -> Verse | None:
+    line = line.lstrip()
     if found := _NUMBERED.match(line):
         book, chapter, verse = map(int, found.groups())
         code = BOOKS[book - 1] if book <= len(BOOKS) else f"book {book}"

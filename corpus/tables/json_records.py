@@ -18,7 +18,8 @@ _PAIR = "translation"  # Hugging Face keeps the sides under this key
 _WRAPPERS = ("data", "rows", "records", "pairs", "sentences", "translations")
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _START = re.compile(r"[^\s,\ufeff]")
-_ARRAY = re.compile(r"\s*\[(?=\s*[\[{])")
+_REMARK = re.compile(r"(?://|#|```).*\s*")
+_ARRAY = re.compile(r"\[\s*[\[{]")
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 
 
@@ -41,13 +42,15 @@ def json_rows(path: Path, encoding: str) -> tuple[list[str], list[Row]]:
 
 def _values(text: str, path: Path) -> Iterator[tuple[int, Any]]:
     """The items of an outer array are taken one by one, so that each has its line."""
-    array = _ARRAY.match(text)
-    is_open, at, line, counted = bool(array), array.end() if array else 0, 1, 0
+    is_open, at, line, counted = False, 0, 1, 0
     while start := _START.search(text, at):
         at = start.start()
         line, counted = line + text.count("\n", counted, at), at
-        if is_open and text[at] == "]":
-            at, is_open = at + 1, False
+        if remark := _REMARK.match(text, at):
+            at = remark.end()
+            continue
+        if text[at] == "]" if is_open else _ARRAY.match(text, at):
+            at, is_open = at + 1, not is_open
             continue
         try:
             value, at = _DECODER.raw_decode(text, at)

@@ -142,7 +142,7 @@ def count_glosses(work: Work[Path], aligned: AlignedPairs) -> None:
     write_entries(work.out, entries)
 
 
-@stage(one_file, version=4)
+@stage(one_file, version=5)
 def import_dictionary(
     work: Work[Path], file: Path, name: str, settings: Dictionary, languages: LanguagePair
 ) -> None:

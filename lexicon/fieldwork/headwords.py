@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,7 @@ from corpus.languages import LanguagePair
 from corpus.progress import Note, Progress
 from corpus.sifting import without_brackets
 from lexicon.affixes import affixes_of
+from lexicon.entries import is_marker
 
 Attachment = Literal["free", "suffix", "prefix", "inside"]
 
@@ -54,9 +56,16 @@ class FieldDictionary(ABC):
     languages: LanguagePair
     headwords: list[Headword]
 
+    def __post_init__(self) -> None:
+        if not (self.gloss_tiers and self.form_tiers):
+            cause = "holds no headword with a gloss or a definition."
+            raise InputError(f"{cause} Export it again with those fields.", self.path)
+
+    @cached_property
     def gloss_tiers(self) -> Counter[str]:
         return Counter(m.tier for word in self.headwords for sense in word.senses for m in sense)
 
+    @cached_property
     def form_tiers(self) -> Counter[str]:
         return Counter(form.tier for word in self.headwords for form in word.forms)
 
@@ -70,25 +79,20 @@ class FieldDictionary(ABC):
 
     def tiers(self, columns: Sequence[str | int] | None) -> tuple[str, list[str]]:
         """That of the glosses and those of the forms: as `columns` names them, or as is usual."""
-        glosses, forms = self.gloss_tiers(), self.form_tiers()
-        if not (glosses and forms):
-            cause = "holds no headword with a gloss or a definition."
-            raise InputError(f"{cause} Export it again with those fields.", self.path)
+        glosses = self.gloss_tiers
         if columns:
-            return self._named(columns[0], glosses), [self._named(columns[1], forms)]
-        if (usual := self.usual_gloss_tier()) is None:
-            name, has = self.languages.bridge.name, ", ".join(n for n, _ in glosses.most_common(12))
-            gloss, form = (
-                n.lstrip("\\")
-                for n in (max(glosses, key=glosses.__getitem__), self.usual_form_tiers()[0])
-            )
-            example = f'columns = ["{gloss}", "{form}"]'
+            return self._named(columns[0], glosses), [self._named(columns[1], self.form_tiers)]
+        usual, forms = self.usual_gloss_tier(), self.usual_form_tiers()
+        if usual is None:
+            name, marked = self.languages.bridge.name, [n for n, _ in glosses.most_common(12)]
+            example = f'columns = ["{marked[0]}", "{forms[0]}"]'.replace("\\", "")
             raise InputError(
-                f"none of its glosses is known to be in {name}. They are marked {has}. Choose "
-                f"their language as the bridge, or if they are in {name}, set {example}.",
+                f"none of its glosses is known to be in {name}. They are marked "
+                f"{', '.join(marked)}. Choose their language as the bridge, or if they are in "
+                f"{name}, set {example}.",
                 self.path,
             )
-        return usual, self.usual_form_tiers()
+        return usual, forms
 
     def senses(
         self, columns: Sequence[str | int] | None, progress: Progress
@@ -125,7 +129,7 @@ def _fault(word: Headword, tier: str, has_form: bool, has_gloss: bool) -> str | 
     if has_gloss:
         return None
     if any(meaning.tier == tier for sense in word.senses for meaning in sense):
-        return "the only gloss is a grammatical label or a question mark"
+        return "the only gloss is a mark such as ?"
     return f"an entry has no gloss in {tier}"
 
 
@@ -143,13 +147,13 @@ def _forms(word: Headword, tiers: Sequence[str], mark: str) -> dict[str, float]:
 
 
 def _glosses(word: Headword, tier: str) -> dict[str, float]:
-    """A sense with no gloss has its definition instead. Earlier senses and glosses weigh more."""
+    """A definition serves where no gloss is a word. Earlier senses and glosses weigh more."""
     found: dict[str, float] = {}
     for sense in word.senses:
         own = [meaning for meaning in sense if meaning.tier == tier]
         glosses = [g for kind, _, text in own if kind == "gloss" for g in _as_words(text)]
         defined = (d for kind, _, text in own if kind == "definition" for d in _definitions(text))
-        for gloss in glosses or defined:
+        for gloss in [*defined, *glosses] if all(map(is_marker, glosses)) else glosses:
             found.setdefault(gloss, 1 / (len(found) + 1))
         for kind, _, text in own:
             # An index turns "younger brother" into "brother, younger".
@@ -160,12 +164,14 @@ def _glosses(word: Headword, tier: str) -> dict[str, float]:
 
 
 def _as_words(gloss: str) -> Iterator[str]:
-    """`go_up|climb.1SG` gives "go up" and "climb"."""
+    """`go_up|climb.PST` gives "go up" and "climb". Labels alone give a marker such as `_pl`."""
     for part in _BETWEEN_GLOSSES.split(without_brackets(gloss)):
-        words = (word.strip("?*-") for word in _IN_A_GLOSS.split(part))
-        text = " ".join(word for word in words if word and not _LABEL.fullmatch(word[:60]))
-        if any(map(str.isalnum, text)):
-            yield text
+        bare = (word.strip("?*-") for word in _IN_A_GLOSS.split(part))
+        words = [word for word in bare if any(map(str.isalnum, word))]
+        if lexical := [word for word in words if not _LABEL.fullmatch(word[:60])]:
+            yield " ".join(lexical)
+        elif words:
+            yield re.sub(r"\W+", "_", f"_{'_'.join(words)}").lower()
 
 
 def _definitions(text: str) -> Iterator[str]:

@@ -25,11 +25,11 @@ _AUDIO = re.compile(r"-(?:zxxx|x-audio)\b", re.IGNORECASE)
 
 class LiftDictionary(FieldDictionary):
     def usual_gloss_tier(self) -> str | None:
-        tiers = [tier for tier, _ in self.gloss_tiers().most_common()]
+        tiers = [tier for tier, _ in self.gloss_tiers.most_common()]
         return next((n for n in tiers if n == UNMARKED or _is_in(n, self.languages.bridge)), None)
 
     def usual_form_tiers(self) -> list[str]:
-        tiers = [tier for tier, _ in self.form_tiers().most_common()]
+        tiers = [tier for tier, _ in self.form_tiers.most_common()]
         tiers = [tier for tier in tiers if _is_in(tier, self.languages.language)] or tiers
         tiers = [tier for tier in tiers if not _is_in(tier, self.languages.bridge)] or tiers
         return [tier for tier in tiers if not _PHONETIC.search(tier)] or tiers

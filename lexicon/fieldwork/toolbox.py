@@ -28,7 +28,7 @@ _PREFIX = re.compile(r"pr[eé]f|pfx|aff?i|procl", re.IGNORECASE)
 class ToolboxDictionary(FieldDictionary):
     def usual_gloss_tier(self) -> str | None:
         """MDF keeps English in `\\ge`, but a dictionary with no English may use it for another."""
-        tiers, bridge = self.gloss_tiers(), self.languages.bridge
+        tiers, bridge = self.gloss_tiers, self.languages.bridge
         if named := [tier for tier in tiers if _language_of(tier) == bridge.code]:
             return named[0]
         texts = defaultdict[str, list[str]](list)
@@ -47,7 +47,7 @@ class ToolboxDictionary(FieldDictionary):
         return ENGLISH if lead_over_english(ENGLISH) > 0 else None
 
     def usual_form_tiers(self) -> list[str]:
-        tiers = self.form_tiers()
+        tiers = self.form_tiers
         return [HEADWORD] if HEADWORD in tiers else [tiers.most_common(1)[0][0]]
 
 

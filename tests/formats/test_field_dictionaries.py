@@ -54,7 +54,8 @@ LIFT = lift(
     entry("shu", '<relation ref="su_1"><trait name="variant-type" value="Dialect"/></relation>'),
     entry("de", morph("suffix"), sense(gloss("in"))),
     entry("ni", morph("prefix"), sense(gloss("my"))),
-    entry("pi", morph("suffix"), sense(gloss("-PL"), gloss("?"))),
+    entry("pi", morph("suffix"), sense(gloss("-1SG.POSS"))),
+    entry("hm", sense(gloss("?"))),
     entry("gone", sense(gloss("gone")), attributes='dateDeleted="2020-01-01"'),
 )
 TOOLBOX = r"""\_sh v3.0  400  MDF 4.0
@@ -88,13 +89,17 @@ TOOLBOX = r"""\_sh v3.0  400  MDF 4.0
 \ge my
 
 \lx -pi
-\ge PL
+\ge 1SG.POSS
+
+\lx hm
+\ge ?
 """
 ENTRIES = {
     *((meaning, word) for meaning in ("go up", "climb", "rise") for word in ("kálu", "kál", "kár")),
     *((meaning, word) for meaning in ("fresh water", "river") for word in ("su", "shu")),
     ("in", "+de"),
     ("my", "ni+"),
+    ("_1sg_poss", "+pi"),
 }
 
 
@@ -117,8 +122,8 @@ def test_every_form_and_sense_however_the_file_is_saved(read, resave, notes, tex
     assert set(found) == ENTRIES
     assert found["go up", "kálu"] > found["go up", "kál"] > found["go up", "kár"]
     assert found["go up", "kálu"] > found["climb", "kálu"] > found["rise", "kálu"]
-    assert "read 4 of 5 headwords" in notes[0]
-    assert "left out 1 where the only gloss is a grammatical label" in notes[1]
+    assert "read 5 of 6 headwords" in notes[0]
+    assert "left out 1 where the only gloss is a mark such as ?" in notes[1]
 
 
 @pytest.mark.parametrize("text", [LIFT, TOOLBOX], ids=["LIFT", "Toolbox"])

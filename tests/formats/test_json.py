@@ -32,6 +32,7 @@ def test_json_lines_however_they_are_saved(save, pairs, resave):
         lines({"src": a, "tgt": b, "score": 0.9, "checked": True} for a, b in PAIRS),
         lines({"translation": {"language": ["en", "tr"], "translation": p[::-1]}} for p in PAIRS),
         lines(PAIRS),
+        f"```json\n// goats\n{json.dumps(nested())}\n```\n",
         json.dumps(nested()),
         json.dumps(nested(), indent=2),
         json.dumps({"version": "1", "data": nested()}),
