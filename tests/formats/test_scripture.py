@@ -64,7 +64,8 @@ def test_books_pair_by_verse_however_they_are_saved(save, pairs, resave, notes):
 
 
 @pytest.mark.parametrize(
-    "form", ["RUT {}:{} {}", "Ruth {}:{}\t{}", "Ruth.{}.{}\t{}", "Ruth\xa0{}:{}\xa0{}", "08{:03}{:03}\t{}"]
+    "form",
+    ["RUT {}:{} {}", "Ruth {}:{}\t{}", "Ruth.{}.{}\t{}", "Ruth\xa0{}:{}\xa0{}", "08{:03}{:03}\t{}"],
 )
 def test_lines_with_references_pair_with_a_book(save, pairs, resave, form):
     lines = "# licence: none\n" + "".join(form.format(*verse) + "\n" for verse in VERSES)
