@@ -1,6 +1,5 @@
 """Fieldworkers' files, given to the Data and Lexicon pages."""
 
-
 import pytest
 from playwright.sync_api import expect
 
