@@ -27,10 +27,13 @@ def command(reorderlab, workspace):
 
 @pytest.fixture(params=["new", "version 0.2", "version 0.2, copied"])
 def out(request, workspace, experiment):
-    """A finished run. Version 0.2 left its mark empty."""
+    """A finished run. Version 0.2 left its mark empty, and wrote fewer files."""
     run_experiment(experiment(), out := workspace.path("runs", "a"), cores=1)
     if request.param != "new":
         (out / MARK).write_text("")
+        for pattern in ("*.raw", "*.cased.txt", "conventions.json", "lexicon.json"):
+            for file in out.rglob(pattern):
+                file.unlink()
     if "copied" in request.param:
         for number, file in enumerate(sorted(out.rglob("*"))):
             os.utime(file, (time.time() - 3_600 + number / 100,) * 2)
