@@ -26,7 +26,8 @@ from reorder.scoring.scorer import Scorer
 from reorder.tree import Word, dependency_tree
 from runtime.cache import Cache
 from workbench.lexicon_report import lexicon_report
-from workbench.studio.sentences import CorpusSentences, FileSentences
+from workbench.studio.file_sentences import FileSentences
+from workbench.studio.sentences import CorpusSentences
 
 VERB_LAST = 'rule "Verb last"\n  at VERB\n  move obj before self\n'
 SUBJECTS = ["Ana", "Luis", "Rosa", "Pepe", "Eva"]

@@ -18,7 +18,8 @@ from runtime.cache import Cache
 from workbench.corpora.export import split_files
 from workbench.corpora.saving import save_corpus
 from workbench.studio.evaluation import Evaluation
-from workbench.studio.sentences import CorpusSentences, FileSentences
+from workbench.studio.file_sentences import FileSentences
+from workbench.studio.sentences import CorpusSentences
 
 OBJECT_FIRST = 'language en\nrule "Object first"\n  at VB*\n  move dobj before self\n'
 UD = (

@@ -97,8 +97,8 @@ class Evaluation:
 
     def alone(self, pair: ParsedPair, rules: RuleSet | None = None) -> Score:
         """The score of one sentence, by default under the present rules."""
-        tree, _, links = self.corrected(pair)
-        return Scorer([tree], [links]).score(rules or self.score.rule_set)
+        pair = self.corrected(pair)
+        return Scorer([pair.tree], [pair.links]).score(rules or self.score.rule_set)
 
     def correct_tree(self, pair: ParsedPair, tree: Tree | None) -> None:
         correct_tree(self._folder, self.sentences.schemes[0], pair.tree.forms, tree)

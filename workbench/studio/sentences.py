@@ -21,14 +21,12 @@ from experiment.text.data import Data, prepared
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText, read_tokens
 from lexicon.glossed import glossed_links
 from lexicon.order_links import order_links
-from reorder.formats.files import read_trees, tree_format
 from reorder.language.loader import parse_rules
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import choose_trees, default_parser, parser_for
+from reorder.parsers.choice import choose_trees, parser_for
 from reorder.parsers.parser import Parser
-from reorder.scheme import fitting_schemes, language_in_name, only_scheme
+from reorder.scheme import fitting_schemes, only_scheme
 from reorder.scoring.scorer import Scorer
-from reorder.source import Reading, lines_for
 from reorder.tree import Tree
 from runtime.cache import Cache, Work, one_file, stage
 
@@ -123,7 +121,7 @@ class CorpusSentences:
         if model is None:  # a sentence that the treebank lacks says nothing about the rules
             turned = [[] if t.kind == "unparsed" else n for t, n in zip(trees, turned, strict=True)]
         translations = list(islice(read_tokens(other.folded), self._count))
-        schemes = model.schemes if model else _schemes(trees, rules) or [rules.scheme or "ud"]
+        schemes = model.schemes if model else schemes_of(trees, rules) or [rules.scheme or "ud"]
         glosses = (
             list(islice(read_glosses(part.glosses), self._count)) if own is part.bridge else []
         )
@@ -177,56 +175,6 @@ class CorpusSentences:
         return (text.bridge, text.language) if is_bridge else (text.language, text.bridge)
 
 
-@dataclass(frozen=True)
-class FileSentences:
-    """A treebank or plain text, with no translations. With no file, only typed sentences."""
-
-    file: Path | None = None
-    bridge: str = ""
-    """The code of the text's language, unless its name or the rules give another."""
-    parser: str | None = None
-    """The user's own, for the bridge."""
-
-    def load(self, cache: Cache, rules: RuleSet) -> SentenceSet:
-        trees = list(islice(self.all_trees(cache, rules, lines=USUAL_SIZE), MAX_SIZE))
-        if self.file and tree_format(self.file):
-            if not (schemes := _schemes(trees, rules)):
-                raise InputError("there is no tree in this file.", self.file.name)
-            code = next((tree.language for tree in trees if tree.language), rules.language)
-            return SentenceSet(trees, schemes, find_language(code))
-        rules, named = self._reading(rules)
-        if self.file is None and not (named or default_parser(rules)):  # tests may give their trees
-            return SentenceSet([], [rules.scheme or "ud"], find_language(rules.language))
-        parser = parser_for(rules, named, progress=cache.progress)
-        return SentenceSet(trees, parser.schemes, self._language(parser), parser)
-
-    def all_trees(self, cache: Cache, rules: RuleSet, lines: int | None = None) -> Iterable[Tree]:
-        """Of plain text, only so many `lines` are parsed."""
-        if self.file is None:
-            return []
-        if tree_format(self.file):
-            return read_trees(self.file)
-        parser = parser_for(*self._reading(rules), progress=cache.progress)
-        reader = Tokeniser(self._language(parser))
-        text = islice(lines_for(reader.language, self.file, Reading(), cache.progress), lines)
-        return parse_in_shards(cache, map(reader.split, text), parser)
-
-    def _reading(self, rules: RuleSet) -> tuple[RuleSet, str | None]:
-        """The rules for the text's language, and the user's parser for it."""
-        rules = rules.for_language(language_in_name(self.file or Path()))
-        for_bridge = replace(rules, language=rules.language or self.bridge)
-        if for_bridge.language == self.bridge and (self.parser or default_parser(for_bridge)):
-            return for_bridge, self.parser
-        return rules, None
-
-    def _language(self, parser: Parser) -> Language:
-        reading = Reading(bridge=self.bridge if parser.language == self.bridge else None)
-        return reading.as_read(parser.language)
-
-
-SentenceSource = CorpusSentences | FileSentences
-
-
 @stage(one_file, version=3)
 def align_together(work: Work[Path], train: Bitext, dev: Bitext) -> None:
     """The links of train, then of dev, which alone is too little to align well."""
@@ -236,6 +184,6 @@ def align_together(work: Work[Path], train: Bitext, dev: Bitext) -> None:
     write_lines(work.out, (format_links(sorted(swap_links(own))) for own in links))
 
 
-def _schemes(trees: Sequence[Tree], rules: RuleSet) -> list[str]:
+def schemes_of(trees: Sequence[Tree], rules: RuleSet) -> list[str]:
     """Where the labels cannot tell, the rules' scheme leads, as it does in a run."""
     return sorted(fitting_schemes(trees), key=lambda scheme: scheme != rules.scheme)

@@ -18,12 +18,11 @@ from reorder.language.loader import read_rule_text
 from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import default_parser
 from workbench.studio import rule_sets, uploads
+from workbench.studio.file_sentences import FileSentences, SentenceSource
 from workbench.studio.sentences import (
     MAX_SIZE,
     USUAL_SIZE,
     CorpusSentences,
-    FileSentences,
-    SentenceSource,
 )
 from workbench.studio.starters import Start
 

@@ -16,7 +16,8 @@ from reorder.language.syntax import RuleSet
 from runtime.cache import Cache, fingerprint
 from workbench.studio.correcting import corrections_folder
 from workbench.studio.document import RuleDocument
-from workbench.studio.sentences import CorpusSentences, SentenceSet, SentenceSource
+from workbench.studio.file_sentences import SentenceSource
+from workbench.studio.sentences import CorpusSentences, SentenceSet
 from workbench.studio.starters import Start
 from workbench.studio.studio import Studio
 

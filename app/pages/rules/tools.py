@@ -18,8 +18,8 @@ from reorder.engine.reorderer import Reorderer
 from runtime.cache import Cache
 from workbench.studio.correcting import corrections_folder
 from workbench.studio.document import Version
+from workbench.studio.file_sentences import SentenceSource
 from workbench.studio.rule_sets import difference
-from workbench.studio.sentences import SentenceSource
 
 VERSIONS_SHOWN = 200
 
