@@ -59,25 +59,31 @@ def squeezed(line):
 
 
 def gaps(line):
-    """Each pair of neighbouring characters, with whether a space is between them.
+    """Each pair of neighbours, with whether a space is between them.
 
-    Letters count as `a` and digits as `0`, and a straight quotation mark as odd or even.
+    Letters count as `a`, digits as `0`, a row of hyphens or dots as one, and a straight quotation
+    mark as odd or even.
     """
     kinds, quotes = [], Counter()
-    for space, char in regex.findall(r"( ?)(\S)", squeezed(line)):
+    for space, char in regex.findall(r"( ?)([\p{L}\p{M}]+|\d+|-+|\.+|\S)", squeezed(line)):
         quotes[char] += 1
         kind = "0" if char.isdigit() else "a" if regex.match(r"[\p{L}\p{M}]", char) else char
         kinds.append((kind + str(quotes[char] % 2) * (char == '"'), space))
     return [((a, b), space) for (a, _), (b, space) in pairwise(kinds)]
 
 
-def is_inconsistent(line, joined, habits):
-    """All that differs is spaces beside marks, which the text as a rule does as we did."""
-    if SPACES.sub("", line) != SPACES.sub("", joined):
-        return False
-    return all(
-        own == ours or (not set(pair) <= {"a", "0"} and habits[pair][ours] >= habits[pair][own])
-        for (pair, own), (_, ours) in zip(gaps(line), gaps(joined), strict=True)
+def support(line, joined, habits):
+    """How often the text has our spacing, against this line's, where it least supports us.
+
+    It is 0 if anything differs but spaces beside marks.
+    """
+    own, ours = gaps(line), gaps(joined)
+    if SPACES.sub("", line) != SPACES.sub("", joined) or len(own) != len(ours):
+        return 0
+    return min(
+        0 if set(pair) <= {"a", "0"} else habits[pair][space] / habits[pair][theirs]
+        for (pair, theirs), (_, space) in zip(own, ours, strict=True)
+        if space != theirs
     )
 
 
@@ -90,9 +96,10 @@ def round_trip(name, code, text):
     habits = defaultdict(Counter)
     for (pair, space), count in Counter(gap for line in text for gap in gaps(line)).items():
         habits[pair][space] = count
-    left = [each for each in changed if not is_inconsistent(*each, habits)]
+    found = [support(*each, habits) for each in changed]
+    wrong = len(found), sum(each < 1 for each in found), found.count(0)
     lost = sum(SPACES.sub("", line) != SPACES.sub("", joined) for line, joined in changed)
-    shares = (f"{100 - 100 * len(each) / len(text):.1f}" for each in (changed, left))
+    shares = (f"{100 - 100 * each / len(text):.1f}" for each in wrong)
     return [name, len(text), reader.language.letters, *shares, lost]
 
 
@@ -139,10 +146,10 @@ def chrf(outputs, text):
 
 
 def main():
-    header = ["Text", "Lines", "Letters", "Unchanged %", "or inconsistent", "Lines with a loss"]
-    print_table(header, [round_trip(*each) for each in texts()])
     rows = [[name, *chrf(outputs, text)] for name, outputs, text in recasing()]
     print_table(["chrF++", "Folded", "Recased", "With the source"], rows)
+    header = ["Text", "Lines", "Letters", "Unchanged %", "or as usual", "or as elsewhere", "Losses"]
+    print_table(header, [round_trip(*each) for each in texts()])
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from corpus.regression import fit
@@ -14,6 +15,12 @@ _FOLDS = 10
 _MOST_EXAMPLES = 20_000
 _SURE = 5  # a word that was seen so often, and never with a capital, takes none
 _RARE = 3
+_USUAL_WEIGHTS = {"is new": -2.0} | {
+    f"{clue} {fifths}/5 of {sureness}": 1.6 * fifths - 4
+    for clue, fifths, sureness in product(("is", "like"), range(6), (1, 2, 3))
+}
+"""Until examples say otherwise, a word is cased as it mostly was, and a new one is lower."""
+_SELDOM_AN_ACRONYM = {"": -1.0}
 
 
 class Sentence(NamedTuple):
@@ -29,9 +36,9 @@ class Capitals:
 
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)
     """How often a word had a capital and how often not: alone, without accents, and in pairs."""
-    weights: dict[str, float] = field(default_factory=lambda: {"": -1})
+    weights: dict[str, float] = field(default_factory=_USUAL_WEIGHTS.copy)
     """Of each clue, for a capital."""
-    acronym_weights: dict[str, float] = field(default_factory=lambda: {"": -1})
+    acronym_weights: dict[str, float] = field(default_factory=_SELDOM_AN_ACRONYM.copy)
     """For capitals throughout, in a word that has one."""
 
     def odds(self, words: Sequence[str], at: int) -> float:
@@ -72,10 +79,18 @@ def learn_capitals(sentences: Sequence[Sentence]) -> Capitals:
             examples.append((_clues(words, at, elsewhere), not form.islower()))
             if not form.islower() and capital[words[at]] < 10 * _RARE and len(form) > 1:
                 acronyms[words[at]] = form.isupper()
+
+    def is_needed(key: str) -> bool:
+        word, _, other = key.partition(" ")
+        return not other or key in capital or not _seldom_has_one(capital[word], lower[word])
+
     return Capitals(
-        {key: (capital[key], lower[key]) for key in {**capital, **lower}},
-        fit(examples),
-        fit([(_acronym_clues(word), is_one) for word, is_one in acronyms.items()]),
+        {key: (capital[key], lower[key]) for key in filter(is_needed, {**capital, **lower})},
+        fit(examples, _USUAL_WEIGHTS),
+        fit(
+            [(_acronym_clues(word), is_one) for word, is_one in acronyms.items()],
+            _SELDOM_AN_ACRONYM,
+        ),
     )
 
 
@@ -100,7 +115,7 @@ def _counted(sentences: Sequence[Sentence], named: set[str]) -> _Counts:
     for each in counts:
         for word, count in list(each.items()):
             if " " not in word and (plain := bare(word)) != word:
-                each[f"like {plain}"] += count
+                each[f"~{plain}"] += count
     return counts
 
 
@@ -124,6 +139,11 @@ def _is_surely_lower(count: tuple[int, int]) -> bool:
     return count[1] >= _SURE and not count[0]
 
 
+def _seldom_has_one(capital: int, lower: int) -> bool:
+    """Most pairs of a text are those of such words, and only the few with a capital are kept."""
+    return 10 * capital < lower
+
+
 def _clues(words: Sequence[str], at: int, count: Callable[[str], tuple[int, int]]) -> list[str]:
     def habit(word: str) -> str:
         return _habit(*count(word)) if bare(word) else word
@@ -133,10 +153,11 @@ def _clues(words: Sequence[str], at: int, count: Callable[[str], tuple[int, int]
     own, left, right = habit(word), habit(before), habit(after)
     clues = ["", f"is {own}", f"after {before}", f"before {after}", f"part {word[0] == '-'}"]
     clues += f"left {left}", f"right {right}", f"{own} left {left}", f"{own} right {right}"
-    if capital:
-        clues += (f"pair {side} {_habit(*count(key))}" for side, key in enumerate(pairs))
+    for side, together in enumerate(map(count, pairs) if capital else ()):
+        is_telling = together[0] or not _seldom_has_one(capital, lower)
+        clues.append(f"pair {side} {_habit(*together) if is_telling else 'as usual'}")
     if capital + lower < _RARE:
-        alike = map(sum, zip(count(bare(word)), count(f"like {bare(word)}"), strict=True))
+        alike = map(sum, zip(count(bare(word)), count(f"~{bare(word)}"), strict=True))
         clues += f"like {_habit(*alike)}", f"rare after {before}", f"accents {word.isascii()}"
         clues += _letter_groups(word, (2, 3, 4))
     return clues

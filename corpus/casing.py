@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain, pairwise
 
@@ -18,6 +18,7 @@ Text = Sequence[Sequence[str]]
 
 _SOURCE_WEIGHT = 4  # in log odds: the source's case beats all but a firm habit of the word's own
 _PART = re.compile(r"(?<=[^-])(?=-\w)")  # each part of Troost-Ekong has a case of its own
+_TYPED_VARIOUSLY = re.compile(rf"(.)(?=([\d{APOSTROPHES}]))")
 _HEADLINE_WORDS = 4
 
 
@@ -114,10 +115,10 @@ def _learn_typing(written: Counter[str], reader: Tokeniser) -> Casing:
     """All that folding takes from a word besides its case."""
     seen = Counter[tuple[str, str]]()
     for form, count in written.items():
-        for before, char in pairwise(f" {form}") if not form.isalpha() or _HAS_SHAPE(form) else ():
-            if char in APOSTROPHES or char.isdecimal():
-                seen["".join(reader.fold([before, char])), char] += count
-                seen[reader.fold([char])[0], char] += count
+        for before, char in _TYPED_VARIOUSLY.findall(f" {form}") if form != "‘" else ():
+            [key] = reader.fold([before + char])
+            seen[key, char] += count
+            seen[key[-1], char] += count
     commonest = {key: char for (key, char), _ in reversed(seen.most_common())}
     characters = {
         key: char
@@ -132,16 +133,19 @@ def _learn_typing(written: Counter[str], reader: Tokeniser) -> Casing:
     return replace(casing, lower_forms={w: form for w, form in forms if form != casing._typed(w)})
 
 
-_HAS_SHAPE = re.compile(f"[{APOSTROPHES}]").search
-
-
 def _telling(texts: Sequence[Text]) -> list[Sequence[str]]:
     """Without lower-cased lines and headlines, unless they are the rule."""
-    cased = [[s for s in text if not _is_lower("".join(s))] for text in texts]
-    is_cased = any(2 * len(some) > len(text) for some, text in zip(cased, texts, strict=True))
-    sentences = list(chain.from_iterable(cased if is_cased else texts))
+    sentences = list(chain.from_iterable(texts))
+    if any(2 * sum(_is_lower("".join(s)) for s in text) < len(text) for text in texts):
+        sentences = [s for s in sentences if not _is_lower_cased(s)]
     prose = [s for s in sentences if len(s) < _HEADLINE_WORDS or any(map(str.islower, s))]
     return prose if 2 * len(prose) > len(sentences) else sentences
+
+
+def _is_lower_cased(sentence: Sequence[str]) -> bool:
+    """One that opens with a number, or with a letter such as +, may simply need no capital."""
+    first = next((word for word in sentence if any(map(str.isalnum, word))), "")
+    return first[:1].islower() and _is_lower("".join(sentence))
 
 
 def _source_forms(source: Source | None) -> dict[str, tuple[str, bool]]:
@@ -182,8 +186,7 @@ def _upper(form: str, reader: Tokeniser) -> str:
 
 def _cased_like(form: str, model: str, reader: Tokeniser) -> str:
     """With capitals on the same letters as `model`, which may have other accents."""
-    cases: Iterable[bool] = (char.isupper() for char in model if char.isalpha())
-    upper = iter(cases)
+    upper = (char.isupper() for char in model if char.isalpha())
     return "".join(_upper(c, reader) if c.isalpha() and next(upper, False) else c for c in form)
 
 

@@ -36,7 +36,7 @@ class Conventions:
             raise InputError(cause, path) from None
 
     def save(self, path: Path) -> None:
-        path.write_bytes(TypeAdapter(Conventions).dump_json(self, indent=0) + b"\n")
+        path.write_bytes(TypeAdapter(Conventions).dump_json(self) + b"\n")
 
     def cased(self, words: Sequence[str], source: Source | None = None) -> list[str]:
         """Folded words as they are written. Names may be taken from what they translate."""

@@ -22,21 +22,28 @@ _PARTS = {
     "symbol": r"[[\p{Sm}\p{Sc}\p{Sk}°*#@&%§†‡·‧‖]--[<>`´]]",
     "apostrophe": f"[{APOSTROPHES}]",
 }
+_PARTS["stem"] = "{letter}[{tone}{symbol}]{{0,4}}".format(**_PARTS)
 # Where a mark stands as only a letter would, and in how many lines once is more than a slip.
 _AS_LETTERS = [
     (regex.compile("(?V1)" + pattern.format(**_PARTS)), lines)
     for pattern, lines in (
-        (r"(?<={letter}{tone}*)[{symbol}{apostrophe}](?=[{letter}{tone}{symbol}])", 500),
-        (r"(?<={letter}{tone}*){apostrophe}(?!\w)|(?<!\w){apostrophe}(?={letter})", 50),
-        (r"(?<={letter}{tone}*){symbol}(?=[ ,;:.?!] ?\S)|(?<!\S){symbol}(?={letter})", 20),
+        (
+            r"(?<={stem})[{symbol}{apostrophe}](?=[{letter}{tone}{symbol}])",
+            500,
+        ),
+        (r"(?<={stem}){apostrophe}(?!\w)|(?<!\w){apostrophe}(?={letter})", 50),
+        (
+            r"(?<={stem}){symbol}(?=[ ,;:.?!] ?\S)|(?<!\S){symbol}(?={letter})",
+            20,
+        ),
         (r"(?<={letter})[:?!](?={small})|(?<!\S)[?!](?={letter})", 50),
-        (r"(?<=\w )/(?=/?{letter}[^/\n]*+(?!(?<=\S)/(?!\w)))", 20),
+        (r"(?<=\w )/(?=/?{letter}[^/\n]{{0,60}}+(?!(?<=\S)/(?!\w)))", 20),
         (r"(?<=\w )-(?={small})", 2),
     )
 ]
 _SHARE_AS_LETTER = 0.2
 _NEVER_A_LETTER = {"en": APOSTROPHES, "tr": APOSTROPHES}
-_AFTER_A_NAME = regex.compile(r"(?<=\b[\p{Lu}\d]\w*)['’](?=\w)")
+_AFTER_A_NAME = regex.compile(r"(?<=\b[\p{Lu}\d]\w{0,40})['’](?=\w)")
 _BETWEEN_WORDS = regex.compile(
     rf"(?V1)(?<={_PARTS['letter']} ?)[{WORD_SEPARATORS}](?= ?\w)"
     rf"|(?<={_PARTS['letter']})[[\p{{Po}}|]--[.,'\"]](?=\w)"

@@ -107,9 +107,11 @@ def translate(
     encoding: Encoding = "utf-8",
     out: OutFile = None,
 ) -> None:
-    """Translate text, line for line."""
+    """Translate text into cased running text, a line for a line."""
+    from corpus.kinds import check_plain
     from corpus.text import read_lines
 
+    check_plain(file, encoding)
     lines = list(read_lines(file, encoding=encoding, held=True))
     from experiment.translating.translator import open_translator
 

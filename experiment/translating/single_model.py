@@ -67,8 +67,9 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
         model = trained(cache, NEURAL, bitexts, directed(corpus.dev), settings, wanted.seed, finish)
         lexicon = plain_lexicon(cache, real, LanguagePair(source.language, target.language))
         TrainedSystem(model, lexicon).copy_to(folder)
-        written = corpus.train.language if wanted.reverse else corpus.train.bridge
-        copyfile(conventions_of(cache, [written], target), folder / CONVENTIONS_FILE)
+        own = [corpus.train.language, corpus.language_text]
+        written = own if wanted.reverse else [corpus.train.bridge]
+        copyfile(conventions_of(cache, written, target), folder / CONVENTIONS_FILE)
         facts = ModelFacts(
             source=source.language,
             target=target.language,

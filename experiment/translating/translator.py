@@ -92,10 +92,13 @@ class Translator:
             threads=threads,
             progress=progress,
         )
-        text = self.conventions.text
+        texts = (
+            self.conventions.text(" ".join(each.tokens).split(), (line, reader))
+            for line, each in zip(lines, found, strict=True)
+        )
         return [
-            Translated(text(each.tokens, (line, reader)), source, each.tokens, each.attention)
-            for line, source, each in zip(lines, sources, found, strict=True)
+            Translated(text, source, each.tokens, each.attention)
+            for text, source, each in zip(texts, sources, found, strict=True)
         ]
 
 

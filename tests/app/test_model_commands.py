@@ -51,7 +51,7 @@ def test_raw_text_in_and_out_line_for_line(train, translate):
     assert "Dev BLEU" in trained.out
 
     done = translate("Kuş kedi görür.\r\n\r\nAt tilki sever.")
-    assert done.out == "the bird sees the cat.\n\nthe horse likes the fox.\n"
+    assert done.out == "The bird sees the cat.\n\nThe horse likes the fox.\n"
     found = json.loads(translate("Kuş kedi görür.", "--attention", "--beam", 2).out)
     assert found["source"] == ["kuş", "kedi", "görür", "."]
     assert [len(row) for row in found["attention"]] == [4] * len(found["tokens"])
@@ -70,7 +70,7 @@ def test_out_of_english_with_tagged_synthetic_pairs(train, translate, corpus):
     trained = train("--reverse", *options)
     assert "dev or test" in trained.err  # the dev pairs are kept out of the synthetic ones
     assert trained.out.splitlines()[-1].startswith("15 ")
-    assert translate("The camel hears the dog.").out == "deve köpek duyar.\n"
+    assert translate("The camel hears the dog.").out == "Deve köpek duyar.\n"
 
 
 @pytest.mark.parametrize(

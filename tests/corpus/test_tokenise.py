@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.conventions import learn_conventions
 from corpus.languages import find_language
-from corpus.tokenise import recut, tokeniser
+from corpus.tokenise import Tokeniser, recut, tokeniser
 from corpus.unicode import normalise
 
 
@@ -108,3 +111,63 @@ def test_a_name_is_never_taken_for_another_language(name):
     language = find_language(name)
     assert language.name == name
     assert find_language(language.code).code == language.code
+
+
+def with_letters(letters, separators=""):
+    return Tokeniser(replace(find_language("xx"), letters=letters, separators=separators))
+
+
+@given(st.data(), st.text("'’‘`´ʼ+:·=^~!?/*@#&|$%˥꞉-.\\]", min_size=1, max_size=4))
+def test_no_word_is_cut_at_a_declared_letter_and_joining_gives_the_line_back(data, letters):
+    edge = st.text(letters, max_size=2)
+    word = st.tuples(edge, st.text(f"aÑʔ³\u0301{letters}", max_size=4), edge)
+    words = data.draw(st.lists(word.map(lambda w: f"{w[0]}k{w[1]}{w[2]}"), min_size=1, max_size=6))
+    frames = st.sampled_from(["{}", "{},", "{};", "({})", "«{}»", "“{},”", '"{}"'])
+    line = " ".join(data.draw(frames).format(each) for each in words)
+    reader = with_letters(letters)
+    assert [token for token in reader.split(line) if "k" in token] == words
+    assert reader.join(reader.split(line)) == line
+
+
+@given(st.text("'’‘+:·", max_size=3), st.text("ak1 .,'’‘+:·-(\"፡\xad\u200e山"))
+def test_with_any_letters_the_tokens_and_their_gaps_are_the_line(letters, line):
+    reader = with_letters(letters, "፡")
+    tokens = reader.split(line)
+    gaps = ["", *reader.gaps(line, tokens)]
+    again = "".join(gap + token for gap, token in zip(gaps, tokens, strict=False))
+    assert again.replace(" ", "").strip("\xad\u200e") == line.replace(" ", "").strip("\xad\u200e")
+
+
+@pytest.mark.parametrize(
+    ("letters", "line", "tokens"),
+    [
+        ("'", "‘Ye' tso'’, e' ché.", "‘ Ye' tso' ’ , e' ché ."),
+        ("'", "\"'Ena ye'.\" 'Aku.'", "\" 'Ena ye' . \" 'Aku . '"),
+        ("’", "Ko ‘hama’ k’ešo.", "Ko ‘ hama ’ k’ešo ."),
+        ("’", "‘Ta’ Marija,’ qal.", "‘ Ta’ Marija , ’ qal ."),
+        ("’", "‘ta’ seba’ qal", "‘ ta’ seba’ qal"),
+        ("ʼ", "Qal 'taʼ Marija'.", "Qal ' taʼ Marija ' ."),
+        ("'", "‘ena ye’ tso’", "‘ena ye’ tso’"),
+    ],
+)
+def test_apostrophes_that_are_letters_beside_quotation_marks(letters, line, tokens):
+    reader = with_letters(letters)
+    assert reader.split(line) == tokens.split()
+    assert learn_conventions(reader, [line]).joined(tokens.split()) == line
+
+
+@pytest.mark.parametrize("shape", "’‘`´ʼʻꞌ")
+def test_a_word_folds_alike_however_its_apostrophes_are_typed(shape):
+    line = "'Ena ye' ka'a tso'."
+    typed = line.replace("'", shape)
+    assert with_letters("'").words(typed) == ["'ena", "ye'", "ka'a", "tso'", "."]
+
+
+def test_with_no_letters_the_words_are_those_that_old_models_know():
+    assert tokeniser("xx").words("Ye' kaʼa e\u0301+n\xado") == ["ye", "'", "kaʼa", "é", "+", "no"]
+
+
+def test_splitting_keeps_what_folding_takes_away():
+    line = "ﬁne\u0301 co\xadop (ab\u200e) ２"
+    assert tokeniser("xx").join(tokeniser("xx").split(line)) == line
+    assert tokeniser("xx").words(line) == ["finé", "coop", "(", "ab", ")", "2"]

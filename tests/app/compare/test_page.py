@@ -423,7 +423,7 @@ def test_trained_systems_translate_and_show_attention(page, make_run, workbench,
     page.goto("/compare?run=trained&tab=Translate")
     page.get_by_role("textbox", name="A sentence to translate").fill("梟が鳴く")
     page.keyboard.press("Enter")
-    expect(page.locator(".sentence p")).to_have_text(["owls hoot"] * 3)
+    expect(page.locator(".sentence p")).to_have_text(["Owls hoot"] * 3)
     labels = figure(page, "no-reorder").locator(".xtick").filter(has_text=re.compile("."))
     expect(labels).to_have_text(["梟", "が", "鳴く"])
     page.get_by_role("tab", name="Side by side").click()
