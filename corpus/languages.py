@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
@@ -43,6 +44,21 @@ class Language:
     def splits_clitics(self) -> bool:
         """Unless it is a letter, an apostrophe starts English clitics and Turkish suffixes."""
         return (self.code == "en" or self.dotless_i) and "'" not in self.letters
+
+    @property
+    def summary(self) -> str:
+        """In a sentence, with the names of marks, since many look alike. Empty if all is usual."""
+
+        def named(marks: str) -> str:
+            return ", ".join(f"{n} ({unicodedata.name(n, 'unnamed').lower()})" for n in marks)
+
+        traits = {
+            f"has {named(self.letters)} among its letters": self.letters,
+            f"has {named(self.separators)} between its words": self.separators,
+            "is cut into morphs": self.suffixing,
+        }
+        said = " and ".join(trait for trait, holds in traits.items() if holds)
+        return said and f"{self.name} {said}."
 
     def changed(self, settings: Mapping[str, Any]) -> "Language":
         endings = tuple(settings.get("citation_endings", self.citation_endings))

@@ -93,6 +93,8 @@ def check(
     )
     with progress_display() as progress:
         reports = health_of(Cache(progress=progress), corpus)
+    if summary := corpus.languages.language.summary:
+        note(summary)
     for source, health in zip(corpus.sources, reports, strict=True):
         if len(reports) > 1 and not as_json:
             print(f"\n== {source.name}")

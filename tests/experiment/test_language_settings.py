@@ -1,16 +1,21 @@
 """A corpus's language is proposed once, and its tokens then change only when the user says so."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from made_up import SPANISH, WORDS
 
 from corpus.errors import InputError
 from corpus.files import write_lines
+from corpus.languages import LanguagePair, find_language
 from corpus.links import parse_links
+from corpus.proposal import proposed_language
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 from experiment.config import Experiment
 from experiment.settings import read_settings, validated, write_settings
 from experiment.text.data import Data, prepared
+from experiment.text.language import LanguageSettings
 from experiment.workspace.corpora import load_corpus
 from experiment.workspace.corrections import correct_links, read_corrections
 from experiment.workspace.folder import Workspace
@@ -39,6 +44,7 @@ def with_colons(lines):
 def test_the_proposal_is_stored_on_first_use_and_outlasts_other_text(tmp_path):
     data = corpus(tmp_path)
     assert data.tokenisers.language.split("Ye' m+k+.") == ["Ye'", "m+k+", "."]
+    assert "' (apostrophe), + (plus sign) among its letters" in data.languages.language.summary
     assert list(tmp_path.glob("corpus.*.*")) == []  # looking fixes nothing
     prepared(Cache(), data)
     assert corpus(tmp_path, own=with_colons(WORDS)).language == data.language
@@ -56,10 +62,10 @@ def test_dev_and_test_decide_nothing(tmp_path):
         file.unlink()
     own = [with_colons([line])[0] if line in held else line for line in WORDS]
     write_lines(tmp_path / "t.own", with_colons(WORDS))
-    given = (
+    own_sets = (
         'test = { source = "t.own", target = "a.es" }\ndev = { source = "t.own", target = "a.es" }'
     )
-    assert corpus(tmp_path, given).languages.language.letters == "'+"
+    assert corpus(tmp_path, own_sets).languages.language.letters == "'+"
     assert corpus(tmp_path, more, own).languages.language.letters == "'+"
 
 
@@ -150,3 +156,11 @@ def test_corrected_links_and_held_out_pairs_survive_a_changed_letter(tmp_path):
     named = [(bridge[i], recut_words[j]) for i, j in links]
     assert named == [("sal", "'una"), ("río", "ha"), ("río", "+"), ("río", "tsie")]
     assert split_files(Cache(), data)["test.bribri"] == split_files(Cache(), after)["test.bribri"]
+
+
+@given(st.lists(st.text("abıİ7ʼꞌ'’+:·፡་-. ก", max_size=30), max_size=8))
+def test_whatever_is_proposed_can_be_stored(lines):
+    languages = LanguagePair(find_language("Made-up"), find_language("en"))
+    found = proposed_language(languages, [(line, "a") for line in lines])
+    settings = validated(LanguageSettings.settled(found).stated, LanguageSettings)
+    assert languages.language.changed(settings.stated) == found

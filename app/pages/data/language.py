@@ -156,6 +156,8 @@ def _show_examples(
     words = Tokeniser(language, tokenized).words
     rows = ([escape(line), _tokens(words(line))] for line in lines)
     html_table(["As written", "As models see it"], rows, numbered=False)
+    if language.summary:
+        st.caption(literal(language.summary))
     if tokenized:
         st.caption("The corpus is marked as tokenised, so it is cut at spaces only.")
     if language.suffixing:
