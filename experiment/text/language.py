@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from corpus.apostrophes import APOSTROPHES
 from corpus.errors import InputError
 from corpus.files import write_text
 from corpus.languages import Language, find_language
@@ -20,7 +21,7 @@ _EXPLANATION = "# Proposed from the training text. Edit it, or remove it for a n
 
 def _marks(typed: str) -> str:
     marks = sorted(set("".join(typed.split())))
-    if spelt := [mark for mark in marks if mark.isalnum()]:
+    if spelt := [mark for mark in marks if mark.isalnum() and mark not in APOSTROPHES]:
         raise ValueError(f"'{spelt[0]}' is a letter or digit in any language. List only marks.")
     if len(marks) > MOST_MARKS:
         raise ValueError(f"list at most {MOST_MARKS} marks.")
