@@ -48,7 +48,7 @@ def show_language_text(name: str, overview: CorpusOverview, notes: Sequence[str]
         language, bridge = (literal(each.name) for each in data.languages)
         st.subheader("What it is for", anchor=False)
         st.caption(
-            f"{language} with no translation helps to find morphs and to train word vectors. A run "
+            f"{language} with no translation is used to learn morphs and word vectors. A run "
             f"that translates from {bridge} into {language} makes its synthetic pairs from it, and "
             "learns capitals and spacing from it. Lines of dev and test are left out."
         )

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from html import escape
 from pathlib import Path
 from typing import Any, get_args
 
 import streamlit as st
 
 from app.pages import inputs, session
-from app.pages.display import html_table
+from app.pages.lexicon.dictionary_form import ask_dictionary
 from app.pages.removal import remove_button
 from app.pages.text import alert, literal, plain
 from corpus.datasets import credit_for, dictionaries_for
@@ -21,12 +20,10 @@ from experiment.stages.lexicons import Dictionary, LexiconSettings
 from experiment.text.sources import KNOWN
 from experiment.workspace.user_lexicon import change_lexicon
 from lexicon import alignment
-from lexicon.dictionaries import dictionary_table
 from lexicon.embeddings.dictionary import Method
 from lexicon.embeddings.vectors import holds_vectors
 from lexicon.entries import Entry
 
-PREVIEW_ROWS = 6
 METHODS: dict[Method, str] = {
     "geomm": "Learns from your links and dictionaries",
     "procrustes": "The same, by a plain rotation",
@@ -56,7 +53,8 @@ def show_dictionaries(
                     _add_dictionary(languages, known)
                 st.caption(literal(credit_for(name)))
     with add, session.explaining():
-        _new_dictionary(languages)
+        if new := ask_dictionary(languages, f"dictionary {_key(languages)}"):
+            _add_dictionary(languages, new)
 
 
 def show_embeddings(languages: LanguagePair, settings: LexiconSettings, notes: list[str]) -> None:
@@ -150,23 +148,6 @@ def _remove_dictionary(languages: LanguagePair, dictionary: Dictionary, label: s
         return {"dictionaries": [each for each in now.dictionaries if each != dictionary]}
 
     _change(languages, change, removes=label)
-
-
-def _new_dictionary(languages: LanguagePair) -> None:
-    hint = "Two columns in xlsx, CSV, TSV or text; MUSE; or EDICT. A side may have several words."
-    language = languages.language
-    key = f"dictionary {_key(languages)}"
-    if not (files := inputs.ask_files("Word list or dictionary", key, hint=hint)):
-        return
-    if not (reading := inputs.ask_table(files[0], languages, key, dictionary_table)):
-        return
-    dictionary = Dictionary(file=files[0], **dict(reading))
-    entries = inputs.read_once(Dictionary.entries, dictionary, files[0], languages)
-    rows = ([escape(entry.bridge), escape(entry.translation)] for entry in entries[:PREVIEW_ROWS])
-    html_table([languages.bridge.name, language.name], rows, numbered=False)
-    if st.button(f"Add these {len(entries):,} entries", type="primary"):
-        inputs.clear_files(key)
-        _add_dictionary(languages, dictionary)
 
 
 def _change(
