@@ -79,13 +79,15 @@ def _ask_languages(files: list[Path]) -> LanguagePair | None:
     with st.container(horizontal=True):
         language = ask_language(placeholder="A name or code, or type any other", width=320)
         usual = find_language(DEFAULT_BRIDGE)
-        if "bridge box" not in st.session_state:  # the form was left, and starts afresh
-            st.session_state["bridge chosen"] = False
-        if not st.session_state["bridge chosen"]:
+        if not (label := st.query_params.get("bridge")):
             own = language or find_language("")
-            found = inputs.read_once(evident_bridge, files, own) if files else usual
-            st.session_state["bridge box"] = label_of(found)
-        chosen = partial(st.session_state.update, {"bridge chosen": True})
+            label = label_of(inputs.read_once(evident_bridge, files, own) if files else usual)
+        st.session_state["bridge box"] = label
+
+        def chosen() -> None:
+            """In the address, it outlasts an interrupted run, and goes when the form is left."""
+            st.query_params["bridge"] = st.session_state["bridge box"] or ""
+
         bridge = ask_bridge(None, key="bridge box", on_change=chosen, width=260) or usual
     show_if_unparsed(bridge)
     show_formats(bridge)
