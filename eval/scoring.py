@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from html import unescape
 
 import regex
 
 from corpus.errors import InputError, suggest
 from corpus.languages import BRIDGES, Language
-from corpus.orthography import proposed
+from corpus.orthography import LINES_READ, proposed
 from corpus.recognition import likely_bridge
 from corpus.scripts import sample
 from corpus.tokenise import Tokeniser, tokeniser
@@ -76,7 +77,8 @@ class Scoring:
 def suitable_scoring(lines: Sequence[str], language: Language | None = None) -> Scoring:
     """sacreBLEU's tokeniser for the script, with the letters and separators that `lines` show."""
     language = language or Language("", "")
-    name, found = suitable_tokeniser(lines), proposed(language, lines)
+    name = suitable_tokeniser(lines)
+    found = proposed(language, [*map(unescape, sample(lines, LINES_READ))])  # as 13a reads &amp;
     if found.separators and name == "char":
         name = "intl"  # such as Tibetan, whose closing mark 13a would leave on the last syllable
     if name not in ("13a", "intl"):
