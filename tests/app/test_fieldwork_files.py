@@ -34,8 +34,7 @@ def test_from_books_to_a_corpus_with_text_in_the_language_and_a_dictionary(page,
     give(page, "Sentence pairs", save("en.SFM", usfm(en for _, en in PAIRS[:60])))
     expect(page.get_by_role("alert")).to_contain_text("the same verses in the other language")
     page.locator("input[type=file]").set_input_files(save("ja.txt", usfm(p[0] for p in PAIRS[:59])))
-    expect(page.get_by_text("where ja.txt lacks a verse (RUT 1:60)")).to_be_visible()
-    page.screenshot(path="/tmp/fm/1.png")
+    expect(page.get_by_text("left out 1 where ja.txt lacks a verse")).to_be_visible()
     page.get_by_role("button", name="Save corpus").click()
 
     page.get_by_role("tab", name="Japanese text").click()
@@ -43,7 +42,6 @@ def test_from_books_to_a_corpus_with_text_in_the_language_and_a_dictionary(page,
     give(page, "Japanese text, a sentence a line", wrong)
     page.get_by_role("button", name="Add to the corpus").click()
     expect(page.get_by_text("reads like the English of the pairs")).to_be_visible()
-    page.screenshot(path="/tmp/fm/2.png")
 
     page.get_by_role("link", name="See its lexicon").click()
     page.get_by_role("tab", name="Dictionaries").click()
@@ -52,6 +50,5 @@ def test_from_books_to_a_corpus_with_text_in_the_language_and_a_dictionary(page,
     page.get_by_role("combobox", name="English glosses").click()
     page.get_by_role("option", name="qaa").click()
     expect(page.get_by_role("cell", name="wild yak")).to_be_visible()
-    page.screenshot(path="/tmp/fm/3.png")
     page.get_by_role("button", name="Add these 1 entries").click()
     expect(page.get_by_text("words.lift: 1 entries")).to_be_visible()
