@@ -31,7 +31,8 @@ class _Unit(NamedTuple):
 class FlexText:
     def __init__(self, path: Path) -> None:
         # Some versions of FLEx call a phrase <word>, so it is known by where it stands.
-        self._phrases = [(n, _unit(each)) for n, each in read_elements(path, inside="phrases")]
+        self._seen: dict[object, _Unit] = {}
+        self._phrases = [(n, self._unit(each)) for n, each in read_elements(path, inside="phrases")]
         self._tiers = {role: defaultdict[str, list[str]](list) for role in ROLES}
         for _, phrase in self._phrases:
             self._add("text", phrase.forms)
@@ -67,15 +68,23 @@ class FlexText:
         for name, text in items.items():
             self._tiers[role][name].append(text)
 
-
-def _unit(element: Element, inner: Sequence[str] = ("words/word", "morphemes/morph")) -> _Unit:
-    items: dict[str, Items] = defaultdict(dict)
-    for item in element.findall("item"):
-        if text := " ".join("".join(item.itertext()).split()):
-            items[item.get("type", "")].setdefault(item.get("lang") or "und", text)
-    parts = [_unit(part, inner[1:]) for part in element.findall(inner[0])] if inner else []
-    kind = element.get("type", "")
-    return _Unit(items["cf"] | items["punct"] | items["txt"], items["gls"], parts, kind)
+    def _unit(self, element: Element, inner: Sequence[str] = ("words", "morphemes")) -> _Unit:
+        """Words and morphs recur, and each is kept only once."""
+        items = [
+            (item.get("type", ""), item.get("lang") or "und", "".join(item.itertext()))
+            for item in element.findall("item")
+        ]
+        groups = element.findall(inner[0]) if inner else []
+        parts = [self._unit(part, inner[1:]) for group in groups for part in group]
+        key = (kind := element.get("type", "")), *items, *map(id, parts)
+        if key not in self._seen:
+            found: dict[str, Items] = defaultdict(dict)
+            for what, name, text in items:
+                if text.strip():
+                    found[what].setdefault(name, " ".join(text.split()))
+            forms = found["cf"] | found["punct"] | found["txt"]
+            self._seen[key] = _Unit(forms, found["gls"], parts, kind)
+        return self._seen[key]
 
 
 def _word(word: _Unit, tiers: Tiers) -> GlossedWord:

@@ -9,6 +9,7 @@ from corpus.limits import check_length
 from corpus.text import read_lines
 
 _MARKER = re.compile(r"\s*\\([^\s\\]+)[ \t]?")
+_BROKEN_AT_HYPHEN = re.compile(r"[^\s-]-")
 
 
 class Field(NamedTuple):
@@ -16,7 +17,7 @@ class Field(NamedTuple):
     marker: str
     """Without its backslash. It is empty for text that stands before the first marker."""
     text: str
-    """With its spacing, which may align columns. A space joins the lines that it wraps onto."""
+    """With its spacing, which may align columns. Wrapped lines are joined."""
 
 
 def read_fields(path: Path, *, encoding: str = "utf-8") -> Iterator[Field]:
@@ -25,14 +26,15 @@ def read_fields(path: Path, *, encoding: str = "utf-8") -> Iterator[Field]:
     for number, line in enumerate(read_lines(path, encoding=encoding, held=True), 1):
         if found := _MARKER.match(line):
             if marker or pieces:
-                yield Field(start, marker, " ".join(pieces))
+                yield Field(start, marker, "".join(pieces))
             start, marker, pieces, size = number, found[1], [], 0
             line = line[found.end() :]
         if line := line.rstrip():
-            pieces.append(line.lstrip() if pieces else line)
+            is_one_word = pieces and _BROKEN_AT_HYPHEN.fullmatch(pieces[-1][-2:])
+            pieces.append(" " * (not is_one_word) + line.lstrip() if pieces else line)
             check_length(size := size + len(line), path, start)
     if marker or pieces:
-        yield Field(start, marker, " ".join(pieces))
+        yield Field(start, marker, "".join(pieces))
 
 
 def records(fields: Iterable[Field], marker: str) -> Iterator[list[Field]]:

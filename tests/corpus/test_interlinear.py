@@ -90,12 +90,12 @@ def content(lines):
 
 
 def test_fields_keep_their_lines_and_join_what_wraps(tmp_path):
-    (path := tmp_path / "a").write_text("Title\n\\_sh 3\n\\lx a  b\n\n  c\n\\ge\n\\lx d")
+    (path := tmp_path / "a").write_text("Title\n\\_sh 3\n\\lx a  b\n\n  c-\nd\n\\ge\n\\lx d")
     fields = list(read_fields(path))
     assert fields[0] == Field(1, "", "Title")
     assert list(records(fields, "lx")) == [
-        [Field(3, "lx", "a  b c"), Field(6, "ge", "")],
-        [Field(7, "lx", "d")],
+        [Field(3, "lx", "a  b c-d"), Field(7, "ge", "")],
+        [Field(8, "lx", "d")],
     ]
 
 
@@ -144,9 +144,7 @@ RESAVED = {
     "crlf and a byte-order mark": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "no blank lines": lambda text: text.replace("\n\n", "\n"),
     "blank lines everywhere": lambda text: "\n \n" + text.replace("\n", " \n\n"),
-    "wrapped": lambda text: "\n".join(
-        textwrap.fill(line, 14, break_on_hyphens=False) for line in text.splitlines()
-    ),
+    "wrapped": lambda text: "\n".join(textwrap.fill(line, 14) for line in text.splitlines()),
     "bundles": lambda text: "\n".join(map(in_bundles, text.split("\n\n"))),
     "tabs": lambda text: text.replace(" ", "\t"),
     "affixes as columns": lambda text: text.replace("-ri", " -ri").replace("PST-", "PST- "),
