@@ -1,5 +1,6 @@
 """Telling which words take a capital inside a sentence: a logistic regression over word counts."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +16,7 @@ _FOLDS = 10
 _MOST_EXAMPLES = 20_000
 _SURE = 5  # a word that was seen so often, and never with a capital, takes none
 _RARE = 3
+_PART = re.compile(r"(?<=[^-])(?=-\w)")
 _USUAL_WEIGHTS = {"is new": -2.0} | {
     f"{clue} {fifths}/5 of {sureness}": 1.6 * fifths - 4
     for clue, fifths, sureness in product(("is", "like"), range(6), (1, 2, 3))
@@ -43,14 +45,14 @@ class Capitals:
 
     def odds(self, words: Sequence[str], at: int) -> float:
         """The log odds that a word has a capital."""
-        if _is_surely_lower(self._count(words[at])):
+        if _is_surely_lower(self.count(words[at])):
             return -float("inf")
-        return sum(self.weights.get(clue, 0) for clue in _clues(words, at, self._count))
+        return sum(self.weights.get(clue, 0) for clue in _clues(words, at, self.count))
 
     def is_acronym(self, word: str) -> bool:
         return sum(self.acronym_weights.get(clue, 0) for clue in _acronym_clues(word)) > 0
 
-    def _count(self, key: str) -> tuple[int, int]:
+    def count(self, key: str) -> tuple[int, int]:
         return self.counts.get(key, (0, 0))
 
 
@@ -92,6 +94,11 @@ def learn_capitals(sentences: Sequence[Sentence]) -> Capitals:
             _SELDOM_AN_ACRONYM,
         ),
     )
+
+
+def parts_of(word: str) -> Sequence[str]:
+    """Each part of Troost-Ekong has a case of its own."""
+    return _PART.split(word) if "-" in word else (word,)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -8,16 +8,13 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain, pairwise
 
 from corpus.apostrophes import APOSTROPHES
-from corpus.capitals import Capitals, Sentence, bare, learn_capitals
+from corpus.capitals import Capitals, Sentence, learn_capitals, parts_of
 from corpus.openings import Openings, learn_openings
+from corpus.source_names import NAME, Source, SourceNames
 from corpus.tokenise import Tokeniser
 
-Source = tuple[str, Tokeniser]
-"""A line that was translated, with its tokeniser."""
 Text = Sequence[Sequence[str]]
 
-_SOURCE_WEIGHT = 4  # in log odds: the source's case beats all but a firm habit of the word's own
-_PART = re.compile(r"(?<=[^-])(?=-\w)")  # each part of Troost-Ekong has a case of its own
 _TYPED_VARIOUSLY = re.compile(rf"(.)(?=([\d{APOSTROPHES}]))")
 _HEADLINE_WORDS = 4
 
@@ -40,13 +37,13 @@ class Casing:
     def restore(
         self, words: Sequence[str], reader: Tokeniser, source: Source | None = None
     ) -> list[str]:
-        cut = list(map(_parts, words))
+        cut = list(map(parts_of, words))
         parts = list(chain.from_iterable(cut))
         forms = [self.lower_forms.get(part) or self._typed(part) for part in parts]
         if self.capitals:
-            opening, given = self.openings.within(parts), _source_forms(source)
+            opening, names = self.openings.within(parts), SourceNames(source)
             for at in (at for at, part in enumerate(parts) if part.islower()):
-                form = self._inside(self.capitals, parts, at, given, reader) or forms[at]
+                form = self._inside(self.capitals, parts, at, names, reader) or forms[at]
                 forms[at] = _titled(form, reader) if at in opening and form.islower() else form
         ends = pairwise(accumulate(map(len, cut), initial=0))
         return ["".join(forms[start:end]) for start, end in ends]
@@ -56,19 +53,14 @@ class Casing:
         capitals: Capitals,
         words: Sequence[str],
         at: int,
-        given: dict[str, tuple[str, bool]],
+        names: SourceNames,
         reader: Tokeniser,
     ) -> str | None:
         """A word's form with capitals, if it would have any inside a sentence."""
         word = words[at]
-        (had_capital, had_none), odds = capitals.counts.get(word, (0, 0)), capitals.odds(words, at)
-        theirs, opens = given.get(bare(word), ("", False))
-        is_new = not had_capital + had_none
-        if theirs and is_new:
-            odds = -1 if theirs.islower() else 1
-        elif theirs and not opens:
-            odds += -_SOURCE_WEIGHT if theirs.islower() else _SOURCE_WEIGHT
-        if odds <= 0:
+        (had_capital, had_none), (theirs, weight) = capitals.count(word), names.evidence(word)
+        is_new_name = weight >= NAME and not had_capital + had_none
+        if not is_new_name and capitals.odds(words, at) + weight <= 0:
             return None
         form = self.lower_forms.get(word) or self._typed(word)
         if word in self.capital_forms or had_capital:
@@ -86,7 +78,7 @@ class Casing:
 
 def learn_casing(texts: Sequence[Text], reader: Tokeniser) -> Casing:
     """From texts as `reader` splits them."""
-    texts = [[list(chain.from_iterable(map(_parts, s))) for s in text if s] for text in texts]
+    texts = [[list(chain.from_iterable(map(parts_of, s))) for s in text if s] for text in texts]
     written = Counter(chain.from_iterable(chain.from_iterable(texts)))
     casing = _learn_typing(written, reader)
     sentences = _telling(texts) if reader.language.capitals else []
@@ -146,22 +138,6 @@ def _is_lower_cased(sentence: Sequence[str]) -> bool:
     """One that opens with a number, or with a letter such as +, may simply need no capital."""
     first = next((word for word in sentence if any(map(str.isalnum, word))), "")
     return first[:1].islower() and _is_lower("".join(sentence))
-
-
-def _source_forms(source: Source | None) -> dict[str, tuple[str, bool]]:
-    """A cased line's words without their accents, each with its form and whether it opens."""
-    if not source or _is_lower(source[0]):
-        return {}
-    line, reader = source
-    forms = list(chain.from_iterable(map(_parts, reader.split(line))))
-    words = reader.fold(forms)
-    opening = Openings().within(words)
-    places = sorted(range(len(words)), key=lambda at: at not in opening)
-    return {bare(words[at]): (forms[at], at in opening) for at in places if words[at].islower()}
-
-
-def _parts(word: str) -> Sequence[str]:
-    return _PART.split(word) if "-" in word else (word,)
 
 
 def _commonest_forms(counts: Counter[str], reader: Tokeniser) -> dict[str, str]:

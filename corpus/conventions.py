@@ -7,8 +7,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from corpus.casing import Casing, Source, learn_casing
+from corpus.casing import Casing, learn_casing
 from corpus.errors import InputError
+from corpus.source_names import Source
 from corpus.spacing import Spacing
 from corpus.tokenise import Tokeniser
 from corpus.unicode import visible
