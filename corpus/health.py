@@ -21,7 +21,7 @@ from corpus.cleaning import (
 from corpus.languages import Language, find_language
 from corpus.misalignment import odd_lengths, other_numbers
 from corpus.progress import Progress, silent, track
-from corpus.recognition import bridge_likeness, likely_bridge, reads_as
+from corpus.recognition import is_swapped, unstated_bridge
 from corpus.scripts import UNSPACED, main_script, sample, suits
 from corpus.sifting import is_untranslated
 from corpus.slips import slipped
@@ -145,7 +145,7 @@ def check_health(
     found["duplicates"] = sorted(set(found["duplicates"]).difference(found["twice"]))
     if not tokenisers.language.tokenized:  # a segmenter leaves long names whole, and rightly
         del found["unsegmented"]
-    other = _other_bridge(samples, *tokenisers.languages)
+    other = unstated_bridge(samples, *tokenisers.languages)
     overall = {*_overall(samples, tokenisers, other), *["bridge"] * bool(other)}
     bridge = tokenisers.bridge.language
     names = {"bridge": bridge.name, "meant": (other or bridge).name}
@@ -170,30 +170,11 @@ def _stretches(repeats: list[int], empty: list[int], count: int) -> list[int]:
     return found
 
 
-def _other_bridge(samples: Sequence[str], language: Language, bridge: Language) -> Language | None:
-    """The language with a parser that one side is in, where neither is in the stated bridge."""
-    own, other = (likely_bridge(text, bridge.code) for text in samples)
-    # The language may well be written in Hangul or Greek, so there the script tells nothing.
-    found = [each.code for each in (other, own and reads_as(samples[0], own) and own) if each]
-    others = [code for code in found if code != language.code]
-    return find_language(others[0]) if others and bridge.code not in found else None
-
-
-def _is_swapped(samples: Sequence[str], bridge: Language) -> bool:
-    """Letters alone decide only if no function words do, as in a word list."""
-    first, second = (bridge_likeness(text, bridge) for text in samples)
-    is_prose = all(text.count(" ") > 2 * (text.count("\n") + 100) for text in samples)
-    has_its_script = suits(main_script(samples[1]), bridge)
-    return first > second + 0.1 and (
-        reads_as(samples[0], bridge) or not (is_prose and has_its_script)
-    )
-
-
 def _overall(
     samples: Sequence[str], tokenisers: Tokenisers, other_bridge: Language | None
 ) -> Iterator[str]:
     language, bridge = tokenisers.languages
-    if language.code != bridge.code and _is_swapped(samples, other_bridge or bridge):
+    if language.code != bridge.code and is_swapped(samples, other_bridge or bridge):
         yield "swapped"
     elif not suits(main_script(samples[0]), find_language(language.code)):
         yield "language"

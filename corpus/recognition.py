@@ -2,6 +2,7 @@
 
 import runpy
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,6 +44,27 @@ def likely_bridge(text: str, stated: str = "") -> Language | None:
         return None
     *_, (second, _), (best, code) = sorted((_function_share(words, n), n) for n in rivals)
     return find_language(code) if best >= max(_OWN_SHARE, second + _CLEAR_LEAD) else None
+
+
+def unstated_bridge(
+    samples: Sequence[str], language: Language, bridge: Language
+) -> Language | None:
+    """The language with a parser that one side is in, where neither is in the stated bridge."""
+    own, other = (likely_bridge(text, bridge.code) for text in samples)
+    # The language may well be written in Hangul or Greek, so there the script tells nothing.
+    found = [each.code for each in (other, own and reads_as(samples[0], own) and own) if each]
+    others = [code for code in found if code != language.code]
+    return find_language(others[0]) if others and bridge.code not in found else None
+
+
+def is_swapped(samples: Sequence[str], bridge: Language) -> bool:
+    """Whether the first side is the bridge's. In prose, letters alone do not decide."""
+    first, second = (bridge_likeness(text, bridge) for text in samples)
+    is_prose = all(text.count(" ") > 2 * (text.count("\n") + 100) for text in samples)
+    has_its_script = suits(main_script(samples[1]), bridge)
+    return first > second + 0.1 and (
+        reads_as(samples[0], bridge) or not (is_prose and has_its_script)
+    )
 
 
 def _commonest(text: str) -> list[str]:
