@@ -23,6 +23,7 @@ from lexicon.entries import (
     write_entries,
 )
 from lexicon.morphology import Morphology
+from lexicon.ranking import layer_rank, ranked, turned_entries, winning_layers
 from lexicon.spelling import Spelling
 
 ENTRIES_FILE = "lexicon.tsv"
@@ -30,7 +31,6 @@ MORPHS_FILE = "morphs.json"
 LANGUAGES_FILE = "lexicon.json"
 
 _SURE_LINKS = 3  # linked less often than this, a stem is better known by its gloss
-_RANK = {origin: rank for rank, origin in enumerate(Origin)}
 
 
 class Lexicon:
@@ -96,7 +96,7 @@ class Lexicon:
         if own and own[0].origin is Origin.LINKS:
             return own
         if found := [choices for choices in (own, self._choices.get(lemma.lower())) if choices]:
-            return min(found, key=_rank)
+            return min(found, key=layer_rank)
         return [Entry(word, "" if self._is_marker(word) else word, Origin.COPY)]
 
     def best_entries(self) -> list[Entry]:
@@ -108,7 +108,7 @@ class Lexicon:
         own = [entry for entry in self.entries if entry.bridge == bridge]
         found: list[Entry] = []
         while own:
-            found += _ranked(own)
+            found += ranked(own)
             own = [entry for entry in own if entry.origin is not found[-1].origin]
         return found
 
@@ -148,14 +148,14 @@ class Lexicon:
 
     @cached_property
     def _reversed(self) -> dict[str, Entry]:
-        return _turned(entry for entry in self.entries if not self._is_marker(entry.bridge))
+        return turned_entries(entry for entry in self.entries if not self._is_marker(entry.bridge))
 
     @cached_property
     def _glosses(self) -> dict[str, Entry]:
-        return _turned(entry for entry in self.entries if entry.origin is Origin.GLOSSES)
+        return turned_entries(entry for entry in self.entries if entry.origin is Origin.GLOSSES)
 
     def _index(self, entries: Iterable[Entry]) -> None:
-        choices = _winning_layers(entries)
+        choices = winning_layers(entries)
         self._choices |= choices
         phrases = [bridge.split() for bridge in choices if " " in bridge]
         self._openings |= {tuple(way[:2]) for phrase in phrases for way in (phrase, phrase[::-1])}
@@ -177,7 +177,7 @@ class Lexicon:
             span = words[start:end]
             # Reordering mirrors many phrases: "give up" comes as "up give".
             found = self._choices.get(" ".join(span)) or self._choices.get(" ".join(span[::-1]))
-            if found and _rank(found) <= max(map(_rank, single[start:end])):
+            if found and layer_rank(found) <= max(map(layer_rank, single[start:end])):
                 return end, found
         return None
 
@@ -192,38 +192,5 @@ def saved_languages(folder: Path) -> LanguagePair:
         raise InputError('should read like {"language": "tr", "bridge": "en"}.', path) from None
 
 
-def _turned(entries: Iterable[Entry]) -> dict[str, Entry]:
-    """The best entry from the language into the bridge, for each translation."""
-    turned = (Entry(entry.translation, entry.bridge, *entry[2:]) for entry in entries)
-    return {word: best for word, (best, *_) in _winning_layers(turned).items()}
-
-
-def _rank(choices: Sequence[Entry]) -> int:
-    return _RANK[choices[0].origin]
-
-
 def _is_number(word: str) -> bool:
     return word.replace(",", "").replace(".", "").isdecimal()
-
-
-def _winning_layers(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """For each bridge side, the translations of its best layer, summed over labels and ranked."""
-    by_bridge: dict[str, list[Entry]] = {}
-    for entry in entries:
-        by_bridge.setdefault(entry.bridge, []).append(entry)
-    return {bridge: _ranked(rivals) for bridge, rivals in by_bridge.items()}
-
-
-def _ranked(rivals: list[Entry]) -> list[Entry]:
-    if len(rivals) == 1:
-        return rivals
-    origin = min((entry.origin for entry in rivals), key=_RANK.__getitem__)
-    merged: dict[str, Entry] = {}
-    for entry in rivals:
-        if entry.origin is origin:
-            first = merged.get(entry.translation)
-            weight = entry.weight + (first.weight if first else 0)
-            merged[entry.translation] = Entry(*entry[:3], weight, "", (first or entry).source)
-    # Most words are linked only once or twice, so a lower layer often has to break a tie.
-    seconded = {entry.translation for entry in rivals if entry.origin is not origin}
-    return sorted(merged.values(), key=lambda e: (-e.weight, e.translation not in seconded))

@@ -67,7 +67,8 @@ def marker_entries(
             if host := _host(reversed(sentence[:place]), partners):
                 # Of a word's suffixes, case is the outermost.
                 particle = max(affixes.suffixes_after(host[-1], units), default=host[-1] + 1)
-                after[free.get(particle, "")] += 1
+                found = free.get(particle, "")
+                after["" if affixes.is_prefix(found) else found] += 1  # that is the next word's
             if host := _host(sentence[place:], partners):
                 before[free.get(host[0] - 1, "")] += 1
     return [entry for marker, sides in seen.items() for entry in _particles(marker, *sides)]

@@ -62,9 +62,8 @@ class Morphology:
     def load(cls, path: Path) -> "Morphology":
         stored = json.loads(path.read_bytes())
         cuts = {word: morphs.split() for word, morphs in stored["cuts"].items()}
-        return cls(
-            stored_language(stored["language"]), cuts, is_given=stored.get("is_given", False)
-        )
+        language = stored_language(stored["language"])
+        return cls(language, cuts, is_given=stored.get("is_given", False))
 
     def segment(self, words: Iterable[str]) -> list[str]:
         """Folded words as morphs, each suffix in its commonest variant: `evde` is `ev +da`."""

@@ -81,21 +81,14 @@ def lexicon_for(
     encoding: str,
 ) -> LexiconFolder:
     """Each layer is a stage, so that an edit rebuilds only the last step."""
+    affixes = affixes_of(tokenisers.languages.language)
     layers = [count_links(cache, aligned, real.trees)]
     if aligned.bitext.glosses:
         layers.append(count_glosses(cache, aligned))
     for dictionary in settings.dictionaries:
         path = locate(cache, dictionary.file)
         entries = import_dictionary(cache, path, path.name, dictionary, tokenisers.languages)
-        layers.append(
-            screen_dictionary(
-                cache,
-                entries,
-                path.name,
-                corpus.held_out,
-                affixes_of(tokenisers.languages.language),
-            )
-        )
+        layers.append(screen_dictionary(cache, entries, path.name, corpus.held_out, affixes))
     if embeddings := settings.embeddings:
         layers.append(embedding_entries(cache, corpus, tokenisers, encoding, layers, embeddings))
     return build_lexicon(cache, aligned, layers, real, settings.edits, tokenisers, corpus.held_out)
@@ -158,7 +151,7 @@ def screen_dictionary(
     write_entries(work.out, fit)
 
 
-@stage(LexiconFolder, version=10)
+@stage(LexiconFolder, version=11)
 def build_lexicon(
     work: Work[LexiconFolder],
     aligned: AlignedPairs,

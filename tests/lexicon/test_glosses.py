@@ -15,7 +15,7 @@ from lexicon.entries import Entry, Origin
 from lexicon.glossary import Glossary, senses, surface_pieces
 from lexicon.glossed import gloss_entries, glossed_links
 from lexicon.lexicon import Lexicon
-from lexicon.linked import linked_entries
+from lexicon.linked import linked_entries, marker_entries
 from lexicon.morphology import Morphology
 from lexicon.segmentation import learn_morphology, links_to_morphs, with_given_cuts
 from lexicon.spelling import join_morphs
@@ -103,6 +103,9 @@ def test_a_gloss_in_the_translation_overrules_the_aligner_unless_it_has_a_rival(
 def test_a_prefix_goes_with_its_stem():
     [entry] = linked_entries([(["saw"], ["za", "pa+", "xei", "+n"])], [[(0, 2)]])
     assert entry.translation == "pa+ xei +n"
+    pairs, links = [(["saw", "it"], ["za", "pa+", "xei"])] * 3, [[(0, 2), (1, 0)]] * 3
+    assert marker_entries(pairs, links, [[1, "_obj", 0]] * 3)[0].translation == "pa+"
+    assert marker_entries(pairs, links, [[0, 1, "_obj"]] * 3)[0].translation == ""
     morphs = ["ma+", "pa+", "xei", "+n", "ma+", ".", "pa+"]
     assert join_morphs(morphs, MORPHOLOGY) == ["paxein", "."]
     assert links_to_morphs([(0, 1)], [], ["za", "paxein"], MORPHOLOGY) == [(0, 2)]
@@ -120,6 +123,13 @@ def test_a_plus_that_is_a_letter_marks_nothing(is_cut, tmp_path):
     found = lexicon.translate(list(map(Token, ["they", "go", "now", "dog", "in"])))
     assert found == [*pair[1], *(["+tsik+ts+e"] if is_cut else ["+tsik+", "ts+e"])]
     assert lexicon.to_bridge("+kitsika") == "go"
+
+
+def test_a_lexicon_of_version_0_2_keeps_its_suffixes(tmp_path):
+    rows = "house\tki\tlinks\t2\t\t\nin\t+ta\tlinks\t2\t\t\n"
+    (tmp_path / "lexicon.tsv").write_text(f"english\ttranslation\torigin\tweight\n{rows}")
+    (tmp_path / "morphs.json").write_text('{"language": "hch", "cuts": {"kita": "ki +ta"}}')
+    assert Lexicon.load(tmp_path).translate([Token("house"), Token("in")]) == ["kita"]
 
 
 def test_a_word_that_begins_like_a_marker_is_a_word_where_that_is_a_letter():
