@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from shutil import copyfile
 
@@ -13,8 +13,8 @@ from corpus.files import write_lines
 from corpus.glosses import tokenised_glosses
 from corpus.languages import Language
 from corpus.leaks import LeakFilter
-from corpus.progress import Note, Progress, track
-from corpus.sides import LINES_TO_TELL, is_of_other_side
+from corpus.progress import Note, track
+from corpus.sides import if_of_side
 from corpus.text import count_lines, read_lines
 from corpus.tokenise import Tokeniser, Tokenisers
 from experiment.text.sources import Pairs, held_out_text, read_parts, read_text
@@ -187,13 +187,14 @@ def prepare(
             raise InputError(f"there is no usable {name} pair here. Check the file.", file)
         write_lines(made.links, links)
 
+    def rows_of(path: Path, side: int) -> Tokenised:
+        text = read_text(path, encoding, tokenisers.languages[side], work.progress)
+        own = if_of_side(text, side, out.train.bitext.pairs(), tokenisers, path.name, work.progress)
+        return cleaned(own, [tokenisers[side]], path.name)
+
     def write_text(files: list[Path], side: int, made: SideText) -> bool:
-        readers = [tokenisers[side]]
-        texts = (
-            (n, _of_side(n, encoding, side, out.train, tokenisers, work.progress)) for n in files
-        )
-        rows = (row for path, text in texts for row in cleaned(text, readers, path.name))
-        return bool(_write_sides([made], rows, readers))
+        rows = chain.from_iterable(rows_of(path, side) for path in files)
+        return bool(_write_sides([made], rows, [tokenisers[side]]))
 
     write_text(language_text, 0, out.language_text)
     given_text = (line.sides[0] for n in monolingual for line in read_text(n, encoding, bridge))
@@ -202,28 +203,6 @@ def prepare(
         work.progress(Note(f"{cause}, so the {bridge.name} of the training pairs serves instead."))
         for own, copy in zip(out.train.bridge.files, out.monolingual.files, strict=True):
             copyfile(own, copy)
-
-
-def _of_side(
-    path: Path,
-    encoding: str,
-    side: int,
-    pairs: ParallelText,
-    tokenisers: Tokenisers,
-    progress: Progress,
-) -> Iterator[Line]:
-    """A file's monolingual text, unless it is in the other language of the pairs."""
-    own, other = tokenisers.languages[side], tokenisers.languages[1 - side]
-    lines = read_text(path, encoding, own, progress)
-    first = list(islice(lines, LINES_TO_TELL))
-    known = [read_tokens(each.folded) for each in (pairs.language, pairs.bridge)]
-    words = (tokenisers[side].words(line.sides[0]) for line in first)
-    if not is_of_other_side(words, known[side], known[1 - side]):
-        return chain(first, lines)
-    cause = f"left out, as it is given as {own.name} but reads like the {other.name} of the pairs."
-    setting = ("monolingual", "language_text")[side]
-    progress(Note(f"{path.name}: {cause} Give it as {other.name} text (`{setting}`)."))
-    return iter(())
 
 
 def _with_glosses_written(rows: Tokenised, path: Path, tokeniser: Tokeniser) -> Tokenised:
