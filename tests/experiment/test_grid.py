@@ -22,7 +22,7 @@ def test_a_run_says_that_head_final_was_tuned_on_the_uyghur_test_set():
     table, heard = {"data": "sample", "systems": "reorder", "pairs": 50}, []
     list(plan_grid(Cache(progress=heard.append), validated(table, Experiment)))
     notes = " ".join(each.text for each in heard if isinstance(each, Note))
-    assert "FLORES devtest is the test set of the uyghur corpus" in notes
+    assert "the uyghur corpus, whose test set is FLORES devtest" in notes
 
 
 def test_rules_without_a_header_get_the_corrections_made_in_the_studio(tmp_path):
