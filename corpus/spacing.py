@@ -25,7 +25,7 @@ _WIDE_MARK = regex.compile("[\u3001-\u303f\uff01-\uff60・]")
 _SPACE_TOKENS = regex.compile(f" ?{SPACE_TOKEN} ?")
 _CLITIC = regex.compile("['’]|n['’]t$")
 _CLOSERS = set(".,;:!?%…،؛؟۔।॥።፣፤፥፦፧։՝།။၊។")
-_OPENERS = set("¿¡$£€„")
+_OPENERS = set("¿¡„")
 
 
 class Boundary(NamedTuple):
@@ -72,7 +72,7 @@ class Spacing:
         pieces = list(tokens[:1])
         for token, boundary in zip(tokens[1:], self._boundaries(tokens), strict=True):
             known = (self.gaps[context] for context in boundary.contexts() if context in self.gaps)
-            pieces += next(known, self._convention(boundary.left, boundary.right)), token
+            pieces += next(known, self._convention(boundary)), token
         text = "".join(pieces)
         return _SPACE_TOKENS.sub(" ", text).strip() if SPACE_TOKEN in tokens else text
 
@@ -85,7 +85,7 @@ class Spacing:
         for (boundary, gap), count in counts.items():
             seen[boundary][gap] = count
         # From the widest context to the narrowest, keep only what mends the guess so far.
-        guesses = {each: self._convention(each.left, each.right) for each in seen}
+        guesses = {each: self._convention(each) for each in seen}
         contexts, found = {each: each.contexts() for each in seen}, {}
         for level, least_gain in reversed(list(enumerate(_LEAST_GAIN))):
             wrong = {contexts[b][level] for b, gap in counts if gap != guesses[b]}
@@ -113,11 +113,15 @@ class Spacing:
                 words = tokens[at - 1].lower(), tokens[at].lower()
                 yield Boundary(before, left, right, after, *words)
 
-    def _convention(self, left: str, right: str) -> str:
+    def _convention(self, boundary: Boundary) -> str:
+        before, left, right, after = boundary[:4]
+        if (NUMBER, ":", NUMBER) in ((before, left, right), (left, right, after)):
+            return ""
         if {left, right} <= {WORD, NUMBER}:
             return self.separators[:1] or " "
         closes = right in (CLITIC, *_CLOSERS) or right.endswith(CLOSES) or _is(right, "Pe Pf")
         opens = left in _OPENERS or left.endswith(OPENS) or _is(left, "Ps Pi")
+        opens = opens or (right == NUMBER and _is(left, "Sc"))
         separates = left in self.separators or set(right) <= set(self.separators)
         wide = any(kind == SIGN or _WIDE_MARK.match(kind) for kind in (left, right))
         is_tight = closes or opens or separates or set(right) == {"."}

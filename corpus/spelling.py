@@ -6,12 +6,14 @@ import unicodedata
 
 import regex
 
+from corpus.apostrophes import APOSTROPHES
 from corpus.scripts import UNSPACED
 from corpus.unicode import ascii_digits, normalise
 
 _SPACED_ENTITY = re.compile(r"& ?(?:amp ?; ?)*(# ?[xX]?[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8}) ?;")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,80}>|-[LR][RSC]B-|-[lr][rsc]b-")
-_JOINER = re.compile(r"@@ ?| ##| (?=n['’]t\b)| ?['’] ?(?=(?:s|t|m|d|re|ve|ll)\b)")
+_JOINER = re.compile(r"@@ ?| ##| (?=n't\b)| ?' ?(?=(?:s|t|m|d|re|ve|ll)\b)")
+_APOSTROPHE = re.compile(f"[{APOSTROPHES}]")  # some shapes count as letters, and others not
 _ACCENTED = re.compile("[\u00c0-\u04ff\u1e00-\u1fff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LETTERS = r"\p{L}\p{N}\p{M}"
@@ -44,10 +46,11 @@ def plain(line: str) -> str:
     # Few lines hold any of these, and `in` is far quicker than a pattern.
     if "&" in line:
         line = html.unescape(_SPACED_ENTITY.sub(_entity, line))
-    line = normalise(line)
+    if not (line := normalise(line)).isascii():
+        line = _APOSTROPHE.sub("'", line)
     if "<" in line or "B-" in line or "b-" in line:
         line = _MARKUP.sub(" ", line)
-    if "'" in line or "’" in line or "@" in line or "#" in line:
+    if "'" in line or "@" in line or "#" in line:
         line = _JOINER.sub("", line)
     if line.isascii():
         return line

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from corpus.conventions import learn_conventions
 from corpus.languages import find_language
+from corpus.leaks import LeakFilter
 from corpus.tokenise import Tokeniser, recut, tokeniser
 from corpus.unicode import normalise
 
@@ -38,6 +39,7 @@ def test_known_cuts(language, line, tokens):
     [
         ("en", "Mia's goat said \"no\" (twice), didn't it?"),
         ("tr", "Keçi İzmir'de, değil mi?"),
+        ("tr", "Saat 14:35'te $5 verdi."),
         ("ja", "ヤギが3回「OK」と言った。"),
         ("ug", "ئۇ «ھەئە» دېدى، شۇنداقمۇ؟"),
         ("hi", "बकरी घास खाती है।"),
@@ -161,6 +163,7 @@ def test_a_word_folds_alike_however_its_apostrophes_are_typed(shape):
     line = "'Ena ye' ka'a tso'."
     typed = line.replace("'", shape)
     assert with_letters("'").words(typed) == ["'ena", "ye'", "ka'a", "tso'", "."]
+    assert typed in LeakFilter([line])
 
 
 def test_with_no_letters_the_words_are_those_that_old_models_know():
