@@ -17,6 +17,11 @@ FOLDER = Path(__file__).parent / "schemes"
 LABEL_KINDS = ("relation", "category", "tag", "pos")
 TREES_SAMPLED = 200  # enough to tell a file's label scheme
 
+_UD_1 = {"dobj": "obj", "nmod:prep": "obl", "nmod:tmod": "obl:tmod", "name": "flat", "etc": "dep"}
+_UD_1 |= {"neg": "advmod", "auxpass": "aux:pass", "nsubjpass": "nsubj:pass"}
+RENAMED = {"zh": _UD_1}
+"""For each language whose parsers have the labels of UD's first version, today's names for them."""
+
 _LANGUAGE_IN_NAME = re.compile(r"^([a-z]{2})_\w+-ud-|\.([a-z]{2})(\.txt|\.conllu|\.ptb)?$")
 
 

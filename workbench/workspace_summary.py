@@ -12,7 +12,7 @@ from experiment.jobs.job import State
 from experiment.jobs.listing import job_states
 from experiment.workspace.folder import Workspace
 
-_OWN_FILES = ("corpora/[!.]*/corpus.toml", "rules/[!.]*.rules", "lexicons/[!.]*/lexicon.toml")
+_OWN_FILES = ("corpora/[!.]*/corpus.toml", "rules/[!.]*.rules", "lexicons/[!.]*/**/lexicon.toml")
 
 
 class WorkspaceSummary(NamedTuple):

@@ -9,6 +9,7 @@ from reorder.tree import NO_NODE, Word
 _BEFORE_ITS_NOUN = ("case", "mark", "fixed", "det")
 _NOUNS, _VERBS = ("NOUN", "PROPN", "PRON", "NUM", "ADJ"), ("VERB", "AUX")
 _CORE = ("nsubj", "obj")
+_OF_EITHER_CASE = "mtncv"  # the first letters of me, te, nos, ci, vos and their kin
 _OF_PRONOUNS = ("Case=", "PronType=", "PrepCase=", "Reflex=", "Clitic=")
 _DOUBLE_TAGS = {"APPRART": "APPR_ART"}
 
@@ -108,6 +109,6 @@ def _verb(
         elif pronoun in contractions.reflexive.split():
             relation = "expl:pv"
         else:
-            relation = "iobj" if has_object else "obj"
+            relation = "iobj" if has_object and pronoun[0] in _OF_EITHER_CASE else "obj"
         found.append(Arc(Word(form, pronoun, "PRON", "PRON", "PronType=Prs"), at, relation))
     return found

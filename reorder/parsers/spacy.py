@@ -17,6 +17,7 @@ from corpus.errors import InputError
 from reorder.parsers.asides import Arc, parse_around_asides, parse_without_quotes
 from reorder.parsers.contracted import parse_as_written
 from reorder.parsers.spelling import restore_case
+from reorder.scheme import RENAMED
 from reorder.tree import NO_NODE, Tree, Word, dependency_tree
 
 BATCH_SIZE = 64
@@ -101,10 +102,11 @@ class SpacyParser:
         doc.from_array(_ANNOTATIONS, table)
         for look_up in self._tables:
             doc = look_up(doc)
+        renamed = {"ROOT": "root", **RENAMED.get(self._nlp.lang or "", {})}
         for at, key in enumerate(keys):
             token = doc[2 * at]
             word = Word(key[0], token.lemma_, token.tag_, token.pos_, str(token.morph))
-            self._analyses[key] = word, "root" if token.dep_ == "ROOT" else token.dep_
+            self._analyses[key] = word, renamed.get(token.dep_, token.dep_)
 
 
 def _dictionary(nlp: Language) -> Callable[[str], bool]:

@@ -17,7 +17,7 @@ from typing import Any
 from corpus.errors import InputError
 from corpus.progress import Note, Progress, silent
 from reorder.parsers.parser import ParseBatch, Parser, model_stamp
-from reorder.scheme import only_scheme, schemes_knowing
+from reorder.scheme import RENAMED, only_scheme, schemes_knowing
 from reorder.tree import Tree
 from runtime.separate import SeparateProcess
 
@@ -38,7 +38,8 @@ class Spacy(Parser):
 def find_spacy(name: str, progress: Progress) -> Parser:
     """The model's labels tell its scheme."""
     meta = _meta(folder := find_model(name, progress=progress))
-    labels = {("relation", label): 1 for label in meta.get("labels", {}).get("parser", ())}
+    own, renamed = meta.get("labels", {}).get("parser", ()), RENAMED.get(meta["lang"], {})
+    labels = {("relation", renamed.get(label, label)): 1 for label in own}
     scheme = only_scheme(schemes_knowing("dependency", labels))
     return Spacy(name, "dependency", meta["lang"], scheme, model_stamp(folder))
 

@@ -155,13 +155,13 @@ def test_align_keeps_a_line_for_a_pair_with_an_empty_side(reorderlab, tmp_path, 
     ("bridge", "name", "cause"),
     [
         ("en", "a.es", "text is Spanish, but the lexicon translates from English"),
-        ("es", "a.txt", "are for English, but the lexicon translates from Spanish"),
+        ("es", "a.txt", "are for English, but the text is Spanish"),
     ],
 )
 def test_another_language_is_refused(reorderlab, tmp_path, command, bridge, name, cause):
     Lexicon([], languages=LanguagePair(*map(find_language, ("tr", bridge)))).save(tmp_path)
     write_lines(tmp_path / name, ["Hola."])
-    result = reorderlab(*command.split(), tmp_path / name, "--lexicon", tmp_path)
+    result = reorderlab(*command.split(), tmp_path / name, "--lexicon", tmp_path, "--rules=en-ja")
     assert (result.status, result.out) == (2, "")
     assert cause in result.err
 
