@@ -111,7 +111,7 @@ def _matched(text: Text, line: int) -> Sequence[str]:
 
 def _running(text: Text, line: int, attributes: Sequence[str]) -> str:
     """Each token in a span, with what the line itself has between them."""
-    written, at, pieces = text.readable.lines[line], 0, []
+    written, at, pieces = text.readable.lines[line], 0, list[str]()
     for token, own in zip(_tokens(text, line), attributes, strict=True):
         start = written.find(token, at)
         if start < 0 or any(map(str.isalnum, written[at:start])):  # the tokeniser rewrote it

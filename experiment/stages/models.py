@@ -85,7 +85,7 @@ def trained(
     return train(cache, engine, bitexts, dev, deciding, seed, finish)
 
 
-@stage(ModelFolder, version=6, resumable=True)
+@stage(ModelFolder, version=7, resumable=True)
 def train(
     work: Work[ModelFolder],
     engine: str,

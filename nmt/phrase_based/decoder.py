@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +73,8 @@ class Decoder:
         self, pieces: Sentences, count: int, lookup: Lookup | None, beam: int, seed: int
     ) -> Iterator[Paths]:
         weighted, random = weigh(self.table, self.weights), np.random.default_rng(seed)
-        numbers = numbered(self.source_words)
+        numbers, phrase = numbered(self.source_words), cache(self._phrase)
+        unknown = cache(lambda word: ((lookup and lookup(word)) or "").split() or [word])
         for batch in _batches(pieces, _WORDS_TIMES_BEAM // beam):
             lengths = np.array(list(map(len, batch)))
             words = np.full((len(batch), lengths.max()), UNKNOWN)
@@ -81,18 +84,17 @@ class Decoder:
             paths = trace(arcs, best, count, random)
             features = path_features(arcs, paths, self.table)
             for piece, own, rows in zip(batch, paths, features, strict=True):
-                phrases = {
-                    arc: self._phrase(arcs.entry[arc], piece[arcs.start[arc]], lookup)
-                    for arc in np.unique(own[own >= len(batch)]).tolist()
-                }
-                tokens = [
-                    [w for arc in path for w in phrases.get(arc, ())] for path in own.tolist()
+                is_real = own >= len(batch)
+                used, ends = own[is_real], is_real.sum(axis=1).cumsum().tolist()
+                phrases = [
+                    unknown(piece[start]) if entry == UNKNOWN_ENTRY else phrase(entry)
+                    for entry, start in zip(
+                        arcs.entry[used].tolist(), arcs.start[used].tolist(), strict=True
+                    )
                 ]
-                yield Paths(tokens, rows)
+                yield Paths([[*chain(*phrases[a:b])] for a, b in pairwise([0, *ends])], rows)
 
-    def _phrase(self, entry: int, first_word: str, lookup: Lookup | None) -> list[str]:
-        if entry == UNKNOWN_ENTRY:
-            return ((lookup and lookup(first_word)) or "").split() or [first_word]
+    def _phrase(self, entry: int) -> list[str]:
         words = self.table.target[entry].tolist()
         return [self.target_words[word - FIRST_WORD] for word in words if word != PADDING]
 

@@ -12,7 +12,7 @@ from nmt.engine import Lookup
 from nmt.phrase_based.decoder import Decoder
 from nmt.tuning import Pool, fit_weights, tuning_sets
 
-ROUNDS = 8
+ROUNDS = 7
 _BEAM, _CANDIDATES = 20, 50
 
 

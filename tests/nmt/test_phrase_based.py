@@ -216,7 +216,7 @@ def test_a_missing_or_damaged_model_is_named(folder, tmp_path):
 def test_tuning_on_a_small_dev_set_does_not_flatter_its_cross_fitted_score(mirror, tmp_path):
     """Only the weights can tell these references from the other orders, and the pairs mislead."""
     pairs = mirror(200)
-    dev = [([f"s{n}" for n in range(7)], [f"t{n}" for n in range(7)])] * 3
+    dev = [([f"s{n}" for n in range(8)], [f"t{n}" for n in range(8)])] * 3
     train(pairs, dev, tmp_path, links=crossed(pairs))
     model, (source, reference) = load_model(tmp_path), dev[0]
     assert model.translate([source])[0].tokens == reference
