@@ -85,7 +85,7 @@ def test_editing_a_comment_reparses_and_retrains_nothing(folder, reorderlab):
         printed = reorderlab("run", folder / "e.toml", "--out", folder / "again", *asked).out
         figures = [f"{each:.1f}" for each in (scores.bleu, scores.chrf, scores.chrf_plus_plus)]
         row = printed.splitlines()[-1].split()
-        assert row[3:7] == [*figures, f"{scores.ribes:.3f}"]
+        assert row[-8:-4] == [*figures, f"{scores.ribes:.3f}"]
         assert row[-2:] == [f"{scores.cased.bleu:.1f}", f"{scores.cased.chrf_plus_plus:.1f}"]
     assert "demonstration" in outcome.err
     kept = folder / "again" / again.systems["reorder"].folder / "rules" / "my.rules"
