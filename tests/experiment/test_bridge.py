@@ -17,8 +17,12 @@ from experiment.workspace.rule_sets import rule_sources
 from experiment.workspace.user_lexicon import edit, lexicon_settings
 from lexicon.dictionaries import read_dictionary
 from lexicon.lexicon import Lexicon
+from reorder.tree import unparsed_tree
 from runtime.cache import Cache
+from workbench.studio.evaluation import Evaluation
 from workbench.studio.rule_sets import create, names_for
+from workbench.studio.selections import with_words
+from workbench.studio.sentences import SentenceSet
 
 SPANISH = as_bridge(find_language("es"))
 
@@ -104,3 +108,10 @@ def test_a_spanish_dictionarys_lemmas_reach_inflected_words(tmp_path):
         "be",
         "a",
     ]
+
+
+@pytest.mark.parametrize("query", ["Dámelo del árbol", "de el"])
+def test_the_studio_finds_words_as_they_are_written_or_cut(tmp_path, query):
+    trees = [unparsed_tree(line.split()) for line in ("Hola .", "Da -me -lo de el árbol .")]
+    evaluation = Evaluation(SentenceSet(trees, ["ud"], SPANISH), tmp_path)
+    assert with_words(evaluation, query).entries == [1]

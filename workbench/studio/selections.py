@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Literal
 
 from corpus.errors import InputError
+from corpus.tokenise import Tokeniser
 from corpus.unicode import normalise
 from reorder.engine.finder import Finder
 from reorder.language.loader import parse_pattern
@@ -29,12 +30,16 @@ def tested(evaluation: Evaluation) -> SentenceList:
 
 
 def with_words(evaluation: Evaluation, query: str) -> SentenceList:
-    """Sentences that hold the words in that order, on either side, however they are spaced."""
-    sentences, wanted = evaluation.sentences, _spelling([query])
-    found = []
+    """Sentences that hold the words in that order, on either side, however spaced or contracted."""
+    sentences, found = evaluation.sentences, []
+    spellings = {_spelling([query]), _spelling(Tokeniser(sentences.language).split(query))}
     for number, tree in enumerate(sentences.trees):
         sides = [tree.forms, *sentences.translations[number : number + 1]]
-        if any(wanted in _spelling(side) and _holds(side, wanted) for side in sides):
+        if any(
+            wanted in _spelling(side) and _holds(side, wanted)
+            for side in sides
+            for wanted in spellings
+        ):
             found.append(number)
     return SentenceList(query.strip(), found)
 
