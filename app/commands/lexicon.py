@@ -236,7 +236,7 @@ def _reordered(
     bridge = lexicon.languages.bridge
     for subject, language in (
         ("this text is", language_in_name(file)),
-        ("--bridge says", find_language(reading.bridge or "")),
+        ("the bridge is given as", find_language(reading.bridge or "")),
     ):
         if language.code not in ("", bridge.code):
             cause = f"{subject} {language.name}, but the lexicon translates from"

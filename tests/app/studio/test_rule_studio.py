@@ -297,9 +297,9 @@ def test_a_half_typed_draft_survives_another_page_a_refresh_and_a_restart(studio
     expect(fresh.editor).to_have_value(f"{draft} typed")
 
 
-def test_a_language_with_no_parser_gets_a_message_and_no_new_tau(studio, page):
+def test_trees_with_no_parser_get_a_message_and_no_new_tau(studio, page):
     before = studio.score()
-    studio.editor.fill(f"language ja\n{OBJECT_FIRST}")
+    studio.editor.fill(f"language ja\ntrees phrase penn\n{OBJECT_FIRST}")
     studio.click("Apply")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("no parser", re.I))
     assert studio.score() == before
