@@ -28,7 +28,7 @@ def quotation_marks(line: str, letters: str = "") -> list[int]:
             quotations.append([at])
         elif mark not in letters:
             return []
-    places = []
+    places: list[int] = []
     for opening, *closing in quotations:
         sure = [at for at in closing if line[at] not in letters]
         if not closing or len(sure) > 1:

@@ -99,9 +99,8 @@ class Pipeline:
         in_morphs = (
             language if wanted.cuts_morphs(language, is_glossed=bool(real.glosses)) else None
         )
-        more_text = self.corpus.language_text.folded
         return aligned_pairs(
-            self.cache, real, own_links, self.corrections, wanted.aligner, in_morphs, more_text
+            self.cache, real, own_links, self.corrections, wanted.aligner, in_morphs
         )
 
     def lexicon(self) -> LexiconFolder:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from corpus.files import write_lines
@@ -21,8 +20,6 @@ from lexicon.glossed import glossed_links
 from lexicon.morphology import Morphology
 from lexicon.segmentation import learn_morphology, links_to_morphs, links_to_words, with_given_cuts
 from runtime.cache import Cache, Work, one_file, stage
-
-MAX_LINES_FOR_MORPHS = 50_000  # of monolingual text
 
 
 @dataclass(frozen=True)
@@ -62,12 +59,11 @@ def aligned_pairs(
     corrections: Corrections,
     aligner: alignment.Aligner,
     in_morphs: Language | None,
-    more_text: Path | None = None,
 ) -> AlignedPairs:
     """A person's links overrule the aligner's. Nothing here depends on rules or trees."""
     found = AlignedPairs(words, own_links, None)
     if in_morphs or not all(read_lines(own_links)):
-        found = align_units(cache, words, aligner, in_morphs, more_text=more_text)
+        found = align_units(cache, words, aligner, in_morphs)
     links = settle_links(cache, words, found, own_links, Corrections(links=corrections.links))
     return replace(found, links=links)
 
@@ -78,10 +74,9 @@ def align_units(
     aligner: alignment.Aligner,
     in_morphs: Language | None,
     symmetrisation: alignment.Symmetrisation = "intersection",
-    more_text: Path | None = None,
 ) -> AlignedPairs:
-    """Align words, or the morphs of the language `in_morphs`, which `more_text` helps to find."""
-    morphs = learn_morphs(cache, bitext, in_morphs, more_text) if in_morphs else None
+    """Align words, or the morphs of the language `in_morphs`."""
+    morphs = learn_morphs(cache, bitext, in_morphs) if in_morphs else None
     bitext = replace(bitext, source=as_units(cache, bitext.source, morphs))
     links = align(cache, bitext, aligner, symmetrisation, morphs if bitext.glosses else None)
     return AlignedPairs(bitext, links, morphs)
@@ -123,17 +118,13 @@ def align(
 
 
 @stage(one_file, version=4)
-def learn_morphs(
-    work: Work[Path], bitext: Bitext, language: Language, more_text: Path | None
-) -> None:
+def learn_morphs(work: Work[Path], bitext: Bitext, language: Language) -> None:
     pairs = list(bitext.turned().pairs())
     given = glossary_of(bitext.glosses).cuts() if bitext.glosses else {}
     words = [word for _, words in pairs for word in words]
     # Where a linguist has cut most of the text, guessed cuts would only bring in false affixes.
     is_mostly_cut = 2 * sum(word in given for word in words) > len(words)
-    more = islice(read_tokens(more_text), MAX_LINES_FOR_MORPHS) if more_text else ()
-    text = [] if is_mostly_cut else [*pairs, *(([], line) for line in more)]
-    found = learn_morphology(text, language)
+    found = learn_morphology([] if is_mostly_cut else pairs, language)
     (with_given_cuts(given, words, found) if given else found).save(work.out)
 
 

@@ -67,15 +67,6 @@ def test_the_languages_text_is_the_targets_in_reverse_and_gives_away_no_test_lin
     assert text <= {japanese for japanese, _ in PAIRS[70:]}
 
 
-def test_morphs_are_learned_from_the_languages_text_too(experiment, save):
-    save("own.txt", "ゾルブラット\n")
-    loaded = experiment(
-        'language_text = "own.txt"\n[lexicon]\nmorphs = true\naligner = "fast-align"'
-    )
-    [plan] = plan_grid(Cache(), loaded.model_copy(update={"reverse": False}))
-    assert "ゾルブラット" in plan.pipeline.aligned().morphology().cuts
-
-
 def test_the_languages_text_is_exported_with_the_splits(experiment):
     data = experiment('language_text = "own.sfm"').data
     files = split_files(Cache(), data)
