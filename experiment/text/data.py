@@ -23,7 +23,8 @@ from experiment.text.language import (
     stored_proposal,
 )
 from experiment.text.mixture import Mixed, PairSource, Train, mix
-from experiment.text.prepared import PreparedCorpus, prepare
+from experiment.text.prepared import PreparedCorpus
+from experiment.text.preparing import prepare
 from experiment.text.sources import SAMPLE, Location, Pairs, Parts, locate, located, read_parts
 from experiment.text.splits import (
     HELD_OUT,
