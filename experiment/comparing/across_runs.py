@@ -47,12 +47,15 @@ def in_running_text(comparison: Comparison, runs: Sequence[Run], split: str) -> 
     for run in runs:
         if not run.results.sets[split].raw_references:
             cause = "this run is from version 0.2, which kept no cased output."
-            raise InputError(f"{cause} Run it again, or leave out --cased.", run.folder)
+            raise InputError(
+                f"{cause} Run it again, or compare folded text.", run.folder, option="--cased"
+            )
     cased = comparison.in_running_text(comparison.metrics)
     if not cased or cased.names != comparison.names:
         raise InputError(
             f"The {split} references of these runs differ in case or spacing, so their cased "
-            "scores cannot be compared. Leave out --cased, or one of the runs."
+            "scores cannot be compared. Compare folded text, or leave out a run.",
+            option="--cased",
         )
     return cased
 

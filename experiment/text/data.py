@@ -86,6 +86,8 @@ class Data(Section):
         is_ours = file.is_relative_to(SHIPPED) or (
             _is_in_workspace(file) and file.resolve().parent.parent.name in ("corpora", "runs")
         )
+        if is_ours and not own and table.get("target_language", DEFAULT_BRIDGE) != DEFAULT_BRIDGE:
+            table = {"bridge": {"contractions": False}, **table}
         beside = {"file": file.stem + LANGUAGE_SUFFIX} if own.get("propose", not is_ours) else {}
         return {**table, "language": {"propose": bool(beside)} | beside | own}
 

@@ -108,6 +108,8 @@ def test_a_workspace_of_version_0_2_keeps_its_tokens_and_its_lexicon(tmp_path):
     corpus(tmp_path / "corpora" / "old")
     data = load_corpus("old", workspace)
     assert data.tokenisers.language.split("m+k+") == ["m", "+", "k", "+"]
+    assert data.tokenisers.bridge.split("del") == ["del"]
+    assert corpus(tmp_path / "elsewhere").tokenisers.bridge.split("del") == ["de", "el"]
     assert data.with_language_proposed().languages.language.letters == "'+"
     write_lines(tmp_path / "lexicons" / "bribri" / "lexicon.toml", ["[edits]", 'sal = "una"'])
     assert lexicon_settings(workspace, data.source_language).edits == {"sal": "una"}
