@@ -36,7 +36,7 @@ _READ_THEM = "These may not be translations of each other. Read them through."
 KINDS = {
     "bridge": (
         "The bridge seems to be {meant}",
-        "It is set to {bridge}. Choose {meant} under Change on the Data page, or name it as the bridge.",
+        "It is set to {bridge}. Name {meant} instead, as under Change on the Data page.",
     ),
     "swapped": ("The sides seem swapped", "The other side looks more like {meant}. Swap them."),
     "language": ("The script is not this language's", "Check the language and the column."),
