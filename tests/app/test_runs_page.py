@@ -128,8 +128,11 @@ def test_a_grid_gets_its_problems_named_and_its_time_estimated_before_launch(pag
         page.get_by_text(re.compile(r"About \d+ .* cores?: 12 systems to train"))
     ).to_be_visible()
     rules.fill("collins")
-    page.get_by_role("option", name="collins-2005").click()
+    expect(page.get_by_role("option", name="collins-2005")).to_have_count(0)
     page.keyboard.press("Escape")
+    page.get_by_text("More settings").click()
+    page.get_by_label("Any other settings", exact=True).fill("rules = collins-2005")
+    page.keyboard.press("Control+Enter")
     expect(page.locator(".alert.error")).to_contain_text("these rules are for 'de'")
     expect(page.get_by_role("button", name="Start run")).to_be_disabled()
 

@@ -9,8 +9,8 @@ from runtime.cache import Cache
 @pytest.mark.parametrize(
     ("pairs", "labels"),
     [
-        (50, ["sup, 50 pairs", "sup-smt, 50 pairs", "sup, 6000 pairs"]),
-        (6000, ["sup, 6000 pairs", "sup-smt, 6000 pairs"]),
+        (50, ["sup, 50 pairs", "sup-smt, 50 pairs", "sup, 5975 pairs"]),
+        (5975, ["sup, 5975 pairs", "sup-smt, 5975 pairs"]),
         ((), ["sup", "sup-smt"]),
     ],
 )

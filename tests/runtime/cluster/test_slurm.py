@@ -49,6 +49,10 @@ def settings(queue, text):
     return str(queue / "slurm.toml")
 
 
+def connected(queue, text):
+    return connect(check_cluster(settings(queue, text)), queue)
+
+
 def job(queue, number):
     return json.loads((queue / f"{number}.json").read_text())
 
@@ -58,7 +62,7 @@ def kinds(cluster, count):
 
 
 def test_jobs_do_the_tasks_listen_on_loopback_and_are_replaced(queue, eventually):
-    with connect(settings(queue, JOBS), queue) as cluster:
+    with connected(queue, JOBS) as cluster:
         assert kinds(cluster, 5) == {"gpu"}
         cluster.client.wait_for_workers(2)
         gpu, cpu = job(queue, 1), job(queue, 2)
@@ -85,7 +89,9 @@ def test_jobs_do_the_tasks_listen_on_loopback_and_are_replaced(queue, eventually
 def test_the_jobs_of_a_killed_run_are_cancelled(queue, eventually):
     script = (
         "import pathlib, sys; from runtime.cluster.connection import connect\n"
-        "with connect(sys.argv[1], pathlib.Path(sys.argv[2])): print(flush=True); input()"
+        "from experiment.forecast.checks import check_cluster\n"
+        "with connect(check_cluster(sys.argv[1]), pathlib.Path(sys.argv[2])):\n"
+        "    print(flush=True); input()"
     )
     command = [sys.executable, "-P", "-c", script, settings(queue, '[cpu]\nprologue="sleep 600"')]
     with subprocess.Popen([*command, queue], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
@@ -102,7 +108,7 @@ def test_the_jobs_of_a_killed_run_are_cancelled(queue, eventually):
     ],
 )
 def test_jobs_that_cannot_start_say_why(queue, text, message):
-    with pytest.raises(InputError, match=message), connect(settings(queue, text), queue) as cluster:
+    with pytest.raises(InputError, match=message), connected(queue, text) as cluster:
         kinds(cluster, 1)
 
 
