@@ -91,7 +91,7 @@ class Soak:
         wait_for(
             lambda: (
                 (self.checkpoints() if in_training else len(self.done_stages()) >= stages)
-                or len(self.done_stages()) >= self.stages
+                or self.job.is_finished
             )
         )
         time.sleep(10 ** self.random.uniform(-3, -0.3))
