@@ -45,4 +45,4 @@ def test_every_page_finds_its_part(workbench, page):
     page.get_by_role("textbox", name="A sentence to translate").fill(RECORDED["source"][0])
     page.keyboard.press("Enter")
     translations = [RECORDED["translations"][s][0] for s in ("sup", "sup-smt", "reorder-plus")]
-    expect(page.locator(".sentence p")).to_have_text(translations)
+    expect(page.locator(".sentence p")).to_have_text(list(map(str.capitalize, translations)))
