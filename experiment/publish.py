@@ -57,7 +57,7 @@ def publish(
         training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
         data = experiment.directed
         references = {
-            split: read_text(folder, own.references, own.raw_references, data.tokenisers[1])
+            split: read_text(folder, own.references, own.raw_references, data.tokenisers.bridge)
             for split, own in sets.items()
         }
         cells = [
