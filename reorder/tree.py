@@ -21,6 +21,7 @@ class Word(NamedTuple):
     tag: str = ""
     pos: str = ""  # the universal part of speech
     features: str = ""  # as in CoNLL-U: Case=Nom|Number=Sing
+    entity: str = ""  # the type of the name or amount that the word is part of: PERSON, DATE
 
 
 def as_token(form: str) -> str:

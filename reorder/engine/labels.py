@@ -87,7 +87,7 @@ class Labels:
         return bits
 
     def _word_bits(self, word: Word) -> int:
-        form, lemma, tag, pos, features = word
+        form, lemma, tag, pos, features, _ = word
         bits = self._of_grammar(tag, pos, features)
         if self._tests_words:
             bits |= self._passed("word", folded(form), folded(bare(form)))

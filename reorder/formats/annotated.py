@@ -1,4 +1,7 @@
-"""A tree in brackets that loses nothing: a word is written as `sold{sell;VERB;Tense=Past}`."""
+"""A tree in brackets that loses nothing: a word is written as `sold{sell;VERB;Tense=Past}`.
+
+An entity type, if it has one, comes fourth: `Oban{Oban;PROPN;;GPE}`.
+"""
 
 import re
 from dataclasses import replace
@@ -9,7 +12,7 @@ from reorder.formats.bracketed import bracketed, parse_bracketed
 from reorder.tree import Tree, Word, dependency_tree
 
 _BRACKETED = re.compile(r"\(\s*[A-Z]\S*\s*\(.*\)|\(\s*\(.*\)")
-_ANNOTATED = re.compile(r"(.+)\{([^;]*);([^;]*);([^;]*)\}")
+_ANNOTATED = re.compile(r"(.+)\{([^;]*);([^;]*);([^;]*)(?:;([^;]*))?\}")
 # What brackets or annotations would take for their own is written as in a URL.
 _IN_WORD = re.compile(r"[%;{}()\\*\s]|-(?=[LR][RSC]B-)")
 _IN_CATEGORY = re.compile(r"[%()*\s]|(?<=.)[-=:#]")
@@ -50,15 +53,16 @@ def read_annotated(text: str, kind: str) -> Tree:
 
 
 def _leaf(word: Word, kind: str) -> str:
-    form, *notes = (_escaped(x, _IN_WORD) for x in (word.form, word.lemma, word.pos, word.features))
+    fields = word.form, word.lemma, word.pos, word.features, *filter(None, [word.entity])
+    form, *notes = (_escaped(field, _IN_WORD) for field in fields)
     return f"{form}{{{';'.join(notes)}}}" if any(notes) or kind == "dependency" else form
 
 
 def _word(leaf: Word, kind: str) -> Word:
     tag = unquote(leaf.tag)
     if found := _ANNOTATED.fullmatch(leaf.form):
-        form, lemma, pos, features = map(unquote, found.groups())
-        return Word(form, lemma, tag, pos, features)
+        form, lemma, pos, features, entity = map(unquote, found.groups(""))
+        return Word(form, lemma, tag, pos, features, entity)
     return Word(unquote(leaf.form), tag=tag, pos=tag if kind == "dependency" else "")
 
 

@@ -16,6 +16,8 @@ COLUMNS_NEEDED = 8  # up to DEPREL
 
 _EMPTY_SENTENCE = "# text ="  # keeps the trees in step with the lines of their text
 _LANGUAGE = "# language = "
+# As spaCy, Stanza and the NER treebanks write it: NE=B-PER, ner=S-GPE, name=DATE. O is none.
+_ENTITY = re.compile(r"(?:^|\|)(?:ner?|name)=(?:[BILUES]-)?(?!O(?:\||$))([^|]+)", re.IGNORECASE)
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 
@@ -69,7 +71,8 @@ def format_conllu(tree: Tree) -> str:
     for position, (word, arc) in enumerate(zip(tree.words, tree.dependencies(), strict=True), 1):
         lines.append(ranges.get(position, ""))
         labels = word.lemma, word.pos, word.tag, word.features
-        cells = [str(position), word.form, *labels, str(arc[0] + 1), arc[1], "", ""]
+        misc = word.entity and f"NER={word.entity}"
+        cells = [str(position), word.form, *labels, str(arc[0] + 1), arc[1], "", misc]
         lines.append("\t".join(cell or "_" for cell in cells) + "\n")
     return "".join(lines)
 
@@ -91,7 +94,8 @@ def _tree(rows: list[tuple[int, list[str]]], path: Path) -> Tree:
         if not (head.isdecimal() and len(head) < 9 and int(head) <= len(rows)):
             cause = f"the head must be a number from 0 to {len(rows)}, not '{cells[4][:20]}'."
             raise InputError(cause, path, number)
-        words.append(Word(form or "_", lemma, tag or pos, pos, features))
+        entity = found[1] if (found := _ENTITY.search("".join(cells[7:]))) else ""
+        words.append(Word(form or "_", lemma, tag or pos, pos, features, entity))
         governors.append(int(head) - 1)
         relations.append("root" if relation == "ROOT" else relation)
     if not any(relations) and not any(word.tag for word in words):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 
 from corpus.errors import InputError
@@ -14,7 +14,8 @@ from reorder.tree import Tree, Word, check_size
 def format_stored(tree: Tree) -> str:
     size = len(tree.words)
     phrases = tree.categories[size:], tree.children[size:], tree.heads[size:]
-    row = [tree.kind, tree.words, tree.relations, *phrases, tree.language, tree.scheme]
+    words = [word if word.entity else word[:-1] for word in tree.words]
+    row = [tree.kind, words, tree.relations, *phrases, tree.language, tree.scheme]
     return json.dumps(row, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -38,7 +39,7 @@ def read_stored(path: Path, *, encoding: str = "utf-8") -> Iterator[Tree]:
 
 def _tree(line: str) -> Tree:
     kind, fields, relations, categories, rows, heads, *sort = json.loads(line)
-    words = list(map(Word._make, fields))
+    words = list(starmap(Word, fields))
     size = len(words)
     children = [()] * size + list(map(tuple, rows))
     categories = [word.tag for word in words] + categories

@@ -1,5 +1,6 @@
 """Reading whole rule files: their headers, includes and examples."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
@@ -20,6 +21,7 @@ from reorder.tree import Tree
 MAX_RULES = 2_000
 MAX_FILES = 50
 MAX_NOTES = 100
+PUBLISHED_PARSER = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)|benepar_\w+")
 
 
 def load_rules(
@@ -127,6 +129,14 @@ class _Loader:
         if keyword == "language":
             language = find_language(tokens.value("a language code such as 'en'")).code
             self.header = replace(self.header, language=self.header.language or language)
+        elif keyword == "parser":
+            name = tokens.value("a parser's name such as en_core_web_trf")
+            if not PUBLISHED_PARSER.fullmatch(name):  # a folder could hold code
+                cause = "a rule file can name only a published parser, such as en_core_web_trf."
+                raise tokens.error(f"{cause} Give a folder with --parser.", tokens.last)
+            is_included = tokens.file is not None and tokens.file.resolve() in self.included
+            if not (is_included and self.header.parser):
+                self.header = replace(self.header, parser=name)
         elif keyword == "note":
             notes = (*self.header.notes, " ".join(tokens.quoted("the note").split()))
             if len(notes) > MAX_NOTES:

@@ -8,7 +8,7 @@ from corpus.errors import InputError
 from corpus.languages import Language, find_language
 from reorder.tree import Annotation, Tree
 
-HEADERS = ("language", "trees", "note", "include", "define", "rule", "expect")
+HEADERS = ("language", "trees", "parser", "note", "include", "define", "rule", "expect")
 LINKS = ("with", "without", "under", "inside", "contains", "beside")
 PLACES = ("before", "after", "between", "just", "first", "last")
 ACTIONS = ("order", "head", "move", "flatten", "insert", "drop")
@@ -152,6 +152,7 @@ class RuleSet:
     language: str = ""
     kind: str = ""  # dependency or phrase; empty for any tree
     scheme: str = ""
+    parser: str = ""  # a published model's name; empty for the default
     notes: tuple[str, ...] = ()  # what a run with these rules should say, its includes' too
     file: Path | None = None
     text: str = ""
@@ -161,6 +162,11 @@ class RuleSet:
     @property
     def annotation(self) -> Annotation:
         return Annotation(self.language, self.kind, self.scheme)
+
+    @property
+    def reads_entities(self) -> bool:
+        parts = (part for r in self.rules for part in (r.pattern, *r.actions, *r.barriers))
+        return any(map(reads_entities, parts))
 
     def for_language(self, language: Language) -> "RuleSet":
         """The rules as they are used on text in `language`. Those for another one are refused."""
@@ -175,6 +181,12 @@ class RuleSet:
         if not self.annotation.admits(tree.annotation):
             cause = f"these rules are for {self.annotation}, not {tree.annotation}."
             raise InputError(f"{cause} Choose other rules, or other trees.", self.file)
+
+
+def reads_entities(part: Selector | Action) -> bool:
+    """Parsers find entity types only for the rules that ask about them."""
+    patterns = (each for each in patterns_in(part) if isinstance(each, Pattern))
+    return any(test.attribute == "entity" for pattern in patterns for test in pattern.tests)
 
 
 def patterns_in(part: Selector | Condition | Action | None) -> Iterator[Selector]:

@@ -53,10 +53,11 @@ def choose_trees(
 ) -> TreeChoice:
     """The one sort of tree that rules get for text in `language`, in runs, studio and commands.
 
-    It is the named parser's, or else that of the text's `treebank`, or the default parser's.
+    It is the named parser's, or the rule file's, or else that of the text's `treebank`, or the
+    default parser's.
     """
     rules = rules.for_language(language)
-    if parser:
+    if parser := parser or rules.parser:
         scheme = parser_for(rules, parser).scheme
         return TreeChoice(replace(rules, scheme=scheme), parser, scheme)
     scheme = rules.scheme or (DEFAULTS[name].scheme if (name := default_parser(rules)) else "")
@@ -78,7 +79,7 @@ def parser_for(rules: RuleSet, name: str | None = None, *, progress: Progress = 
     if not wanted.admits(made) or (rules.scheme and not parser.scheme):
         cause = f"the parser {parser.name} makes {made}, but {wanted} are needed here."
         raise InputError(f"{cause} Choose another parser, or other rules.", rules.file)
-    return parser
+    return replace(parser, entities=rules.reads_entities)
 
 
 def parser_name_for(rules: RuleSet) -> str:
@@ -90,6 +91,9 @@ def parser_name_for(rules: RuleSet) -> str:
 
 
 def default_parser(rules: RuleSet) -> str | None:
+    """The one that the rules get unless the user names another."""
+    if rules.parser:
+        return rules.parser
     names = [name for name, made in DEFAULTS.items() if rules.annotation.admits(made)]
     if rules.language or DEFAULT_PARSER in names or not rules.scheme:
         return next(iter(names), None)

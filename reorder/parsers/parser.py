@@ -23,6 +23,7 @@ class Parser(ABC):
     scheme: str  # a table in reorder/schemes/, or empty for labels that none describes
     digest: str  # changes whenever the model would give other trees
     uses_gpu: bool = False
+    entities: bool = False  # whether it also finds entity types, which takes longer
 
     @abstractmethod
     def load(self) -> ParseBatch:

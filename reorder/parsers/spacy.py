@@ -22,22 +22,23 @@ from reorder.tree import NO_NODE, Tree, Word, dependency_tree
 
 BATCH_SIZE = 64
 MAX_REMEMBERED = 100_000
-UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "spancat")
+UNUSED = ("senter", "entity_linker", "textcat", "spancat")
+FOR_ENTITIES = ("ner", "entity_ruler")
 
-_ANNOTATIONS: list[int | str] = ["TAG", "DEP", "POS", "MORPH", "LEMMA"]
+_ANNOTATIONS: list[int | str] = ["TAG", "DEP", "POS", "MORPH", "LEMMA", "ENT_TYPE"]
 _OPEN_CLASSES = ("noun", "verb", "adj", "adv")
 _Key = tuple[str, tuple[int, ...]]
 _Analysis = tuple[Word, str]  # a word and its relation
 
 
 class SpacyParser:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, entities: bool) -> None:
+        self._folder, self._unused = folder, UNUSED if entities else UNUSED + FOR_ENTITIES
         self._load()
 
     def _load(self) -> None:
         try:
-            self._nlp = nlp = spacy.load(self._folder, exclude=UNUSED)
+            self._nlp = nlp = spacy.load(self._folder, exclude=self._unused)
         except (OSError, ValueError, ImportError) as error:
             raise InputError(f"spaCy cannot load this model: {error}", self._folder) from None
         if "parser" not in nlp.pipe_names:
@@ -46,8 +47,11 @@ class SpacyParser:
         # Look-up tables at the pipeline's end take a third of its time, and say the same of a
         # word each time that it has the same labels. So they see each such word only once.
         self._tables: list[Callable[[Doc], Doc]] = []
-        while isinstance(nlp.pipeline[-1][1], AttributeRuler | Lemmatizer):
-            self._tables.insert(0, nlp.remove_pipe(nlp.pipe_names[-1])[1])
+        for name, component in reversed(nlp.pipeline):
+            if isinstance(component, AttributeRuler | Lemmatizer):
+                self._tables.insert(0, nlp.remove_pipe(name)[1])
+            elif name != "ner":  # which reads no labels
+                break
         self._analyses: dict[_Key, _Analysis] = {}
         self._split = lru_cache(MAX_REMEMBERED)(self._pieces_of)
         for _, component in nlp.pipeline:
@@ -105,7 +109,8 @@ class SpacyParser:
         renamed = {"ROOT": "root", **RENAMED.get(self._nlp.lang or "", {})}
         for at, key in enumerate(keys):
             token = doc[2 * at]
-            word = Word(key[0], token.lemma_, token.tag_, token.pos_, str(token.morph))
+            labels = token.lemma_, token.tag_, token.pos_, str(token.morph), token.ent_type_
+            word = Word(key[0], *labels)
             self._analyses[key] = word, renamed.get(token.dep_, token.dep_)
 
 

@@ -31,8 +31,9 @@ class Spacy(Parser):
         folder = find_model(self.name)
         if libraries := libraries_of(folder):  # spaCy may be imported here without them
             process = SeparateProcess([libraries])
-            return lambda sentences: process.call(partial(_parse_apart, folder, sentences))
-        return _loaded(folder)
+            apart = partial(_parse_apart, folder, self.entities)
+            return lambda sentences: process.call(partial(apart, sentences))
+        return _loaded(folder, self.entities)
 
 
 def find_spacy(name: str, progress: Progress) -> Parser:
@@ -72,7 +73,7 @@ def libraries_of(folder: Path) -> Path | None:
     return folder.with_name(f"{folder.name}-libraries-{environment}")
 
 
-def _loaded(folder: Path) -> ParseBatch:
+def _loaded(folder: Path, entities: bool) -> ParseBatch:
     # spaCy imports PyTorch if it can, which doubles its time and memory. Only plug-ins need it,
     # and pages, which run in threads and may be loading a translation model.
     plug_ins = metadata.entry_points(group="spacy_factories")
@@ -83,14 +84,16 @@ def _loaded(folder: Path) -> ParseBatch:
     finally:
         if sys.modules.get("torch") is None:
             sys.modules.pop("torch", None)
-    return SpacyParser(folder)
+    return SpacyParser(folder, entities)
 
 
 _kept = cache(_loaded)
 
 
-def _parse_apart(folder: Path, sentences: list[list[str]], _: Progress) -> list[Tree]:
-    return _kept(folder)(sentences)
+def _parse_apart(
+    folder: Path, entities: bool, sentences: list[list[str]], _: Progress
+) -> list[Tree]:
+    return _kept(folder, entities)(sentences)
 
 
 def _meta(folder: Path) -> Any:

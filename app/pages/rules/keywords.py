@@ -45,6 +45,7 @@ KEYWORDS = {
     "note": 'what every run with these rules should say: note "Tuned on the dev set."',
     "language": "the language that is reordered: language {language}",
     "trees": "the kind of tree and its labels: trees {trees}",
+    "parser": "the parser that these rules are meant for: parser en_core_web_trf",
 }
 
 

@@ -87,7 +87,7 @@ def _controller(
 
 
 def _load(key: str, source: SentenceSource, rules: RuleSet) -> SentenceSet:
-    slot = _slot(key, rules.language, rules.kind, rules.scheme)
+    slot = _slot(key, rules.language, rules.kind, rules.scheme, rules.parser, rules.reads_entities)
     if not slot:
         with session.progress_bar() as progress, st.spinner("Getting the sentences ready, once"):
             slot.append(source.load(Cache(progress=progress), rules))
@@ -95,6 +95,6 @@ def _load(key: str, source: SentenceSource, rules: RuleSet) -> SentenceSet:
 
 
 @st.cache_resource(max_entries=6, show_spinner=False)
-def _slot(*key: str) -> list[SentenceSet]:
+def _slot(*key: object) -> list[SentenceSet]:
     """A place for one set, which all tabs share. Streamlit would replay a cached progress bar."""
     return []
