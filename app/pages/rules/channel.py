@@ -16,7 +16,7 @@ class BrowserLink:
     client: str = ""
     confirmed: int = 0
     replies: dict[int, Json | None] = field(default_factory=dict)
-    errand: Json | None = None
+    request: Json | None = None
     """An action that the toolbar wants. The browser sends it, as only it has the newest text."""
     undos: dict[str, Callable[[], object]] = field(default_factory=dict)
     _lock: RLock = field(default_factory=RLock)
@@ -41,8 +41,8 @@ class BrowserLink:
                     self.confirmed = number
 
     def ask_for(self, action: str, **details: object) -> None:
-        self.errand = {"id": secrets.token_hex(8), "type": action, "details": details}
+        self.request = {"id": secrets.token_hex(8), "type": action, "details": details}
 
     def view(self) -> Json:
-        names = ("session", "client", "confirmed", "replies", "errand")
+        names = ("session", "client", "confirmed", "replies", "request")
         return {name: getattr(self, name) for name in names}

@@ -14,7 +14,7 @@ class Studio {
     this.sent = 0;
     this.pending = [];
     this.drawn = {};
-    this.errand = view.channel.errand?.id; // it was meant for the studio before this one
+    this.lastRequest = view.channel.request?.id; // it was meant for the studio before this one
     this.editor = new Editor(this, view);
     this.finder = new Finder(this);
     this.trees = new Trees(this);
@@ -60,14 +60,14 @@ class Studio {
     put(this.notice, notice && html("div", { class: "message error", role: "alert" }, notice));
   }
 
-  hear({ client, confirmed, replies, errand }, pageWasRedrawn) {
+  hear({ client, confirmed, replies, request }, pageWasRedrawn) {
     while (client === this.client && this.pending[0]?.action.number <= confirmed) {
       const { action, resolve } = this.pending.shift();
       resolve(replies[action.number]);
     }
     if (pageWasRedrawn && this.pending.length) this.transmit(); // the connection may have been lost
-    if (errand && errand.id !== this.errand) this.editor.send(errand.type, errand.details);
-    this.errand = errand?.id;
+    if (request && request.id !== this.lastRequest) this.editor.send(request.type, request.details);
+    this.lastRequest = request?.id;
   }
 
   update(view) {
@@ -110,8 +110,8 @@ class Studio {
 }
 
 export default function render({ data, parentElement, setStateValue }) {
-  const { errand } = data.channel;
-  const reopens = errand?.type === "reopen" && errand.id !== parentElement.studio?.errand;
+  const { request } = data.channel;
+  const reopens = request?.type === "reopen" && request.id !== parentElement.studio?.lastRequest;
   if (reopens || parentElement.studio?.view.key !== data.key || parentElement.studio.view.blank !== data.blank) {
     parentElement.studio?.element.remove();
     parentElement.studio = new Studio(parentElement, data);
