@@ -6,11 +6,11 @@ from typing import NamedTuple
 from reorder.engine.labels import folded
 from reorder.engine.sentence import Sentence
 from reorder.language.lexer import spell
-from reorder.language.syntax import ANY, ATTRIBUTES, KEYWORDS, SELF, THIS
+from reorder.language.syntax import ANY, ATTRIBUTES, KEYWORDS, SELF, SOFT_KEYWORDS, THIS
 from reorder.tree import NO_NODE
 
 _FAMILIES = ("NN", "VB", "JJ", "RB")  # Penn tags that differ only by inflection
-_NEEDS_QUOTES = frozenset((*KEYWORDS, *ATTRIBUTES, THIS, ANY, "size"))
+_NEEDS_QUOTES = frozenset((*KEYWORDS, *SOFT_KEYWORDS, *ATTRIBUTES, THIS, ANY, "size"))
 
 
 class Description(NamedTuple):

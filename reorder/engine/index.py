@@ -7,7 +7,17 @@ from operator import or_
 
 from reorder.engine.labels import Labels
 from reorder.engine.sentence import Sentence
-from reorder.language.syntax import Drop, Flatten, Insert, Link, Move, Pattern, Rule
+from reorder.language.syntax import (
+    Condition,
+    Drop,
+    Either,
+    Flatten,
+    Insert,
+    Link,
+    Move,
+    Pattern,
+    Rule,
+)
 
 NEEDS = 3  # how many of the children that a rule needs are indexed
 
@@ -48,8 +58,7 @@ class RuleIndex:
 
 def _needs(rule: Rule) -> list[list[Pattern]]:
     """The children without which a rule cannot match. Any one of each inner list will do."""
-    links = (link for link in rule.pattern.conditions if isinstance(link, Link))
-    needs = [[link.pattern] for link in links if link.kind == "with" and not link.negated]
+    needs = list(filter(None, map(_children_asked, rule.pattern.conditions)))
     objects = [
         action.what
         for action in rule.actions
@@ -61,6 +70,18 @@ def _needs(rule: Rule) -> list[list[Pattern]]:
             case [Move(landmark=Pattern() as landmark)]:
                 needs.insert(1, [landmark])
     return needs
+
+
+def _children_asked(condition: Condition) -> list[Pattern]:
+    """One of these must be a child if the condition is to hold. Empty if none need be."""
+    match condition:
+        case Link(kind="with", negated=False):
+            return [condition.pattern]
+        case Either(negated=False):
+            ways = (filter(None, map(_children_asked, each)) for each in condition.alternatives)
+            asked = [next(way, []) for way in ways]
+            return [pattern for each in asked for pattern in each] if all(asked) else []
+    return []
 
 
 def _lookup(entries: Iterable[tuple[Pattern, int]], labels: Labels) -> Callable[[int], int]:

@@ -87,16 +87,17 @@ class Labels:
         return bits
 
     def _word_bits(self, word: Word) -> int:
-        form, lemma, tag, pos, features, _ = word
-        bits = self._of_grammar(tag, pos, features)
+        form, lemma, tag, pos, features, entity = word
+        bits = self._of_grammar(tag, pos, features, entity)
         if self._tests_words:
             bits |= self._passed("word", folded(form), folded(bare(form)))
             bits |= self._passed("lemma", folded(lemma or form))
         return bits
 
-    def _grammar_bits(self, tag: str, pos: str, features: str) -> int:
+    def _grammar_bits(self, tag: str, pos: str, features: str, entity: str) -> int:
         passed = self._passed
-        return passed("tag", tag) | passed("pos", pos) | passed("feature", *features.split("|"))
+        bits = passed("tag", tag) | passed("pos", pos) | passed("entity", entity)
+        return bits | passed("feature", *features.split("|"))
 
     def _role_bits(self, heads_are_hidden: bool, role: tuple[str, str, bool]) -> int:
         category, relation, is_head = role

@@ -2,13 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import count
 
 from reorder.engine.labels import Labels
 from reorder.engine.search import Check, MatchContext
 from reorder.engine.sentence import Sentence
-from reorder.language.syntax import Condition, Link, Pattern, Place, Selector, Size, patterns_in
+from reorder.language.syntax import (
+    Condition,
+    Either,
+    Link,
+    Pattern,
+    Place,
+    Selector,
+    Size,
+    patterns_in,
+)
 from reorder.tree import NO_NODE
 
+Solve = Callable[[MatchContext, tuple[int, ...]], bool]
+"""Whether what is left of a pattern holds, given the nodes that are named already."""
+
+_UNNAMED = count()
 _LINKED: dict[str, Callable[[Sentence, int], Sequence[int]]] = {
     "with": lambda sentence, node: sentence.children[node],
     "under": lambda sentence, node: () if (up := sentence.parents[node]) == NO_NODE else (up,),
@@ -34,7 +48,7 @@ def compile_conditions(pattern: Pattern, labels: Labels) -> Check | None:
     return reduce(_both, (_condition(condition, labels) for condition in pattern.conditions))
 
 
-def _names_nodes(part: Pattern | Link) -> bool:
+def _names_nodes(part: Pattern | Condition) -> bool:
     return any(isinstance(each, Pattern) and each.name for each in patterns_in(part))
 
 
@@ -42,45 +56,56 @@ def _both(one: Check, other: Check) -> Check:
     return lambda search, node: one(search, node) and other(search, node)
 
 
+def _one_of(one: Check, other: Check) -> Check:
+    return lambda search, node: one(search, node) or other(search, node)
+
+
 def _backtracking(pattern: Pattern, labels: Labels) -> Check:
     """Try the nodes that a name could stand for, leftmost first, until all conditions hold."""
-    steps: list[tuple[str, Check | tuple[str, tuple[int, int], str]]] = []
-
-    def lay_out(owner: str, conditions: Sequence[Condition]) -> None:
-        for condition in conditions:
-            if isinstance(condition, Link) and _names_nodes(condition) and not condition.negated:
-                name = condition.pattern.name or f" {id(condition)}"
-                steps.append((owner, (condition.kind, labels.mask(condition.pattern), name)))
-                lay_out(name, condition.pattern.conditions)
-            else:
-                steps.append((owner, _condition(condition, labels)))
-
-    own_name = pattern.name or f" {id(pattern)}"
-    lay_out(own_name, pattern.conditions)
-
-    def solve(search: MatchContext, start: int, taken: tuple[int, ...]) -> bool:
-        for index in range(start, len(steps)):
-            owner, step = steps[index]
-            if callable(step):
-                if not step(search, search.names[owner]):
-                    return False
-                continue
-            kind, (mask, wanted), name = step
-            linked = _LINKED[kind](search.sentence, search.names[owner])
-            search.spend(len(linked))
-            for node in linked:
-                if search.bits[node] & mask == wanted and node not in taken:
-                    search.names[name] = node
-                    if solve(search, index + 1, (*taken, node)):
-                        return True
-            return False
-        return True
+    own_name = pattern.name or f" {next(_UNNAMED)}"
+    solve = _chained(own_name, pattern.conditions, lambda search, taken: True, labels)
 
     def fits(search: MatchContext, node: int) -> bool:
         search.names[own_name] = node
-        return solve(search, 0, (node,))
+        return solve(search, (node,))
 
     return fits
+
+
+def _chained(owner: str, conditions: Sequence[Condition], rest: Solve, labels: Labels) -> Solve:
+    """The conditions on the node named `owner`, and then the `rest` of the pattern."""
+    for condition in reversed(conditions):
+        rest = _step(owner, condition, rest, labels)
+    return rest
+
+
+def _step(owner: str, condition: Condition, rest: Solve, labels: Labels) -> Solve:
+    if isinstance(condition, Place | Size) or condition.negated or not _names_nodes(condition):
+        holds = _condition(condition, labels)
+        return lambda search, taken: holds(search, search.names[owner]) and rest(search, taken)
+    if isinstance(condition, Either):
+        ways = [_chained(owner, each, rest, labels) for each in condition.alternatives]
+
+        def either(search: MatchContext, taken: tuple[int, ...]) -> bool:
+            search.spend(len(ways))
+            return any(way(search, taken) for way in ways)
+
+        return either
+    name, linked_to = condition.pattern.name or f" {next(_UNNAMED)}", _LINKED[condition.kind]
+    mask, wanted = labels.mask(condition.pattern)
+    further = _chained(name, condition.pattern.conditions, rest, labels)
+
+    def bind(search: MatchContext, taken: tuple[int, ...]) -> bool:
+        linked = linked_to(search.sentence, search.names[owner])
+        search.spend(len(linked))
+        for node in linked:
+            if search.bits[node] & mask == wanted and node not in taken:
+                search.names[name] = node
+                if further(search, (*taken, node)):
+                    return True
+        return False
+
+    return bind
 
 
 def _condition(condition: Condition, labels: Labels) -> Check:
@@ -88,6 +113,9 @@ def _condition(condition: Condition, labels: Labels) -> Check:
         check = _size(condition.words)
     elif isinstance(condition, Link):
         check = _link(condition, labels)
+    elif isinstance(condition, Either):
+        ways = (compile_conditions(Pattern((), each), labels) for each in condition.alternatives)
+        check = reduce(_one_of, filter(None, ways))
     else:
         check = _place(condition, labels)
     return (lambda search, node: not check(search, node)) if condition.negated else check

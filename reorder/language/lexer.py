@@ -35,6 +35,10 @@ class Lexeme(NamedTuple):
     start: int
     stop: int
 
+    def reads(self, *texts: str) -> bool:
+        """Whether it is one of these keywords or signs."""
+        return self.text in texts and self.kind != QUOTED
+
     def __str__(self) -> str:
         return "the end of the line" if self.kind == END else f"'{self.text[:40]}'"
 
@@ -114,6 +118,10 @@ class Tokens:
     @property
     def after_next(self) -> Lexeme:
         return self._tokens[min(self._at + 1, len(self._tokens) - 1)]
+
+    def ahead(self) -> Iterator[Lexeme]:
+        """The tokens after the next."""
+        return map(self._tokens.__getitem__, range(self._at + 1, len(self._tokens)))
 
     def take(self) -> Lexeme:
         self.last = self.next

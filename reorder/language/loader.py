@@ -145,7 +145,7 @@ class _Loader:
         elif keyword == "define":
             name = tokens.value("a name")
             tokens.expect(["="])
-            self.values.definitions[name] = self.values.read(tokens)
+            self.values.definitions[name] = self.values.read(tokens, features=True)
         elif keyword == "trees":
             self._trees(tokens)
         else:

@@ -1,9 +1,11 @@
 """Reading the patterns of one rule."""
 
 from dataclasses import replace
+from functools import cached_property
+from itertools import chain, pairwise, takewhile
 
 from corpus.errors import suggest
-from reorder.language.lexer import QUOTED, WORD, Tokens
+from reorder.language.lexer import END, QUOTED, WORD, Tokens
 from reorder.language.syntax import (
     ANY,
     ATTRIBUTES,
@@ -14,6 +16,7 @@ from reorder.language.syntax import (
     SELF,
     THIS,
     Condition,
+    Either,
     Link,
     Pattern,
     Place,
@@ -27,6 +30,7 @@ MAX_CONDITIONS = 50
 
 _RESERVED = frozenset(KEYWORDS) - {"note"}  # too common a word to need quotes
 _NOT_NAMES = _RESERVED | {*ATTRIBUTES, THIS, SELF, ANY, "size"}
+_OPENERS = (*LINKS, *PLACES, "(", "size")
 
 
 class PatternReader:
@@ -38,37 +42,89 @@ class PatternReader:
 
     def node(self, *, linked: bool = False) -> Pattern:
         """`name=tests conditions`. A linked node leaves further links to the node it hangs on."""
-        first = self.tokens.next
+        tokens, first = self.tokens, self.tokens.next
         name = self._name()
-        tests: list[Test] = []
-        conditions: list[Condition] = []
-        if not self.sees_test():
-            raise self.tokens.expected(
-                "a label such as 'nsubj', a test such as 'pos=NOUN', or 'any'"
-            )
+        if opened := tokens.accept("[", "("):
+            self._count()
+            inner = self.node()
+            tokens.expect(["]" if opened == "[" else ")"])
+            if name and inner.name:
+                raise tokens.error(f"this node has two names. Remove '{inner.name}='.", first)
+            name, tests, conditions = name or inner.name, [*inner.tests], [*inner.conditions]
+        elif self.sees_test(required=True):
+            tests, conditions = [], []
+            self._add_test(tests, conditions, linked)
+        else:
+            raise tokens.expected("a label such as 'nsubj', a test such as 'pos=NOUN', or 'any'")
         while True:
-            if self.tokens.sees("size"):
-                conditions.append(self._size())
-            elif self.sees_test():
-                tests += self._test()
-            elif self.tokens.sees("(") or self.sees_condition(*(() if linked else LINKS)):
-                conditions += self.conditions()
+            if self.sees_test():
+                self._add_test(tests, conditions, linked)
+            elif tokens.sees("(") or self.sees_condition(*(() if linked else LINKS)):
+                conditions += self.conditions(linked=linked)
+            elif self._sees_or() and not (linked and self._or_before(*_OPENERS)):
+                advice = "Between labels or words write '|', as in nsubj|dobj."
+                raise tokens.error(f"'or' stands between conditions such as 'with dobj'. {advice}")
             else:
-                return Pattern(tuple(tests), tuple(conditions), name, self.tokens.text_from(first))
+                return Pattern(tuple(tests), tuple(conditions), name, tokens.text_from(first))
 
     def sees_condition(self, *links: str) -> bool:
-        keyword = self.tokens.after_next if self.tokens.sees("not") else self.tokens.next
-        return keyword.kind == WORD and (keyword.text in PLACES or keyword.text in links)
+        """A place, or one of these links. Where links may stand, so may `not (`."""
+        if not self.tokens.sees("not"):
+            return self.tokens.sees(*PLACES, *links)
+        return self.tokens.after_next.reads(*PLACES, *links, *["("] * bool(links))
 
-    def conditions(self) -> list[Condition]:
-        """One condition, or several in parentheses."""
+    def conditions(self, *, linked: bool = False) -> list[Condition]:
+        """One condition or group, and those that `or` joins to it.
+
+        A linked node keeps only a place after a place, and a group after a group.
+        """
+        own = _OPENERS if not linked else ("(",) if self.tokens.sees("(") else (*PLACES, "size")
+        known = set(self.names)
+        alternatives, shared = [self._group()], self.names
+        while self._or_before(*own, next_line=not linked):
+            self.tokens.skip_line_ends()
+            self.tokens.take()
+            self.tokens.skip_line_ends()
+            self.names = set(known)
+            alternatives.append(self._group())
+            shared &= self.names  # a name must stand for a node whichever alternative holds
+        self.names = shared
+        if len(alternatives) == 1:
+            return alternatives[0]
+        return [Either(tuple(map(tuple, alternatives)))]
+
+    def _group(self) -> list[Condition]:
         self._count()
-        if not self.tokens.accept("("):
-            return [self._condition()]
+        tokens, known = self.tokens, set(self.names)
+        if tokens.sees("size"):
+            return [self._size()]
+        negated = bool(tokens.accept("not"))
+        if not tokens.accept("("):
+            return [self._condition(negated)]
         conditions = self.conditions()
-        while not self.tokens.accept(")"):
+        while not tokens.accept(")"):
             conditions += self.conditions()
-        return conditions
+        if not negated:
+            return conditions
+        self.names = known
+        return [Either((tuple(conditions),), negated=True)]
+
+    def _sees_or(self) -> bool:
+        return self.tokens.sees("or") and not self._is_declared() and not self._sees_equals()
+
+    def _or_before(self, *openers: str, next_line: bool = False) -> bool:
+        """Whether `or` comes next, and then a condition that opens in one of these ways."""
+        tokens = self.tokens
+        if not (self._sees_or() or (next_line and tokens.next.kind == END)):
+            return False
+        coming = (t for t in chain([tokens.next], tokens.ahead()) if t.kind != END)
+        if not next(coming, tokens.next).reads("or"):
+            return False
+        return next((t for t in coming if not t.reads("not")), tokens.next).reads(*openers)
+
+    def _is_declared(self) -> bool:
+        word = self.tokens.next.text
+        return word in self.names or word in self.values.definitions
 
     def selector(self) -> Selector:
         """A name, one test, or a pattern in square brackets."""
@@ -81,7 +137,7 @@ class PatternReader:
             tokens.expect(["]"])
             self.names = known
             return replace(pattern, text=tokens.text_from(first))
-        if not self.sees_test():
+        if not self.sees_test(required=True):
             raise tokens.expected("a label such as 'nsubj', 'self', 'this' or a node's name")
         return Pattern(tuple(self._test()), text=tokens.text_from(first))
 
@@ -91,13 +147,14 @@ class PatternReader:
             items.append(self.selector())
         return tuple(items)
 
-    def sees_selector(self) -> bool:
-        return self.sees_test() or self.tokens.sees("[")
+    def sees_selector(self, *, required: bool = False) -> bool:
+        return self.sees_test(required=required) or self.tokens.sees("[")
 
-    def sees_test(self) -> bool:
+    def sees_test(self, *, required: bool = False) -> bool:
+        """Where a test is `required`, a soft keyword is a label."""
         token = self.tokens.next
         if token.kind == WORD:
-            return token.text not in _RESERVED
+            return token.text not in _RESERVED and (required or not self._sees_or())
         return token.kind == QUOTED or token.text == "!"
 
     def _sees_equals(self) -> bool:
@@ -105,13 +162,31 @@ class PatternReader:
 
     def _name(self) -> str:
         token = self.tokens.next
-        if token.kind != WORD or token.text in _NOT_NAMES or self.tokens.after_next.text != "=":
+        if token.kind != WORD or self.tokens.after_next.text != "=":
+            return ""
+        if token.text in _NOT_NAMES and not (token.text == "entity" and self._names_an_entity):
             return ""
         if token.text in self.names:
             raise self.tokens.error(f"the name {token} is taken in this rule. Choose another.")
         self.names.add(self.tokens.take().text)
         self.tokens.take()
         return token.text
+
+    @cached_property
+    def _names_an_entity(self) -> bool:
+        """`entity=` names a node if the rule goes on to use that name."""
+        rest = takewhile(lambda token: not token.reads("rule"), self.tokens.ahead())
+        uses = (
+            word.reads("entity") and not after.reads("=", "!=") and not before.reads("=", "|")
+            for (before, word), (_, after) in pairwise(pairwise(rest))
+        )
+        return any(uses)
+
+    def _add_test(self, tests: list[Test], conditions: list[Condition], linked: bool) -> None:
+        if self.tokens.sees("size"):
+            conditions += self.conditions(linked=linked)
+        else:
+            tests += self._test()
 
     def _test(self) -> list[Test]:
         tokens, first = self.tokens, self.tokens.next
@@ -123,19 +198,18 @@ class PatternReader:
             attribute, negated = tokens.take().text, tokens.take().text == "!="
         else:
             attribute, negated = LABEL, bool(tokens.accept("!"))
-        return [Test(attribute, self.values.read(tokens), negated, first.line, first.column)]
+        values = self.values.read(tokens, features=attribute == "feature")
+        return [Test(attribute, values, negated, first.line, first.column)]
 
     def _size(self) -> Size:
-        self._count()
         self.tokens.take()
         fewer = self.tokens.expect([">", "<"]) == "<"
         if not (self.tokens.next.text.isdecimal() and len(self.tokens.next.text) < 9):
             raise self.tokens.expected("a number of words")
         return Size(int(self.tokens.take().text) - fewer, negated=fewer)
 
-    def _condition(self) -> Condition:
+    def _condition(self, negated: bool) -> Condition:
         tokens = self.tokens
-        negated = bool(tokens.accept("not"))
         kind = tokens.expect((*LINKS, *PLACES))
         if kind == "without":
             kind, negated = "with", not negated

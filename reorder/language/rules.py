@@ -59,7 +59,7 @@ def read_pattern(reader: PatternReader) -> Pattern:
     """Read what follows `at`. A condition that starts a line is one on the `at` node."""
     pattern = reader.node()
     reader.tokens.skip_line_ends()
-    while reader.sees_condition(*LINKS):
+    while reader.sees_condition(*LINKS) or reader.tokens.sees("("):
         pattern = replace(pattern, conditions=(*pattern.conditions, *reader.conditions()))
         reader.tokens.skip_line_ends()
     return pattern
@@ -93,7 +93,7 @@ def _action(reader: PatternReader) -> Action:
 
 
 def _selector_or_this(reader: PatternReader) -> Selector:
-    return reader.selector() if reader.sees_selector() else THIS
+    return reader.selector() if reader.sees_selector(required=True) else THIS
 
 
 def _order(reader: PatternReader) -> Order:

@@ -14,7 +14,9 @@ PLACES = ("before", "after", "between", "just", "first", "last")
 ACTIONS = ("order", "head", "move", "flatten", "insert", "drop")
 CLAUSES = ("at", "not", "barrier", *LINKS, *PLACES, *ACTIONS)
 KEYWORDS = (*HEADERS, *CLAUSES, "and", "in", "except", "only", "reversed")
-ATTRIBUTES = ("rel", "cat", "tag", "pos", "word", "lemma", "feature")
+SOFT_KEYWORDS = ("or",)
+"""Keywords only where they can be nothing else, so they are free as names and labels."""
+ATTRIBUTES = ("rel", "cat", "tag", "pos", "word", "lemma", "feature", "entity")
 
 THIS, SELF, ANY = "this", "self", "any"
 LABEL = "label"  # the attribute of a test that names none: relation, category or part of speech
@@ -72,7 +74,15 @@ class Size:
     negated: bool = False
 
 
-Condition = Link | Place | Size
+@dataclass(frozen=True)
+class Either:
+    """All the conditions of at least one alternative hold."""
+
+    alternatives: tuple[tuple["Condition", ...], ...]
+    negated: bool = False
+
+
+Condition = Link | Place | Size | Either
 
 
 @dataclass(frozen=True)
@@ -202,6 +212,8 @@ def patterns_in(part: Selector | Condition | Action | None) -> Iterator[Selector
             inner = (part.pattern,)
         case Place():
             inner = part.landmarks
+        case Either():
+            inner = tuple(each for alternative in part.alternatives for each in alternative)
         case Order():
             inner = tuple(item for level in part.levels for item in level.items)
         case Head():

@@ -17,13 +17,17 @@ class Values:
     _count: int = 0
     _different: set[tuple[str, ...]] = field(default_factory=set)
 
-    def read(self, tokens: Tokens) -> tuple[str, ...]:
-        """Alternatives, with definitions filled in."""
+    def read(self, tokens: Tokens, *, features: bool = False) -> tuple[str, ...]:
+        """Alternatives, with definitions filled in. `features` may read Case=Nom|Acc."""
         values: dict[str, None] = {}
+        feature = ""
         while True:
             value = tokens.value("a label or word (put punctuation in double quotes)")
+            if features and tokens.accept("="):
+                feature, value = f"{value}=", tokens.value(f"a value of {value}")
             defined = self.definitions.get(value) if tokens.last.kind == WORD else None
-            values.update(dict.fromkeys(added := defined or [value]))
+            added = [each if "=" in each else feature + each for each in defined or [value]]
+            values.update(dict.fromkeys(added))
             self._count += len(added)
             if len(values) > MAX_ALTERNATIVES:
                 raise tokens.error(f"over {MAX_ALTERNATIVES:,} alternatives. Split the rule.")

@@ -28,6 +28,7 @@ KEYWORDS = {
     "first": "at the start of its phrase: move advcl first",
     "last": "at the end of its phrase: head last",
     "not": "the opposite of the condition that follows: not under prep",
+    "or": "either condition will do: with dobj or (with aux with neg)",
     "order": "sorts the children; ... is all the rest: order nsubj > ... > dobj > self",
     "reversed": "in mirrored order: reversed(aux neg self)",
     "barrier": "nothing moves across these children: barrier punct cc",
