@@ -29,7 +29,7 @@ def word_order_taus(sample: Sample, progress: Progress = silent) -> Floats:
     return np.array([float(line) for line in read_lines(taus_file)])
 
 
-@stage(one_file, version=3)
+@stage(one_file, version=4)
 def measure_word_order(
     work: Work[Path], source: Text, reference: Text, more_pairs: tuple[Path, Path] | None
 ) -> None:

@@ -175,7 +175,7 @@ class CorpusSentences:
         return (text.bridge, text.language) if is_bridge else (text.language, text.bridge)
 
 
-@stage(one_file, version=3)
+@stage(one_file, version=4)
 def align_together(work: Work[Path], train: Bitext, dev: Bitext) -> None:
     """The links of train, then of dev, which alone is too little to align well."""
     pairs = [*train.turned().pairs(), *dev.turned().pairs()]
