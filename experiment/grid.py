@@ -9,10 +9,11 @@ from corpus.languages import find_language
 from corpus.progress import Note
 from corpus.text import read_whole
 from experiment.config import CEILING, Experiment
-from experiment.pipeline import Pipeline
+from experiment.pipeline import Pipeline, Side
+from experiment.stages.learned_rules import LEARNED, UNLEARNED
 from experiment.stages.training_text import training_text
 from experiment.stages.treebanks import sample_trees
-from experiment.systems import SYSTEMS, Side
+from experiment.systems import SYSTEMS
 from experiment.text.data import Data, prepared
 from experiment.workspace.corrections import Corrections, read_corrections
 from nmt.engines import ENGINES
@@ -28,7 +29,7 @@ class Plan:
     pairs: int
     rules: str | None
     rule_files: dict[str, str]
-    """The name and text of each file of the rule set, its own first."""
+    """The name and text of each file of the rule set, its own first. Empty until it is learned."""
     label: str
     """Tells this cell from the others of its grid."""
     pipeline: Pipeline
@@ -37,13 +38,22 @@ class Plan:
     def wants_gpu(self) -> bool:
         return ENGINES[self.pipeline.engine].uses_gpu and self.pipeline.settings.device != "cpu"
 
+    def with_learned_rules(self, cache: Cache) -> "Plan":
+        """With the file of the rules that its pairs teach, if its rules are to be learned."""
+        side = SYSTEMS[self.system].parses
+        if self.rule_files or not (self.rules and side):
+            return self
+        learned = replace(self.pipeline, cache=cache).with_learned_rules(side)
+        return replace(self, rule_files=_files(learned.rules))
+
 
 def rule_sets(experiment: Experiment) -> dict[str, RuleSet]:
     """The experiment's rule sets by name. This finds their mistakes before any work is done."""
     bridge = experiment.data.languages.bridge
     found: dict[str, RuleSet] = {}
     for source in dict.fromkeys(experiment.rules):
-        rules, name = rules_for(source, bridge, experiment.parser), Path(source).stem
+        rules = UNLEARNED if source == LEARNED else rules_for(source, bridge, experiment.parser)
+        name = Path(source).stem
         if name in found:
             raise InputError(f"Two rule sets are called '{name}'. Rename one.")
         for system in experiment.systems:

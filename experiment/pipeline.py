@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from corpus.errors import InputError
 from corpus.tokenise import Tokenisers
@@ -10,20 +10,25 @@ from experiment.stages import models
 from experiment.stages.alignment import AlignedPairs, aligned_pairs
 from experiment.stages.augmentation import PseudoSource, augment
 from experiment.stages.chunk_draws import draw_chunks, link_in_new_order
+from experiment.stages.learned_rules import UNLEARNED, learn_rules_from_pairs, links_for_order
 from experiment.stages.lexicons import LexiconFolder, LexiconSettings, lexicon_for, plain_lexicon
 from experiment.stages.models import HeldOutTranslations, ModelFolder, TrainedSystem
 from experiment.stages.phrase_draws import draw_phrases, drawing_pairs, with_small_dev
+from experiment.stages.training_text import turn_links
 from experiment.stages.treebanks import own_trees, trees_for
 from experiment.stages.trees import ReorderedText, Treebank, fold_reordered
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText
 from experiment.workspace.corrections import Corrections
 from nmt.engines import ENGINES, NEURAL, PHRASE_BASED
 from nmt.settings import Settings
+from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
 from runtime.cache import Cache
 
 REAL_WEIGHT = 5
 """As in Zhou et al. (2019), a real pair counts as this many synthetic ones."""
+
+Side = Literal["source", "target"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +78,21 @@ class Pipeline:
         needed = text not in (self.corpus.train.bridge, self.corpus.dev.bridge)
         found = trees_for(self.cache, text, self.rules, self.parser, must_parse=needed)
         return replace(found, corrections=self.corrections)
+
+    def with_learned_rules(self, side: Side) -> Self:
+        """Rules that are yet to be learned become those that give `side` the other's order."""
+        if self.rules.digest != UNLEARNED.digest:
+            return self
+        return replace(self, rules=self.learned_rules(side))
+
+    def learned_rules(self, side: Side) -> RuleSet:
+        cache, train = self.cache, self.corpus.train
+        own, other = (train.language, train.bridge)[:: 1 if side == "source" else -1]
+        trees = self.trees(own)
+        links = links_for_order(cache, self.real, train.links, self.corrections)
+        links = links if side == "source" else turn_links(cache, links)
+        learned = load_rules(learn_rules_from_pairs(cache, trees, other.folded, links))
+        return replace(learned, language=self.rules.language, scheme=self.rules.scheme)
 
     def reordered(self, text: SideText, *, move: bool = True) -> ReorderedText:
         return ReorderedText(self.trees(text), self.rules, move)

@@ -92,4 +92,5 @@ class _UntilTraining(Pipeline):
 
 def _build(cache: Cache, plan: Plan) -> TrainedCell:
     pipeline = replace(plan.pipeline, cache=cache.labelled(plan.label))
-    return TrainedCell(plan, *SYSTEMS[plan.system].build(pipeline))
+    built = SYSTEMS[plan.system].build(pipeline)
+    return TrainedCell(plan.with_learned_rules(cache), *built)

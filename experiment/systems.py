@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
-from experiment.pipeline import Pipeline
+from experiment.pipeline import Pipeline, Side
 from experiment.stages.models import SYNTHETIC_TAG, HeldOutTranslations, TrainedSystem
 from experiment.text.prepared import Bitext
 from nmt.engines import NEURAL, PHRASE_BASED
@@ -13,8 +12,6 @@ from reorder.language.syntax import RuleSet
 
 RECOMMENDED = "reorder-plus"
 WORDS_TAG, PHRASES_TAG = "<by-words>", "<by-phrases>"
-
-Side = Literal["source", "target"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +33,8 @@ class SystemRecipe:
             own = pipeline.rules
             header = RuleSet(language=own.language, kind=own.kind, scheme=own.scheme)
             pipeline = replace(pipeline, rules=header)
+        elif self.parses:
+            pipeline = pipeline.with_learned_rules(self.parses)
         if self.parses == "source":
             pipeline = pipeline.preordered()
         trained = self.recipe(pipeline)

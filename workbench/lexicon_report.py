@@ -142,7 +142,7 @@ def lexicon_report(cache: Cache, experiment: Experiment) -> LexiconReport:
 def _first_pipeline(cache: Cache, experiment: Experiment) -> Pipeline:
     rules = next(iter(rule_sets(experiment).values()))
     steps = pipeline_for(cache, experiment, next(iter(experiment.pairs), None), rules)
-    return for_side(steps, "target", experiment.corrections)
+    return for_side(steps, "target", experiment.corrections).with_learned_rules("target")
 
 
 def _positions(phrase: list[str], words: Sequence[str]) -> Sequence[int]:

@@ -12,6 +12,7 @@ from experiment.jobs.job import Placement
 from experiment.jobs.launch import launch, proposed_name
 from experiment.jobs.listing import find_job
 from experiment.results import SETTINGS
+from experiment.stages.learned_rules import LEARNED
 from experiment.systems import RECOMMENDED
 from experiment.text.data import Data
 from experiment.workspace.folder import Workspace
@@ -51,7 +52,7 @@ class RunTemplate:
         current = rule_sources(self.workspace)
 
         def label(source: Path | str) -> str:
-            if current.get(str(source)) == source:
+            if current.get(str(source), LEARNED) == source:
                 return str(source)
             # A run from the command line has no copies: its settings name the user's own file.
             is_copy = Path(source).is_relative_to(self.workspace.root / "runs")

@@ -11,12 +11,15 @@ from experiment.grid import Plan, plan_grid
 from experiment.systems import SYSTEMS
 from nmt.engine import Amount, Cost
 from nmt.engines import ENGINES
+from reorder.learning.rule_set import MAX_PAIRS
 from reorder.parsers.choice import find_parser
 from runtime.cache import Cache
 from runtime.gpus import usable_gpus
 
 STARTING_AND_SCORING, EMBEDDINGS = 8.0, 30.0
 """Seconds that are not worth measuring."""
+LEARNING_A_WORD = 0.0005
+"""Seconds for each word that rules are learned from."""
 GAIN_OF_A_SECOND_CORE = 1.6
 TOKENS_FOR_TWO_CORES = 40_000
 """The small batches of a smaller epoch keep only one thread busy."""
@@ -46,6 +49,9 @@ def estimate(cache: Cache, experiment: Experiment) -> TimeEstimate:
     tasks = (cells[plan.label] / (gain if _shares_cores(plan, w) else 1) for plan, w in loads)
     parsing = _parsing_seconds(replace(cache, may_use_gpu=experiment.may_use_gpu), loads)
     once = STARTING_AND_SCORING + EMBEDDINGS * any(work.embeddings for _, work in loads)
+    for text in {work.learned_from.folded for _, work in loads if work.learned_from}:
+        amount = amount_in(text)
+        once += LEARNING_A_WORD * amount.tokens * min(1, MAX_PAIRS / amount.pairs)
     seconds = once + parsing / cache.cores + _side_by_side(tasks, workers)
     is_limit = bool(loads) and experiment.model.preset == "paper"
     return TimeEstimate(seconds, cache.cores, gpus, parsing, cells, is_limit)

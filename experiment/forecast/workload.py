@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from experiment.grid import Plan
-from experiment.pipeline import Pipeline
+from experiment.pipeline import Pipeline, Side
 from experiment.stages.augmentation import PseudoSource
 from experiment.stages.lexicons import LexiconFolder
 from experiment.stages.models import HeldOutTranslations, ModelFolder, TrainedSystem
@@ -17,6 +17,7 @@ from experiment.systems import SYSTEMS
 from experiment.text.prepared import Bitext, SideText, read_tokens
 from nmt.engine import Amount
 from nmt.engines import PHRASE_BASED
+from reorder.language.syntax import RuleSet
 from runtime.cache import NotCachedError
 
 T = TypeVar("T")
@@ -33,6 +34,8 @@ class Workload:
     translated: list[tuple[str, float, bool]] = field(default_factory=list)
     """An engine, the tokens, and whether the search is the fast one."""
     embeddings: bool = False
+    learned_from: SideText | None = None
+    """The text whose rules are yet to be learned."""
 
     @property
     def tokens(self) -> int:
@@ -63,6 +66,12 @@ class _DryRun(Pipeline):
         if not (found := _cached(partial(super().trees, text))) and text not in self.work.parsed:
             self.work.parsed.append(text)
         return found or Treebank([text.cased])
+
+    def learned_rules(self, side: Side) -> RuleSet:
+        if not (found := _cached(partial(super().learned_rules, side))):
+            train = self.corpus.train
+            self.work.learned_from = train.language if side == "source" else train.bridge
+        return found or self.rules
 
     def folded(self, text: ReorderedText, original: SideText) -> Path:
         return _cached(partial(super().folded, text, original)) or original.trees

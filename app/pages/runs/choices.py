@@ -16,6 +16,7 @@ from experiment.jobs.changes import changed, with_own_work
 from experiment.jobs.job import Placement
 from experiment.jobs.queue import cores_for_jobs
 from experiment.settings import validated
+from experiment.stages.learned_rules import LEARNED
 from experiment.systems import RECOMMENDED, SYSTEMS
 from experiment.workspace.parsers import parser_name
 from experiment.workspace.rule_sets import rule_sources
@@ -108,6 +109,7 @@ def _grid(template: RunTemplate, state: WidgetState) -> dict[str, Any]:
 def _rules(template: RunTemplate, state: dict[str, Any]) -> list[Path | str]:
     linked = st.query_params.get("rules")
     sources = rule_sources(template.workspace, template.experiment.data, keep=linked)
+    sources.setdefault(LEARNED, LEARNED)
     if template.kind == "corpus":
         # Start with the set that is open on the other pages, or else the user's last.
         asked = linked or st.session_state.get("chosen rules")
@@ -120,7 +122,10 @@ def _rules(template: RunTemplate, state: dict[str, Any]) -> list[Path | str]:
     else:
         named = template.rule_sets()
         sources, first = named | sources, list(named)
-    about = "Your saved rule sets, then shipped ones. Choose several to compare them."
+    about = (
+        "Your saved rule sets, then shipped ones. With `learned`, the run learns its rules from "
+        "its training pairs. Choose several to compare them."
+    )
     chosen = st.multiselect("Rules", list(sources), first, help=about, select_all=False, **state)
     return [sources[name] for name in chosen]
 
