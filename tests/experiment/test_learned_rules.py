@@ -34,4 +34,4 @@ def test_a_model_translates_with_the_rules_learned_for_its_source(toy_experiment
     [cell] = run_experiment(experiment, tmp_path / "run", cores=1).runs
     assert learning() == [False]
     translator = load_translator(tmp_path / "run", cell)
-    assert list(translator.translate(["ana vende pan"])) == ["xana xpan xvende"]
+    assert [each.text for each in translator.translate(["ana vende pan"])] == ["xana xpan xvende"]
