@@ -45,6 +45,7 @@ _TRAITS = (
     _pair("oblique", "Adverbial phrases", "phrase", "verb"),
     _pair("adverb", "Adverbs", "adverb", "verb"),
     _pair("complement", "Complement clauses", "clause", "verb"),
+    _pair("quotation", "Opening quotations", "quotation", "speaker"),
     _pair("adverbial-clause", "Adverbial clauses", "clause", "verb"),
     Trait("subordinator", "Subordinators", "clause-initial", "clause-final", True),
 )
