@@ -21,6 +21,7 @@ from reorder.profile.templates import template_for
 from reorder.profile.traits import TRAITS, Answer, Trait
 
 MIN_CASES = 10
+MIN_MIXED = 30  # with fewer, a dominant order could hide behind chance
 DOMINANT = 2 / 3  # twice as common as the other order, which is how typologists draw the line
 Z = 1.96
 
@@ -48,11 +49,9 @@ class Finding:
         count, share = len(self.cases), self.share or 0
         if count < MIN_CASES:
             return "thin"
-        if max(share, 1 - share) < DOMINANT:
-            return "mixed"
-        if abs(share - 0.5) < Z * 0.5 / sqrt(count):
-            return "thin"
-        return "before" if share > 0.5 else "after"
+        if max(share, 1 - share) >= DOMINANT and abs(share - 0.5) >= Z * 0.5 / sqrt(count):
+            return "before" if share > 0.5 else "after"
+        return "mixed" if count >= MIN_MIXED else "thin"
 
     @property
     def proposal(self) -> Answer:

@@ -6,7 +6,7 @@ that are far commoner around the translations of nouns with "from" than around t
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import sqrt
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ REACH = 3  # in words, from the head or from the ends of its phrase
 SHORTEST_STEM = 3
 AFFIX_LENGTHS = range(2, 5)
 MIN_HEADS = 4  # different words that a marker is seen with, or it may be part of a fixed phrase
+MIN_FORMS = 3
+MIN_INFLECTED = 0.15
 MIN_RATIO = 3
 MIN_Z = 5  # high, since thousands of candidates are tried
 
@@ -37,7 +39,7 @@ class Markers:
         self._usual = cache(self._counts_around)
 
     def cases(self, instances: Sequence[Instance]) -> Iterator[Case]:
-        """Those instances whose second part is linked, and has a marker of the first."""
+        """Those instances whose second part is linked, and whose first has a marker or a link."""
         groups: dict[tuple[str, str], list[Instance]] = defaultdict(list)
         for each in instances:
             function_word, head = (each.pair.tree.words[word] for word in each.words)
@@ -45,12 +47,42 @@ class Markers:
                 groups[(function_word.lemma or function_word.form).lower(), head.pos].append(each)
         for (_, pos), group in groups.items():
             markers = self._markers(group, pos)
-            for each in group:
-                around = self._around(each.sentence, each.words[1])
+            for each in filter(self._is_true_head, group):
+                (number, pair, _, _), words = each, each.words
+                around, head = self._around(number, words[1]), pair.places[words[1]]
                 if marker := next((marker for marker in markers if marker in around), None):
                     place, is_before = around[marker]
-                    places = place, each.pair.places[each.words[1]]
-                    yield Case(each.sentence, each.words, places, is_before, marker)
+                    yield Case(number, words, (place, head), is_before, marker)
+                elif (place := pair.places.get(words[0], head)) != head:
+                    marker = pair.translation[place] if pair.translation else ""
+                    yield Case(number, words, (place, head), place < head, marker)
+
+    def _is_true_head(self, instance: Instance) -> bool:
+        """Where verbs inflect, one that never does is the noun in "make an announcement".
+
+        Negation that follows such a noun may well precede the real verb.
+        """
+        pair, head = instance.pair, instance.words[1]
+        if pair.tree.words[head].pos != "VERB" or pair.glosses or not self._inflected_verbs:
+            return True
+        return pair.translation[pair.places[head]] in self._inflected_verbs
+
+    @cached_property
+    def _inflected_verbs(self) -> set[str]:
+        """Translations of a verb that begin as another of them does. Empty if such are rare."""
+        forms: dict[str, Counter[str]] = defaultdict(Counter)
+        for pair in self._pairs:
+            for word, place in pair.places.items() if pair.translation else ():
+                if (verb := pair.tree.words[word]).pos == "VERB":
+                    forms[verb.lemma or verb.form][pair.translation[place]] += 1
+        inflected = Counter[str]()
+        for own in forms.values():
+            for form, count in own.items():
+                stem = form[: max(1, len(form) // 2)]
+                if sum(other.startswith(stem) for other in own) >= MIN_FORMS:
+                    inflected[form] += count
+        total = sum(own.total() for own in forms.values())
+        return set(inflected) if inflected.total() >= MIN_INFLECTED * total else set()
 
     def _markers(self, group: Sequence[Instance], pos: str) -> list[str]:
         """The surest first."""
