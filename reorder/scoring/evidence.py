@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from corpus.errors import InputError
 from corpus.kinds import check_plain
@@ -14,6 +15,7 @@ from corpus.progress import Note, Progress, silent
 from corpus.text import format_of, read_lines
 from corpus.tokenise import Tokeniser
 from reorder.formats.files import tree_format
+from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import rules_and_parser
 from reorder.parsers.parse import parse
 from reorder.scheme import language_in_name
@@ -21,6 +23,7 @@ from reorder.scoring.link_reading import Sides, likeliest_reading
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import Scorer
 from reorder.source import Reading, lines_for, rules_and_trees
+from reorder.tree import Tree
 
 MAX_MEAN_WORD_LENGTH = 16
 
@@ -41,7 +44,18 @@ class Evidence:
             raise InputError("Give word links, or the translations.", option="--links and --target")
 
 
-def score_alone(
+class LinkedFiles(NamedTuple):
+    rules: RuleSet
+    trees: list[Tree]
+    translations: Sequence[Sequence[str]]
+    """Empty if only links were given."""
+    links: list[Links]
+
+    def score(self) -> Score:
+        return Scorer(self.trees, self.links).score(self.rules)
+
+
+def read_linked(
     rules: str | Path,
     file: Path,
     evidence: Evidence,
@@ -49,8 +63,8 @@ def score_alone(
     align: Align,
     *,
     progress: Progress = silent,
-) -> Score:
-    """The score from these files and nothing else. `align` is used if there are no links."""
+) -> LinkedFiles:
+    """From these files and nothing else. `align` is used if there are no links."""
     if tree_format(file):
         rule_set, stream = rules_and_trees(rules, file, reading)
         trees, parser = list(stream), None
@@ -90,7 +104,7 @@ def score_alone(
         links = align(list(zip(folded, words.translations, strict=True)))
     if parser:
         trees = list(parse(words.sentences, parser, workers=reading.workers, progress=progress))
-    return Scorer(trees, links).score(rule_set)
+    return LinkedFiles(rule_set, trees, words.translations, links)
 
 
 def _translations(evidence: Evidence, count: int, reading: Reading) -> tuple[Language, list[str]]:

@@ -22,7 +22,7 @@ from lexicon.order_links import order_links
 from reorder.formats.files import tree_format
 from reorder.parsers.choice import rules_for
 from reorder.scheme import language_in_name
-from reorder.scoring.evidence import Evidence, score_alone
+from reorder.scoring.evidence import Evidence, read_linked
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import rescore
 from reorder.source import Reading, rules_and_trees
@@ -56,7 +56,7 @@ def score_files(
             cause = f"No corpus of the workspace {home.root} has these pairs as its dev set"
             cache.progress(Note(f"{cause}, so word links are learned from them alone."))
         align = partial(order_links, progress=cache.progress)
-        score = score_alone(rules, file, evidence, reading, align, progress=cache.progress)
+        score = read_linked(rules, file, evidence, reading, align, progress=cache.progress).score()
     if score.tau is None:
         cause = "no sentence has two words linked to different places, so no order can be scored."
         raise InputError(cause, evidence.links or evidence.translations)
