@@ -12,6 +12,7 @@ from app.console import note
 from app.guard import guard
 from corpus.errors import InputError
 from corpus.files import explained
+from runtime.garbage import collect_rarely
 
 cli = Typer(
     add_completion=False,
@@ -50,6 +51,7 @@ def workbench(
 
 
 def main() -> None:
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)

@@ -17,6 +17,7 @@ from multiprocessing.queues import SimpleQueue
 from typing import TypeVar
 
 from corpus.progress import Note, Progress, Step, silent
+from runtime.garbage import collect_rarely
 from runtime.separate import WorkerDiedError
 
 T = TypeVar("T")
@@ -172,6 +173,7 @@ def _start_worker(
 ) -> None:
     """Leave Ctrl-C to the parent, and end when its end of `stop` closes, as it does if killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
     _listener.set(events.put)
     if free_gpus:
         os.environ["CUDA_VISIBLE_DEVICES"] = free_gpus.get()

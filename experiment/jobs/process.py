@@ -16,6 +16,7 @@ from corpus.errors import InputError
 from corpus.files import explained
 from experiment.jobs.events import Recorder
 from experiment.jobs.job import Job
+from runtime.garbage import collect_rarely
 
 SECONDS_BETWEEN_LOOKS = 0.2
 LONGEST_ERROR = 1_200
@@ -26,6 +27,7 @@ LOW_MEMORY = 0.03
 
 def main(job: Job) -> None:
     faulthandler.enable()
+    collect_rarely()
     # The wait is for onlookers. Of two processes started for one job, the second gives up.
     lock = FileLock(job.file("running.lock"), timeout=10)
     with lock, job.events.open("ab", buffering=0) as events:
