@@ -132,13 +132,18 @@ class Pipeline:
     def word_by_word(self, lexicon: LexiconFolder, *, move: bool = True) -> PseudoSource:
         return augment(self.cache, self.reordered(self.monolingual, move=move), lexicon)
 
-    def chunk_draws(self, lexicon: LexiconFolder) -> PseudoSource:
-        train, aligned, aligner = self.corpus.train, self.aligned(), self.lexicon_settings.aligner
-        text, real = self.reordered(self.monolingual), self.reordered(train.bridge)
-        links = link_in_new_order(self.cache, aligned, real, train.links, aligner)
-        return draw_chunks(self.cache, text, lexicon, real, aligned.bitext.source, links)
+    def reordered_links(self) -> Path:
+        train, aligner = self.corpus.train, self.lexicon_settings.aligner
+        real = self.reordered(train.bridge)
+        return link_in_new_order(self.cache, self.aligned(), real, train.links, aligner)
 
-    def phrase_draws(self, lexicon: LexiconFolder) -> PseudoSource:
+    def chunk_draws(self, lexicon: LexiconFolder) -> PseudoSource:
+        text, real = self.reordered(self.monolingual), self.reordered(self.corpus.train.bridge)
+        translations = self.aligned().bitext.source
+        return draw_chunks(self.cache, text, lexicon, real, translations, self.reordered_links())
+
+    def drawing_model(self) -> ModelFolder:
+        """A phrase-based one, from the reordered bridge to the language."""
         cache, corpus, bridge = self.cache, self.corpus, self.tokenisers.bridge
         morphs = self.aligned().morphs
 
@@ -152,8 +157,11 @@ class Pipeline:
         dev = None if has_trees[0] and not has_trees[1] else turned(corpus.dev)
         pairs, dev = with_small_dev(cache, turned(corpus.train), dev)
         labelled, seed = cache.labelled("phrase draws"), 1  # all seeds share the text
-        model = models.trained(labelled, PHRASE_BASED, [pairs], dev, Settings(), seed)
-        return draw_phrases(cache, self.reordered(self.monolingual), lexicon, model)
+        return models.trained(labelled, PHRASE_BASED, [pairs], dev, Settings(), seed)
+
+    def phrase_draws(self, lexicon: LexiconFolder) -> PseudoSource:
+        model = self.drawing_model()
+        return draw_phrases(self.cache, self.reordered(self.monolingual), lexicon, model)
 
     def back_translated(self, tag: str | None = None) -> Bitext:
         text = self.monolingual.folded

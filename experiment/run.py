@@ -3,6 +3,7 @@
 import time
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,12 +16,12 @@ from experiment.grid import Plan, plan_grid
 from experiment.pipeline import Pipeline
 from experiment.publish import TrainedCell, publish
 from experiment.results import Results
-from experiment.systems import SYSTEMS
+from experiment.systems import SYSTEMS, PipelineStep
 from runtime.cache import Cache, default_root, used_by_run
 from runtime.cluster.connection import connect
 from runtime.gpus import gpu_fault
 from runtime.tasks import map_tasks
-from runtime.workers import available_cores
+from runtime.workers import available_cores, kept_workers
 
 
 def run_experiment(
@@ -62,23 +63,41 @@ def run_experiment(
 
 def _build_all(cache: Cache, plans: list[Plan], loads: dict[str, Workload]) -> list[TrainedCell]:
     """Cells are trained side by side, since one core each gets more done than sharing cores."""
-    tasks = []
-    for plan in sorted(plans, key=lambda plan: -loads[plan.label].tokens):
-        _do_shards_first(replace(plan.pipeline, cache=cache), plan.system, loads[plan.label])
-        picklable = replace(plan.pipeline, cache=Cache(cache.root))
-        tasks.append(replace(plan, pipeline=picklable))
+    by_size = sorted(plans, key=lambda plan: -loads[plan.label].tokens)
+    with kept_workers(cache.cores):
+        for plan in by_size:
+            for text in loads[plan.label].parsed:
+                replace(plan.pipeline, cache=cache).trees(text)
+        # On a cluster, a cell's own shards would stay on its worker.
+        for plan in by_size if cache.cluster else by_size[:1]:
+            if loads[plan.label].trained:
+                _prepare_on_all_workers(cache, plan)
+    tasks = [replace(plan, pipeline=_picklable(plan.pipeline)) for plan in by_size]
     cells = map_tasks(cache, _build, tasks, wants_gpu=lambda plan: plan.wants_gpu)
     by_label = {cell.plan.label: cell for cell in cells}
     return [by_label[plan.label] for plan in plans]
 
 
-def _do_shards_first(pipeline: Pipeline, system: str, work: Workload) -> None:
-    """Do the work that comes in shards on all workers, before the cells part ways."""
-    for text in work.parsed:
-        pipeline.trees(text)
-    if pipeline.cache.cluster and work.trained:  # a cell's own shards would stay on its worker
-        with suppress(_TrainingReachedError):
-            SYSTEMS[system].build(_UntilTraining(**vars(pipeline)))
+def _prepare_on_all_workers(cache: Cache, plan: Plan) -> None:
+    """Do what comes before a cell's training now, while the other cells hold no cores."""
+    system = SYSTEMS[plan.system]
+    if not (cache.cluster or (system.side_by_side and cache.cores > 1)):
+        return
+    pipeline = system.set_up(replace(plan.pipeline, cache=cache.labelled(plan.label)))
+    if not cache.cluster:
+        do_step = partial(_do_step, _picklable(pipeline))
+        steps = system.side_by_side
+        list(map_tasks(pipeline.cache, do_step, steps, wants_gpu=lambda _: plan.wants_gpu))
+    with suppress(_TrainingReachedError):
+        system.recipe(_UntilTraining(**vars(pipeline)))
+
+
+def _do_step(pipeline: Pipeline, cache: Cache, step: PipelineStep) -> None:
+    step(replace(pipeline, cache=cache))
+
+
+def _picklable(pipeline: Pipeline) -> Pipeline:
+    return replace(pipeline, cache=Cache(pipeline.cache.root))
 
 
 class _TrainingReachedError(Exception):

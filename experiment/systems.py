@@ -1,6 +1,6 @@
 """The systems. Each is a short recipe over the steps of a pipeline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,6 +13,8 @@ from reorder.language.syntax import RuleSet
 RECOMMENDED = "reorder-plus"
 WORDS_TAG, PHRASES_TAG = "<by-words>", "<by-phrases>"
 
+PipelineStep = Callable[[Pipeline], object]
+
 
 @dataclass(frozen=True)
 class SystemRecipe:
@@ -23,21 +25,25 @@ class SystemRecipe:
     """The side that it needs trees of. A source is reordered before the recipe sees it."""
     is_control: bool = False
     """It takes only the kind of tree from the rules, and leaves the words in their order."""
+    side_by_side: Sequence[PipelineStep] = ()
+    """Steps of the recipe that keep only one core busy each."""
 
     @property
     def uses_rules(self) -> bool:
         return self.parses is not None and not self.is_control
 
-    def build(self, pipeline: Pipeline) -> tuple[TrainedSystem, HeldOutTranslations]:
+    def set_up(self, pipeline: Pipeline) -> Pipeline:
+        """The pipeline as the recipe gets it."""
         if self.is_control:
             own = pipeline.rules
             header = RuleSet(language=own.language, kind=own.kind, scheme=own.scheme)
             pipeline = replace(pipeline, rules=header)
         elif self.parses:
             pipeline = pipeline.with_learned_rules(self.parses)
-        if self.parses == "source":
-            pipeline = pipeline.preordered()
-        trained = self.recipe(pipeline)
+        return pipeline.preordered() if self.parses == "source" else pipeline
+
+    def build(self, pipeline: Pipeline) -> tuple[TrainedSystem, HeldOutTranslations]:
+        trained = self.recipe(pipeline := self.set_up(pipeline))
         return trained, pipeline.held_out_translations(trained)
 
 
@@ -70,6 +76,13 @@ def reorder_plus(steps: Pipeline) -> TrainedSystem:
     return steps.reranked(system, steps.reverse_model())
 
 
+_PLUS_STEPS = (
+    Pipeline.reverse_model,
+    Pipeline.lexicon,
+    Pipeline.drawing_model,
+    Pipeline.reordered_links,
+)
+
 SYSTEMS = {
     "sup": SystemRecipe("The real pairs alone", supervised),
     "sup-smt": SystemRecipe(
@@ -94,12 +107,17 @@ SYSTEMS = {
         "Adds monolingual text reordered by the rules, then translated", reorder, parses="target"
     ),
     "no-reorder-plus": SystemRecipe(
-        "A control: reorder-plus without the rules", reorder_plus, parses="target", is_control=True
+        "A control: reorder-plus without the rules",
+        reorder_plus,
+        parses="target",
+        is_control=True,
+        side_by_side=_PLUS_STEPS,
     ),
     "reorder-plus": SystemRecipe(
         "Reorder with fluent pseudo-source, drawn afresh each epoch, and reranking",
         reorder_plus,
         parses="target",
+        side_by_side=_PLUS_STEPS,
     ),
     "preorder": SystemRecipe(
         "The real pairs, with their source reordered", supervised, parses="source"

@@ -9,8 +9,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
+from functools import cache
 from itertools import chain, islice
 from multiprocessing.connection import Connection
 from multiprocessing.queues import SimpleQueue
@@ -28,6 +29,7 @@ SECONDS_BETWEEN_REPORTS = 0.2
 MAX_WORKERS = 61 if sys.platform == "win32" else sys.maxsize  # Python refuses more there
 
 _listener: ContextVar[Progress] = ContextVar("listener", default=silent)
+_kept: ContextVar[Callable[[], "Pool"] | None] = ContextVar("kept", default=None)
 _changing_environment = threading.Lock()
 
 # Each worker takes one core, and imports nothing from the folder that it starts in.
@@ -77,6 +79,18 @@ def map_in_workers(
     if len(first) < 2:
         return (_run_here(function, task, progress) for task in chain(first, remaining))
     return _run_in_pool(function, chain(first, remaining), len(first), gpus, progress)
+
+
+@contextmanager
+def kept_workers(most: int) -> Iterator[None]:
+    """In here, one map leaves its workers to the next, with the libraries and models they loaded.
+
+    They start only when there are tasks for them. Maps on GPUs still have their own.
+    """
+    with ExitStack() as stack:
+        pool = cache(lambda: stack.enter_context(_pool_of(min(most, MAX_WORKERS))))
+        stack.callback(_kept.reset, _kept.set(pool))
+        yield
 
 
 class Pool:
@@ -134,13 +148,20 @@ def _run_in_pool(
     progress: Progress,
 ) -> Iterator[R]:
     pending: deque[Future[R]] = deque()
-    with closing(Pool(workers, gpus)) as pool:
+    kept = None if gpus else _kept.get()
+    with nullcontext(kept()) if kept else _pool_of(workers, gpus) as pool:
         for task in tasks:
             pending.append(pool.submit(function, task))
             if len(pending) >= TASKS_AHEAD_PER_WORKER * workers:
                 yield pool.result(pending.popleft(), progress)
         while pending:
             yield pool.result(pending.popleft(), progress)
+
+
+@contextmanager
+def _pool_of(workers: int, gpus: Sequence[str] = ()) -> Iterator[Pool]:
+    with closing(Pool(workers, gpus)) as pool:
+        yield pool
         pool.finish()
 
 

@@ -1,11 +1,12 @@
 import os
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from runtime.cache import Cache
 from runtime.tasks import map_tasks
-from runtime.workers import gpu_names, map_in_workers
+from runtime.workers import gpu_names, kept_workers, map_in_workers
 
 
 @pytest.mark.parametrize(("gpus", "wanted", "cores"), [(2, True, 3), (2, False, 2), (1, True, 6)])
@@ -26,3 +27,11 @@ def test_each_process_sees_one_of_the_visible_gpus(monkeypatch):
 def test_a_cache_that_is_only_looked_into_starts_no_process():
     cache = replace(Cache(cores=2), builds=False)
     assert list(map_tasks(cache, lambda _, task: os.getpid(), [1, 2])) == [os.getpid()] * 2
+
+
+def test_kept_workers_serve_one_map_after_another_and_then_end():
+    with kept_workers(2):
+        maps = [map_in_workers(eval, ["__import__('os').getpid()"] * 4, workers=2) for _ in "abc"]
+        used = {pid for each in maps for pid in each}
+    assert len(used) <= 2
+    assert not any(map(psutil.pid_exists, used))
