@@ -21,9 +21,12 @@ NOVELTY = 0.5
 """How much each different outcome of a context speaks for asking a wider one."""
 UNKNOWN = "<unk>"
 
+_MOST_REMEMBERED = 100_000
 _INFLECTED = ("V", "J", "ADJ")  # beginnings of Penn and universal tags
 
 Context = tuple[str, ...]
+_Seen = list[tuple[list[str], float]]
+"""From narrow contexts to wide ones: the outcomes, and their number with room for new ones."""
 
 
 class ReorderedPair(NamedTuple):
@@ -54,8 +57,8 @@ class _Features(NamedTuple):
         return [*own, *stem, ("", tag[:2], relation, following), ("", tag[:2], relation)]
 
 
-class _BackoffSampler:
-    """What was seen in each context. A draw falls back on wider contexts as Witten-Bell does."""
+class _Outcomes:
+    """What was seen in each context."""
 
     def __init__(self, observations: Iterable[tuple[Sequence[Context], str]]) -> None:
         seen: dict[Context, list[str]] = defaultdict(list)
@@ -67,12 +70,28 @@ class _BackoffSampler:
             for key, outcomes in seen.items()
         }
 
-    def draw(self, contexts: Sequence[Context], random: Random) -> str | None:
-        outcomes = None
-        for outcomes, size in filter(None, map(self._seen.get, contexts)):
-            if (index := int(random.random() * size)) < len(outcomes):
-                return outcomes[index]
-        return random.choice(outcomes) if outcomes else None
+    def seen_in(self, contexts: Sequence[Context]) -> _Seen:
+        return list(filter(None, map(self._seen.get, contexts)))
+
+
+def _draw_from(seen: _Seen, random: Random) -> str | None:
+    """It falls back on wider contexts as Witten-Bell does."""
+    outcomes = None
+    for outcomes, size in seen:
+        if (index := int(random.random() * size)) < len(outcomes):
+            return outcomes[index]
+    return random.choice(outcomes) if outcomes else None
+
+
+class _Options(NamedTuple):
+    """What a word may give in one context. That is looked up once, and drawn from often."""
+
+    token: Token
+    features: _Features
+    known: Entry
+    cores: _Seen
+    by_core: dict[str | None, tuple[Entry, _Seen]]
+    """For each core drawn so far, its entry and its tails."""
 
 
 class Chunks:
@@ -83,32 +102,47 @@ class Chunks:
 
     def __init__(self, pairs: Sequence[ReorderedPair], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._remembered: dict[tuple[_Features, str], _Options] = {}
         self._affixes = lexicon.morphology.affixes if lexicon.morphology else NO_AFFIXES
         self._common_words = _commonest(lexicon.fold(pair.bridge) for pair in pairs)
         self._common_units = _commonest(pair.language for pair in pairs)
         seen = [chunk for pair in pairs for chunk in self._observe(pair)]
-        self._cores = _BackoffSampler((features.for_core(), core) for features, core, _ in seen)
-        self._tails = _BackoffSampler(
+        self._cores = _Outcomes((features.for_core(), core) for features, core, _ in seen)
+        self._tails = _Outcomes(
             (features.for_tail(core), tail) for features, core, tail in seen if core
         )
 
-    def translate(self, tokens: Sequence[Token], random: Random) -> list[str]:
-        """One draw of a pseudo-source sentence."""
-        sentence = Spelling(self._lexicon.morphology, self._lexicon.affixes)
-        for token, features in zip(tokens, self._features(tokens), strict=True):
-            core = self._core(token, features, random)
-            if core.translation and sentence.add(token, [core]):
-                sentence.extend(self._tails.draw(features.for_tail(core.translation), random) or "")
-        return sentence.words
+    def draws(self, tokens: Sequence[Token], count: int, random: Random) -> list[list[str]]:
+        """So many pseudo-source sentences for one of the bridge."""
+        words = list(map(self._options, tokens, self._features(tokens)))
+        return [self._draw(words, random) for _ in range(count)]
 
-    def _core(self, token: Token, features: _Features, random: Random) -> Entry:
+    def _options(self, token: Token, features: _Features) -> _Options:
         """The user's edits still come first, and the lower layers fill the gaps."""
-        known = fallback_entry(self._lexicon, token, features.word)
-        copied_always = any(map(str.isdigit, features.word))
-        if known.origin is Origin.EDIT or copied_always:
-            return known
-        drawn = self._cores.draw(features.for_core(), random)
-        return known if drawn is None else Entry(features.word, drawn, Origin.LINKS)
+        key = features, token.lemma
+        if not (found := self._remembered.get(key)):
+            known = fallback_entry(self._lexicon, token, features.word)
+            is_fixed = known.origin is Origin.EDIT or any(map(str.isdigit, features.word))
+            cores = [] if is_fixed else self._cores.seen_in(features.for_core())
+            if len(self._remembered) > _MOST_REMEMBERED:
+                self._remembered.clear()
+            found = self._remembered[key] = _Options(token, features, known, cores, {})
+        return found
+
+    def _draw(self, words: Sequence[_Options], random: Random) -> list[str]:
+        sentence = Spelling(self._lexicon.morphology, self._lexicon.affixes)
+        for token, features, known, cores, by_core in words:
+            if (drawn := _draw_from(cores, random)) not in by_core:
+                core = known if drawn is None else Entry(features.word, drawn, Origin.LINKS)
+                by_core[drawn] = core, self._tails.seen_in(features.for_tail(core.translation))
+            core, tails = by_core[drawn]
+            if (
+                core.translation
+                and sentence.add(token, [core])
+                and (tail := _draw_from(tails, random))
+            ):
+                sentence.extend(tail)
+        return sentence.words
 
     def _features(self, tokens: Sequence[Token]) -> list[_Features]:
         words = self._lexicon.fold(tokens)

@@ -69,7 +69,7 @@ def _draw(
 ) -> Iterator[list[list[str]]]:
     random = Random(seed)
     for words in map(_words, sentences):
-        yield [chunks.translate(words, random) for _ in range(count)]
+        yield chunks.draws(words, count, random)
 
 
 def _words(tokens: Sequence[Token]) -> list[Token]:

@@ -26,7 +26,7 @@ PAIRS = [
 
 def draws(tokens, entries=()):
     chunks, random = Chunks(PAIRS, Lexicon(entries)), Random(1)
-    return Counter(" ".join(chunks.translate(tokens, random)) for _ in range(200))
+    return Counter(map(" ".join, chunks.draws(tokens, 200, random)))
 
 
 def test_a_word_brings_the_particle_of_its_role_and_an_unlinked_article_gives_nothing():
