@@ -85,14 +85,14 @@ def left_out(what: str, reason: str, numbers: Sequence[int]) -> Note:
 
 def fault(
     lines: Sequence[str],
-    tokens: Sequence[Sequence[str]],
+    lengths: Sequence[int],
     held_out: Container[str],
     max_tokens: int = MAX_TOKENS,
 ) -> str | None:
-    """Why a sentence or a pair cannot be trained on, if it cannot."""
-    if not all(tokens):
+    """Why a sentence or a pair of so many tokens cannot be trained on, if it cannot."""
+    if not all(lengths):
         return EMPTY
-    if any(len(side) > max_tokens for side in tokens):
+    if max(lengths) > max_tokens:
         return TOO_LONG
     return LEAKED if any(line in held_out for line in lines) else None
 
@@ -113,7 +113,7 @@ def clean(
     dropped: dict[tuple[str, str], list[int]] = {}
     for line in lines:
         tokens = line.split(tokenisers)
-        if reason := fault(line.sides, tokens, held_out, max_tokens):
+        if reason := fault(line.sides, list(map(len, tokens)), held_out, max_tokens):
             dropped.setdefault((line.origin or what, reason), []).append(line.number)
         else:
             yield line, tokens

@@ -1,11 +1,10 @@
 """What is wrong with a parallel corpus, found before hours are spent training on it."""
 
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
-
-import regex
+from typing import Any
 
 from corpus.cleaning import (
     EMPTY,
@@ -20,9 +19,10 @@ from corpus.cleaning import (
 )
 from corpus.languages import Language, find_language
 from corpus.misalignment import odd_lengths, other_numbers
-from corpus.progress import Progress, silent, track
+from corpus.progress import Progress, silent
 from corpus.recognition import is_swapped, unstated_bridge
-from corpus.scripts import UNSPACED, main_script, sample, suits
+from corpus.scripts import main_script, sample, suits
+from corpus.side_health import UNSPACED_RUN, ExaminedSide, SideHealth, examine_side
 from corpus.sifting import is_untranslated
 from corpus.slips import slipped
 from corpus.tokenise import Tokenisers
@@ -69,9 +69,8 @@ KINDS = {
 """The title and the advice for each kind of finding, the gravest first."""
 
 _FAULTS = {EMPTY: "empty", TOO_LONG: "too-long", LEAKED: "leaks"}
-# The replacement character, or UTF-8 that was read as Windows-1252.
-_GARBLED = regex.compile(r"\ufffd|[ÃÂÄÅØÙÚÛ][\x80-\xbfŸž‡…ˆ†•]|[âã][€‚ƒ\x80-\x83]")
-_UNSPACED_RUN = regex.compile(rf"(?V1)[[{UNSPACED}]--\p{{Katakana}}]{{9}}")  # loan words run long
+
+Examination = Callable[[Progress], Any]
 
 
 @dataclass(frozen=True)
@@ -88,17 +87,6 @@ class Finding:
         return (name_stretches if self.kind in ("slipped", "twice") else name_lines)(self.lines)
 
 
-@dataclass
-class SideHealth:
-    language: str
-    script: str
-    lengths: list[int] = field(default_factory=list)
-    """The tokens of each line."""
-    vocabulary: int = 0
-    seen_once: float = 0
-    """The share of tokens whose word occurs once, which predicts the share unseen in new text."""
-
-
 @dataclass(frozen=True)
 class Health:
     sides: list[SideHealth]
@@ -112,43 +100,33 @@ def check_health(
     held_out: Container[str] = (),
     earlier: Iterable[Sequence[str]] = (),
     progress: Progress = silent,
+    side_by_side: Callable[[list[Examination]], Iterable[Any]] | None = None,
 ) -> Health:
     """Examine (language, bridge) pairs.
 
     `held_out` holds the dev and test sentences, and `earlier` the pairs of the sources before.
+    `side_by_side` gives the results of the long examinations, if other processes are to do them.
     """
     pairs = [line.sides for line in lines]
-    samples = ["\n".join(sample([pair[side] for pair in pairs])) for side in (0, 1)]
-    sides = [
-        SideHealth(t.language.name, main_script(s))
-        for t, s in zip(tokenisers, samples, strict=True)
+    texts = [[pair[side] for pair in pairs] for side in (0, 1)]
+    long: list[Examination] = [
+        *(partial(examine_side, *each) for each in zip(texts, tokenisers, strict=True)),
+        partial(_of_the_match, pairs),
     ]
-    found: dict[str, list[int]] = {kind: [] for kind in KINDS}
-    found |= {
-        "slipped": slipped(pairs),
-        "lengths": odd_lengths(pairs),
-        "numbers": other_numbers(pairs),
-    }
-    counts: list[Counter[str]] = [Counter(), Counter()]
+    own, other, matching = side_by_side(long) if side_by_side else (do(progress) for do in long)
+    found: dict[str, list[int]] = {kind: [] for kind in KINDS} | matching | own.found
+    for kind in "script", "garbled":
+        found[kind] = sorted({*own.found[kind], *other.found[kind]})
     seen = {tuple(map(fingerprint, pair)) for pair in earlier}
-    for index, pair in enumerate(track(pairs, "Examining the pairs", progress)):
-        words = [each.words(text) for each, text in zip(tokenisers, pair, strict=True)]
-        for side, count, tokens in zip(sides, counts, words, strict=True):
-            side.lengths.append(len(tokens))
-            count.update(tokens)
-        for kind in _of_one_pair(pair, words, sides, held_out, seen):
-            found[kind].append(index)
-    for side, count in zip(sides, counts, strict=True):
-        side.vocabulary = len(count)
-        side.seen_once = sum(n == 1 for n in count.values()) / max(1, count.total())
+    for kind, index in _of_each_pair(pairs, (own, other), held_out, seen):
+        found[kind].append(index)
     found["twice"] = _stretches(found["duplicates"], found["empty"], len(pairs))
     found["duplicates"] = sorted(set(found["duplicates"]).difference(found["twice"]))
-    if not tokenisers.language.tokenized:  # a segmenter leaves long names whole, and rightly
-        del found["unsegmented"]
-    other = unstated_bridge(samples, *tokenisers.languages)
-    overall = {*_overall(samples, tokenisers, other), *["bridge"] * bool(other)}
+    samples = ["\n".join(sample(text)) for text in texts]
+    meant = unstated_bridge(samples, *tokenisers.languages)
+    overall = {*_overall(samples, tokenisers, meant), *["bridge"] * bool(meant)}
     bridge = tokenisers.bridge.language
-    names = {"bridge": bridge.name, "meant": (other or bridge).name}
+    names = {"bridge": bridge.name, "meant": (meant or bridge).name}
     findings = []
     for kind, at in found.items():
         if at or kind in overall:
@@ -157,7 +135,15 @@ def check_health(
             findings.append(
                 Finding(kind, title, advice, [n.number for n in named], named[:EXAMPLES])
             )
-    return Health(sides, findings)
+    return Health([own.health, other.health], findings)
+
+
+def _of_the_match(pairs: Sequence[Sequence[str]], _: Progress) -> dict[str, list[int]]:
+    return {
+        "slipped": slipped(pairs),
+        "lengths": odd_lengths(pairs),
+        "numbers": other_numbers(pairs),
+    }
 
 
 def _stretches(repeats: list[int], empty: list[int], count: int) -> list[int]:
@@ -181,29 +167,24 @@ def _overall(
     if (
         not tokenisers.language.tokenized
         and language.code != "ja"
-        and _UNSPACED_RUN.search(samples[0])
+        and UNSPACED_RUN.search(samples[0])
     ):
         yield "no-segmenter"
 
 
-def _of_one_pair(
-    pair: Sequence[str],
-    words: Sequence[Sequence[str]],
-    sides: Sequence[SideHealth],
+def _of_each_pair(
+    pairs: Sequence[Sequence[str]],
+    sides: Sequence[ExaminedSide],
     held_out: Container[str],
     seen: set[tuple[str, ...]],
-) -> Iterator[str]:
-    if reason := fault(pair, words, held_out):
-        yield _FAULTS[reason]
-    spellings = tuple(map(fingerprint, pair))
-    if spellings in seen and all(spellings):
-        yield "duplicates"
-    seen.add(spellings)
-    if is_untranslated(*spellings):
-        yield "untranslated"
-    if any(map(_GARBLED.search, pair)):
-        yield "garbled"
-    if any(main_script(text) not in ("", s.script) for text, s in zip(pair, sides, strict=True)):
-        yield "script"
-    if any(len(word) > 8 and _UNSPACED_RUN.search(word) for word in words[0]):
-        yield "unsegmented"
+) -> Iterator[tuple[str, int]]:
+    lengths = zip(*(side.health.lengths for side in sides), strict=True)
+    spellings = zip(*(side.fingerprints for side in sides), strict=True)
+    for index, (pair, sizes, spelt) in enumerate(zip(pairs, lengths, spellings, strict=True)):
+        if reason := fault(pair, sizes, held_out):
+            yield _FAULTS[reason], index
+        if spelt in seen and all(spelt):
+            yield "duplicates", index
+        seen.add(spelt)
+        if is_untranslated(*spelt):
+            yield "untranslated", index

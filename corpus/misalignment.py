@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _OUTLIER = 5
-_LONG_NUMBER = re.compile(r"\d{3,}")
+_LONG_NUMBER = re.compile(r"\d\d{2,}")  # `re` skips ahead to a class, but not to a repeat
 _GROUPING = re.compile(r"(?<=\d)[,.，\s](?=\d{3}(?!\d))")
 
 
@@ -32,7 +32,7 @@ def other_numbers(pairs: Sequence[Sequence[str]]) -> list[int]:
 
 def _numbers(line: str) -> set[int]:
     # Zeros at the end are left aside: Japanese writes 1,200,000 as 120万.
-    digits = _LONG_NUMBER.findall(_GROUPING.sub("", line))
+    digits = _LONG_NUMBER.findall(_GROUPING.sub("", line)) if _LONG_NUMBER.search(line) else ()
     return {int(str(int(number[:30])).rstrip("0") or "0") for number in digits}
 
 

@@ -1,15 +1,13 @@
 """Telling whether a text is in a given bridge language, and which one it is in."""
 
-import runpy
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import regex
 
 from corpus.languages import BRIDGES, Language, find_language
+from corpus.library_data import library_data
 from corpus.scripts import SCRIPTS, main_script, suits
 
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
@@ -82,11 +80,9 @@ def _function_words(code: str) -> frozenset[str]:
 
     A single letter is a word in too many languages to tell anything.
     """
-    spacy = find_spec("spacy")
-    if not (spacy and spacy.origin and code.isalpha()):
+    if not code.isalpha():
         return frozenset()
-    file = Path(spacy.origin).parent / "lang" / code / "stop_words.py"
-    words = runpy.run_path(str(file))["STOP_WORDS"] if file.is_file() else ()
+    words = library_data("spacy", f"lang/{code}/stop_words.py").get("STOP_WORDS", ())
     return frozenset(word for word in words if word[1:])
 
 

@@ -1,5 +1,6 @@
 """Telling a text's script and direction, and whether it looks tokenised."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -36,6 +37,18 @@ def main_script(text: str) -> str:
     return max(counts, key=counts.__getitem__) if any(map(str.isalpha, text)) else ""
 
 
+def in_other_script(lines: Sequence[str], script: str) -> list[int]:
+    """The indices of the lines whose letters are mostly not of this script."""
+    # Such a line needs a foreign letter, and most lines have none.
+    chars = set("".join(n for n in lines if script != "Latin" or not n.isascii()))
+    if not (foreign := [char for char in chars if _script(char) not in ("", script)]):
+        return []
+    search = re.compile(f"[{''.join(foreign)}]").search
+    return [
+        n for n, line in enumerate(lines) if search(line) and main_script(line) not in ("", script)
+    ]
+
+
 def sample(lines: Sequence[T], size: int = 2000) -> Sequence[T]:
     """Lines from all over a text: enough to tell what kind it is."""
     return lines[:: len(lines) // size + 1]
@@ -67,5 +80,10 @@ def suits(script: str, language: Language) -> bool:
 def _script(char: str) -> str:
     if not char.isalpha():
         return ""
-    name = next((name for name in SCRIPTS if regex.match(rf"\p{{scx={name}}}", char)), "Other")
+    name = str(found.lastgroup) if (found := _script_pattern().match(char)) else "Other"
     return _COUNTED_AS.get(name, name)
+
+
+@cache
+def _script_pattern() -> regex.Pattern[str]:
+    return regex.compile("|".join(rf"(?P<{name}>\p{{scx={name}}})" for name in SCRIPTS))

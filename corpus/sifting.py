@@ -8,7 +8,7 @@ from typing import Literal
 from corpus.cleaning import Line, fingerprint, left_out
 from corpus.misalignment import odd_lengths
 from corpus.progress import Progress, silent
-from corpus.scripts import main_script, usual_script
+from corpus.scripts import in_other_script, usual_script
 
 Filter = Literal["brackets", "repeats", "odd-lengths", "other-script", "untranslated"]
 PairTexts = Sequence[Sequence[str]]
@@ -69,8 +69,7 @@ def _repeats(pairs: PairTexts) -> Iterable[int]:
 
 def _other_script(pairs: PairTexts) -> Iterable[int]:
     for side in zip(*pairs, strict=True):
-        usual = "", usual_script(side)
-        yield from (index for index, text in enumerate(side) if main_script(text) not in usual)
+        yield from in_other_script(side, usual_script(side))
 
 
 def _untranslated(pairs: PairTexts) -> Iterable[int]:

@@ -8,11 +8,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from corpus.misalignment import length_gaps, scaled_lengths
-from corpus.scripts import UNSPACED
+from corpus.stems import stem_matrices
 
 Similarities = NDArray[np.float64]
 RowNumbers = NDArray[np.int64]
@@ -26,7 +25,6 @@ _BINS = 8
 _ODDS = 10  # the log odds by which a stretch must fit better elsewhere
 _DOUBT = 1.0  # taken from each row's log odds of fitting no nearby line at all
 _FOLDS, _BLOCK, _MOST_LEARNT_FROM = 4, 20, 5_000
-_STEM = regex.compile(rf"(?V1)[{UNSPACED}]|[?؟？]|(?<!\w)[\w--[{UNSPACED}]]{{1,5}}")
 
 
 def slipped(pairs: Sequence[Sequence[str]]) -> list[int]:
@@ -38,7 +36,7 @@ def slipped(pairs: Sequence[Sequence[str]]) -> list[int]:
     partners = (rows + np.array(shifts)[:, None]) % len(pairs)
     gaps = length_gaps(lengths[:, 0], lengths[partners, 1])
     likely = _first_guess(gaps[: len(_SHIFTS)])
-    first, second = _stems(pairs)
+    first, second = stem_matrices(list(zip(*pairs, strict=True)))
     shared = _shared_words(first, second, partners, partners[likely, rows])
     # Neighbours in a word list are alike, and so are those that share a side. They tell nothing.
     tells = (first.sum(1) > 1) & (second.sum(1) > 1)
@@ -66,22 +64,6 @@ def _log_odds(evidence: Similarities, likely: RowNumbers) -> Similarities:
         return counts / len(values) + 0.002 + 1 / len(true)
 
     return np.asarray(np.log(density(true) / density(false))[edges.searchsorted(evidence)])
-
-
-def _stems(pairs: Sequence[Sequence[str]]) -> list[Any]:
-    """For each side, a sparse matrix of lines by the beginnings of words."""
-    from scipy import sparse  # slow to import
-
-    numbers: dict[str, int] = {}
-    sides = []
-    for side in zip(*pairs, strict=True):
-        stems, ends = list[int](), [0]
-        for line in side:
-            own = set(_STEM.findall(line[:1000].lower()))
-            stems += [numbers.setdefault(stem, len(numbers)) for stem in own]
-            ends.append(len(stems))
-        sides.append((np.ones(len(stems), np.float32), np.array(stems, np.int32), ends))
-    return [sparse.csr_array(side, (len(pairs), len(numbers))) for side in sides]
 
 
 def _shared_words(

@@ -8,6 +8,7 @@ import regex
 
 from corpus.apostrophes import APOSTROPHES, has_apostrophe, quotation_marks
 from corpus.languages import Language
+from corpus.library_data import library_data
 from corpus.scripts import UNSPACED
 from corpus.spacing import SPACE_TOKEN
 from corpus.unicode import normalise
@@ -39,7 +40,7 @@ def _mecab() -> Callable[[str], list[str]]:
         known = plain if len(plain := normalise(text)) == len(text) else text
         parts = (known[start : start + _MECAB_PART] for start in range(0, len(text), _MECAB_PART))
         with one_at_a_time:
-            tokens = [token for part in parts for token in tagger.parse(part).split()]
+            tokens = " ".join(map(tagger.parse, parts)).split()
         if known == text:
             return tokens
         letters = iter(text.replace(" ", ""))
@@ -68,6 +69,8 @@ def _moses_style(language: Language) -> Callable[[str], list[str]]:
 
     @lru_cache(maxsize=WORDS_REMEMBERED)
     def pieces(between_spaces: str) -> tuple[str, ...]:
+        if between_spaces.isascii() and between_spaces.isalnum():
+            return (between_spaces,)
         return tuple(pattern.findall(between_spaces))
 
     def keeps_its_dot(word: str, following: str) -> bool:
@@ -85,8 +88,11 @@ def _moses_style(language: Language) -> Callable[[str], list[str]]:
             line = " ".join(line[start:end] for start, end in pairwise(cuts))
         line = separator.sub(" ", line) if separator else line
         found = list(chain.from_iterable(map(pieces, line.split())))
+        if "." in letters or (dot := line.find(".")) < 0:
+            return found
         tokens, done = [], 0
-        for at in [at for at, token in enumerate(found) if token[-1] == "." not in letters]:
+        first = len(found) - 1 if dot == len(line) - 1 else 0  # most lines have only a last dot
+        for at in [at for at in range(first, len(found)) if found[at][-1] == "."]:
             word = found[at][:-1]
             if word.strip(".") and not keeps_its_dot(word, "".join(found[at + 1 : at + 2])):
                 tokens += [*found[done:at], word, "."]
@@ -98,10 +104,8 @@ def _moses_style(language: Language) -> Callable[[str], list[str]]:
 
 @cache
 def _abbreviations(code: str) -> set[str]:
-    from sacremoses.corpus import NonbreakingPrefixes
-
-    prefixes = NonbreakingPrefixes()
-    listed = prefixes.words(code) if code in prefixes.available_langs else ()
+    lists = library_data("sacremoses", "_data_nonbreaking_prefixes.py")["NONBREAKING_PREFIXES"]
+    listed = filter(None, map(str.strip, lists.get(f"nonbreaking_prefix.{code}", "").splitlines()))
     found = {word.lower() if len(word) > 1 else word for word in listed if "#" not in word}
     return found - {"no", "art"}
 

@@ -86,13 +86,14 @@ def check(
 ) -> None:
     """Report on the health of sentence pairs: of each source, if a corpus has several."""
     from runtime.cache import Cache
+    from runtime.workers import available_cores
     from workbench.corpora.inspection import health_of
 
     corpus = corpus_from(
         files, language, columns, sheet, tokenized, encoding, context.obj, header, bridge=bridge
     )
     with progress_display() as progress:
-        reports = health_of(Cache(progress=progress), corpus)
+        reports = health_of(Cache(progress=progress, cores=available_cores()), corpus)
     if summary := corpus.languages.language.summary:
         note(summary)
     for source, health in zip(corpus.sources, reports, strict=True):

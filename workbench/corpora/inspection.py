@@ -1,15 +1,21 @@
 """The stage that examines a corpus: what is wrong with its training pairs."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
-from corpus.health import Health, check_health
+from corpus.health import Examination, Health, check_health
 from corpus.leaks import LeakFilter
 from corpus.tokenise import Tokenisers
 from experiment.text.data import Data, located_held_out
 from experiment.text.sources import Pairs, held_out_text, located, read_pairs, read_parts
 from runtime.cache import Cache, Work, one_file, stage
+from runtime.tasks import map_tasks
+
+PAIRS_WORTH_WORKERS = 25_000
 
 
 def health_of(cache: Cache, data: Data) -> list[Health]:
@@ -34,11 +40,17 @@ def examine(
     tokenisers: Tokenisers,
 ) -> None:
     """`readers` are the source's own tokenisers, and `earlier` the sources that come before it."""
+    lines = source.lines(readers, work.progress)
+    cache = work.cache if len(lines) >= PAIRS_WORTH_WORKERS else replace(work.cache, cores=1)
     health = check_health(
-        source.lines(readers, work.progress),
+        lines,
         readers,
         held_out=LeakFilter(held_out_text(read_parts(held_out, tokenisers, work.progress))),
         earlier=(line.sides for each in earlier for line in read_pairs(each, readers.languages)),
-        progress=work.progress,
+        side_by_side=partial(map_tasks, cache, _examined),
     )
     work.out.write_bytes(TypeAdapter(Health).dump_json(health))
+
+
+def _examined(cache: Cache, examination: Examination) -> Any:
+    return examination(cache.progress)
