@@ -119,7 +119,8 @@ def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         install(".[dev]")
         install_browser()
-        call(PROGRAMS / "pytest", "-n", "auto", "--dist", "loadfile", *arguments[1:], folder=ROOT)
+        side_by_side = "-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder"
+        call(PROGRAMS / "pytest", *side_by_side, *arguments[1:], folder=ROOT)
     else:
         install(".")
         call(PROGRAMS / "reorderlab", *arguments)

@@ -9,6 +9,14 @@ from app.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+SLOWEST_FIRST = ("soak", "runtime/cluster", "app", "experiment", "nmt", "")
+
+
+def pytest_collection_modifyitems(items):
+    """The quick files come last, so that no worker of xdist waits long for another at the end."""
+    starts = [f"tests/{folder}" for folder in SLOWEST_FIRST]
+    items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in starts])
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):

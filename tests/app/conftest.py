@@ -24,13 +24,12 @@ SLOW_SOCKET = Path(__file__).with_name("slow_socket.js")
 class Workbench:
     """`reorderlab` serving a workspace, started in a folder with a user's own `app.py`."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, port):
         self.folder = folder
         self.workspace = folder / "workspace"
         for name in ("app.py", "eval.py"):
             (folder / name).write_text("raise SystemExit('imported the wrong module')")
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = port
         self.url = f"http://127.0.0.1:{self.port}"
         self.link = link_to(self.workspace, self.port)
 
@@ -49,50 +48,79 @@ class Workbench:
         self.process.wait()
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
-def running(folder):
-    server = Workbench(folder)
+def running(folder, port):
+    server = Workbench(folder, port)
     server.start()
     yield server
     server.stop()
 
 
+@pytest.fixture(scope="session")
+def port():
+    """The same for all modules, so that the browser loads and compiles Streamlit's scripts once."""
+    return free_port()
+
+
 @pytest.fixture(scope="module")
-def workbench(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("workbench")) as server:
+def workbench(tmp_path_factory, port):
+    with running(tmp_path_factory.mktemp("workbench"), port) as server:
         yield server
 
 
 @pytest.fixture
 def second_workbench(tmp_path):
-    with running(tmp_path) as server:
+    with running(tmp_path, free_port()) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
-def browser():
+def hosts():
+    """Those that the browser has asked for things during this test."""
+    return set()
+
+
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory, port, hosts):
+    """With a profile on disk, as a private window keeps no compiled scripts."""
     with sync_playwright() as playwright:
-        installed = shutil.which("chromium") or shutil.which("chromium-browser")
-        yield playwright.chromium.launch(executable_path=installed, args=QUIET_BROWSER)
+        context = playwright.chromium.launch_persistent_context(
+            tmp_path_factory.mktemp("browser"),
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+            args=QUIET_BROWSER,
+            base_url=f"http://127.0.0.1:{port}",
+            viewport={"width": 1500, "height": 1000},
+        )
+        context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+        # The content policy stops such a request before it is made, so count its refusals too.
+        context.expose_function("reportRefusal", hosts.add)
+        context.add_init_script(
+            "addEventListener('securitypolicyviolation', (each) => reportRefusal(each.blockedURI))"
+        )
+        yield context
+        context.close()
 
 
 @pytest.fixture
-def page(browser, workbench):
+def page(browser, workbench, hosts):
     """A signed-in tab. The test fails if it shows a traceback or asks another host for things."""
-    context = browser.new_context(base_url=workbench.url, viewport={"width": 1500, "height": 1000})
-    context.set_default_timeout(60_000)
-    hosts = set()
-    context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-    # The content policy stops such a request before it is made, so count its refusals too.
-    context.expose_function("reportRefusal", hosts.add)
-    context.add_init_script(
-        "addEventListener('securitypolicyviolation', (event) => reportRefusal(event.blockedURI))"
-    )
-    context.request.get(workbench.link)  # signs in, as the two share their cookies
-    tab = context.new_page()
+    hosts.clear()
+    browser.set_default_timeout(60_000)
+    browser.set_offline(False)
+    browser.clear_cookies()
+    browser.request.get(workbench.link, max_redirects=0)  # signs in: the two share their cookies
+    tab = browser.new_page()
+    stored = {"origin": workbench.url, "storageTypes": "local_storage"}
+    browser.new_cdp_session(tab).send("Storage.clearDataForOrigin", stored)
     yield tab
     tracebacks = tab.get_by_test_id("stException").all_inner_texts()
-    context.close()
+    for each in browser.pages[1:]:  # the first is blank, and keeps the browser open
+        each.close()
     assert tracebacks == []
     assert hosts <= {"127.0.0.1", None}
 
