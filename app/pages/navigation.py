@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -29,11 +30,17 @@ PAGES = {
 }
 
 
+def load_pages() -> None:
+    """Import ahead what a first visit would wait for."""
+    for name in PAGES:
+        _code_of(name)
+
+
 def page(name: str) -> StreamlitPage:
-    """The page to give to `st.page_link` or `st.switch_page`. Its code loads when it opens."""
+    """The page to give to `st.page_link` or `st.switch_page`."""
     # No icon: Streamlit would fetch it from Google for the browser tab.
     return st.Page(
-        lambda: import_module(f"app.pages.{name}.page").render(),
+        lambda: _code_of(name).render(),
         title=PAGES[name],
         url_path=name,
         default=name == "home",
@@ -52,8 +59,12 @@ def render() -> None:
         current.run()
 
 
+def _code_of(name: str) -> ModuleType:
+    return import_module(f"app.pages.{name}.page")
+
+
 # After a restart of the server, Streamlit draws a page again only if something on it has a timer.
-@st.fragment(run_every="1d")
+@st.fragment(run_every=24 * 60 * 60)  # Streamlit would import pandas to read "1d"
 def _no_server_notice() -> None:
     """The style sheet shows it only while the server is gone."""
     st.html(f'<div class="no-server" aria-live="polite">{NO_SERVER}</div>')

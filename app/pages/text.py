@@ -1,6 +1,7 @@
 """Showing users' text as text. Streamlit reads nearly every string as Markdown."""
 
 import re
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Literal
 
@@ -24,3 +25,9 @@ def plain(text: str) -> None:
 
 def alert(text: str, kind: Literal["error", "warning", "info", "success"] = "error") -> None:
     st.html(f'<div role="alert" class="plain alert {kind}">{escape(text)}</div>')
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """The cells are Markdown. `st.table` would first spend half a second on importing pandas."""
+    lines = header, ["-"] * len(header), *rows
+    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))

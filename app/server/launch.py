@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from pathlib import Path
+from threading import Thread
 
 import streamlit as st
 import uvicorn
@@ -60,6 +61,7 @@ def serve(
         config = uvicorn.Config(
             app, log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=3
         )
+        Thread(target=navigation.load_pages, daemon=True).start()  # while the browser starts
         browser = opened_in_browser(link) if _has_screen() else nullcontext()
         with browser, suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])

@@ -5,9 +5,14 @@ import streamlit as st
 from app.pages import session
 from app.pages.navigation import page
 from app.pages.removal import show_trash
-from app.pages.text import literal
+from app.pages.text import literal, table
 from workbench.workspace_summary import summarise, usual_bridge
 
+EXAMPLE = {
+    "A plain sentence": "The child fed the goat .",
+    "Reordered by rules": "child `_va0` goat `_va2` fed .",
+    "Translated word by word": "子供 は ヤギ を 養った 。",
+}
 STEPS = {
     "data": "Bring sentence pairs and plenty of {bridge}, or fetch a public corpus.",
     "rules": "Write rules that put {bridge} in the other language's order, and see if they help.",
@@ -24,15 +29,7 @@ def render() -> None:
         f"Translate a language that has little parallel text and a word order far from {bridge}. "
         f"Your rules turn plain {bridge} into more training data:"
     )
-    st.table(
-        {
-            "A plain sentence": "The child fed the goat .",
-            "Reordered by rules": "child `_va0` goat `_va2` fed .",
-            "Translated word by word": "子供 は ヤギ を 養った 。",
-        },
-        border="horizontal",
-        width="content",
-    )
+    table(list(EXAMPLE), [list(EXAMPLE.values())])
     so_far = _so_far()
     for number, (column, name) in enumerate(zip(st.columns(5, border=True), STEPS, strict=True), 1):
         column.page_link(page(name), label=f"**{number}. {page(name).title}** →")

@@ -5,13 +5,13 @@ import streamlit as st
 from app.job_text import disk_rows, size
 from app.pages import session
 from app.pages.removal import show_trash
-from app.pages.text import alert, literal, plain
+from app.pages.text import alert, literal, plain, table
 from experiment.disk.cleanup import clean_up, disk_use
 from runtime.cache import default_root
 
 
 def show_disk() -> None:
-    workspace, table = session.workspace(), st.container()
+    workspace, top = session.workspace(), st.container()
     finished = st.checkbox(
         "Also the cache of finished runs",
         help="They stay whole. Their clones will have to parse and train again.",
@@ -22,11 +22,8 @@ def show_disk() -> None:
         alert(f"Freed {size(freed)}.", "success")
 
     use = disk_use(workspace)
-    with table:
-        columns = zip(*disk_rows(use), strict=True)
-        st.table(
-            dict(zip(["What", "Size", "By clean-up"], columns, strict=True)), border="horizontal"
-        )
+    with top:
+        table(["What", "Size", "By clean-up"], disk_rows(use))
         st.caption(f"All of your workspaces share the cache in {literal(str(default_root()))}")
     show_trash()
     if use.uploads:

@@ -1,12 +1,16 @@
 """The form that fills in an experiment, says what to expect of it, and launches it."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.job_text import describe_estimate, estimate_rows
 from app.pages import session, waiting
 from app.pages.runs.choices import choose_settings
 from app.pages.runs.template import choose_template, widget_state
-from app.pages.text import alert, literal
+from app.pages.text import alert, literal, table
 from experiment.config import Experiment
 from experiment.forecast.checks import problems
 from experiment.jobs.job import ALIVE, Job, Placement
@@ -15,7 +19,8 @@ from experiment.settings import format_settings
 from workbench.previews import read_estimate
 
 
-def new_run() -> None:
+def new_run() -> Callable[[], None] | None:
+    """Returns what fills in the forecast, for last: it may wait for a process to start."""
     template = choose_template()
     state = widget_state(template)
     experiment, placement = choose_settings(template, state)
@@ -40,9 +45,12 @@ def new_run() -> None:
     if start and ready:
         with session.progress_bar() as progress:
             template.launch(name or proposal, experiment, placement, progress)
-    if ready:
-        with forecast:
-            _forecast(experiment, placement)
+    return partial(_forecast_in, forecast, experiment, placement) if ready else None
+
+
+def _forecast_in(place: DeltaGenerator, experiment: Experiment, placement: Placement) -> None:
+    with place, session.explaining():
+        _forecast(experiment, placement)
 
 
 def _forecast(experiment: Experiment, placement: Placement) -> None:
@@ -58,8 +66,8 @@ def _forecast(experiment: Experiment, placement: Placement) -> None:
         found = read_estimate(job)
         where = " The cluster's time will differ." if placement.cluster else ""
         with st.expander(describe_estimate(found) + where, icon=":material/schedule:"):
-            work, times = zip(*estimate_rows(found), strict=True)
-            st.table({"Work": list(map(literal, work)), "By itself": times}, border="horizontal")
+            rows = ((literal(work), time) for work, time in estimate_rows(found))
+            table(["Work", "By itself"], rows)
     else:
         waiting.show_stopped(job)
 

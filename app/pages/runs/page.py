@@ -13,10 +13,13 @@ from app.pages.waiting import open_tab
 def render() -> None:
     st.html(STYLE)
     form, runs = st.columns([2, 3], gap="large")
+    show_forecast = None
     with form, st.container(gap=10), session.explaining():
         st.header("New run", anchor=False)
-        new_run()
+        show_forecast = new_run()
     with runs:
         number, tab = open_tab(["Runs", "Disk"], "runs tab")
         with tab, session.explaining():
             (list_runs, show_disk)[number]()
+    if show_forecast:
+        show_forecast()

@@ -10,7 +10,7 @@ from app.pages.navigation import page
 from app.pages.removal import remove_button, rename_button
 from app.pages.runs.live import live, show_log, show_notes
 from app.pages.runs.template import open_clone
-from app.pages.text import alert, literal
+from app.pages.text import alert, literal, table
 from experiment.jobs.job import ALIVE, Job, State
 from experiment.jobs.listing import delete_runs, job_states, label_of, rename_run
 from experiment.results import CASED, read_results, score_table
@@ -94,12 +94,8 @@ def _rename(job: Job, name: str) -> None:
 def _scores(job: Job) -> None:
     results = read_results(job.run)
     header, rows = score_table(results, "dev", novel=False)
-    cells = ([literal(cell) for cell in row] for row in rows)
-    st.table(
-        dict(zip(header, zip(*cells, strict=True), strict=True)),
-        border="horizontal",
-        height=380 if len(rows) > ROWS_IN_VIEW else "content",
-    )
+    with st.container(height=380 if len(rows) > ROWS_IN_VIEW else "content", border=False):
+        table(header, ([literal(cell) for cell in row] for row in rows))
     label = " A demonstration on the built-in sample." if results.demonstration else ""
     ended = f"{results.finished.astimezone():%Y-%m-%d %H:%M}"
     label += f" {CASED}" if results.cased_signatures else ""
