@@ -18,6 +18,7 @@ from corpus.sifting import without_brackets
 from corpus.tables.columns import Column, choose_columns
 from corpus.tables.table import Table, read_table
 from corpus.text import read_lines
+from corpus.token import is_marker
 from corpus.tokenise import Tokeniser, Tokenisers
 from lexicon.affixes import affixes_of
 from lexicon.edict import edict_senses, is_edict
@@ -116,7 +117,8 @@ def edit_entries(edits: Mapping[str, str], tokenisers: Tokenisers) -> list[Entry
 
 def edit_key(text: str, bridge: Language) -> str:
     """A word, phrase or marker of the bridge as the lexicon holds it."""
-    return " ".join(Tokeniser(bridge).words(text))
+    is_whole = is_marker(text.strip()) and "_" not in bridge.letters  # as in _agr.3sg
+    return " ".join(Tokeniser(bridge, tokenized=is_whole).words(text))
 
 
 def _gloss(text: str, bridge: Language) -> str:

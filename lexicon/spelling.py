@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from corpus.token import Token
+from corpus.token import INSERTED, Token, is_marker, is_word
 from lexicon.affixes import Affixes
 from lexicon.entries import NAME_TAGS, Entry, Origin
 from lexicon.morphology import Morphology
@@ -11,7 +11,7 @@ from lexicon.morphology import Morphology
 _VERB = ("V",)
 _NEVER_A_SUFFIX = ("PRP", "PRON", "D", "N", "J", "ADJ", "W", "CD")
 
-_NO_WORD = Token("")
+_NO_WORD = Token("", relation=INSERTED)
 _IN_CITATION_FORM = (Origin.EDIT, Origin.DICTIONARY, Origin.EMBEDDINGS)
 
 
@@ -25,18 +25,44 @@ class Spelling:
         self._prefixes: list[str] = []  # that wait for a stem
         self._after_name = False
         self._last_suffix = ""
+        self._has_host = False  # whether the last word of the bridge gave a word
+        self._joins_next = False
 
     def add(self, token: Token, choices: Sequence[Entry]) -> bool:
         """Add the first choice that can join here, and say whether there was one."""
+        if token.is_affix:
+            if token.joins == "previous" and not self._has_host:
+                return False
+            if not is_marker(token.word):  # the rule spells it in the language already
+                choices = [Entry(token.word, token.word.lower(), Origin.EDIT)]
         for entry in choices:
             if not self._morphology or self._fits(token, entry, self._morphology):
+                size = len(self.words)
                 self._append(token, entry)
+                self._bind(token, entry, size)
                 return True
+        self._has_host &= token.relation == INSERTED
         return False
 
     def extend(self, morphs: str) -> None:
         """Add what no word of the bridge stands for, if it can join here."""
         self.add(_NO_WORD, [Entry("", morphs, Origin.LINKS)])
+
+    def _bind(self, token: Token, entry: Entry, start: int) -> None:
+        """Join the words from `start` on to those before them, where a rule has said so."""
+        words = self.words
+        if len(words) == start:
+            self._has_host &= token.relation == INSERTED or bool(entry.translation)
+            return
+        if self._joins_next:
+            joins = is_word(words[start])
+        else:
+            joins = token.joins == "previous" and self._has_host
+            # A suffix that stands apart after a name does so on purpose.
+            joins &= not (self._morphology and self._affixes.is_suffix(entry.translation))
+        if joins:
+            words[start - 1 : start + 1] = [words[start - 1] + words[start]]
+        self._has_host, self._joins_next = is_word(words[-1]), token.joins == "next"
 
     def _append(self, token: Token, entry: Entry) -> None:
         morphs = entry.translation.split()

@@ -97,13 +97,15 @@ def reordered_tree(sentence: Sentence) -> Tree:
     categories = [category for category, _, _ in sentence.roles]
     relations = [relation for _, relation, _ in sentence.roles]
     words = {n: word for n, word in enumerate(tree.words) if n not in sentence.dropped}
+    for n in words.keys() & sentence.rewritten.keys():
+        words[n] = words[n]._replace(form=" ".join(p.shown for p in sentence.rewritten[n]))
 
     def with_inserted(node: int) -> list[int]:
         row = [node]
-        for side, inserted in enumerate((sentence.before, sentence.after)):
-            leaves = range(len(children), len(children) + len(inserted.get(node, ())))
-            for leaf, form in zip(leaves, inserted.get(node, ()), strict=True):
-                words[leaf] = Word(form, tag="X")
+        for side, inserted in enumerate(sentence.stuck_to(node)):
+            leaves = range(len(children), len(children) + len(inserted))
+            for leaf, piece in zip(leaves, inserted, strict=True):
+                words[leaf] = Word(piece.shown, tag="X")
                 children.append([])
                 categories.append("X")
                 relations.append(INSERTED)

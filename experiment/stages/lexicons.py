@@ -10,6 +10,8 @@ from pydantic import model_validator
 from corpus.cleaning import LEAKED
 from corpus.languages import Language, LanguagePair
 from corpus.leaks import LeakFilter
+from corpus.links import Links
+from corpus.ngrams import Pair
 from corpus.progress import Note, Progress, silent
 from corpus.suffixes import citation_endings
 from corpus.text import read_lines
@@ -24,6 +26,7 @@ from lexicon.affixes import Affixes, affixes_of
 from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
 from lexicon.entries import UNSTATED, Entry, Origin, read_entries, write_entries
 from lexicon.glossed import gloss_entries
+from lexicon.joined import affix_entries
 from lexicon.lexicon import Lexicon
 from lexicon.linked import linked_entries, marker_entries
 from runtime.cache import Cache, Work, one_file, stage
@@ -173,11 +176,21 @@ def build_lexicon(
     typed, affixes = edit_entries(edits, tokenisers), affixes_of(tokenisers.languages.language)
     entries = [
         *_without_leaks(typed, held_out, affixes, "Your edits", work.progress),
-        *marker_entries(pairs, links, (sentence.slots for sentence in real), aligned.affixes()),
+        *_for_markers(pairs, links, real, aligned.affixes()),
         *own,
         *fitted_to_corpus(lower, counts, morphology.stem_of if morphology else str),
     ]
     Lexicon(entries, morphology, tokenisers.languages).save(work.out.path)
+
+
+def _for_markers(
+    pairs: list[Pair], links: list[Links], real: ReorderedText, affixes: Affixes
+) -> list[Entry]:
+    if not real.rules.joins_words:
+        return marker_entries(pairs, links, (sentence.slots for sentence in real), affixes)
+    said = [(sentence.slots, sentence.tokens) for sentence in real]
+    free = ([slot for slot, t in zip(*each, strict=True) if not t.is_affix] for each in said)
+    return marker_entries(pairs, links, free, affixes) + affix_entries(pairs, links, said, affixes)
 
 
 def _without_leaks(

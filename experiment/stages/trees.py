@@ -74,6 +74,11 @@ def fold_reordered(work: Work[Path], text: ReorderedText, reader: Tokeniser) -> 
     write_tokens(work.out, (folded(sentence, reader) for sentence in text))
 
 
+@stage(one_file, version=1)
+def fold_with_affixes_apart(work: Work[Path], text: ReorderedText, reader: Tokeniser) -> None:
+    write_tokens(work.out, (reader.fold(t.word for t in sentence.tokens) for sentence in text))
+
+
 def folded(sentence: Sentence, reader: Tokeniser) -> list[str]:
     """A reordered sentence as a model gets it."""
     return reader.fold(sentence.text.split())

@@ -14,8 +14,8 @@ from corpus.errors import InputError, suggest
 from corpus.languages import LanguagePair
 from corpus.progress import Note, Progress
 from corpus.sifting import without_brackets
+from corpus.token import is_marker
 from lexicon.affixes import affixes_of
-from lexicon.entries import is_marker
 
 Attachment = Literal["free", "suffix", "prefix", "inside"]
 

@@ -2,24 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from corpus.token import is_word
 from reorder.engine.labels import Labels, is_head_test
-from reorder.engine.search import Check, MatchContext
-from reorder.engine.selectors import Pick, compile_choice, compile_selector
+from reorder.engine.search import Act, Check, MatchContext
+from reorder.engine.selectors import Pick, compile_choice, compile_selector, home_of
 from reorder.engine.sentence import Sentence
-from reorder.language.syntax import (
-    Action,
-    Drop,
-    Flatten,
-    Head,
-    Insert,
-    Move,
-    Order,
-    Selector,
-)
+from reorder.engine.wording import compile_wording
+from reorder.language.syntax import AFTER_FIRST_WORD, Action, Flatten, Head, Move, Order, Selector
 from reorder.tree import NO_NODE
-
-Act = Callable[[MatchContext, int], bool]
-"""Tells whether it found the nodes that it works on, even if they were in place already."""
 
 Sort = Callable[[MatchContext, Sequence[int]], Sequence[int]]
 
@@ -32,8 +22,10 @@ def compile_action(action: Action, barriers: Sequence[Selector], labels: Labels)
             return _in_stretches(_head_to_edge(action, labels), barriers, labels)
         case Move():
             return _move(action, labels)
+        case Flatten():
+            return _flatten(compile_selector(action.what, labels))
         case _:
-            return _to_each(action, compile_selector(action.what, labels))
+            return compile_wording(action, labels)
 
 
 def _any_of(selectors: Sequence[Selector], labels: Labels) -> Check:
@@ -119,22 +111,22 @@ def _move(move: Move, labels: Labels) -> Act:
     find_movers = compile_selector(move.what, labels)
     find_landmarks = None if move.landmark is None else compile_selector(move.landmark, labels)
     leftward, beside = move.where in ("before", "first"), move.where in ("before", "after")
-    named = isinstance(move.what, str)
+    named, second = isinstance(move.what, str), move.where in ("second", AFTER_FIRST_WORD)
 
     def act(search: MatchContext, this: int) -> bool:
         sentence = search.sentence
         if not (movers := find_movers(search, sentence.children[this])):
             return False
-        phrase, landmark = this, NO_NODE
-        if named and this not in sentence.ancestors(movers[0]):
-            phrase = sentence.parents[movers[0]]
+        phrase, landmark = home_of(sentence, movers[0], this) if named else this, NO_NODE
         if find_landmarks and phrase != NO_NODE:
             found = find_landmarks(search, sentence.children[phrase])
             if not (found := [node for node in found if node not in movers]):
                 return False
-            phrase = found[0 if leftward else -1]
+            phrase = found[0 if leftward or second else -1]
             if beside or not sentence.children[phrase]:
                 landmark, phrase = phrase, sentence.parents[phrase]
+        if second and landmark == NO_NODE and phrase != NO_NODE:
+            return _second_position(search, movers, phrase, move.where == AFTER_FIRST_WORD)
         return phrase != NO_NODE and _put(search.sentence, movers, phrase, landmark, leftward)
 
     return act
@@ -153,18 +145,25 @@ def _put(sentence: Sentence, movers: Sequence[int], phrase: int, landmark: int, 
     return True
 
 
-def _to_each(action: Flatten | Insert | Drop, find: Pick) -> Act:
+def _second_position(
+    search: MatchContext, movers: Sequence[int], phrase: int, by_word: bool
+) -> bool:
+    """After the first constituent or word. Punctuation and dropped words do not count."""
+    sentence = search.sentence
+    search.spend(len(search.bits))
+    moving = {word for node in movers for word in sentence.words_under(node)} | sentence.dropped
+    for child in sentence.children[phrase]:
+        for word in sentence.words_under(child):
+            if word not in moving and is_word(sentence.tree.words[word].form):
+                host = word if by_word else child
+                return _put(sentence, movers, sentence.parents[host], host, left=False)
+    return False
+
+
+def _flatten(find: Pick) -> Act:
     def act(search: MatchContext, this: int) -> bool:
-        sentence = search.sentence
-        for node in (nodes := find(search, sentence.children[this])):
-            if isinstance(action, Flatten):
-                sentence.flatten(node)
-            elif isinstance(action, Drop):
-                sentence.dropped = sentence.dropped.union(sentence.words_under(node))
-            elif action.after:
-                sentence.after[node] = sentence.after.get(node, ()) + action.words
-            else:
-                sentence.before[node] = action.words + sentence.before.get(node, ())
+        for node in (nodes := find(search, search.sentence.children[this])):
+            search.sentence.flatten(node)
         return bool(nodes)
 
     return act

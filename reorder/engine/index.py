@@ -9,12 +9,11 @@ from reorder.engine.labels import Labels
 from reorder.engine.sentence import Sentence
 from reorder.language.syntax import (
     Condition,
-    Drop,
     Either,
-    Flatten,
-    Insert,
+    Head,
     Link,
     Move,
+    Order,
     Pattern,
     Rule,
 )
@@ -62,7 +61,7 @@ def _needs(rule: Rule) -> list[list[Pattern]]:
     objects = [
         action.what
         for action in rule.actions
-        if isinstance(action, Move | Flatten | Insert | Drop) and isinstance(action.what, Pattern)
+        if not isinstance(action, Order | Head) and isinstance(action.what, Pattern)
     ]
     if len(objects) == len(rule.actions):
         needs.insert(0, objects)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from corpus.errors import InputError
 from reorder.engine.actions import compile_action
+from reorder.engine.chance import by_chance
 from reorder.engine.index import RuleIndex
 from reorder.engine.labels import Labels
 from reorder.engine.matching import compile_conditions
-from reorder.engine.search import MatchContext, TooCostlyError
+from reorder.engine.search import Check, MatchContext, TooCostlyError
 from reorder.engine.sentence import Sentence
-from reorder.language.syntax import THIS, RuleSet
+from reorder.language.syntax import THIS, Rule, RuleSet
 from reorder.tree import Tree
 
 
@@ -28,7 +29,7 @@ class Reorderer:
         self._check, self._checked = rule_set.check, ("", "", "")
         self._labels = labels = Labels()
         self._masks = [labels.mask(rule.pattern) for rule in rules]
-        self._conditions = [compile_conditions(rule.pattern, labels) for rule in rules]
+        self._conditions = [_conditions(rule, labels) for rule in rules]
         self._actions = [
             [compile_action(action, rule.barriers, labels) for action in rule.actions]
             for rule in rules
@@ -88,3 +89,8 @@ class Reorderer:
             if acted:
                 matched.append(node)
         return matched
+
+
+def _conditions(rule: Rule, labels: Labels) -> Check | None:
+    fits = compile_conditions(rule.pattern, labels)
+    return by_chance(rule.chance, fits) if rule.chance else fits

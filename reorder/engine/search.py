@@ -10,7 +10,7 @@ MAX_LOOKS_PER_PAIR = 20  # of nodes, on top of that: sound rules compare each si
 
 
 class TooCostlyError(Exception):
-    """The patterns have looked at more nodes of one sentence than any sound rule needs."""
+    """The rules have looked at or copied more of one sentence than any sound rule needs."""
 
 
 @dataclass(slots=True)
@@ -32,3 +32,6 @@ class MatchContext:
 
 
 Check = Callable[[MatchContext, int], bool]
+
+Act = Callable[[MatchContext, int], bool]
+"""Tells whether it found the nodes that it works on, even if they were in place already."""

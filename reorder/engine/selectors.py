@@ -7,6 +7,7 @@ from typing import TypeVar
 from reorder.engine.labels import Labels
 from reorder.engine.matching import compile_conditions
 from reorder.engine.search import Check, MatchContext
+from reorder.engine.sentence import Sentence
 from reorder.language.syntax import Pattern, Selector
 
 T = TypeVar("T")
@@ -28,6 +29,11 @@ def compile_selector(selector: Selector, labels: Labels) -> Pick:
         return found
 
     return pick
+
+
+def home_of(sentence: Sentence, node: int, this: int) -> int:
+    """The phrase in which a named node is placed: `this` if it stands there, or else its own."""
+    return this if this in sentence.ancestors(node) else sentence.parents[node]
 
 
 def compile_choice(

@@ -1,11 +1,12 @@
 """A tree in the course of being reordered, and what comes of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from corpus.token import INSERTED, Token
-from reorder.tree import NO_NODE, Tree
+from reorder.engine.pieces import Piece, written
+from reorder.tree import NO_NODE, Tree, as_token
 
 
 class Edit(NamedTuple):
@@ -18,8 +19,8 @@ class Edit(NamedTuple):
 
 @dataclass(slots=True)
 class Sentence:
-    """Nodes keep the numbers that they have in `tree`. Inserted words are no nodes: they stick
-    to one, so they travel with it and match nothing."""
+    """Nodes keep the numbers that they have in `tree`. Inserted words and copies are no nodes:
+    they stick to one, so they travel with it and match nothing."""
 
     tree: Tree
     head_words: Sequence[int]
@@ -28,9 +29,11 @@ class Sentence:
     parents: Sequence[int]
     heads: Sequence[int]
     roles: Sequence[tuple[str, str, bool]]  # category, relation, and whether the node is a head
-    before: dict[int, tuple[str, ...]] = field(default_factory=dict)
-    after: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    before: dict[int, tuple[Piece, ...]] = field(default_factory=dict)
+    after: dict[int, tuple[Piece, ...]] = field(default_factory=dict)
     dropped: frozenset[int] = frozenset()  # words
+    rewritten: Mapping[int, tuple[Piece, ...]] = field(default_factory=dict)  # by word; shared too
+    copied: int = 0  # words, in all
     edits: list[Edit] = field(default_factory=list, compare=False)  # by the latest rule
 
     @classmethod
@@ -52,6 +55,8 @@ class Sentence:
             self.before.copy(),
             self.after.copy(),
             self.dropped,
+            self.rewritten,
+            self.copied,
             self.edits,
         )
 
@@ -62,38 +67,77 @@ class Sentence:
 
     @property
     def slots(self) -> list[int | str]:
-        """The output: the position of each word that is kept, and the inserted words."""
-        slots: list[int | str] = []
-        pending: list[int | str] = [self.tree.root] if self.children else []
-        while pending:
-            node = pending.pop()
-            if isinstance(node, str):
-                slots.append(node)
-                continue
-            slots += self.before.get(node, ())
-            pending += self.after.get(node, ())[::-1]
-            pending += self.children[node][::-1]
-            if node < len(self.tree.words) and node not in self.dropped:
-                slots.append(node)
-        return slots
+        """The output: inserted words, and the position of each word, copy or replacement."""
+        return [
+            each if isinstance(each, int) else each.form if each.word == NO_NODE else each.word
+            for each in self.output()
+        ]
 
     @property
     def tokens(self) -> list[Token]:
+        """One for each slot, so affixes stand apart from their hosts."""
         words, forms, arcs = self.tree.words, self.tree.tokens, self.tree.dependencies()
         # The lexicon knows English tags and universal ones, and no others.
         is_english = self.tree.language in ("", "en")
         tags = [word.tag if is_english else word.pos or word.tag for word in words]
+
+        def rewritten(piece: Piece) -> Token:
+            form, at, joins, _ = piece
+            if at == NO_NODE:
+                return Token(form, relation=INSERTED, joins=joins)
+            lemma = words[at].lemma if form in (forms[at], words[at].lemma) else ""
+            return Token(form, lemma, tags[at], arcs[at][1], joins)
+
         return [
-            Token(slot, relation=INSERTED)
-            if isinstance(slot, str)
-            else Token(forms[slot], words[slot].lemma, tags[slot], arcs[slot][1])
-            for slot in self.slots
+            Token(forms[each], words[each].lemma, tags[each], arcs[each][1])
+            if isinstance(each, int)
+            else rewritten(each)
+            for each in self.output()
         ]
 
     @property
     def text(self) -> str:
-        forms = self.tree.tokens
-        return " ".join(slot if isinstance(slot, str) else forms[slot] for slot in self.slots)
+        forms, output = self.tree.tokens, self.output()
+        if any(each.joins for each in output if not isinstance(each, int)):
+            return " ".join(written(map(self.piece, output)))
+        return " ".join([forms[each] if isinstance(each, int) else each.form for each in output])
+
+    def output(self, top: int | None = None) -> list[int | Piece]:
+        """What a node says, or the whole sentence. A word that is as it was is its position."""
+        found: list[int | Piece] = []
+        pending: list[int | Piece] = [self.tree.root if top is None else top] * bool(self.children)
+        size, children, before, after = len(self.tree.words), self.children, self.before, self.after
+        while pending:
+            if not isinstance(node := pending.pop(), int):
+                found.append(node)
+                continue
+            if node in before or node in after:
+                leading, trailing = self.stuck_to(node)
+                found += leading
+                pending += trailing[::-1]
+            if node >= size:
+                pending += children[node][::-1]
+            elif node not in self.dropped:
+                found += self.rewritten.get(node, (node,))
+        return found
+
+    def piece(self, item: int | Piece) -> Piece:
+        return Piece(as_token(self.tree.words[item].form), item) if isinstance(item, int) else item
+
+    def stuck_to(self, node: int) -> list[tuple[Piece, ...]]:
+        """What stands before a node and after it. Affixes go when their host is dropped."""
+        sides = [self.before.get(node, ()), self.after.get(node, ())]
+        has_affix = self.dropped and any(piece.joins for side in sides for piece in side)
+        if has_affix and self.dropped.issuperset(self.words_under(node)):
+            return [tuple(p for p in side if p.copied or not p.joins) for side in sides]
+        return sides
+
+    def stick(self, node: int, pieces: tuple[Piece, ...], *, after: bool) -> None:
+        """Put pieces outside all that sticks to the node already."""
+        if after:
+            self.after[node] = self.after.get(node, ()) + pieces
+        else:
+            self.before[node] = pieces + self.before.get(node, ())
 
     def descendants(self, node: int) -> list[int]:
         """Left to right, parents before their children."""
@@ -158,7 +202,7 @@ class Sentence:
             roles[head] = roles[head][0], relation or roles[head][1], is_head
         if heads[parent] == phrase:
             heads[parent] = head
-        if words := self.before.pop(phrase, ()):
-            self.before[inner[0]] = words + self.before.get(inner[0], ())
-        if words := self.after.pop(phrase, ()):
-            self.after[inner[-1]] = self.after.get(inner[-1], ()) + words
+        if pieces := self.before.pop(phrase, ()):
+            self.stick(inner[0], pieces, after=False)
+        if pieces := self.after.pop(phrase, ()):
+            self.stick(inner[-1], pieces, after=True)

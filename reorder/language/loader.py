@@ -9,6 +9,7 @@ from pathlib import Path
 from corpus.errors import InputError
 from corpus.languages import find_language
 from corpus.text import read_lines
+from reorder.language import classes
 from reorder.language.lexer import END, MAX_CHARACTERS, TOO_LONG, Tokens
 from reorder.language.patterns import PatternReader
 from reorder.language.rules import read_pattern, read_rule
@@ -101,6 +102,7 @@ class _Loader:
     header: RuleSet = field(default_factory=RuleSet)
     rules: list[Rule] = field(default_factory=list)
     values: Values = field(default_factory=Values)
+    word_lists: dict[Path, tuple[str, ...]] = field(default_factory=dict)
     contents: list[object] = field(default_factory=list)
 
     def read(self, tokens: Tokens) -> list[Example]:
@@ -143,9 +145,7 @@ class _Loader:
                 raise tokens.error(f"a set has at most {MAX_NOTES} notes.", tokens.last)
             self.header = replace(self.header, notes=notes)
         elif keyword == "define":
-            name = tokens.value("a name")
-            tokens.expect(["="])
-            self.values.definitions[name] = self.values.read(tokens, features=True)
+            self._define(tokens)
         elif keyword == "trees":
             self._trees(tokens)
         else:
@@ -168,12 +168,39 @@ class _Loader:
             raise tokens.error(f"{these}, but the input has {found} trees. {remedy}", start)
         self.header = replace(earlier, kind=kind, scheme=scheme or earlier.scheme)
 
+    def _define(self, tokens: Tokens) -> None:
+        name, values = tokens.value("a name"), self.values
+        if tokens.expect(["=", "from"]) == "=":
+            values.definitions[name] = values.read(tokens, features=True)
+            values.classes.discard(name)
+            return
+        if not tokens.quoted(f"a {classes.SUFFIX} file").endswith(classes.SUFFIX):
+            cause = f"a word class is a {classes.SUFFIX} file with one word on each line."
+            raise tokens.error(cause, tokens.last)
+        file = self._file_named(tokens, classes.SUFFIX)
+        if self._is_new(real := file.resolve(), tokens) or real not in self.word_lists:
+            self.word_lists[real] = classes.read_class(file)
+            self.contents.append(self.word_lists[real])
+        values.definitions[name] = self.word_lists[real]
+        values.classes.add(name)
+
     def _include(self, tokens: Tokens) -> None:
-        name, token = tokens.quoted(f"a rule set's name or a {SUFFIX} file"), tokens.last
+        name = tokens.quoted(f"a rule set's name or a {SUFFIX} file")
+        file = self._file_named(tokens, SUFFIX)
+        if (real := file.resolve()) in self.open_files:
+            raise tokens.error(f"'{name}' would include itself. Remove this line.", tokens.last)
+        if self._is_new(real, tokens):
+            self.open_files.append(real)
+            self.read(Tokens(read_rule_text(file), file))
+            self.open_files.pop()
+
+    def _file_named(self, tokens: Tokens, suffix: str) -> Path:
+        """The file that the last token names. A name without the suffix is a shipped set's."""
+        name, token = tokens.last.text, tokens.last
         try:
             folder = tokens.file.parent if tokens.file else Path()
             schemes = [self.header.scheme, *self.schemes, *self.likely]
-            file = folder / name if name.endswith(SUFFIX) else shipped_file(name, schemes)
+            file = folder / name if name.endswith(suffix) else shipped_file(name, schemes)
             if self.gathered:
                 file = folder / file.name
             if not file.is_file():
@@ -182,16 +209,16 @@ class _Loader:
             raise tokens.error(error.message, token) from None
         except OSError as error:
             raise tokens.error(f"this path cannot be read ({error.strerror}).", token) from None
-        if (real := file.resolve()) in self.open_files:
-            raise tokens.error(f"'{name}' would include itself. Remove this line.", token)
-        if real in self.included:
-            return
+        return file
+
+    def _is_new(self, file: Path, tokens: Tokens) -> bool:
+        """Count a file among the included ones, unless it is already."""
+        if file in self.included:
+            return False
         if len(self.included) >= MAX_FILES:
-            raise tokens.error(f"a set includes at most {MAX_FILES} files.", token)
-        self.included.append(real)
-        self.open_files.append(real)
-        self.read(Tokens(read_rule_text(file), file))
-        self.open_files.pop()
+            raise tokens.error(f"a set includes at most {MAX_FILES} files.", tokens.last)
+        self.included.append(file)
+        return True
 
 
 def _example(tokens: Tokens) -> Example:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from corpus.errors import suggest
 from reorder.language.lexer import END, QUOTED, WORD, Tokens
 from reorder.language.syntax import (
+    ACTIONS,
     ANY,
     ATTRIBUTES,
     KEYWORDS,
@@ -14,6 +15,7 @@ from reorder.language.syntax import (
     LINKS,
     PLACES,
     SELF,
+    SOFT_ACTIONS,
     THIS,
     Condition,
     Either,
@@ -30,6 +32,7 @@ MAX_CONDITIONS = 50
 
 _RESERVED = frozenset(KEYWORDS) - {"note"}  # too common a word to need quotes
 _NOT_NAMES = _RESERVED | {*ATTRIBUTES, THIS, SELF, ANY, "size"}
+_LONGEST_ITEM = 40  # in tokens: how far to look for the rest of an action
 _OPENERS = (*LINKS, *PLACES, "(", "size")
 
 
@@ -112,6 +115,15 @@ class PatternReader:
     def _sees_or(self) -> bool:
         return self.tokens.sees("or") and not self._is_declared() and not self._sees_equals()
 
+    def _sees_soft_keyword(self) -> bool:
+        tokens, word = self.tokens, self.tokens.next.text
+        if word not in (*SOFT_ACTIONS, "optional") or self._is_declared() or self._sees_equals():
+            return self._sees_or()
+        if word == "optional":
+            return tokens.after_next.kind == WORD and tokens.after_next.text[0] in "0123456789."
+        rest = takewhile(lambda t: t.kind != END and not t.reads(*ACTIONS), tokens.ahead())
+        return any(token.reads(*SOFT_ACTIONS[word]) for token in islice(rest, 1, _LONGEST_ITEM))
+
     def _or_before(self, *openers: str, next_line: bool = False) -> bool:
         """Whether `or` comes next, and then a condition that opens in one of these ways."""
         tokens = self.tokens
@@ -147,14 +159,14 @@ class PatternReader:
             items.append(self.selector())
         return tuple(items)
 
-    def sees_selector(self, *, required: bool = False) -> bool:
-        return self.sees_test(required=required) or self.tokens.sees("[")
+    def sees_selector(self) -> bool:
+        return self.sees_test() or self.tokens.sees("[")
 
     def sees_test(self, *, required: bool = False) -> bool:
         """Where a test is `required`, a soft keyword is a label."""
         token = self.tokens.next
         if token.kind == WORD:
-            return token.text not in _RESERVED and (required or not self._sees_or())
+            return token.text not in _RESERVED and (required or not self._sees_soft_keyword())
         return token.kind == QUOTED or token.text == "!"
 
     def _sees_equals(self) -> bool:
@@ -198,6 +210,8 @@ class PatternReader:
             attribute, negated = tokens.take().text, tokens.take().text == "!="
         else:
             attribute, negated = LABEL, bool(tokens.accept("!"))
+            if tokens.sees(*self.values.classes):
+                attribute = "lemma"
         values = self.values.read(tokens, features=attribute == "feature")
         return [Test(attribute, values, negated, first.line, first.column)]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.languages import Language, find_language
+from corpus.token import Side
 from reorder.tree import Annotation, Tree
 
 HEADERS = ("language", "trees", "parser", "note", "include", "define", "rule", "expect")
@@ -14,11 +15,20 @@ PLACES = ("before", "after", "between", "just", "first", "last")
 ACTIONS = ("order", "head", "move", "flatten", "insert", "drop")
 CLAUSES = ("at", "not", "barrier", *LINKS, *PLACES, *ACTIONS)
 KEYWORDS = (*HEADERS, *CLAUSES, "and", "in", "except", "only", "reversed")
-SOFT_KEYWORDS = ("or",)
+SOFT_ACTIONS = {
+    "replace": ("with",),
+    "copy": ("before", "after", "first", "last"),
+    "suffix": ("to",),
+    "prefix": ("to",),
+    "join": ("to",),
+}
+"""Each with the words that complete it, by which it is told from a label in the midst of a line."""
+SOFT_KEYWORDS = (*SOFT_ACTIONS, "or", "optional", "seed", "second", "joined", "to", "from")
 """Keywords only where they can be nothing else, so they are free as names and labels."""
 ATTRIBUTES = ("rel", "cat", "tag", "pos", "word", "lemma", "feature", "entity")
 
 THIS, SELF, ANY = "this", "self", "any"
+AFTER_FIRST_WORD = "after first word"
 LABEL = "label"  # the attribute of a test that names none: relation, category or part of speech
 
 
@@ -111,6 +121,13 @@ class Head:
 @dataclass(frozen=True)
 class Move:
     what: Selector
+    where: str  # before, after, first, last, second or AFTER_FIRST_WORD
+    landmark: Selector | None = None
+
+
+@dataclass(frozen=True)
+class Copy:
+    what: Selector
     where: str  # before, after, first or last
     landmark: Selector | None = None
 
@@ -121,10 +138,37 @@ class Flatten:
 
 
 @dataclass(frozen=True)
+class Field:
+    """`{subject.Person|3}`. With no `node`, it reads the one that the action works on."""
+
+    node: str
+    attribute: str
+    default: str = ""
+
+
+Text = str | tuple[str | Field, ...]
+"""One word that an action writes: plain, or in parts."""
+
+
+@dataclass(frozen=True)
 class Insert:
-    words: tuple[str, ...]
+    words: tuple[Text, ...]
     after: bool
     what: Selector
+    joined: bool = False
+    on_head: bool = False  # beside the head word, not the whole phrase
+
+
+@dataclass(frozen=True)
+class Replace:
+    what: Selector
+    words: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Join:
+    what: Selector
+    side: Side
 
 
 @dataclass(frozen=True)
@@ -132,7 +176,16 @@ class Drop:
     what: Selector
 
 
-Action = Order | Head | Move | Flatten | Insert | Drop
+Action = Order | Head | Move | Copy | Flatten | Insert | Replace | Join | Drop
+
+
+@dataclass(frozen=True)
+class Chance:
+    """An optional rule's probability, and what its draws depend on besides the sentence."""
+
+    probability: float
+    rule: str
+    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -144,6 +197,7 @@ class Rule:
     file: Path | None = field(default=None, compare=False)
     line: int = field(default=0, compare=False)
     last_line: int = field(default=0, compare=False)
+    chance: Chance | None = None
 
 
 @dataclass(frozen=True)
@@ -166,7 +220,7 @@ class RuleSet:
     notes: tuple[str, ...] = ()  # what a run with these rules should say, its includes' too
     file: Path | None = None
     text: str = ""
-    included: tuple[Path, ...] = ()
+    included: tuple[Path, ...] = ()  # rule files and word classes
     digest: str = ""  # of its tokens and those of its includes, so that comments do not count
 
     @property
@@ -177,6 +231,11 @@ class RuleSet:
     def reads_entities(self) -> bool:
         parts = (part for r in self.rules for part in (r.pattern, *r.actions, *r.barriers))
         return any(map(reads_entities, parts))
+
+    @property
+    def joins_words(self) -> bool:
+        actions = (action for rule in self.rules for action in rule.actions)
+        return any(isinstance(a, Join) or (isinstance(a, Insert) and a.joined) for a in actions)
 
     def for_language(self, language: Language) -> "RuleSet":
         """The rules as they are used on text in `language`. Those for another one are refused."""
@@ -196,7 +255,13 @@ class RuleSet:
 def reads_entities(part: Selector | Action) -> bool:
     """Parsers find entity types only for the rules that ask about them."""
     patterns = (each for each in patterns_in(part) if isinstance(each, Pattern))
-    return any(test.attribute == "entity" for pattern in patterns for test in pattern.tests)
+    tested = (test.attribute for pattern in patterns for test in pattern.tests)
+    return "entity" in (*tested, *(each.attribute.lower() for each in fields_in(part)))
+
+
+def fields_in(part: Selector | Action) -> list[Field]:
+    words = part.words if isinstance(part, Insert | Replace) else ()
+    return [p for word in words if not isinstance(word, str) for p in word if isinstance(p, Field)]
 
 
 def patterns_in(part: Selector | Condition | Action | None) -> Iterator[Selector]:
@@ -218,9 +283,11 @@ def patterns_in(part: Selector | Condition | Action | None) -> Iterator[Selector
             inner = tuple(item for level in part.levels for item in level.items)
         case Head():
             inner = part.listed
-        case Move():
+        case Move() | Copy():
             inner = (part.what, part.landmark)
-        case Flatten() | Insert() | Drop():
+        case Insert() | Replace():
+            inner = (part.what, *(each.node for each in fields_in(part)))
+        case Flatten() | Join() | Drop():
             inner = (part.what,)
     for each in inner:
         yield from patterns_in(each)

@@ -14,22 +14,26 @@ class Values:
     """One for a whole rule set, with its includes."""
 
     definitions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    classes: set[str] = field(default_factory=set)  # the definitions that are files of words
     _count: int = 0
     _different: set[tuple[str, ...]] = field(default_factory=set)
 
     def read(self, tokens: Tokens, *, features: bool = False) -> tuple[str, ...]:
         """Alternatives, with definitions filled in. `features` may read Case=Nom|Acc."""
         values: dict[str, None] = {}
-        feature = ""
+        feature, limit = "", MAX_ALTERNATIVES
         while True:
             value = tokens.value("a label or word (put punctuation in double quotes)")
             if features and tokens.accept("="):
                 feature, value = f"{value}=", tokens.value(f"a value of {value}")
             defined = self.definitions.get(value) if tokens.last.kind == WORD else None
-            added = [each if "=" in each else feature + each for each in defined or [value]]
+            added = defined or (value,)
+            if feature:
+                added = tuple(each if "=" in each else feature + each for each in added)
             values.update(dict.fromkeys(added))
             self._count += len(added)
-            if len(values) > MAX_ALTERNATIVES:
+            limit += len(added) * (value in self.classes)
+            if len(values) > limit:
                 raise tokens.error(f"over {MAX_ALTERNATIVES:,} alternatives. Split the rule.")
             if self._count > MAX_ALTERNATIVES_IN_ALL:
                 cause = f"a set has at most {MAX_ALTERNATIVES_IN_ALL:,} alternatives in all."

@@ -7,6 +7,7 @@ from reorder.engine.finder import Finder
 from reorder.engine.reorderer import Reorderer
 from reorder.formats.annotated import read_annotated
 from reorder.language.loader import parse_pattern, parse_rules
+from reorder.language.syntax import SOFT_KEYWORDS
 
 TREE = read_annotated(
     "(VBD-root (NNP-nsubj Ana{Ana;PROPN;Number=Sing;PERSON}) (VBD-HD said{say;VERB;})"
@@ -60,7 +61,7 @@ def test_or_between_labels_points_to_the_bar(pattern):
         parse_pattern(pattern)
 
 
-@pytest.mark.parametrize("word", ["or", "entity"])
+@pytest.mark.parametrize("word", [*SOFT_KEYWORDS, "entity"])
 def test_newer_keywords_are_still_free_as_names_and_labels(word):
     named = f'rule "R" at VB* with {word}=dobj order nsubj {word} > self'
     defined = f'define {word} = dobj\nrule "R" at VB* with NN {word} order nsubj {word} > self'

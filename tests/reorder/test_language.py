@@ -14,8 +14,10 @@ RULE = 'rule "R"\n  at VB*\n  move dobj before self\n'
 
 
 @pytest.mark.parametrize("text", re.findall(r"```rules\n(.*?)```", REFERENCE, re.DOTALL))
-def test_the_reference_examples_hold(text):
-    rules = parse_rules(text)
+def test_the_reference_examples_hold(text, tmp_path):
+    [(content, name)] = re.findall(r"```text\n(# (\S+)\n.*?)```", REFERENCE, re.DOTALL)
+    (tmp_path / name).write_text(content)
+    rules = parse_rules(text, tmp_path / "example.rules")
     assert rules.examples
     assert [v.actual for v in run_examples(rules)] == [e.expected for e in rules.examples]
     assert check_rules(rules) == []
@@ -29,6 +31,15 @@ def test_the_reference_examples_hold(text):
         ('rule "R"\n  at VB*\n  move dobj befor self', 3, 13, "'before' or 'after'"),
         ('rule "R"\n  at VB* (with dobj\n  drop', 2, 10, "never closed"),
         ('rule "R\n  at VB*', 1, 6, "not closed"),
+        ('rule "R"\n  at VB*\n  mvoe dobj first', 3, 3, "'mvoe' is no action. Did you mean 'move'"),
+        ('rule "R"\n  at VB*\n  delete det', 3, 3, "is no action. Did you mean 'drop'"),
+        ('rule "R"\n  at VB*\n  xyzzy det', 3, 3, "is no action. The actions are: order"),
+        ('rule "R" at VB* repalce this with lemma', 1, 17, "is no action. Did you mean 'replace'"),
+        ('rule "R" at VB*\n optional 30\n drop', 2, 11, "as 30% or 0.3"),
+        ('rule "R" at VB*\n optional 0,3\n drop', 2, 11, "as 30% or 0.3"),
+        ('rule "R" at VB*\n replace this with go', 2, 20, "'lemma', or the new word"),
+        ('define x from "/etc/passwd"', 1, 15, "a .txt file"),
+        ('define x from "none.txt"', 1, 15, "there is no file"),
         ("rule R", 1, 6, "double quotes"),
         ('rule "R"\n  at VB*\n', 1, 1, "does nothing"),
         ('rule "R"\n  at VB*\n  drop det\n  with dobj', 4, 3, "before its actions"),
@@ -108,6 +119,10 @@ def test_one_name_serves_several_kinds_of_tree_and_refuses_others(tree_of):
         ("tag=vbd", "Did you mean 'VBD'?"),
         ("yesterday", "write word=yesterday"),
         ("VB* with tga=NN", "Did you mean 'tag='?"),
+        ("entity=PERSN", "Did you mean 'PERSON'?"),
+        ("Tense=VBD", "write feature=Tense=VBD"),
+        ('NN suffix "_{this.Numbr}" to this', "no feature 'Numbr'. Did you mean 'Number'?"),
+        ('VB suffix "_{nsubj.Number}" to this', "{nsubj.Number} is written as it stands"),
         ("dobj !dobj", "no node can pass"),
     ],
 )

@@ -3,6 +3,7 @@
 import pytest
 
 from corpus.errors import InputError
+from reorder.engine.reorderer import Reorderer
 from reorder.formats.bracketed import parse_bracketed
 from reorder.formats.stored import read_stored, write_stored
 from reorder.language.checks import MAX_REMARKS, check_rules
@@ -27,6 +28,38 @@ def test_rule_files(tmp_path, text, message):
     (tmp_path / "my.rules").write_text(text)
     with pytest.raises(InputError, match=message):
         load_rules(tmp_path / "my.rules")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("a\n" * 50_001, "line 50001: a word class has at most"),
+        ("go\ngive up\n", "line 2: rules test one word at a time"),
+        ("# none\n", "is empty"),
+        ("".join(f"*{n}\n" for n in range(1_001)), r"1,000 words with \*"),
+    ],
+    ids=["long", "phrase", "empty", "wildcards"],
+)
+def test_word_classes(tmp_path, words, message):
+    (tmp_path / "class.txt").write_text(words)
+    with pytest.raises(InputError, match=message):
+        parse_rules('define c from "class.txt"', tmp_path / "my.rules")
+
+
+def test_copies_are_not_copied_and_have_a_limit(tree_of):
+    tree, rule = tree_of("a/N/2/x b/V/0/root"), 'rule "R" at V copy this last\n'
+    assert Reorderer(parse_rules(rule * 40)).apply(tree).text.split() == ["a", "b"] * 41
+    padded = f'rule "P" at x insert "{"w " * 1_000}" after\n{rule * 40}'
+    with pytest.raises(InputError, match="line 21: this rule copies over 20,000 words"):
+        Reorderer(parse_rules(padded)).apply(tree)
+
+
+def test_alternatives_that_all_fail_late_are_cut_short(tree_of, monkeypatch):
+    monkeypatch.setattr("reorder.engine.search.MAX_LOOKS", 1_000)
+    either = " ".join(f"(under n{n}=z) or first or last" for n in range(12))
+    rules = parse_rules(f'rule "R" at V {either} size>9 drop')
+    with pytest.raises(InputError, match="too many ways to match"):
+        Reorderer(rules).apply(tree_of("a/N/2/x b/V/0/root"))
 
 
 def test_remarks_stop_at_a_number_that_can_be_read():

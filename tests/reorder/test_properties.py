@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 from corpus.errors import InputError
 from eval.order import kendall_tau
+from reorder.editing import reordered_tree
 from reorder.engine.finder import Finder
 from reorder.engine.reorderer import Reorderer
 from reorder.formats.conllu import format_conllu, read_conllu
 from reorder.formats.stored import format_stored, read_stored
 from reorder.language.checks import check_rules
 from reorder.language.loader import load_rules, parse_rules
-from reorder.language.syntax import ATTRIBUTES, KEYWORDS, Drop, Rule, RuleSet
+from reorder.language.syntax import ATTRIBUTES, KEYWORDS, SOFT_KEYWORDS, Drop, Rule, RuleSet
 from reorder.scoring.scorer import Scorer
 from reorder.tree import Phrase, Word, dependency_tree, phrase_tree
 
@@ -55,16 +56,27 @@ def random_rule(random, *, drops=True):
     if random.random() < 0.3:
         places = ["first", f"just before {item()}", f"between {item()} and {item()}"]
         lines.append(f"{choose(['', 'not'])} {choose(LINKS)} any {choose(places)}")
+    if random.random() < 0.3:
+        a, b, c = (f"{choose(['', '', 'not'])} {choose(LINKS)} {choose(TESTS)}" for _ in "abc")
+        lines.append(choose([f"{a} or {b}", f"({a} {b}) or {c}", f"with z=a or with z=[b {c}]"]))
+    if random.random() < 0.2:
+        lines.append("optional 60%")
     for _ in range(random.randint(1, 3)):
+        within = choose(["", f"in {item()}"])
         actions = [
             f"order {item()} > reversed({item()} {choose(['...', ''])})",
             f"head {choose(['first', 'last reversed'])} except {item()} barrier {item()}",
             f"move {item()} {choose(['before', 'after', 'first in', 'last in'])} {item()}",
             f"move {item()} {choose(['first', 'last'])}",
+            f"move {item()} {choose(['second', 'after first word'])} {within}",
+            f"join {item()} to {choose(['previous', 'next'])}",
+            f'{choose(["suffix", "prefix"])} "_" to {item()}',
+            f'replace {item()} with "{{{choose([*names, "this"])}.tag}}"',
             f"flatten {item()}",
             f'insert "_" {choose(["before", "after"])} {item()}',
         ]
-        lines.append(choose(actions + [f"drop {item()}"] * drops))
+        copy = f"copy {item()} {choose(['before', 'after', 'first in'])} {item()}"
+        lines.append(choose(actions + [f"drop {item()}", copy] * drops))
     return "\n".join(lines) + "\n"
 
 
@@ -75,10 +87,17 @@ def test_no_word_is_lost_or_doubled_unless_a_rule_says_so(random, drops):
     text = "".join(random_rule(random, drops=drops) for _ in range(random.randint(0, 6)))
     sentence = Reorderer(parse_rules(text)).apply(tree)
     assert sorted(sentence.order) == list(range(len(tree.words)))
-    kept = [slot for slot in sentence.slots if slot != "_"]
+    pieces = list(map(sentence.piece, sentence.output()))
+    kept = [piece.word for piece in pieces if piece.form != "_" and not piece.copied]
     assert kept == [word for word in sentence.order if word not in sentence.dropped]
     assert "drop" in text or not sentence.dropped
-    assert "insert" in text or "_" not in sentence.slots
+    assert '"_"' in text or "_" not in sentence.slots
+    assert "copy" in text or [slot for slot in sentence.slots if slot != "_"] == kept
+    # Joining takes away spaces and nothing else, and every view of the output agrees.
+    assert [token.word for token in sentence.tokens] == [piece.form for piece in pieces]
+    assert sentence.text.replace(" ", "") == "".join(piece.form for piece in pieces)
+    if pieces:
+        assert reordered_tree(sentence).forms == [piece.shown for piece in pieces]
 
 
 @given(seeds)
@@ -106,7 +125,7 @@ def test_rescoring_after_edits_equals_scoring_afresh(random):
         texts[at : at + random.randint(0, 1)] = [random_rule(random)] * random.randint(0, 2)
         rules = parse_rules("".join(texts))
         score, results = scorer.score(rules), list(map(Reorderer(rules).apply, trees))
-        assert [sentence.slots for sentence in score.sentences] == [r.slots for r in results]
+        assert [each.output() for each in score.sentences] == [r.output() for r in results]
         places = (target.places for target in scorer.targets)
         assert score.taus == list(map(kendall_tau, (result.order for result in results), places))
         assert score.effects == Scorer(trees, links).score(rules).effects
@@ -122,7 +141,9 @@ def damaged(text, random, scraps):
 @settings(max_examples=1500)
 @given(seeds, st.text(max_size=5))
 def test_the_rule_reader_gives_rules_or_a_placed_error(random, noise):
-    words = (f" {word} " for word in (*KEYWORDS, *ATTRIBUTES, "size", "this", "..."))
+    words = (
+        f" {word} " for word in (*KEYWORDS, *SOFT_KEYWORDS, *ATTRIBUTES, "size", "this", "...")
+    )
     scraps = [noise, "", *words, *'"“()[]|!=<>,#\n\\']
     text = 'trees phrase\ndefine d = a|b\ninclude "identity"\nexpect "a" -> "b"\n'
     try:

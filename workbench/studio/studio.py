@@ -146,6 +146,18 @@ class Studio:
             self._run(parse_rules(text, self.document.file, likely=self._schemes))
         except InputError as error:
             self.error = error
+        self._files_seen = self._file_times()
+
+    def follow_files(self) -> None:
+        """Try the text again if a word class or an included file has changed, come or gone."""
+        if self._file_times() != self._files_seen:
+            self.apply(self.tried)
+
+    def _file_times(self) -> list[int | None]:
+        files = [*self.evaluation.score.rule_set.included]
+        if self.error and self.error.file:  # the file at fault, or one missing from the folder
+            files += [Path(self.error.file), Path(self.error.file).parent]
+        return [file.stat().st_mtime_ns if file.exists() else None for file in files]
 
     def _run(self, rules: RuleSet) -> None:
         sentences = self._load(rules)

@@ -10,8 +10,9 @@ from app.pages.display import html_table, marked
 from app.pages.lexicon.view import LAYER_NAMES, NOTHING, LexiconView, chip
 from app.pages.text import alert, plain
 from corpus.scripts import main_script, suits
+from corpus.token import INSERTED, is_marker
 from lexicon.dictionaries import edit_key
-from lexicon.entries import Entry, Origin, is_marker
+from lexicon.entries import Entry, Origin
 
 AT_A_TIME = 12
 EXAMPLES = 6
@@ -86,7 +87,12 @@ def show_lookup(view: LexiconView) -> None:
 
 
 def show_markers(view: LexiconView) -> None:
-    markers = sorted({e.bridge for e in view.report.lexicon.entries if is_marker(e.bridge)})
+    words = [entry.bridge for entry in view.report.lexicon.entries]
+    # A rare cell of a paradigm may be in none of the real pairs.
+    words += (
+        t.word.lower() for s in view.report.sample for t in s.tokens if t.relation == INSERTED
+    )
+    markers = sorted(set(filter(is_marker, words)))
     st.caption(
         "A marker is a word starting with _ that your rules insert. It becomes the particle or "
         "suffix that most often stands in its place in the real pairs." + _suffix_hint(view)
@@ -99,7 +105,7 @@ def show_markers(view: LexiconView) -> None:
             f"<bdi>{escape(e.translation)}</bdi> × {e.weight:g}" for e in learned if e.translation
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(f"<b>{escape(marker)}</b>", width=80)
+            st.html(f"<b>{escape(marker)}</b>", width=130)
             view.edit_box(marker, "marker", placeholder=learned[0].translation or NOTHING)
             st.html(
                 f"<div>Learned: {seen or 'no steady particle, so it is left out'}</div>", width=300

@@ -7,6 +7,7 @@ from reorder.editing import addresses, reordered_tree
 from reorder.engine.moves import moved_nodes
 from reorder.engine.sentence import Sentence
 from reorder.formats.bracketed import bracketed
+from reorder.language.syntax import Rule
 from workbench.studio.evaluation import Evaluation
 from workbench.studio.sentences import ParsedPair
 
@@ -17,7 +18,7 @@ def sentence_view(evaluation: Evaluation, pair: ParsedPair) -> Json | None:
         return None
     [history], [target], rules = score.histories, score.targets, score.rule_set
     changed = [new for old, new in pairwise(history) if _differ(old.sentence, new.sentence)]
-    blame: dict[object, int] = {}  # the step that last moved, inserted or dropped each thing
+    blame: dict[object, int] = {}  # the step that last changed each thing
     stages = []
     for number, (_, _, sentence, agreement) in enumerate([history[0], *changed], -1):
         blame |= dict.fromkeys(moved_nodes(sentence), number)
@@ -32,13 +33,18 @@ def sentence_view(evaluation: Evaluation, pair: ParsedPair) -> Json | None:
         "addresses": addresses(corrected.tree),
         "corrected": corrected != pair,
         "stages": stages,
-        "steps": [{"name": r.name, "line": r.file == rules.file and r.line} for r in fired],
+        "steps": [{"name": _title(r), "line": r.file == rules.file and r.line} for r in fired],
     }
+
+
+def _title(rule: Rule) -> str:
+    chance = rule.chance
+    return f"{rule.name} (optional, {100 * chance.probability:g}%)" if chance else rule.name
 
 
 def _differ(old: Sentence, new: Sentence) -> bool:
     same_words = (old.before, old.after, old.dropped) == (new.before, new.after, new.dropped)
-    return bool(new.edits) or not same_words
+    return bool(new.edits) or not same_words or old.rewritten != new.rewritten
 
 
 def _stage(sentence: Sentence, blame: dict[object, int], step: int) -> Json:
@@ -47,11 +53,12 @@ def _stage(sentence: Sentence, blame: dict[object, int], step: int) -> Json:
 
     def with_inserted(node: int) -> list[int | str]:
         sides: list[list[int | str]] = [[], []]
-        for side, words in zip(sides, (sentence.before, sentence.after), strict=True):
-            for form in words.get(node, ()):
+        for side, pieces in zip(sides, sentence.stuck_to(node), strict=True):
+            for piece in pieces:
                 side.append(name := f"inserted {len(nodes)}")
-                cause = blame.setdefault((node, form), step)
-                nodes[name] = {"form": form, "inserted": True, "children": [], "step": cause}
+                cause = blame.setdefault((node, piece), step)
+                nodes[name] = {"form": piece.shown, "inserted": True, "children": [], "step": cause}
+                nodes[name]["done"] = "Copied" if piece.copied else "Inserted"
         return [*sides[0], node, *sides[1]]
 
     for node in [tree.root, *sentence.descendants(tree.root)]:
@@ -59,11 +66,18 @@ def _stage(sentence: Sentence, blame: dict[object, int], step: int) -> Json:
         children = [each for child in sentence.children[node] for each in with_inserted(child)]
         nodes[node] = {"category": category, "relation": relation, "children": children}
         if node in sentence.dropped:
-            nodes[node] |= {"dropped": True, "step": blame.setdefault((node, None), step)}
+            nodes[node] |= {"dropped": True, "done": "Dropped"}
+            nodes[node]["step"] = blame.setdefault((node, None), step)
+        elif pieces := sentence.rewritten.get(node):
+            replaced = [piece.form for piece in pieces] != [sentence.piece(node).form]
+            done = f"“{tree.words[node].form}” replaced" if replaced else "Joined"
+            nodes[node] |= {"done": done, "step": blame.setdefault((node, pieces), step)}
         elif node in blame:
             nodes[node]["step"] = blame[node]
         if node < len(tree.words):
-            nodes[node] |= {"form": tree.words[node].form, "lemma": tree.words[node].lemma}
+            form, lemma, _, _, features, entity = tree.words[node]
+            form = " ".join(piece.shown for piece in sentence.rewritten.get(node, ())) or form
+            nodes[node] |= {"form": form, "lemma": lemma, "features": features, "entity": entity}
         else:
             nodes[node] |= {"form": "", "head": sentence.heads[node]}
     root: int | str = tree.root

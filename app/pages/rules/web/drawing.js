@@ -23,14 +23,15 @@ function colourOf(box) {
 }
 
 function explanation(box, { glossary, steps }) {
-  const { relation, category, lemma, step, inserted, dropped } = box.node;
+  const { relation, category, lemma, features, entity, step, done = "Moved" } = box.node;
   const labels = [...new Set([...(relation ?? "").split(":"), relation, category])].filter(Boolean);
-  const verb = inserted ? "Inserted" : dropped ? "Dropped" : "Moved";
   return [
     ...labels.map((label) => (Object.hasOwn(glossary, label) ? `${label}: ${glossary[label]}` : label)),
     box.isHead && "self: the head of its phrase",
     lemma && `lemma: ${lemma}`,
-    step != null && `${verb} by “${steps[step].name}”`,
+    features && `features: ${features.replaceAll("|", ", ")}`,
+    entity && `entity: ${entity}`,
+    step != null && `${done} by “${steps[step].name}”`,
   ].filter(Boolean).join("\n");
 }
 
