@@ -10,6 +10,7 @@ from corpus.links import Links
 from corpus.token import Token
 from lexicon.affixes import NO_AFFIXES
 from lexicon.entries import NAME_TAGS, Entry, Origin
+from lexicon.joined import Host, hosts_in
 from lexicon.lexicon import Lexicon
 from lexicon.linked import first_run, partners_of, with_prefixes
 from lexicon.spelling import Spelling
@@ -86,7 +87,6 @@ def _draw_from(seen: _Seen, random: Random) -> str | None:
 class _Options(NamedTuple):
     """What a word may give in one context. That is looked up once, and drawn from often."""
 
-    token: Token
     features: _Features
     known: Entry
     cores: _Seen
@@ -113,9 +113,15 @@ class Chunks:
         )
 
     def draws(self, tokens: Sequence[Token], count: int, random: Random) -> list[list[str]]:
-        """So many pseudo-source sentences for one of the bridge."""
-        words = list(map(self._options, tokens, self._features(tokens)))
-        return [self._draw(words, random) for _ in range(count)]
+        """So many pseudo-source sentences for one of the bridge.
+
+        Markers are left out, since each word brings its own particles.
+        """
+        hosts = hosts_in(tokens)
+        words = [tokens[host.position] for host in hosts]
+        options = map(self._options, words, self._features(words))
+        steps = list(zip(words, hosts, options, strict=True))
+        return [self._draw(steps, random) for _ in range(count)]
 
     def _options(self, token: Token, features: _Features) -> _Options:
         """The user's edits still come first, and the lower layers fill the gaps."""
@@ -126,23 +132,30 @@ class Chunks:
             cores = [] if is_fixed else self._cores.seen_in(features.for_core())
             if len(self._remembered) > _MOST_REMEMBERED:
                 self._remembered.clear()
-            found = self._remembered[key] = _Options(token, features, known, cores, {})
+            found = self._remembered[key] = _Options(features, known, cores, {})
         return found
 
-    def _draw(self, words: Sequence[_Options], random: Random) -> list[str]:
+    def _draw(self, words: Sequence[tuple[Token, Host, _Options]], random: Random) -> list[str]:
         sentence = Spelling(self._lexicon.morphology, self._lexicon.affixes)
-        for token, features, known, cores, by_core in words:
+        for token, (_, prefixes, suffixes), (features, known, cores, by_core) in words:
             if (drawn := _draw_from(cores, random)) not in by_core:
                 core = known if drawn is None else Entry(features.word, drawn, Origin.LINKS)
                 by_core[drawn] = core, self._tails.seen_in(features.for_tail(core.translation))
             core, tails = by_core[drawn]
-            if (
+            if (prefixes or suffixes) and drawn is None and core.translation:
+                # Only a word that is not drawn from the real pairs lacks its affixes.
+                for part in (*prefixes, token, *suffixes):
+                    sentence.add(part, [core] if part is token else self._affix(part))
+            elif (
                 core.translation
                 and sentence.add(token, [core])
                 and (tail := _draw_from(tails, random))
             ):
                 sentence.extend(tail)
         return sentence.words
+
+    def _affix(self, token: Token) -> Sequence[Entry]:
+        return self._lexicon.look_up(*self._lexicon.fold([token]))
 
     def _features(self, tokens: Sequence[Token]) -> list[_Features]:
         words = self._lexicon.fold(tokens)

@@ -47,7 +47,7 @@ def link_in_new_order(
     kept = [[slot for slot in each.slots if isinstance(slot, int)] for each in real]
     pairs, links = aligned.read()
     moved = [
-        [(order.index(i), j) for i, j in own if i in order]
+        [(at, j) for i, j in own for at, word in enumerate(order) if word == i]
         for order, own in zip(kept, links, strict=True)
     ]
     if not all(read_lines(own_links)):
@@ -68,10 +68,10 @@ def _draw(
     chunks: Chunks, sentences: Iterable[Sequence[Token]], count: int, seed: int
 ) -> Iterator[list[list[str]]]:
     random = Random(seed)
-    for words in map(_words, sentences):
-        yield chunks.draws(words, count, random)
+    for tokens in sentences:
+        yield chunks.draws(tokens, count, random)
 
 
 def _words(tokens: Sequence[Token]) -> list[Token]:
-    """Markers are left out, since each word brings its own particles."""
+    """Those that the links count."""
     return [token for token in tokens if token.relation != INSERTED]

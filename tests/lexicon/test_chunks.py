@@ -1,7 +1,7 @@
 from collections import Counter
 from random import Random
 
-from corpus.token import Token
+from corpus.token import INSERTED, Token
 from lexicon.chunks import Chunks, ReorderedPair
 from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
@@ -49,3 +49,10 @@ def test_edits_overrule_links_and_dictionaries_fill_gaps():
 def test_an_unknown_word_is_marked_as_such_but_names_and_numbers_are_copied():
     tokens = [Token("gnu", "gnu", "NN"), Token("Oslo", "Oslo", "NNP"), Token("12", "12", "CD")]
     assert set(draws(tokens)) == {"<unk> oslo 12"}
+
+
+def test_a_rules_affix_joins_only_the_words_that_bring_no_endings_of_their_own():
+    entries = [Entry("fox", "狐", Origin.DICTIONARY), Entry("_pl", "たち", Origin.EDIT)]
+    plural = Token("_pl", relation=INSERTED, joins="previous")
+    subject, _, thing, _ = sentence("fox", "cat")
+    assert set(draws([subject, plural, thing, plural], entries)) == {"狐たち 猫 を"}
