@@ -35,7 +35,7 @@ def compile_wording(action: Insert | Replace | Copy | Join | Drop, labels: Label
 def _change(action: Insert | Replace | Join | Drop) -> Change:
     match action:
         case Insert():
-            return lambda search, node: _insert(action, search, node)
+            return _insertion(action)
         case Replace():
             return lambda search, node: _replace(action, search, node)
         case Join():
@@ -50,21 +50,28 @@ def _drop(search: MatchContext, node: int) -> bool:
     return True
 
 
-def _insert(action: Insert, search: MatchContext, node: int) -> bool:
-    sentence, forms = search.sentence, _forms(action.words, search, node)
-    if not (pieces := tuple(map(Piece, forms))):
-        return False
-    if action.joined:
-        pieces = _joining(pieces, "previous" if action.after else "next")
-    if not action.on_head:
-        sentence.stick(node, pieces, after=action.after)
-        return True
-    # An affix stands outside earlier affixes, but inside the free words that stick to its host.
-    side, outward = (sentence.after, 1) if action.after else (sentence.before, -1)
+def _insertion(action: Insert) -> Change:
+    plain = tuple(Piece(word) for word in action.words if isinstance(word, str))
+    has_fields, after = len(plain) < len(action.words), action.after
+    put = _affix if action.on_head else Sentence.stick
+
+    def insert(search: MatchContext, node: int) -> bool:
+        pieces = tuple(map(Piece, _forms(action.words, search, node))) if has_fields else plain
+        if action.joined:
+            pieces = _joining(pieces, "previous" if after else "next")
+        if pieces:
+            put(search.sentence, node, pieces, after=after)
+        return bool(pieces)
+
+    return insert
+
+
+def _affix(sentence: Sentence, node: int, pieces: tuple[Piece, ...], *, after: bool) -> None:
+    """An affix stands outside earlier affixes, but inside the free words that stick to its host."""
+    side, outward = (sentence.after, 1) if after else (sentence.before, -1)
     stuck = side.get(host := sentence.head_words[node], ())[::outward]
     inner = len(list(takewhile(lambda piece: piece.joins, stuck)))
     side[host] = (*stuck[:inner], *pieces[::outward], *stuck[inner:])[::outward]
-    return True
 
 
 def _replace(action: Replace, search: MatchContext, node: int) -> bool:

@@ -1,11 +1,16 @@
+import os
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.errors import InputError
+from corpus.languages import find_language
 from experiment.workspace.folder import Workspace
 from workbench.studio.document import RuleDocument, SavedElsewhereError
 from workbench.studio.rule_sets import create, rename_rule_set, rule_set_names
+from workbench.studio.sentences import SentenceSet
+from workbench.studio.studio import Studio
 
 
 @pytest.fixture
@@ -100,3 +105,20 @@ def test_renaming_takes_no_name_that_only_a_draft_has(workspace):
         rename_rule_set(workspace, "mine", "Other")
     rename_rule_set(workspace, "mine", "Mine")
     assert history(RuleDocument(workspace, "Mine")) == ["a\n"]
+
+
+def test_the_studio_follows_a_word_class_as_it_comes_changes_and_goes(tmp_path):
+    workspace = Workspace.open(tmp_path)
+    create(workspace, "mine", 'define c from "c.txt"\nrule "R" at lemma=c drop')
+    nothing = SentenceSet([], ["spacy"], find_language("en"))
+    studio = Studio(RuleDocument(workspace, "mine"), lambda _: nothing, tmp_path / "corrections")
+    assert "no file" in studio.error.message
+    for seconds, word in enumerate(["go", "walk"]):
+        (file := tmp_path / "rules" / "c.txt").write_text(word)
+        os.utime(file, (seconds, seconds))
+        os.utime(file.parent, (0, 0))
+        studio.follow_files()
+        assert studio.evaluation.score.rule_set.rules[0].pattern.tests[0].values == (word,)
+    file.unlink()
+    studio.follow_files()
+    assert "no file" in studio.error.message
