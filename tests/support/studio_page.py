@@ -20,8 +20,8 @@ class Studio:
         self.links = page.locator("[data-panel=before] line.link")
         self.after = page.locator("[data-panel=after] .text")
 
-    def open(self, sentences="Dev pairs"):
-        self.page.goto(f"/rules?corpus=sample&rules={self.name}&sentences={sentences}")
+    def open(self, sentences="Dev pairs", corpus="sample"):
+        self.page.goto(f"/rules?corpus={corpus}&rules={self.name}&sentences={sentences}")
         self.settle()
         return self
 

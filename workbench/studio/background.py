@@ -12,14 +12,16 @@ T = TypeVar("T")
 
 class Background(Generic[T]):
     def __init__(self, work: Callable[[Progress], T]) -> None:
-        self.share_done = 0.0
+        self.task, self.share_done = "", 0.0
         self._abandoned = False
         self._future: Future[T] = Future()
         Thread(target=self._run, args=[work], daemon=True).start()
 
     def result(self, patience: float = 0) -> T | None:
-        done, _ = wait([self._future], patience)
-        return self._future.result() if done else None
+        return self._future.result() if self.is_done(patience) else None
+
+    def is_done(self, patience: float = 0) -> bool:
+        return bool(wait([self._future], patience).done)
 
     def abandon(self) -> None:
         """The work stops when it next reports its progress."""
@@ -34,5 +36,7 @@ class Background(Generic[T]):
     def _listen(self, event: Step | Note) -> None:
         if self._abandoned:
             raise CancelledError
-        if isinstance(event, Step) and event.total:
-            self.share_done = event.share
+        if isinstance(event, Step):
+            self.task = event.task
+            if event.total:
+                self.share_done = event.share

@@ -66,7 +66,7 @@ class RuleDocument:
 
     def __init__(self, workspace: Workspace, name: str, *, blank: str = BLANK) -> None:
         self.name, self.blank, self._lock = name, blank, rules_lock(workspace)
-        self.file, self._draft_file, self._history = (
+        self.file, self._draft_file, self.history = (
             workspace.path(kind, name, suffix) for kind, suffix in PARTS.items()
         )
         self.hold(self.newest())
@@ -143,7 +143,7 @@ class RuleDocument:
 
     def versions(self) -> Iterator[Version]:
         """The newest first."""
-        for path in sorted(self._history.glob("[0-9]*.toml"), reverse=True):
+        for path in sorted(self.history.glob("[0-9]*.toml"), reverse=True):
             with suppress(InputError):  # one damaged version must not hide the others
                 yield read_settings(path, Version)
 
@@ -170,7 +170,7 @@ class RuleDocument:
 
     def _add(self, version: Version) -> None:
         stamp = f"{version.saved:%Y%m%d-%H%M%S-%f}"
-        paths = (self._history / f"{stamp}-{number}.toml" for number in count())
+        paths = (self.history / f"{stamp}-{number}.toml" for number in count())
         write_settings(next(path for path in paths if not path.exists()), version)
 
 

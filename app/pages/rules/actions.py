@@ -13,6 +13,7 @@ from app.pages import session
 from app.pages.rules.channel import BrowserLink, Json
 from corpus.errors import InputError
 from corpus.files import explained
+from experiment.check.translation import TranslationCheck
 from reorder.describe import patterns_for
 from reorder.editing import NodeAddress, attach, node_at, promote, relabel
 from reorder.language.tables import PrecedenceRow, with_test
@@ -21,6 +22,7 @@ from reorder.learning.demonstration import candidates_for_move
 from reorder.tree import Tree
 from runtime.cache import fingerprint
 from workbench.studio import selections
+from workbench.studio.checking import RunningCheck
 from workbench.studio.correcting import Corrector, Undo, check_label
 from workbench.studio.document import Draft, SavedElsewhereError
 from workbench.studio.evaluation import Evaluation
@@ -46,6 +48,9 @@ class Controller:
     studio: Studio
     scored_on: str
     channel: BrowserLink
+    translation_check: TranslationCheck | None = None
+    """None for sentences that are not a corpus's."""
+    check: RunningCheck | None = None
     tab: str = "suggestions"
     offer: Offer | None = None
     notice: str = ""
@@ -76,13 +81,13 @@ class Controller:
             return None
         return reply
 
-    def visit(self, sentence: str) -> None:
-        """Show a sentence that another page links to: with its translation, if it is at hand."""
-        found = selections.with_words(self.evaluation, sentence).entries
+    def on_visit(self, text: str) -> None:
+        """Show a sentence that is linked to: with its translation, if it is at hand."""
+        found = selections.with_words(self.evaluation, text).entries
         if found:
             self.studio.select(SentenceList("Your sentence", found))
         else:
-            self.on_open(name="typed", query=sentence)
+            self.on_open(name="typed", query=text)
 
     def on_apply(self, added: bool = False) -> None:
         """A suggestion that was `added` makes room for the next ones."""
@@ -153,10 +158,24 @@ class Controller:
     def on_weigh(self) -> None:
         self.studio.advice.weigh_rules()
 
+    def on_check(self) -> None:
+        assert self.translation_check
+        self._apply_whole("Nothing was checked.")
+        if not self.evaluation.score.rule_set.rules:
+            raise InputError("There are no rules to check yet. Write one, or add a suggestion.")
+        if self.check:
+            self.check.work.abandon()
+        history = self.studio.document.history
+        self.check = RunningCheck(self.translation_check, self.evaluation, history)
+        self.on_tab("check")
+
     def on_poll(self) -> None:
         advice = self.studio.advice
-        if awaited := advice.suggestions if self.tab == "suggestions" else advice.losses:
-            awaited.result(POLL_SECONDS)
+        awaited = advice.suggestions if self.tab == "suggestions" else advice.losses
+        for work in awaited, self.check and self.check.work:
+            if work and not work.is_done():
+                work.is_done(POLL_SECONDS)
+                break
 
     def on_turn(self, position: int) -> None:
         self.studio.select(self.studio.selection, position)

@@ -17,6 +17,8 @@ NEED_LINKS = ("suggestions", "remaining")
 def evidence_view(controller: Controller) -> Json:
     scored = controller.evaluation.score.tau is not None
     tabs = [name for name in TABS if scored or name not in NEED_LINKS]
+    if controller.tab == "check" and controller.check:  # it opens from its own line, under tau
+        return {"tab": "check", "tabs": tabs}
     if controller.tab not in tabs:
         controller.tab = "tests"
     content = {} if controller.offer else TABS[controller.tab](controller)

@@ -12,6 +12,7 @@ from app.pages.rules.actions import Controller
 from app.pages.rules.channel import BrowserLink
 from app.pages.rules.view import studio_view
 from app.pages.waiting import is_here
+from experiment.check.translation import TranslationCheck
 from reorder.language.syntax import RuleSet
 from runtime.cache import Cache, fingerprint
 from workbench.studio.correcting import corrections_folder
@@ -47,7 +48,7 @@ def render() -> None:
         controller = _controller(name, label, source, channel, start)
         if sentence := st.query_params.pop("sentence", None):
             with session.explaining():
-                controller.visit(sentence)
+                controller.on_visit(sentence)
     with bar:
         tools.show(controller, source)
     _component(time.monotonic())
@@ -80,10 +81,16 @@ def _controller(
             partial(_load, key, source),
         )
         studio = Studio(document, load, corrections_folder(workspace), start.schemes)
-        state["controller"] = Controller(studio, label, channel)
+        state["controller"] = Controller(studio, label, channel, _check_of(source))
         state["studio of"] = name, label, key
     controller: Controller = state["controller"]
     return controller
+
+
+def _check_of(source: SentenceSource) -> TranslationCheck | None:
+    if not isinstance(source, CorpusSentences):
+        return None
+    return TranslationCheck(source.data, source.parser, corrections_folder(session.workspace()))
 
 
 def _load(key: str, source: SentenceSource, rules: RuleSet) -> SentenceSet:

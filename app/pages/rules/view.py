@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from app.pages.rules.actions import Controller
 from app.pages.rules.channel import Json
+from app.pages.rules.check_view import check_view
 from app.pages.rules.evidence_view import evidence_view, offer_view
 from app.pages.rules.keywords import help_for
 from app.pages.rules.sentence_view import sentence_view
@@ -34,6 +35,7 @@ def studio_view(controller: Controller) -> Json:
             "marks": [] if studio.error else list(_marks(evaluation)),
         },
         "score": _score(evaluation),
+        "check": check_view(controller),
         "tests": [
             {"source": " ".join(tree.forms), "expected": test.expected, "actual": got, "passed": ok}
             for test, tree, got, ok in evaluation.verdicts

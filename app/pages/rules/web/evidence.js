@@ -1,5 +1,6 @@
 // What the corpus says about the rules, and what to try next.
 
+import { drawCheck } from "./check.js";
 import { button, choice, counted, gain, hint, html, once, tau } from "./dom.js";
 import { highlighted } from "./highlight.js";
 import { precedenceTables } from "./table.js";
@@ -12,6 +13,7 @@ const TABS = {
   tests: ["Tests", drawTests],
   tables: ["Tables", precedenceTables],
   help: ["Help", drawHelp],
+  check: ["Translation", drawCheck],
 };
 
 const code = (studio, text) => highlighted(text, Object.keys(studio.view.keywords));

@@ -1,5 +1,6 @@
 // The studio as a Streamlit component: it draws the view that Python sends, and sends back actions.
 
+import { drawCheckLine, isOutdated } from "./check.js";
 import { html, put } from "./dom.js";
 import { Editor } from "./editor.js";
 import { drawEvidence, drawTabs } from "./evidence.js";
@@ -23,7 +24,7 @@ class Studio {
       "div",
       // Streamlit cannot see into a component, and would take typed letters for its shortcuts.
       { class: "studio", onkeydown: (event) => event.key.length === 1 && !event.ctrlKey && !event.metaKey && event.stopPropagation() },
-      html("div", { class: "side" }, part("score"), this.editor.element, part("tabbar"), part("evidence")),
+      html("div", { class: "side" }, part("score"), part("check"), this.editor.element, part("tabbar"), part("evidence")),
       html("div", { class: "side" }, this.finder.element, part("notice"), this.trees.element),
     );
     parent.append(this.element);
@@ -35,6 +36,7 @@ class Studio {
       event.preventDefault();
       this.editor.undo();
     });
+    this.editor.input.addEventListener("input", () => this.showEvidence());
     this.element.addEventListener("pointermove", () => this.poll({ back: true }));
   }
 
@@ -87,9 +89,11 @@ class Studio {
   }
 
   showEvidence() {
-    const { evidence, proposal, tests } = this.view;
+    const { evidence, proposal, tests, check } = this.view;
+    const checked = [check, isOutdated(this)];
+    this.redraw("check", checked, () => put(this.check, drawCheckLine(this)));
     if (isBeingEdited(this)) return;
-    this.redraw("evidence", [evidence, proposal, tests], () => {
+    this.redraw("evidence", [evidence, proposal, tests, evidence.tab === "check" && checked], () => {
       put(this.tabbar, drawTabs(this));
       put(this.evidence, drawEvidence(this));
     });
@@ -98,7 +102,8 @@ class Studio {
   /** Ask again for what Python is still working out. */
   poll({ back }) {
     this.away &&= !back;
-    if (this.view.evidence.waiting && !this.pending.length && !this.away) this.send("poll");
+    const { evidence, check } = this.view;
+    if ((evidence.waiting || check?.running) && !this.pending.length && !this.away) this.send("poll");
   }
 
   /** Parts whose data is unchanged are left alone, with their focus and scroll position. */

@@ -1,0 +1,1 @@
+"""The quick check of whether rules help translation."""
