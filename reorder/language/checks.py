@@ -10,6 +10,7 @@ from reorder.engine.labels import Labels, wildcard
 from reorder.engine.reorderer import Reorderer
 from reorder.language.syntax import (
     ATTRIBUTES,
+    ENTITY_TYPES,
     KEYWORDS,
     LABEL,
     SELF,
@@ -37,9 +38,6 @@ _KINDS = {
     "pos": ("pos",),
     "entity": ("entity",),
 }
-# Those of OntoNotes and WikiNER, which spaCy's models use.
-_ENTITY_TYPES = """PERSON NORP FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW LANGUAGE DATE TIME
-    PERCENT MONEY QUANTITY ORDINAL CARDINAL PER MISC"""
 _UD_FEATURES = """PronType NumType Poss Reflex Foreign Abbr Typo Gender Animacy NounClass Number
     Case Definite Deixis Degree VerbForm Mood Tense Aspect Voice Evident Polarity Person Polite
     Clusivity"""
@@ -86,7 +84,7 @@ def idle_rules(rule_set: RuleSet, matches: Iterable[int]) -> list[Remark]:
 
 def _known_labels(rule_set: RuleSet, trees: Iterable[Tree]) -> dict[str, set[str]]:
     seen: dict[str, set[str]] = {kind: set() for kind in _KINDS[LABEL]}
-    entities, features = set(_ENTITY_TYPES.split()), set[str]()
+    entities, features = set(ENTITY_TYPES), set[str]()
     for tree in trees:
         entities.update([word.entity for word in tree.words if word.entity])
         features.update([word.features for word in tree.words])

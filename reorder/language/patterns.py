@@ -10,6 +10,7 @@ from reorder.language.syntax import (
     ACTIONS,
     ANY,
     ATTRIBUTES,
+    ENTITY_TYPES,
     KEYWORDS,
     LABEL,
     LINKS,
@@ -27,6 +28,7 @@ from reorder.language.syntax import (
     Test,
 )
 from reorder.language.values import Values
+from reorder.scheme import known_schemes
 
 MAX_CONDITIONS = 50
 
@@ -176,7 +178,7 @@ class PatternReader:
         token = self.tokens.next
         if token.kind != WORD or self.tokens.after_next.text != "=":
             return ""
-        if token.text in _NOT_NAMES and not (token.text == "entity" and self._names_an_entity):
+        if token.text in _NOT_NAMES and not (token.text == "entity" and self._entity_is_a_name()):
             return ""
         if token.text in self.names:
             raise self.tokens.error(f"the name {token} is taken in this rule. Choose another.")
@@ -184,9 +186,16 @@ class PatternReader:
         self.tokens.take()
         return token.text
 
+    def _entity_is_a_name(self) -> bool:
+        """`entity=` names a node unless a type follows, and the rule does not use that name."""
+        value = next(islice(self.tokens.ahead(), 1, None)).text
+        value = self.values.definitions.get(value, (value,))[0]
+        is_label = any(scheme.explain(value.rstrip("*")) for scheme in known_schemes().values())
+        is_type = value.upper() in (*ENTITY_TYPES, "*") or (value.isupper() and not is_label)
+        return not is_type or self._uses_entity
+
     @cached_property
-    def _names_an_entity(self) -> bool:
-        """`entity=` names a node if the rule goes on to use that name."""
+    def _uses_entity(self) -> bool:
         rest = takewhile(lambda token: not token.reads("rule"), self.tokens.ahead())
         uses = (
             word.reads("entity") and not after.reads("=", "!=") and not before.reads("=", "|")

@@ -26,6 +26,12 @@ SOFT_ACTIONS = {
 SOFT_KEYWORDS = (*SOFT_ACTIONS, "or", "optional", "seed", "second", "joined", "to", "from")
 """Keywords only where they can be nothing else, so they are free as names and labels."""
 ATTRIBUTES = ("rel", "cat", "tag", "pos", "word", "lemma", "feature", "entity")
+# Those of OntoNotes and WikiNER, which spaCy's models use.
+ENTITY_TYPES = (
+    *("PERSON", "NORP", "FAC", "ORG", "GPE", "LOC", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW"),
+    *("LANGUAGE", "DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"),
+    *("PER", "MISC"),
+)
 
 THIS, SELF, ANY = "this", "self", "any"
 AFTER_FIRST_WORD = "after first word"

@@ -42,6 +42,7 @@ TREE = read_annotated(
         ("feature=Number=Dual|Sing", "Ana hay"),
         ("NN* feature!=Case=Nom|Number=Sing", "goats"),
         ("entity=PERSON|ORG", "Ana"),
+        ("entity=dobj", "hay"),
         ("nsubj entity!=*", "goats"),
     ],
 )

@@ -14,6 +14,7 @@ from workbench.studio.studio import Studio
 
 
 def studio_view(controller: Controller) -> Json:
+    controller.studio.follow_files()
     studio, evaluation = controller.studio, controller.studio.evaluation
     evaluation.reread_corrections()
     scheme = known_schemes()[evaluation.score.rule_set.scheme or evaluation.sentences.schemes[0]]
