@@ -123,7 +123,7 @@ class PatternReader:
             return self._sees_or()
         if word == "optional":
             return tokens.after_next.kind == WORD and tokens.after_next.text[0] in "0123456789."
-        rest = takewhile(lambda t: t.kind != END and not t.reads(*ACTIONS), tokens.ahead())
+        rest = takewhile(lambda t: t.kind != END and not t.reads(*ACTIONS, "rule"), tokens.ahead())
         return any(token.reads(*SOFT_ACTIONS[word]) for token in islice(rest, 1, _LONGEST_ITEM))
 
     def _or_before(self, *openers: str, next_line: bool = False) -> bool:
