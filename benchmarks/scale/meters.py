@@ -28,9 +28,20 @@ class Cost(NamedTuple):
     """Of the largest process."""
 
 
-def of_command(command: list[str], folder: Path, scratch: Path) -> Cost:
+class Setting(NamedTuple):
+    """By default it is one core, so that every interface does the same work."""
+
+    one_core: bool = True
+    checkout: Path | None = None
+    """Another version's code, to be run in this environment."""
+
+
+USUAL = Setting()
+
+
+def of_command(command: list[str], folder: Path, scratch: Path, setting: Setting = USUAL) -> Cost:
     start = time.perf_counter()
-    with _started(command, folder, scratch) as process:
+    with _started(command, folder, scratch, setting) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"{' '.join(command)} failed:\n{(scratch / 'log').read_text()[-2000:]}")
@@ -38,7 +49,14 @@ def of_command(command: list[str], folder: Path, scratch: Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak // 10**6)
 
 
-def of_page(visit: Callable, folder: Path, scratch: Path, *, from_launch: bool = False) -> Cost:
+def of_page(
+    visit: Callable,
+    folder: Path,
+    scratch: Path,
+    setting: Setting = USUAL,
+    *,
+    from_launch: bool = False,
+) -> Cost:
     """The server and its jobs, while a browser does `visit`. Only wall time counts the browser."""
     from playwright.sync_api import sync_playwright
 
@@ -55,7 +73,7 @@ def of_page(visit: Callable, folder: Path, scratch: Path, *, from_launch: bool =
         )
         page.set_default_timeout(3_600_000)  # jobs give way to all else on a busy machine
         start, before = time.perf_counter(), 0.0
-        with _started(command, folder, scratch) as server, _peak(server) as peaks:
+        with _started(command, folder, scratch, setting) as server, _peak(server) as peaks:
             _wait_for(server, port)
             page.request.get(link_to(workspace, port))  # signs in
             if not from_launch:
@@ -71,14 +89,18 @@ def scratch_folder(work: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _started(command: list[str], folder: Path, scratch: Path) -> Iterator[psutil.Popen]:
-    """On one core and with an empty stage cache, so that every interface does the same work."""
+def _started(
+    command: list[str], folder: Path, scratch: Path, setting: Setting
+) -> Iterator[psutil.Popen]:
+    """With an empty stage cache."""
     environment = {**os.environ, "REORDERLAB_CACHE": str(scratch / "cache"), "OMP_NUM_THREADS": "1"}
+    if setting.checkout:
+        environment["PYTHONPATH"] = str(setting.checkout)
     with (scratch / "log").open("w") as log:
         process = psutil.Popen(
             command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=log
         )
-    if hasattr(process, "cpu_affinity"):
+    if setting.one_core and hasattr(process, "cpu_affinity"):
         process.cpu_affinity(process.cpu_affinity()[-1:])
     try:
         yield process

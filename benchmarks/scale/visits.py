@@ -63,8 +63,22 @@ def reorder(page, folder):
     _download(page, "The whole corpus, reordered")
 
 
+def search(page, folder):
+    """The studio searches its sample of the corpus, where the command searches all the lines."""
+    _studio(page, "english")
+    page.get_by_label("What to do").select_option("pattern")
+    page.get_by_label("Sentence or search").fill("VB* with dative with dobj")
+    page.keyboard.press("Enter")
+    page.locator(".filter", has_text="dative").wait_for()
+
+
 def score(page, folder):
     _studio(page, "linked")
+
+
+def learn(page, folder):
+    _studio(page, "linked")
+    page.locator(".card .gain").first.wait_for()
 
 
 def lexicon(page, folder):
@@ -73,6 +87,27 @@ def lexicon(page, folder):
 
 def coverage(page, folder):
     _open(page, "/lexicon?corpus=english", "are covered")
+
+
+def _embeddings(page, english, japanese):
+    """Also builds the rest of the lexicon, which the mapping learns from."""
+    _open(page, "/lexicon?corpus=english", "are covered")
+    _click(page, "Embeddings", "tab")
+    for count, (language, file) in enumerate({"English": english, "Japanese": japanese}.items()):
+        page.get_by_role("textbox", name=language).fill(str(file))
+        page.keyboard.press("Enter")
+        page.get_by_text("Read as ").nth(count).wait_for()
+    _click(page, "Build the embedding layer")
+    _shown(page, f"In use: {english.name}")
+    _shown(page, "are covered")
+
+
+def vectors(page, folder):
+    _embeddings(page, folder / "raw.en", folder / "ja.vec")
+
+
+def mapping(page, folder):
+    _embeddings(page, folder / "en.vec", folder / "ja.vec")
 
 
 def translate(page, folder):
@@ -94,7 +129,9 @@ def run(page, folder):
 
 
 def runs(page, folder):
-    _open(page, "/runs", "run-")
+    page.goto("/runs")
+    page.locator("button:enabled", has_text="Start run").wait_for()
+    page.get_by_text("Scores on the dev set").first.wait_for()
 
 
 def compare(page, folder):
