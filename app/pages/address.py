@@ -4,7 +4,7 @@ Each request from the browser carries the address, and Streamlit believes it. Bu
 click may send one before the browser has heard of a change, which would undo that change.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
@@ -51,6 +51,20 @@ def latest_address(page: str) -> Iterator[None]:
         visit.is_drawn = True
     finally:
         visit.add(dict(parse_qsl(context.query_string, keep_blank_values=True)))
+
+
+def on_real_change(callback: Callable[[], None]) -> Callable[[], None]:
+    """For the `on_change` of a widget that sets the address, and stands in no fragment.
+
+    A fragment's timer may still carry the value of a widget that the server has just removed.
+    Streamlit takes that for a change, and no `latest_address` is there to correct it.
+    """
+
+    def guarded() -> None:
+        if (context := get_script_run_ctx()) and not context.fragment_ids_this_run:
+            callback()
+
+    return guarded
 
 
 def _rebased(sent: Address, changed: Address, latest: Address) -> Address:

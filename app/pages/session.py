@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from app.pages.address import on_real_change
 from app.pages.text import alert, literal
 from corpus.errors import InputError
 from corpus.files import explained
@@ -79,6 +80,7 @@ def choose(label: str, options: Sequence[str], key: str, **settings: Any) -> str
     wanted = asked or (remembered if remembered in options else options[0])
     st.session_state[widget] = wanted if wanted in options else None
 
+    @on_real_change
     def changed() -> None:
         st.query_params[key] = st.session_state[picked] = st.session_state[widget] or ""
 

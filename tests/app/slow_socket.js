@@ -1,4 +1,10 @@
 function delaySockets(milliseconds) {
+  // Between `holdAnswers()` and `releaseAnswers()`, the browser hears nothing from the server.
+  let gate = Promise.resolve();
+  window.holdAnswers = () => {
+    gate = new Promise((resolve) => (window.releaseAnswers = resolve));
+  };
+
   window.WebSocket = class extends WebSocket {
     #outgoing = [];
 
@@ -8,7 +14,7 @@ function delaySockets(milliseconds) {
         if (!event.isTrusted) return; // the late copy
         event.stopImmediatePropagation();
         const copy = new MessageEvent("message", { data: event.data });
-        setTimeout(() => this.dispatchEvent(copy), milliseconds);
+        setTimeout(() => gate.then(() => this.dispatchEvent(copy)), milliseconds);
       });
       // A slow network still delivers what was sent before the page was left.
       addEventListener("pagehide", () => {

@@ -61,17 +61,23 @@ def test_a_clone_beside_a_live_run_has_its_originals_settings(page, workspace, l
     assert original_of(made) == live.run
 
 
-def test_a_click_that_overtakes_the_address_does_not_undo_a_choice(page, live, slow):
-    slow(page, 1.2)
+@pytest.mark.parametrize("sender", ["timer", "keyboard"])
+def test_a_request_that_overtakes_the_address_does_not_undo_a_choice(page, live, slow, sender):
+    slow(page, 0)
     page.goto("/runs?corpus=sample")
+    expect(page.locator(".st-key-run-live")).to_contain_text("Waiting for its turn")
+    page.evaluate("holdAnswers()")
     page.locator(".st-key-run-live").get_by_role("button", name="Clone").click()
-    page.wait_for_timeout(1_500)  # the server has the click, and the browser has no answer yet
-    field(page, "Name").fill("typed into the old form")
-    page.keyboard.press("Enter")
-    page.wait_for_timeout(5_000)  # until both are answered
-    expect(page.get_by_text("A clone of live")).to_be_visible()
+    if sender == "keyboard":
+        field(page, "Name").fill("typed into the old form")
+        page.keyboard.press("Enter")
+    page.wait_for_timeout(3_000)  # the live card's timer asks too, with the old form's values
+    addresses = []
+    page.on("framenavigated", lambda frame: addresses.append(frame.url))
+    page.evaluate("releaseAnswers()")
+    expect(page.get_by_placeholder("live-clone-1")).to_have_value("")
     expect(page).to_have_url(re.compile(r"\?clone=live$"))
-    expect(field(page, "Name")).to_have_value("")
+    assert not [address for address in addresses if "corpus" in address]
 
 
 def test_each_clone_starts_from_the_original_and_back_leaves_it(page, live):

@@ -8,6 +8,7 @@ import streamlit as st
 
 from app.job_text import describe_needs
 from app.pages import session
+from app.pages.address import on_real_change
 from app.pages.text import alert, literal, plain
 from corpus.sample.pairs import LABEL
 from experiment.config import load_experiment, shipped_experiments
@@ -33,10 +34,14 @@ def choose_template() -> RunTemplate:
         format_func=KINDS.__getitem__,
         horizontal=True,
         key="template",
-        on_change=lambda: st.query_params.from_dict({st.session_state["template"]: ""}),
+        on_change=on_real_change(_put_kind_in_address),
         label_visibility="collapsed",
     )
     return _shipped() if kind == "experiment" else _corpus()
+
+
+def _put_kind_in_address() -> None:
+    st.query_params.from_dict({st.session_state["template"]: ""})
 
 
 def widget_state(template: RunTemplate) -> WidgetState:
