@@ -66,6 +66,8 @@ def test_a_request_that_overtakes_the_address_does_not_undo_a_choice(page, live,
     slow(page, 0)
     page.goto("/runs?corpus=sample")
     expect(page.locator(".st-key-run-live")).to_contain_text("Waiting for its turn")
+    expect(page.get_by_role("radio", name="From a corpus")).to_be_checked()
+    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("sample")
     page.evaluate("holdAnswers()")
     page.locator(".st-key-run-live").get_by_role("button", name="Clone").click()
     if sender == "keyboard":
