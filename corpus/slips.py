@@ -88,10 +88,13 @@ def _shared_words(
 
 def _associations(first: Any, second: Any) -> Any:
     """Dice's coefficient for the stems that meet far more often than by chance."""
-    met = (first.T @ second).tocoo()
+    met = first.T @ second
+    met.data[met.data < 2] = 0  # most pairs meet once, which tells nothing
+    met.eliminate_zeros()
+    met = met.tocoo()
     left, right = first.sum(0)[met.row], second.sum(0)[met.col]
     dice, chance = 2 * met.data / (left + right + 2), left * right / first.shape[0]
-    met.data = dice * ((dice > 0.15) & (met.data > 1) & (met.data > 2 * chance))
+    met.data = dice * ((dice > 0.15) & (met.data > 2 * chance))
     met.eliminate_zeros()
     return met.tocsr()
 

@@ -15,7 +15,7 @@ from experiment.text.sources import Pairs, held_out_text, located, read_pairs, r
 from runtime.cache import Cache, Work, one_file, stage
 from runtime.tasks import map_tasks
 
-PAIRS_WORTH_WORKERS = 25_000
+LETTERS_WORTH_WORKERS = 4_000_000
 
 
 def health_of(cache: Cache, data: Data) -> list[Health]:
@@ -41,7 +41,8 @@ def examine(
 ) -> None:
     """`readers` are the source's own tokenisers, and `earlier` the sources that come before it."""
     lines = source.lines(readers, work.progress)
-    cache = work.cache if len(lines) >= PAIRS_WORTH_WORKERS else replace(work.cache, cores=1)
+    letters = sum(len(side) for line in lines for side in line.sides)
+    cache = work.cache if letters >= LETTERS_WORTH_WORKERS else replace(work.cache, cores=1)
     health = check_health(
         lines,
         readers,
