@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from corpus.contractions import Contractions, Written, bare
-from reorder.parsers.asides import Arc, ArcParser
+from reorder.parsers.arcs import Arc, ArcParser
 from reorder.tree import NO_NODE, Word
 
 _BEFORE_ITS_NOUN = ("case", "mark", "fixed", "det")

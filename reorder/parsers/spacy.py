@@ -14,8 +14,11 @@ from thinc.api import NumpyOps
 
 from corpus.contractions import contractions_of
 from corpus.errors import InputError
-from reorder.parsers.asides import Arc, parse_around_asides, parse_without_quotes
+from reorder.parsers.arcs import Arc
+from reorder.parsers.asides import parse_around_asides
 from reorder.parsers.contracted import parse_as_written
+from reorder.parsers.names import parse_with_short_names
+from reorder.parsers.quotes import parse_without_quotes
 from reorder.parsers.spelling import restore_case
 from reorder.scheme import RENAMED
 from reorder.tree import NO_NODE, Tree, Word, dependency_tree
@@ -64,7 +67,8 @@ class SpacyParser:
             self._load()  # spaCy never forgets a word, so memory would grow with the corpus
         if self._nlp.lang == "en":
             cased = [restore_case(tokens, self._is_common) for tokens in sentences]
-            parsed = parse_around_asides(partial(parse_without_quotes, self._arcs), cased)
+            plain = partial(parse_with_short_names, self._arcs, self._is_common)
+            parsed = parse_around_asides(partial(parse_without_quotes, plain), cased)
         else:
             contractions = contractions_of(self._nlp.lang or "")
             determiner = "nk" if "nk" in self._nlp.pipe_labels["parser"] else "det"

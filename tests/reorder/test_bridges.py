@@ -5,7 +5,7 @@ import pytest
 from corpus.contractions import contractions_of
 from reorder.examples import run_examples
 from reorder.language.loader import load_rules
-from reorder.parsers.asides import Arc
+from reorder.parsers.arcs import Arc
 from reorder.parsers.contracted import parse_as_written
 from reorder.tree import NO_NODE, Word
 

@@ -3,14 +3,21 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from corpus.errors import InputError
+from corpus.files import write_lines
 from corpus.progress import Note
+from experiment.stages.trees import parse_in_shards
+from reorder.formats.annotated import format_annotated, read_annotated
+from reorder.formats.files import format_trees, read_trees
 from reorder.language.loader import load_rules, parse_rules
 from reorder.parsers import parse as parsing
-from reorder.parsers.choice import find_parser, parser_name_for
+from reorder.parsers.choice import find_parser, parser_for, parser_name_for
 from reorder.parsers.parse import parse
 from reorder.parsers.spacy_models import find_model
+from runtime.cache import Cache
 
 
 def parsed(*lines, **options):
@@ -113,3 +120,57 @@ def test_parsing_loads_no_torch_and_leaves_it_importable():
     )
     said = subprocess.check_output([sys.executable, "-P", "-c", script], text=True)
     assert said.split() == ["dependency", "False", "True"]
+
+
+def governors(tree, *positions):
+    return [tree.dependencies()[at][0] for at in positions]
+
+
+def test_single_marks_enclose_a_term_but_not_after_a_plural():
+    [tree] = parsed("The sailors ' song is called ' The Long Voyage ' here .")
+    assert [tree.words[at].tag for at in (2, 6, 10)] == ["POS", "``", "''"]
+    assert governors(tree, 6, 10) == [9, 9]
+
+
+def test_the_marks_of_a_long_quotation_hang_from_its_head():
+    [tree] = parsed('Ivo shouted " the old ferry will leave the harbour before the storm " twice .')
+    assert governors(tree, 2, 13) == [7, 7]
+
+
+@pytest.mark.parametrize("name", ["Mt . Fuji", "mt . funaoka", "Vasco da Gama", "sen no rikyu"])
+def test_a_name_with_a_particle_or_a_full_stop_is_one_phrase(name):
+    line = f"We painted {name} today ."
+    [tree] = parsed(line.lower() if name.islower() else line)
+    assert tree.dependencies()[2:5] == [(4, "compound"), (4, "compound"), (1, "dobj")]
+
+
+def test_a_common_word_before_no_is_no_name():
+    [tree] = parsed("Today no Americans came .")
+    assert [relation for _, relation in tree.dependencies()[:3]] == ["npadvmod", "det", "nsubj"]
+
+
+PIECES = st.sampled_from(["(", ")", '"', "'", ".", ",", "Mt", "no", "Oban", "ships", "sank"])
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.lists(st.lists(PIECES, min_size=1, max_size=12), min_size=10, max_size=10))
+def test_any_tangle_of_marks_and_names_gives_a_tree(sentences):
+    assert [tree.forms for tree in parse(sentences)] == sentences
+
+
+def test_entity_types_are_found_and_cached_only_for_rules_that_ask():
+    def types(test):
+        parser = parser_for(parse_rules(f'rule "a"\n  at {test}\n  drop this'))
+        [tree] = parse_in_shards(Cache(), [["We", "left", "France", "yesterday"]], parser)
+        return [word.entity for word in tree.words]
+
+    assert types("dobj") == ["", "", "", ""]
+    assert types("entity=DATE") == ["", "", "GPE", "DATE"]
+
+
+@pytest.mark.parametrize("name", ["trees.conllu", "trees.jsonl"])
+def test_entity_types_survive_a_file(tmp_path, name):
+    trees = parsed("We left France .", parser=find_parser().with_entities())
+    write_lines(tmp_path / name, format_trees(trees, "stored" if "json" in name else "conllu"))
+    assert [word.entity for word in next(read_trees(tmp_path / name)).words] == ["", "", "GPE", ""]
+    assert read_annotated(format_annotated(trees[0]), "dependency").words[2].entity == "GPE"
