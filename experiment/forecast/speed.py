@@ -28,6 +28,8 @@ def engine_speed(
 
 
 def seconds_a_word(cache: Cache, parser: Parser) -> float:
+    if parser.seconds_a_word:  # measuring it would need the model, which may not be fetched yet
+        return parser.seconds_a_word
     parser = replace(parser, uses_gpu=parser.uses_gpu and cache.may_use_gpu)
     machine = _machine() + ["GPU"] * parser.uses_gpu
     return float(time_parsing(cache, machine, parser).read_text())

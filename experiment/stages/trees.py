@@ -13,6 +13,7 @@ from reorder.engine.reorderer import Reorderer
 from reorder.engine.sentence import Sentence
 from reorder.formats.stored import read_stored, write_stored
 from reorder.language.syntax import RuleSet
+from reorder.parsers.cost import tell_cost
 from reorder.parsers.parse import parse
 from reorder.parsers.parser import Parser
 from reorder.tree import Tree
@@ -52,7 +53,7 @@ class ReorderedText:
         return [replace(self, trees=replace(self.trees, shards=group)) for group in groups]
 
 
-@stage(one_file, version=3)  # raise it too when the same model would give other trees
+@stage(one_file, version=4)  # raise it too when the same model would give other trees
 def parse_shard(work: Work[Path], parser: Parser, lines: list[str]) -> None:
     write_stored(work.out, parse([line.split() for line in lines], parser))
 
@@ -60,13 +61,20 @@ def parse_shard(work: Work[Path], parser: Parser, lines: list[str]) -> None:
 def parse_in_shards(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> Treebank:
     """Only the shards that are not cached are parsed."""
     parser = replace(parser, uses_gpu=parser.uses_gpu and cache.may_use_gpu)
-    shards = list(batched(map(" ".join, sentences), SHARD_SIZE))
-    one_shard = partial(_parse, parser)
-    if missing := [lines for lines in shards if not parse_shard.is_done(cache, parser, lines)]:
+    shards, one_shard = _shards(sentences), partial(_parse, parser)
+    if missing := _missing(cache, shards, parser):
+        if parser.seconds_a_word:  # as in `parse`, one copy of a large model is enough
+            tell_cost(parser, _words_in(missing), cache.progress)
+            cache = replace(cache, cores=1)
         parsed = map_tasks(cache, one_shard, missing, wants_gpu=lambda _: parser.uses_gpu)
         for _ in track(parsed, "Parsing, in thousands of lines", cache.progress, len(missing)):
             pass
     return Treebank([one_shard(cache, lines) for lines in shards])
+
+
+def words_left(cache: Cache, sentences: Iterable[Sequence[str]], parser: Parser) -> int:
+    """How many words `parse_in_shards` would still have to parse."""
+    return _words_in(_missing(cache, _shards(sentences), parser))
 
 
 @stage(one_file, version=1)
@@ -86,3 +94,15 @@ def folded(sentence: Sentence, reader: Tokeniser) -> list[str]:
 
 def _parse(parser: Parser, cache: Cache, lines: list[str]) -> Path:
     return parse_shard(cache, parser, lines)
+
+
+def _shards(sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+    return list(batched(map(" ".join, sentences), SHARD_SIZE))
+
+
+def _missing(cache: Cache, shards: list[list[str]], parser: Parser) -> list[list[str]]:
+    return [lines for lines in shards if not parse_shard.is_done(cache, parser, lines)]
+
+
+def _words_in(shards: list[list[str]]) -> int:
+    return sum(len(line.split()) for lines in shards for line in lines)

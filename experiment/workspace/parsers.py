@@ -27,7 +27,7 @@ def chosen_parser(workspace: Workspace, bridge: Language) -> str | None:
 def choose_parser(
     workspace: Workspace, bridge: Language, name: str, progress: Progress = silent
 ) -> None:
-    """The parser is fetched now if need be. An empty name restores the default."""
+    """A small parser is fetched now if need be. An empty name restores the default."""
     if name := parser_name(name):
         reads = find_parser(name, progress=progress).language
         if reads not in ("", bridge.code):

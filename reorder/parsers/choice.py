@@ -12,7 +12,7 @@ from reorder.language.loader import load_rules
 from reorder.language.syntax import RuleSet
 from reorder.parsers.benepar_models import find_benepar
 from reorder.parsers.parser import Parser
-from reorder.parsers.spacy_models import find_spacy
+from reorder.parsers.spacy_models import ACCURATE_PARSER, find_accurate, find_spacy
 from reorder.scheme import fitting_schemes
 from reorder.tree import Annotation, Tree
 
@@ -21,6 +21,7 @@ _SPACY_UD = "ca da el es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk"
 
 FINDERS: dict[str, Callable[[str, Progress], Parser]] = {
     "": find_spacy,
+    ACCURATE_PARSER: find_accurate,
     "benepar_": find_benepar,
     "benepar:": find_benepar,
 }
@@ -79,7 +80,7 @@ def parser_for(rules: RuleSet, name: str | None = None, *, progress: Progress = 
     if not wanted.admits(made) or (rules.scheme and not parser.scheme):
         cause = f"the parser {parser.name} makes {made}, but {wanted} are needed here."
         raise InputError(f"{cause} Choose another parser, or other rules.", rules.file)
-    return replace(parser, entities=rules.reads_entities)
+    return parser.with_entities() if rules.reads_entities else parser
 
 
 def parser_name_for(rules: RuleSet) -> str:

@@ -9,6 +9,7 @@ from corpus.cleaning import name_lines
 from corpus.progress import Note, Progress, silent, track
 from reorder.collector import uncollected
 from reorder.parsers.choice import DEFAULT_PARSER, find_parser
+from reorder.parsers.cost import tell_cost
 from reorder.parsers.parser import ParseBatch, Parser
 from reorder.parsers.spelling import respell
 from reorder.tree import Tree, unparsed_tree
@@ -32,6 +33,10 @@ def parse(
     """One tree for each sentence, over exactly its tokens. `workers=None` uses all cores."""
     if isinstance(parser, str):
         parser = find_parser(parser, progress=progress)
+    if parser.seconds_a_word:
+        # One copy of a large model uses all cores, where one for each core would fill the memory.
+        sentences, workers = list(sentences), 1
+        tell_cost(parser, sum(map(len, sentences)), progress)
     total = len(sentences) if isinstance(sentences, Sequence) else None
     tasks = batched(sentences, SENTENCES_PER_TASK)
     if gpus := usable_gpus() if parser.uses_gpu and workers != 1 else []:

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
+from typing import Self
 
 from reorder.scheme import known_schemes
 from reorder.tree import Kind, Tree
@@ -15,7 +16,7 @@ ParseBatch = Callable[[list[list[str]]], list[Tree]]
 
 @dataclass(frozen=True)
 class Parser(ABC):
-    """A model that is known to be at hand, though not loaded yet. It is sent to other processes."""
+    """A model that is known, though not loaded yet. It is sent to other processes."""
 
     name: str
     kind: Kind
@@ -24,10 +25,20 @@ class Parser(ABC):
     digest: str  # changes whenever the model would give other trees
     uses_gpu: bool = False
     entities: bool = False  # whether it also finds entity types, which takes longer
+    seconds_a_word: float = 0  # of one core. Only a slow parser states it
 
     @abstractmethod
     def load(self) -> ParseBatch:
         """Called once in each process that parses. Slow imports belong here."""
+
+    def megabytes_to_fetch(self) -> int:
+        """A large model is not fetched until it is loaded, so that its cost can be told first."""
+        return 0
+
+    def with_entities(self) -> Self:
+        if self.entities:
+            return self
+        return replace(self, entities=True, digest=f"{self.digest} with entities")
 
     @property
     def schemes(self) -> list[str]:

@@ -22,6 +22,9 @@ from reorder.tree import Tree
 from runtime.separate import SeparateProcess
 
 VERSION = "3.8.0"
+ACCURATE_PARSER = "en_core_web_trf"
+ACCURATE_MEGABYTES = 450
+ACCURATE_SECONDS_A_WORD = 0.004
 CHANNEL = "conda-forge"
 MODEL_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
 
@@ -34,6 +37,23 @@ class Spacy(Parser):
             apart = partial(_parse_apart, folder, self.entities)
             return lambda sentences: process.call(partial(apart, sentences))
         return _loaded(folder, self.entities)
+
+
+class AccurateSpacy(Spacy):
+    def megabytes_to_fetch(self) -> int:
+        is_here = _installed(self.name) or _fetched(self.name).is_dir()
+        return 0 if is_here else ACCURATE_MEGABYTES
+
+
+def find_accurate(name: str, progress: Progress) -> Parser:
+    """It is described without being fetched. Entity types add little to its time."""
+    if name != ACCURATE_PARSER or Path(name).exists():
+        return find_spacy(name, progress)
+    digest = model_stamp(folder) if (folder := _installed(name)) else f"{name} {VERSION}"
+    speed = ACCURATE_SECONDS_A_WORD
+    return AccurateSpacy(
+        name, "dependency", "en", "spacy", digest, entities=True, seconds_a_word=speed
+    )
 
 
 def find_spacy(name: str, progress: Progress) -> Parser:
@@ -54,7 +74,7 @@ def find_model(model: str, *, progress: Progress = silent) -> Path:
             f"'{model}' is no parser. Name a spaCy model such as en_core_web_sm, a benepar model "
             "such as benepar_en3, a spaCy model's folder, or benepar:FOLDER."
         )
-    folder = _downloads() / f"{model}-{VERSION}"
+    folder = _fetched(model)
     _fetch_once(folder, f"the spaCy model {model}", partial(_download, model), progress)
     if libraries := libraries_of(folder):
         install = partial(_install, _missing_libraries(folder))
@@ -117,6 +137,10 @@ def _downloads() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("reorderlab") / "models"
+
+
+def _fetched(model: str) -> Path:
+    return _downloads() / f"{model}-{VERSION}"
 
 
 def _missing_libraries(folder: Path) -> list[str]:

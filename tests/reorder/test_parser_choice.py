@@ -215,3 +215,24 @@ def test_a_run_and_its_translator_use_a_parser_added_through_the_protocol(folder
     run_experiment(experiment(folder, **settings), folder / "run", cores=1)
     [translated] = open_translator(folder / "run").translate(["Eva pinta barcos"])
     assert translated.source == ["eva", "barcos", "pinta"]
+
+
+def test_a_rule_file_names_its_parser_unless_the_user_names_another(folder):
+    (folder / "base.rules").write_text("parser es_core_news_lg")
+    (own := folder / "own.rules").write_text('include "base.rules"\nparser es_core_news_sm')
+
+    def chosen(file, name=None):
+        return choice.rules_and_parser(file, name, find_language("es"))[1].name
+
+    assert chosen(folder / "base.rules") == "es_core_news_lg"
+    assert chosen(own) == "es_core_news_sm"
+    assert chosen(own, "toy") == "toy"
+    with pytest.raises(InputError, match="only a published parser"):
+        parse_rules('parser "../model"')
+
+
+def test_a_trained_model_keeps_the_parser_of_its_rule_file(folder):
+    (folder / "bare.rules").write_text(f"parser es_core_news_lg\n{VERB_LAST}")
+    settings = {"systems": "preorder-smt", "reverse": True}
+    run_experiment(experiment(folder, **settings), folder / "run", cores=1)
+    assert open_translator(folder / "run").preordering[1].name == "es_core_news_lg"
