@@ -1,9 +1,9 @@
 """Putting translations together into words, so that affixes join their stems."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from corpus.token import INSERTED, Token, is_marker, is_word
-from lexicon.affixes import Affixes
+from lexicon.affixes import USUAL_AFFIXES, Affixes
 from lexicon.entries import NAME_TAGS, Entry, Origin
 from lexicon.morphology import Morphology
 
@@ -108,11 +108,23 @@ class Spelling:
         self._after_name, self._last_suffix = False, suffix
 
 
-def join_morphs(morphs: Iterable[str], morphology: Morphology | None) -> list[str]:
-    """Words from morphs, without the affixes that cannot join where they stand."""
-    if not morphology:
+def join_morphs(
+    morphs: Iterable[str],
+    morphology: Morphology | None,
+    bound: Mapping[str, tuple[Token, Entry]] | None = None,
+    affixes: Affixes = USUAL_AFFIXES,
+) -> list[str]:
+    """Words from morphs, without the affixes that cannot join where they stand.
+
+    `bound` has the morphs that stand in for what a rule has joined, each with its translation.
+    """
+    if not (morphology or bound):
         return list(morphs)
-    sentence = Spelling(morphology, morphology.affixes)
+    sentence = Spelling(morphology, morphology.affixes if morphology else affixes)
     for morph in morphs:
-        sentence.extend(morph)
+        if bound and morph in bound:
+            token, entry = bound[morph]
+            sentence.add(token, [entry])
+        else:
+            sentence.extend(morph)
     return sentence.words

@@ -30,6 +30,7 @@ class Reading:
     bridge: str | None = None  # the file's language; by default its name, rules or parser tell
     parser: str | None = None  # by default, the one that the rules are written for
     tokenized: bool = False
+    entities: bool = False  # find entity types even if no rule asks for them
     encoding: str = "utf-8"
     workers: int | None = 1  # None for all cores
 
@@ -87,6 +88,7 @@ def _parsed(
 ) -> tuple[RuleSet, Iterator[Tree]]:
     named = reading.language_of(file)
     rules, parser = rules_and_parser(source, reading.parser, named, progress=progress)
+    parser = replace(parser, entities=parser.entities or reading.entities)
     reader = Tokeniser(reading.as_read(rules.language), reading.tokenized)
     sentences = map(reader.split, lines_for(reader.language, file, reading, progress))
     return rules, parse(sentences, parser, workers=reading.workers, progress=progress)

@@ -10,6 +10,7 @@ from corpus.tokenise import Tokeniser
 from corpus.unicode import normalise
 from reorder.engine.finder import Finder
 from reorder.language.loader import parse_pattern
+from reorder.language.syntax import reads_entities
 from reorder.scoring.score import Score
 from workbench.studio.evaluation import Evaluation
 from workbench.studio.sentences import ParsedPair
@@ -46,9 +47,13 @@ def with_words(evaluation: Evaluation, query: str) -> SentenceList:
 
 def with_pattern(evaluation: Evaluation, query: str) -> SentenceList:
     try:
-        finder = Finder(parse_pattern(query))
+        finder = Finder(pattern := parse_pattern(query))
     except InputError as error:
         raise InputError(f"In this pattern, at column {error.column}: {error.message}") from None
+    trees = evaluation.sentences.trees
+    if reads_entities(pattern) and not any(word.entity for tree in trees for word in tree.words):
+        cause = "These sentences have no entity types. The parser looks for them once a rule"
+        raise InputError(f"{cause} tests one, so apply such a rule first.")
     sentences = enumerate(evaluation.unchanged.sentences)
     return SentenceList(query.strip(), [number for number, each in sentences if finder.find(each)])
 
