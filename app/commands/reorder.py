@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from app.commands import rule_effect, rule_scores, rules
+from app.commands import profile, rule_effect, rule_scores, rules
 from app.commands.options import Encoding, OutFile, Tokenized
 from app.commands.tree_options import ParserName, RulesOption, TextBridge, TextOrTrees, Workers
 from app.console import note, print_lines, progress_display
@@ -17,6 +17,7 @@ _rule_commands = Typer(
     help="Show, check, test, score, learn and compare rule sets.", no_args_is_help=True
 )
 _rule_commands.add_typer(rules.commands)
+_rule_commands.add_typer(profile.commands)
 _rule_commands.add_typer(rule_scores.commands)
 _rule_commands.add_typer(rule_effect.commands)
 commands.add_typer(_rule_commands, name="rules")

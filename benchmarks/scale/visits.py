@@ -27,7 +27,7 @@ def _download(page, name):
 
 
 def _studio(page, corpus):
-    page.goto(f"/rules?corpus={corpus}")
+    page.goto(f"/rules?corpus={corpus}&view=editor")
     page.locator(".studio[aria-busy=false]").wait_for()
 
 

@@ -1,11 +1,12 @@
 """What the linked pairs of a corpus show of each trait."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import sqrt
 from statistics import median_low
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from corpus.progress import Progress, silent, track
 from reorder.collector import uncollected
@@ -18,55 +19,85 @@ from reorder.language.syntax import THIS
 from reorder.profile.markers import Markers
 from reorder.profile.pairs import Case, Instance, LinkedPair
 from reorder.profile.templates import template_for
-from reorder.profile.traits import TRAITS, Answer, Trait
+from reorder.profile.traits import BASIC_TRAITS, TRAITS, Answer, Answers, Trait, basic_order
 
 MIN_CASES = 10
 MIN_MIXED = 30  # with fewer, a dominant order could hide behind chance
 DOMINANT = 2 / 3  # twice as common as the other order, which is how typologists draw the line
+MIN_GAP = 0.15  # between the two languages' shares; a third of it if their verdicts differ
 Z = 1.96
 
 Verdict = Literal["before", "after", "mixed", "thin"]
+
+
+class Tally(NamedTuple):
+    before: int
+    total: int
+
+    @classmethod
+    def of(cls, are_before: Iterable[bool]) -> "Tally":
+        counts = Counter(are_before)
+        return cls(counts[True], counts.total())
+
+    @property
+    def share(self) -> float:
+        """Of the order `before`."""
+        return self.before / self.total if self.total else 0.5
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.total < MIN_CASES:
+            return "thin"
+        is_significant = abs(2 * self.before - self.total) >= Z * sqrt(self.total)
+        if is_significant and max(self.share, 1 - self.share) >= DOMINANT:
+            return "before" if self.share > 0.5 else "after"
+        return "mixed" if self.total >= MIN_MIXED else "thin"
 
 
 @dataclass(frozen=True)
 class Finding:
     trait: Trait
     cases: Sequence[Case]
-    instances: int
-    """How often the bridge has the construction, whether or not its translation can be seen."""
+    in_bridge: Tally
+    """All of the bridge's instances, whether or not their translations can be seen."""
+
+    @cached_property
+    def in_language(self) -> Tally:
+        return Tally.of(case.is_before for case in self.cases)
 
     @property
-    def share(self) -> float | None:
-        """Of the cases, those that the language has in the order `before`."""
-        return _mean([case.is_before for case in self.cases])
+    def affix(self) -> str:
+        """`prefix` or `suffix` if most of the cases are such, or else nothing."""
+        bound = Tally.of(c.is_before for c in self.cases if c.places[0] == c.places[1])
+        if 2 * bound.total <= len(self.cases):
+            return ""
+        return "prefix" if bound.share > 0.5 else "suffix"
 
     @property
-    def bridge_share(self) -> float | None:
-        return _mean([case.is_before_in_bridge for case in self.cases])
-
-    @property
-    def verdict(self) -> Verdict:
-        count, share = len(self.cases), self.share or 0
-        if count < MIN_CASES:
-            return "thin"
-        if max(share, 1 - share) >= DOMINANT and abs(share - 0.5) >= Z * 0.5 / sqrt(count):
-            return "before" if share > 0.5 else "after"
-        return "mixed" if count >= MIN_MIXED else "thin"
+    def differs(self) -> bool:
+        """From the bridge, by more than false links would explain, or by being an affix."""
+        own, bridge = self.in_language, Tally.of(case.is_before_in_bridge for case in self.cases)
+        gap = abs(own.share - bridge.share) * (1 if own.verdict == bridge.verdict else 3)
+        return own.verdict != "thin" and (gap >= MIN_GAP or bool(self.affix))
 
     @property
     def proposal(self) -> Answer:
-        """The dominant order, unless following the bridge case by case is clearly right oftener."""
-        if (verdict := self.verdict) == "mixed" or verdict == "thin":
+        """The dominant order, if imposing it is right oftener than following the bridge is."""
+        if (verdict := self.in_language.verdict) == "mixed" or verdict == "thin":
             return "keep"
         wanted = verdict == "before"
-        moved = [c.is_before == wanted for c in self.cases if c.is_before_in_bridge != wanted]
-        return "keep" if len(moved) - 2 * sum(moved) > Z * sqrt(len(moved)) else verdict
+        moved = Tally.of(
+            c.is_before == wanted for c in self.cases if c.is_before_in_bridge != wanted
+        )
+        if verdict == self.in_bridge.verdict and self.trait.name not in BASIC_TRAITS:
+            return verdict if moved.verdict == "before" else "keep"
+        return verdict if moved.share >= 0.5 else "keep"
 
     @property
     def markers(self) -> list[str]:
         """The commonest first."""
         counts = Counter(case.marker for case in self.cases if case.marker)
-        return [marker for marker, _ in counts.most_common()]
+        return [marker for marker, count in counts.most_common() if count > 1]
 
 
 @uncollected()
@@ -79,12 +110,20 @@ def find_profile(
     for name, trait in TRAITS.items():
         own = instances[name]
         cases = markers.cases(own) if trait.is_function_word else filter(None, map(_linked, own))
-        findings[name] = Finding(trait, sorted(cases), len(own))
+        in_bridge = Tally.of(each.words[0] < each.words[1] for each in own)
+        findings[name] = Finding(trait, sorted(cases), in_bridge)
     return findings
 
 
 def proposals(findings: dict[str, Finding]) -> dict[str, Answer]:
     return {name: finding.proposal for name, finding in findings.items()}
+
+
+def usual_order(findings: dict[str, Finding], answers: Answers) -> str:
+    """SOV and its like. Where the answers keep the bridge's order, the corpus tells."""
+    seen = {name: each.in_language.verdict for name, each in findings.items()}
+    dominant: dict[str, Answer] = {n: v for n, v in seen.items() if v == "before" or v == "after"}
+    return basic_order(dominant | {n: answer for n, answer in answers.items() if answer != "keep"})
 
 
 def _instances(
@@ -120,7 +159,3 @@ def _linked(instance: Instance) -> Case | None:
     if first is None or second is None or first == second:
         return None
     return Case(number, words, (first, second), first < second)
-
-
-def _mean(values: Sequence[bool]) -> float | None:
-    return sum(values) / len(values) if values else None

@@ -1,11 +1,14 @@
 """From a profile's answers to a rule file."""
 
 import re
+from contextlib import suppress
 from textwrap import wrap
 
+from corpus.errors import InputError
 from reorder.language.lexer import spell
+from reorder.language.loader import parse_rules
 from reorder.profile.templates import Passage, template_for
-from reorder.profile.traits import TRAITS, Answers, basic_order
+from reorder.profile.traits import TRAITS, Answers, basic_order, read_answers
 
 WIDTH = 96
 
@@ -25,6 +28,15 @@ def profile_rules(answers: Answers, scheme: str, language: str = "") -> str:
     return "\n\n".join([*filter(None, map("\n".join, parts)), body or nothing]) + "\n"
 
 
+def is_unedited(text: str) -> bool:
+    """Whether the answers at the top of this text still give just this text."""
+    with suppress(InputError):
+        rules = parse_rules(text)
+        answers = read_answers(re.findall(r"[\w-]+=\w+", text.partition("\n\n")[0]))
+        return text == profile_rules(answers, rules.scheme, rules.language)
+    return False
+
+
 def _settled(answers: Answers) -> Answers:
     """With the verb between them, subject and object need no rule of their own."""
     is_verb_medial = basic_order(answers)[1:2] == "V"
@@ -40,8 +52,8 @@ def _applies(passage: Passage, answers: Answers) -> bool:
 
 def _summary(answers: Answers) -> list[str]:
     order = basic_order(answers)
+    given = [f"{name}={answers[name]}" for name in TRAITS if answers.get(name, "keep") != "keep"]
     lines = [f"Written from a word-order profile{order and f' ({order})'}. Edit it freely."]
-    settled = _settled(answers)
-    if kept := [t.title.lower() for t in TRAITS.values() if settled.get(t.name, "keep") == "keep"]:
-        lines += wrap(f"Left as in the bridge: {', '.join(kept)}.", WIDTH)
+    lines += wrap(" ".join(["Answers:", *given]), WIDTH, break_on_hyphens=False)
+    lines += ["Any other trait keeps the bridge's order."]
     return [f"# {line}" for line in lines]

@@ -82,6 +82,9 @@ def add_corpus(walk, page):
 
 def write_rules(walk, page):
     walk.click("Rules", "link")
+    expect(page.locator(".st-key-trait-object")).to_contain_text("verb–object")
+    walk.look()
+    walk.click("To the editor")
     studio = Studio(page, "my-rules")
     expect(studio.editor).to_have_value(re.compile("^language es\ntrees dependency ud\n"))
     studio.settle()

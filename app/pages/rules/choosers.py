@@ -35,7 +35,12 @@ def choose_rules(channel: BrowserLink, start: Start) -> str:
     wanted = st.query_params.get("rules")
     if wanted and wanted not in names and wanted in st.session_state.get("studio of", ())[:1]:
         names.append(wanted)  # the editor still has its text, and says what became of the file
-    name = session.choose("Rule set", names, "rules", **_compact("Rules"))
+    name = session.choose("Rule set", names, "rules", **compact("Rules"))
+    st.button(
+        "Profile",
+        help="Start from the language's word order.",
+        on_click=partial(st.query_params.update, view="profile"),
+    )
     with st.popover("New"), session.explaining():
         _new_rule_set(start)
     with st.popover("Change"), session.explaining():
@@ -45,7 +50,7 @@ def choose_rules(channel: BrowserLink, start: Start) -> str:
 
 def choose_sentences() -> tuple[str, SentenceSource]:
     """The sentences, and a label that says which they are."""
-    corpus, data = session.choose_corpus(**_compact("Corpus"))
+    corpus, data = session.choose_corpus(**compact("Corpus"))
     bridge = data.languages.bridge
     parser = chosen_parser(session.workspace(), bridge)
     parts: dict[str, SentenceSource] = {
@@ -61,7 +66,7 @@ def choose_sentences() -> tuple[str, SentenceSource]:
     }
     if "sentence" in st.query_params:
         st.query_params["sentences"] = DEV
-    chosen = session.choose("Sentences", list(options), "sentences", **_compact("On"))
+    chosen = session.choose("Sentences", list(options), "sentences", **compact("On"))
     with st.popover("Trees"):
         with session.explaining():
             _upload_sentences(chosen if chosen in files else None)
@@ -70,7 +75,7 @@ def choose_sentences() -> tuple[str, SentenceSource]:
     return f"{corpus}, {chosen.lower()}" if chosen in parts else chosen, options[chosen]
 
 
-def _compact(prefix: str) -> dict[str, object]:
+def compact(prefix: str) -> dict[str, object]:
     return {"label_visibility": "collapsed", "format_func": f"{prefix}: {{}}".format}
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from app.pages import session
-from app.pages.rules import choosers, tools
+from app.pages.rules import choosers, profile, tools
 from app.pages.rules.actions import Controller
 from app.pages.rules.channel import BrowserLink
 from app.pages.rules.view import studio_view
@@ -33,13 +33,17 @@ component = st.components.v2.component("rule_studio", js=LOADER, css=STYLE)
 
 
 def render() -> None:
+    start = Start.of(session.workspace(), session.corpus_in_view())
+    if profile.is_wanted(start):
+        _receive()
+        profile.render(_load)
+        return
     channel: BrowserLink = st.session_state.setdefault("channel", BrowserLink())
     bar = st.container(horizontal=True, wrap=False, vertical_alignment="center", key="toolbar")
     notes = st.container()  # holds any message or progress bar: the component keeps its place
     with notes:
         _receive()  # the last actions belong to the rules and sentences that were open
     with bar:
-        start = Start.of(session.workspace(), session.corpus_in_view())
         name = choosers.choose_rules(channel, start)
         label, source = choosers.choose_sentences()
     with notes:
