@@ -39,15 +39,21 @@ class Conventions:
     def save(self, path: Path) -> None:
         path.write_bytes(TypeAdapter(Conventions).dump_json(self) + b"\n")
 
-    def cased(self, words: Sequence[str], source: Source | None = None) -> list[str]:
-        """Folded words as they are written. Names may be taken from what they translate."""
-        return self.casing.restore(words, self.reader, source)
+    def cased(
+        self, words: Sequence[str], source: Source | None = None, names: Sequence[str] = ()
+    ) -> list[str]:
+        """Folded words as they are written. `names` are written so wherever they occur."""
+        forms = self.casing.restore(words, self.reader, source)
+        given = dict(zip(self.reader.fold(names), names, strict=True) if self.casing.capitals else ())
+        return [given.get(word, form) for word, form in zip(words, forms, strict=True)]
 
     def joined(self, tokens: Sequence[str]) -> str:
         return self.spacing.join(self.reader.contractions.join(tokens))
 
-    def text(self, words: Sequence[str], source: Source | None = None) -> str:
-        return self.joined(self.cased(words, source))
+    def text(
+        self, words: Sequence[str], source: Source | None = None, names: Sequence[str] = ()
+    ) -> str:
+        return self.joined(self.cased(words, source, names))
 
 
 def learn_conventions(

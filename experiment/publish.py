@@ -32,6 +32,7 @@ from experiment.stages.conventions import conventions_of
 from experiment.stages.models import HeldOutTranslations, TrainedSystem
 from experiment.text.data import SIDES
 from experiment.text.prepared import ParallelText, PreparedCorpus, read_tokens
+from lexicon.verbatim.verbatim import VERBATIM_FILE, Verbatim
 from runtime.cache import Cache, Work, fingerprint, one_file, stage
 
 
@@ -150,15 +151,17 @@ def _copy_cell(
     corpus, (source, target) = pipeline.corpus, pipeline.tokenisers
     learned = conventions_of(cache, [corpus.train.bridge, corpus.monolingual], target)
     conventions = Conventions.load(folder / _copy(learned, folder, f"{own}/{CONVENTIONS_FILE}"))
+    verbatim, lexicon = Verbatim.load(folder / own / VERBATIM_FILE), trained.system.lexicon.load()
     # To be scored against references that are tokenised, output must be so too.
     join = " ".join if target.tokenized else conventions.joined
 
     def output(split: str, translations: Path) -> ScoredOutput:
         hypotheses = _copy(translations, folder, f"{own}/{split}.txt")
         text, cased = _held_out(corpus)[split], f"{own}/{split}.cased.txt"
-        pairs = zip(read_tokens(translations), read_lines(text.language.raw), strict=True)
-        lines = (join(conventions.cased(words, (line, source))) for words, line in pairs)
-        write_lines(folder / cased, lines)
+        lines = ((line, source) for line in read_lines(text.language.raw))
+        names = (verbatim.new_names(forms, lexicon) for forms in read_tokens(text.language.cased))
+        written = map(conventions.cased, read_tokens(translations), lines, names)
+        write_lines(folder / cased, map(join, written))
         return scored(folder, hypotheses, cased, references[split], training.near_duplicates[split])
 
     preordering = None

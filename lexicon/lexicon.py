@@ -142,6 +142,12 @@ class Lexicon:
             best = self._glosses.get(morphs[min(prefixes, len(morphs) - 1)], best)
         return best.translation if best else None
 
+    def listed(self, word: str) -> str | None:
+        """The translation that a person or a dictionary gives for this very word of the language."""
+        morphs = self.morphology.segment([word]) if self.morphology else [word]
+        found = filter(None, map(self._listed.get, (word, " ".join(morphs))))
+        return next((entry.translation for entry in found), None)
+
     def _is_marker(self, word: str) -> bool:
         """With the roles reversed, the bridge may be a language that spells words with `_`."""
         return is_marker(word) and word[0] not in self.languages.bridge.letters
@@ -149,6 +155,11 @@ class Lexicon:
     @cached_property
     def _reversed(self) -> dict[str, Entry]:
         return turned_entries(entry for entry in self.entries if not self._is_marker(entry.bridge))
+
+    @cached_property
+    def _listed(self) -> dict[str, Entry]:
+        typed = Origin.EDIT, Origin.DICTIONARY
+        return turned_entries(entry for entry in self.entries if entry.origin in typed)
 
     @cached_property
     def _glosses(self) -> dict[str, Entry]:

@@ -9,6 +9,7 @@ from corpus.progress import Step
 from experiment.stages.alignment import align
 from experiment.stages.lexicons import LexiconFolder, plain_lexicon
 from experiment.text.prepared import Bitext, read_tokens, write_tokens
+from lexicon.verbatim.verbatim import VERBATIM_FILE
 from nmt import training
 from nmt.engine import Model, Search
 from nmt.engines import ENGINES
@@ -43,10 +44,14 @@ class TrainedSystem:
     """A table that shows how the synthetic pairs were made."""
     dev: Path | None = None
     """Its translation of dev, if tuning has made one already."""
+    verbatim: Path | None = None
+    """What carries numbers and names through it."""
 
     def copy_to(self, folder: Path) -> None:
         self.model.copy_to(folder / MODEL_FOLDER)
         copytree(self.lexicon.path, folder, ignore=WITHOUT_MANIFEST, dirs_exist_ok=True)
+        if self.verbatim:
+            (folder / VERBATIM_FILE).write_bytes(self.verbatim.read_bytes())
         if self.examples:
             (folder / "examples.tsv").write_bytes(self.examples.read_bytes())
 

@@ -17,6 +17,7 @@ from experiment.settings import validated
 from experiment.stages.conventions import conventions_of
 from experiment.stages.lexicons import plain_lexicon
 from experiment.stages.models import SYNTHETIC_TAG, TrainedSystem, trained
+from experiment.stages.verbatim import numbers_and_names
 from experiment.text.data import Data, fix_held_out, prepared
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus
 from experiment.text.sources import Pairs
@@ -49,7 +50,8 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
     if not wanted.synthetic and (wanted.tag or wanted.finish_on_real):
         raise InputError("Tagging and finishing on real pairs need synthetic pairs. Name some.")
     data = _with_dev(wanted.data, wanted.dev)
-    source, target = data.tokenisers[:: -1 if wanted.reverse else 1]
+    way = -1 if wanted.reverse else 1
+    source, target = data.tokenisers[::way]
     settings = settings_for(wanted.model, data)
 
     def directed(text: ParallelText) -> Bitext:
@@ -66,7 +68,9 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
         finish = real if wanted.finish_on_real else None
         model = trained(cache, NEURAL, bitexts, directed(corpus.dev), settings, wanted.seed, finish)
         lexicon = plain_lexicon(cache, real, LanguagePair(source.language, target.language))
-        TrainedSystem(model, lexicon).copy_to(folder)
+        sides = (corpus.train.language.cased, corpus.train.bridge.cased)[::way]
+        verbatim = numbers_and_names(cache, *sides, (source, target))
+        TrainedSystem(model, lexicon, verbatim=verbatim).copy_to(folder)
         own = [corpus.train.language, corpus.language_text]
         written = own if wanted.reverse else [corpus.train.bridge]
         copyfile(conventions_of(cache, written, target), folder / CONVENTIONS_FILE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -16,7 +17,9 @@ from experiment.results import RESULTS, Cell, read_results
 from experiment.stages.models import MODEL_FOLDER
 from experiment.stages.trees import folded
 from lexicon.lexicon import ENTRIES_FILE, Lexicon
-from nmt.engine import Model
+from lexicon.verbatim.repair import Kept
+from lexicon.verbatim.verbatim import VERBATIM_FILE, Verbatim
+from nmt.engine import Model, Translation
 from nmt.model import load_model
 from nmt.settings import DeviceName
 from reorder.engine.reorderer import Reorderer
@@ -48,7 +51,7 @@ class Translated(NamedTuple):
     text: str
     """Cased and spaced as the training text was."""
     source: list[str]
-    """The tokens that the model saw."""
+    """The tokens that the model saw, but with the real numbers and names for their stand-ins."""
     tokens: list[str]
     attention: list[list[float]] | None
     """For each of `tokens`, a weight for each source token."""
@@ -61,6 +64,7 @@ class Translator:
     """Translates the words that the model does not know."""
     facts: ModelFacts
     conventions: Conventions
+    verbatim: Verbatim
     preordering: tuple[RuleSet, Parser] | None = None
 
     def translate(
@@ -75,12 +79,15 @@ class Translator:
     ) -> list[Translated]:
         """One translation for each line, in order."""
         lines, reader = list(lines), Tokeniser(self.facts.source, tokenized)
+        forms = list(map(reader.split, lines))
+        kept = [self.verbatim.find(each) for each in forms]
+        read = list(map(self.verbatim.with_stand_ins, forms, kept))
         if self.preordering:
             rules, parser = self.preordering
-            trees = parse(map(reader.split, lines), parser, progress=progress)
+            trees = parse(read, parser, progress=progress)
             sources = [folded(each, reader) for each in map(Reorderer(rules).apply, trees)]
         else:
-            sources = list(map(reader.words, lines))
+            sources = list(map(reader.fold, read))
         if self.facts.own_segmentation and not tokenized:
             known = self.model.known_words()
             sources = [recut(source, known) for source in sources]
@@ -92,14 +99,27 @@ class Translator:
             threads=threads,
             progress=progress,
         )
-        texts = (
-            self.conventions.text(" ".join(each.tokens).split(), (line, reader))
-            for line, each in zip(lines, found, strict=True)
+        return list(map(partial(self._finished, reader), lines, forms, kept, sources, found))
+
+    def _finished(
+        self,
+        reader: Tokeniser,
+        line: str,
+        forms: list[str],
+        kept: list[Kept],
+        source: list[str],
+        found: Translation,
+    ) -> Translated:
+        slots = self.verbatim.restore(found.tokens, forms, self.lexicon)
+        words = [(word, at) for at, slot in enumerate(slots) for word in slot.split()]
+        tokens, names = [word for word, _ in words], self.verbatim.new_names(forms, self.lexicon)
+        real = {k.stand_in.lower(): " ".join(reader.fold(forms[k.start : k.end])) for k in kept}
+        return Translated(
+            self.conventions.text(tokens, (line, reader), names),
+            [real.get(word, word) for word in source],
+            tokens,
+            found.attention and [found.attention[at] for _, at in words],
         )
-        return [
-            Translated(text, source, each.tokens, each.attention)
-            for text, source, each in zip(texts, sources, found, strict=True)
-        ]
 
 
 def load_translator(run: Path, cell: Cell, *, device: DeviceName = "auto") -> Translator:
@@ -152,4 +172,7 @@ def _assembled(folder: Path, facts: ModelFacts, device: DeviceName) -> Translato
     lexicon = Lexicon.load(folder) if (folder / ENTRIES_FILE).exists() else None
     stored, usual = folder / CONVENTIONS_FILE, Conventions.usual(Tokeniser(facts.target))
     conventions = Conventions.load(stored) if stored.exists() else usual
-    return Translator(load_model(folder / MODEL_FOLDER, device=device), lexicon, facts, conventions)
+    stored, unlearned = folder / VERBATIM_FILE, Verbatim.unlearned(facts.source, facts.target)
+    verbatim = Verbatim.load(stored) if stored.exists() else unlearned
+    model = load_model(folder / MODEL_FOLDER, device=device)
+    return Translator(model, lexicon, facts, conventions, verbatim)

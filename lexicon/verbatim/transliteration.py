@@ -1,0 +1,97 @@
+"""Writing a word in another script, letter by letter, as names and loans in the pairs are."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from math import log
+
+from anyascii import anyascii
+
+from corpus.scripts import sample
+from lexicon.verbatim.counterparts import consonants
+
+_MOST_LETTERS = 3  # that one letter becomes
+_MOST_WORDS, _FEWEST_WORDS = 600, 10
+_ROUNDS = 3
+_RIGHT_ENOUGH = -2.5  # log chance a letter. A pair below this only happened to sound alike.
+
+_Score = Callable[[str, str], float]
+
+
+@dataclass(frozen=True)
+class Transliteration:
+    letters: dict[str, str] = field(default_factory=dict)
+    """What a letter becomes, by its neighbours. The narrowest context that is here wins."""
+
+    def apply(self, word: str) -> str | None:
+        """None if the pairs show too few of its letters."""
+        known = self.letters
+        parts = [
+            next((known[each] for each in _contexts(word, at) if each in known), None)
+            for at in range(len(word))
+        ]
+        is_shown = 3 * parts.count(None) < len(parts)
+        return "".join(filter(None, parts)) or None if is_shown else None
+
+
+def learn_transliteration(words: Sequence[tuple[str, str]]) -> Transliteration:
+    """Letters are first matched by their sounds, and then by how often they matched."""
+    if len(words) < _FEWEST_WORDS:
+        return Transliteration()
+    words, score = sample(words, _MOST_WORDS), _by_sound
+    cut: list[tuple[str, list[str]]] = []
+    for round_ in range(_ROUNDS):
+        found = ((word, *_best_cut(word, other, score)) for word, other in words)
+        least = _RIGHT_ENOUGH if round_ else -float("inf")
+        cut = [(word, parts) for word, total, parts in found if total > least * len(word)]
+        score = _by_counts(Counter(each for w, parts in cut for each in zip(w, parts, strict=True)))
+    seen = defaultdict[str, Counter[str]](Counter)
+    for word, parts in cut:
+        for at, part in enumerate(parts):
+            for context in _contexts(word, at):
+                seen[context][part] += 1
+    letters = {}
+    for context, counts in seen.items():
+        [(part, count)] = counts.most_common(1)
+        if len(context) == 1 or (count > 1 and 2 * count > counts.total()):
+            letters[context] = part
+    return Transliteration(letters)
+
+
+def _contexts(word: str, at: int) -> Iterator[str]:
+    before, letter, after = f"^{word}$"[at : at + 3]
+    yield from (f"{before} {letter} {after}", f"_ {letter} {after}", f"{before} {letter} _", letter)
+
+
+def _best_cut(word: str, other: str, score: _Score) -> tuple[float, list[str]]:
+    """`other` in a part for each letter of `word`."""
+    best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
+    for letter in word:
+        reached, best = best, {}
+        for start, (total, parts) in reached.items():
+            for end in range(start, min(start + _MOST_LETTERS, len(other)) + 1):
+                longer = total + score(letter, other[start:end])
+                if end not in best or longer > best[end][0]:
+                    best[end] = longer, [*parts, other[start:end]]
+    return best.get(len(other), (-float("inf"), []))
+
+
+@cache
+def _by_sound(letter: str, part: str) -> float:
+    own, theirs = anyascii(letter).lower(), anyascii(part).lower()
+    other_sounds = consonants(letter) != consonants(part)
+    return -3 * other_sounds - abs(len(theirs) - max(1, len(own))) / 2 - (own[:1] != theirs[:1]) / 2
+
+
+def _by_counts(counts: Counter[tuple[str, str]]) -> _Score:
+    totals = Counter[str]()
+    for (letter, _), count in counts.items():
+        totals[letter] += count
+
+    @cache
+    def score(letter: str, part: str) -> float:
+        expected = 2 ** _by_sound(letter, part) / 4
+        return log((counts[letter, part] + expected) / (totals[letter] + 1))
+
+    return score
