@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from anyascii import anyascii
@@ -23,10 +23,16 @@ def sounds_of(words: Iterable[str]) -> Sounds:
     return np.fromiter(map(_sounds, words), np.uint64)
 
 
+def consonants(text: str) -> str:
+    """A letter for the class of each one that it sounds. Doubled ones count once."""
+    spelled = _SIBILANT.sub("s", anyascii(text).lower())
+    classes = (_CLASS_OF[letter] for letter in spelled if letter in _CLASS_OF)
+    return "".join(_CLASSES[number][0] for number, _ in groupby(classes))
+
+
 def _sounds(word: str) -> int:
-    spelled = _SIBILANT.sub("s", anyascii(word).lower()) if word[:1].isalpha() else ""
-    classes = [_START, *(_CLASS_OF[letter] for letter in spelled if letter in _CLASS_OF)]
-    steps = [(a, b) for a, b in pairwise(classes) if a != b][:_HEARD]
+    heard = consonants(word)[:_HEARD] if word[:1].isalpha() else ""
+    steps = pairwise([_START, *(_CLASS_OF[letter] for letter in heard)])
     return sum({1 << (a * len(_CLASSES) + b) for a, b in steps})
 
 

@@ -1,6 +1,7 @@
 """The stages that carry numbers and names through a model, in dev and test."""
 
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from corpus.files import write_lines
@@ -11,16 +12,20 @@ from experiment.text.prepared import ParallelText, SideText, read_tokens, write_
 from lexicon.verbatim.verbatim import Verbatim, learn_verbatim
 from runtime.cache import Cache, Work, one_file, stage
 
-PAIRS_READ = 50_000
+LINES_READ = 50_000
 
 
 @stage(one_file, version=1)
 def numbers_and_names(
-    work: Work[Path], source: Path, target: Path, readers: tuple[Tokeniser, Tokeniser]
+    work: Work[Path],
+    source: Path,
+    target: Path,
+    monolingual: Path,
+    readers: tuple[Tokeniser, Tokeniser],
 ) -> None:
-    """From the cased sides of the real pairs."""
-    pairs = zip(range(PAIRS_READ), read_tokens(source), read_tokens(target), strict=False)
-    learn_verbatim((pair[1:] for pair in pairs), *readers).save(work.out)
+    """From cased text: the sides of the real pairs, and more of the target."""
+    pairs = islice(zip(read_tokens(source), read_tokens(target), strict=True), LINES_READ)
+    learn_verbatim(pairs, *readers, list(islice(read_tokens(monolingual), LINES_READ))).save(work.out)
 
 
 def with_stand_ins(

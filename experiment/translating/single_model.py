@@ -69,7 +69,8 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
         model = trained(cache, NEURAL, bitexts, directed(corpus.dev), settings, wanted.seed, finish)
         lexicon = plain_lexicon(cache, real, LanguagePair(source.language, target.language))
         sides = (corpus.train.language.cased, corpus.train.bridge.cased)[::way]
-        verbatim = numbers_and_names(cache, *sides, (source, target))
+        more = corpus.language_text if wanted.reverse else corpus.monolingual
+        verbatim = numbers_and_names(cache, sides[0], sides[1], more.cased, (source, target))
         TrainedSystem(model, lexicon, verbatim=verbatim).copy_to(folder)
         own = [corpus.train.language, corpus.language_text]
         written = own if wanted.reverse else [corpus.train.bridge]

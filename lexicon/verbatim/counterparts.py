@@ -1,20 +1,13 @@
 """Finding the words that both sides of a pair have, by their spelling or by their sound."""
 
-import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import groupby
-
-from anyascii import anyascii
 
 from corpus.capitals import bare
 from corpus.scripts import main_script
+from lexicon.sounds import consonants
 
-# Consonants that languages put for one another in a borrowed word. Vowels vary too much.
-_CLASSES = ("bpfv", "dt", "kgqcx", "szj", "lr", "m", "n")
-_CLASS_OF = {letter: letters[0] for letters in _CLASSES for letter in letters}
-_SIBILANT = re.compile("t?ch|ts|c(?=[eiy])")
 _ALIKE = 0.75
 _LONGEST = 40
 
@@ -33,12 +26,6 @@ def counterparts(word: str, others: Sequence[str], *, fewest_sounds: int = 2) ->
             is_same = is_same and SequenceMatcher(a=letters, b=their_letters).ratio() >= _ALIKE
         if is_same:
             yield at
-
-
-def consonants(text: str) -> str:
-    """The classes of those that it sounds, in any script."""
-    spelled = _SIBILANT.sub("s", anyascii(text).lower())
-    return "".join(sound for sound, _ in groupby(filter(None, map(_CLASS_OF.get, spelled))))
 
 
 def script_of(word: str) -> str:

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
+from corpus.ngrams import Sentences
 from corpus.regression import fit
 from corpus.scripts import sample
 from lexicon.verbatim.counterparts import counterparts, script_of
@@ -22,7 +23,9 @@ from lexicon.verbatim.names import (
 from lexicon.verbatim.transliteration import learn_transliteration
 
 _MOST_EXAMPLES = 10_000
-_FEWEST_STEMS = 3
+_MOST_NAMES = 30_000
+_NEARLY_ALWAYS = 0.65
+_FEWEST_STEMS, _SUFFIXED = 3, 10  # one name in so many
 _LOAN_SOUNDS = 3  # without a capital to go by, fewer consonants agree too often by chance
 
 
@@ -39,7 +42,7 @@ class _Use(NamedTuple):
         return self.sentence.words[self.at]
 
 
-def learn_names(pairs: Sequence[tuple[Sentence, Sentence]]) -> Names:
+def learn_names(pairs: Sequence[tuple[Sentence, Sentence]], target_text: Sentences) -> Names:
     counts = Counter(chain.from_iterable(source.words for source, _ in pairs))
     script = usual_script([word for _, target in pairs for word in target.words])
     uses = list(_uses(pairs))
@@ -49,12 +52,14 @@ def learn_names(pairs: Sequence[tuple[Sentence, Sentence]]) -> Names:
     if usual_script(list(counts)) != script:
         found += _loans(pairs)
     across = [(a, b) for a, b in dict.fromkeys(found) if script_of(a) != script == script_of(b)]
+    stems = {name for word, name in found if word != name and word.startswith(name)}
     names = Names(
         script=script,
         known=known,
         words={word: count for word, count in counts.items() if word not in known},
         capitalised=[word for word in inside if word not in known],
-        suffixes=_suffixes({name.lower(): word for word, name in found}, known),
+        takes_suffixes=_SUFFIXED * len(stems) > max(len(known), _SUFFIXED * _FEWEST_STEMS),
+        target_names=_target_names(target_text),
         transliteration=learn_transliteration(across),
     )
     # A word that occurs once shows how a new one will look.
@@ -63,6 +68,8 @@ def learn_names(pairs: Sequence[tuple[Sentence, Sentence]]) -> Names:
         (names.clues(use.sentence, use.at, use.place, own_uses=1), bool(use.translation))
         for use in sample(new, _MOST_EXAMPLES)
     ]
+    # The target's side of a pair has that pair's names, so that clue cannot be weighed here.
+    examples = [([c for c in clues if "in the target" not in c], own) for clues, own in examples]
     return replace(names, weights=fit(examples, USUAL_WEIGHTS))
 
 
@@ -85,18 +92,25 @@ def _uses(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[_Use]:
 
 
 def _known(uses: Sequence[_Use], counts: Counter[str]) -> dict[str, KnownName]:
-    """The words that are names in most of their uses. The shortest translation has no suffix."""
-    translations, forms = defaultdict[str, Counter[str]](Counter), {}
+    """The words that nearly always have one translation that is a name, but for its suffixes."""
+    translations, forms, known = defaultdict[str, Counter[str]](Counter), {}, {}
     for use in uses:
         if use.translation:
             translations[use.word][use.translation[0]] += 1
             forms[use.word] = use.sentence.forms[use.at]
-    known = {
-        word: KnownName(forms[word], max(own, key=lambda t: (own[t], -len(t))), own.total())
-        for word, own in translations.items()
-        if 2 * own.total() > counts[word]
-    }
+    for word, own in translations.items():
+        stems = [*own, *([forms[word]] if any(t.lower().startswith(word) for t in own) else [])]
+        times = {s: sum(n for t, n in own.items() if t.lower().startswith(s.lower())) for s in stems}
+        best = max(stems, key=lambda stem: (times[stem], -len(stem)))
+        if times[best] >= _NEARLY_ALWAYS * counts[word]:
+            known[word] = KnownName(forms[word], best, times[best])
     return dict(sorted(known.items(), key=lambda each: -each[1].times))
+
+
+def _target_names(sentences: Sentences) -> list[str]:
+    counts = Counter(form for each in sentences for form in each[1:])
+    names = (f for f, n in counts.most_common() if f[0].isupper() and n > counts[f.lower()])
+    return list(islice(names, _MOST_NAMES))
 
 
 def _loans(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[tuple[str, str]]:
@@ -104,15 +118,3 @@ def _loans(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[tuple[str, st
         for word in source.words:
             alike = counterparts(word, target.words, fewest_sounds=_LOAN_SOUNDS)
             yield from ((word, target.words[at]) for at in alike)
-
-
-def _suffixes(found: dict[str, str], known: dict[str, KnownName]) -> list[str]:
-    """Endings that several names lose in translation, and few keep. The longest come first."""
-    lost = Counter(word[len(name) :] for name, word in found.items() if word.startswith(name))
-    whole = [word for word, name in known.items() if name.translation.lower() == word]
-    suffixes = (
-        ending
-        for ending, count in lost.items()
-        if ending and count >= max(_FEWEST_STEMS, 2 * sum(w.endswith(ending) for w in whole))
-    )
-    return sorted(suffixes, key=len, reverse=True)

@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from os.path import commonprefix
 from typing import NamedTuple
 
 from corpus.openings import Openings
 from corpus.scripts import sample
+from lexicon.sounds import consonants
 from lexicon.verbatim.counterparts import script_of
 from lexicon.verbatim.transliteration import Transliteration
 
@@ -18,10 +20,12 @@ INSIDE, OPENING, CASELESS = "inside", "opening", "caseless"
 
 USUAL_WEIGHTS = {INSIDE: 2.0, OPENING: -1.0, CASELESS: -3.0, "before a suffix": 2.0}
 USUAL_WEIGHTS |= {"beside a capital": 1.5, "opening, stem known": -2.0}
+USUAL_WEIGHTS |= {"opening, a name in the target": 3.0}
 # A model cannot translate a new word that has no known stem, so little is lost by copying it.
 _LEAST_ODDS = {INSIDE: -1.5, OPENING: -2.0, CASELESS: 0.0}
 _OPENS = Openings(dict.fromkeys(["<start>", *".?!:…“«„¿¡\"—–"], True))
-_WELL_KNOWN = 3
+_WELL_KNOWN, _FEWEST_STEMS = 3, 5
+_ALIKE = 0.75
 
 
 class Sentence(NamedTuple):
@@ -47,8 +51,10 @@ class Names:
     """How often the source has each of its other words."""
     capitalised: list[str] = field(default_factory=list)
     """Those of them that take a capital inside a sentence, such as Monday."""
-    suffixes: list[str] = field(default_factory=list)
-    """What the source adds to a name, without a mark between them."""
+    takes_suffixes: bool = False
+    """The source adds some to its names, without a mark between them."""
+    target_names: list[str] = field(default_factory=list)
+    """Those that text in the target has, the commonest first."""
     weights: dict[str, float] = field(default_factory=USUAL_WEIGHTS.copy)
     transliteration: Transliteration = field(default_factory=Transliteration)
 
@@ -69,9 +75,17 @@ class Names:
         if word in self.known:
             return self.known[word].translation
         if script_of(word) != self.script and not (form.isascii() and form.isupper()):
-            return (self.transliteration.apply(word) or form).title()
-        suffix = next((each for each in self.suffixes if word[3:].endswith(each)), "")
-        return form.removesuffix(suffix)
+            written = self.transliteration.apply(word)
+            return self._as_the_target_spells(written) if written else form
+        ends = range(len(form), 3, -1) if self.takes_suffixes else ()
+        stems = (form[:end] for end in ends if form[end:].lower() in self._endings or not form[end:])
+        return next((stem for stem in stems if stem in self._target_names), form)
+
+    def _as_the_target_spells(self, written: str) -> str:
+        same_sounds = self._by_sound.get(consonants(written), ())
+        alike = {name.lower(): name for name in same_sounds if name[0].lower() == written[0]}
+        closest = get_close_matches(written, alike, 1, _ALIKE)
+        return alike[closest[0]] if closest else written.title()
 
     def is_new(self, word: str, place: str, own_uses: int) -> bool:
         if self.words.get(word, 0) <= own_uses:
@@ -91,7 +105,8 @@ class Names:
             "beside a capital": after[:1].isupper() or (at > 1 and before[:1].isupper()),
             "more capitals": any(map(str.isupper, form[1:])),
             f"{place}, also a word": self.words.get(word, 0) > own_uses,
-            f"{place}, stem known": shared >= 4 and 3 * shared >= 2 * len(word),
+            f"{place}, stem known": self._has_known_stem(word, shared),
+            f"{place}, a name in the target": form in self._target_names,
             f"{place}, {min(shared, 6)} letters known": True,
             f"{place}, {min(len(word), 10) // 2 * 2} letters": True,
             f"{place}, before {after}": True,
@@ -101,6 +116,12 @@ class Names:
         pairs = (marked[n : n + 2] for n in range(len(marked) - 1)) if place != INSIDE else ()
         return [place, *(fact for fact, holds in facts.items() if holds), *pairs]
 
+    def _has_known_stem(self, word: str, shared: int) -> bool:
+        return shared >= min(6, max(4, len(word))) or any(
+            word[cut:] in self._endings and (word[:cut] in self.words or 3 < cut < len(word) - 1)
+            for cut in range(3, shared + 1)
+        )
+
     def _longest_shared_start(self, word: str) -> int:
         at = bisect_left(self._sorted, word)
         others = (each for each in self._sorted[max(0, at - 1) : at + 2] if each != word)
@@ -109,6 +130,24 @@ class Names:
     @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self.words)
+
+    @cached_property
+    def _endings(self) -> set[str]:
+        """What several of the source's words add to another."""
+        cuts = ((word, cut) for word in self.words for cut in range(3, min(len(word), 30)))
+        added = Counter(word[cut:] for word, cut in cuts if word[:cut] in self.words)
+        return {ending for ending, count in added.items() if count >= _FEWEST_STEMS}
+
+    @cached_property
+    def _target_names(self) -> set[str]:
+        return set(self.target_names)
+
+    @cached_property
+    def _by_sound(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.target_names:
+            found.setdefault(consonants(name), []).append(name)
+        return found
 
     @cached_property
     def _capitalised(self) -> set[str]:

@@ -4,16 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
+from operator import ne
 from typing import NamedTuple
 
 from corpus.ngrams import Pair
 
 # Tokens are joined by spaces here. 14:35, 7/24 and 10 000 are one number each, and U2 is a name.
 _NUMBER = re.compile(r"(?<![^\s$#+-])\d+(?:(?:[.,]| [:/] | (?=\d{3}(?!\d)))\d+)*", re.ASCII)
-_WELL_KNOWN = 3
+_FEWEST_COPIES, _FEWEST_SPELLED, _FEWEST_IDIOMS = 2, 3, 8
+_YEAR = re.compile(r"(1\d|20)\d\d")
 _MOSTLY = 2 / 3
-_OWN_SHARE = 0.3  # of the uses of a word such as "five" that must stand opposite its number
+_LEAST_DICE = 0.15
 
 
 class Number(NamedTuple):
@@ -58,10 +59,8 @@ def digits_of(number: str) -> str:
 class Numbers:
     copied: list[str] = field(default_factory=list)
     """Those that the pairs copy often enough for a model to learn, the commonest first."""
-    words: dict[str, list[str]] = field(default_factory=dict)
-    """The words that the pairs have for some, such as five and fifth."""
-    spelled: list[str] = field(default_factory=list)
-    """Those that are mostly written as such a word."""
+    spelled: dict[str, list[str]] = field(default_factory=dict)
+    """Those that are mostly written as words, with these words, such as five and fifth."""
     idiomatic: list[str] = field(default_factory=list)
     """Those that often have no word of their own, as 1 in "an hour"."""
 
@@ -70,46 +69,41 @@ class Numbers:
 
     def stand_ins(self, number: str) -> list[str]:
         """The most alike first, since a year and a price want different words around them."""
-        shape = _shape(number)
         fitting = (each for each in self.copied if (each == "1") == (number == "1"))
-        return sorted(fitting, key=lambda each: -SequenceMatcher(a=shape, b=_shape(each)).ratio())
+        return sorted(fitting, key=lambda each: list(map(ne, _shapes(each), _shapes(number))))
 
 
 def learn_numbers(pairs: Sequence[Pair]) -> Numbers:
-    seen, copies = Counter[str](), Counter[str]()
-    opposite = defaultdict[str, list[set[str]]](list)
-    uses = Counter[str]()
-    for source, target in pairs:
+    seen, uses = Counter[str](), Counter[str]()
+    opposite = defaultdict[str, list[Sequence[str]]](list)  # the targets that lack a number
+    for source, target in {" ".join(pair[0]): pair for pair in pairs}.values():
         uses.update(set(target))
-        own = {each.text for each in numbers_in(source)}
+        own = dict.fromkeys(each.text for each in numbers_in(source))
         theirs = {each.digits for each in numbers_in(target)} if own else set()
-        for number in sorted(own):
-            seen[number] += 1
-            if digits_of(number) in theirs:
-                copies[number] += 1
-            else:
-                opposite[number].append(set(target))
+        seen.update(own.keys())
+        for number in (each for each in own if digits_of(each) not in theirs):
+            opposite[number].append(target)
     found = Numbers()
     for number, count in seen.most_common():
-        together = Counter(word for target in opposite[number] for word in sorted(target))
-        words = [
-            word
-            for word, times in together.most_common()
-            if times > 1 and times >= _OWN_SHARE * uses[word] and word.isalpha()
-        ]
-        if words:
-            found.words[number] = words
-        if count < _WELL_KNOWN:
-            continue
-        as_words = sum(not target.isdisjoint(words) for target in opposite[number])
-        if copies[number] >= _MOSTLY * count:
+        copies, words = count - len(opposite[number]), _words_for(opposite[number], uses)
+        if copies >= max(_FEWEST_COPIES, _MOSTLY * count):
             found.copied.append(number)
-        elif as_words >= _MOSTLY * count:
-            found.spelled.append(number)
-        elif copies[number] < (1 - _MOSTLY) * count and count > _WELL_KNOWN:
+        elif words.total() >= max(_FEWEST_SPELLED, _MOSTLY * count):
+            found.spelled[number] = list(words)
+        elif len(opposite[number]) >= max(_FEWEST_IDIOMS, _MOSTLY * count):
             found.idiomatic.append(number)
     return found
 
 
-def _shape(number: str) -> str:
-    return re.sub(r"\d", "0", number)
+def _words_for(targets: Sequence[Sequence[str]], uses: Counter[str]) -> Counter[str]:
+    """Each sentence names the word that goes best with the number, by Dice's coefficient."""
+    together = Counter(word for each in targets for word in dict.fromkeys(each))
+    dice = {word: 2 * n / (uses[word] + len(targets)) for word, n in together.items() if n > 1}
+    best = (max(each, key=lambda word: dice.get(word, 0), default="") for each in targets)
+    named = Counter(word for word in best if word.isalpha() and dice.get(word, 0) > _LEAST_DICE)
+    return Counter({word: count for word, count in named.items() if count > 1})
+
+
+def _shapes(number: str) -> tuple[bool, str, str]:
+    """From the broadest to the narrowest."""
+    return bool(_YEAR.fullmatch(number)), re.sub(r"\d+", "0", number), re.sub(r"\d", "0", number)

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from corpus.errors import InputError
 from corpus.languages import Language
+from corpus.ngrams import Pair, Sentences
 from corpus.tokenise import Tokeniser
 from lexicon.lexicon import Lexicon
 from lexicon.verbatim.counterparts import script_of
@@ -111,9 +112,8 @@ class Verbatim:
     def _numbers_in(self, sentence: Sentence) -> Iterator[Kept]:
         for each in numbers_in(sentence.words):
             if each.text not in self.numbers.idiomatic:
-                words = self.numbers.words[each.text] if each.text in self.numbers.spelled else []
-                text = words[0] if words else each.text
-                yield Kept(each.start, each.end, True, text, text, words and [*words, each.text])
+                words = self.numbers.spelled.get(each.text, ())
+                yield Kept(each.start, each.end, True, each.text, each.text, words)
 
     def _names_in(self, sentence: Sentence, lexicon: Lexicon | None) -> Iterator[Kept]:
         """New names that stand together are one, as a given name and a family name are."""
@@ -146,9 +146,10 @@ class Verbatim:
 
     @cached_property
     def _stand_in_names(self) -> list[tuple[str, str]]:
+        """Those with a suffix come last, since it says more than the name that they stand for."""
         known = (name for word, name in self.names.known.items() if self.names.is_well_known(word))
         by_translation: dict[str, str] = {}
-        for name in known:
+        for name in sorted(known, key=lambda name: name.form.startswith(name.translation, 0, -1)):
             by_translation.setdefault(*self.target.fold([name.translation]), name.form)
         return [(form, word) for word, form in by_translation.items()][:_MOST_STAND_INS]
 
@@ -158,7 +159,7 @@ class Verbatim:
 
     @cached_property
     def _number_words(self) -> set[str]:
-        return {word for words in self.numbers.words.values() for word in words}
+        return {word for words in self.numbers.spelled.values() for word in words}
 
     @cached_property
     def _lookalikes(self) -> set[str]:
@@ -166,11 +167,12 @@ class Verbatim:
 
 
 def learn_verbatim(
-    pairs: Iterable[tuple[Sequence[str], Sequence[str]]], source: Tokeniser, target: Tokeniser
+    pairs: Iterable[Pair], source: Tokeniser, target: Tokeniser, monolingual: Sentences = ()
 ) -> Verbatim:
-    """From the real pairs' cased tokens."""
+    """From cased tokens. `monolingual` text of the target shows how it spells names."""
     both = [(Sentence(a, source.fold(a)), Sentence(b, target.fold(b))) for a, b in pairs]
-    numbers, names = learn_numbers([(a.words, b.words) for a, b in both]), learn_names(both)
+    numbers = learn_numbers([(a.words, b.words) for a, b in both])
+    names = learn_names(both, [*(b.forms for _, b in both), *monolingual])
     unnamed = (b for a, b in both if not any(word in names.known for word in a.words))
     starts = tuple({word[:3] for word in target.fold(n.translation for n in names.known.values())})
     lookalikes = sorted(w for w in {w for b in unnamed for w in b.words} if w.startswith(starts))
