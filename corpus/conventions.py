@@ -44,7 +44,9 @@ class Conventions:
     ) -> list[str]:
         """Folded words as they are written. `names` are written so wherever they occur."""
         forms = self.casing.restore(words, self.reader, source)
-        given = dict(zip(self.reader.fold(names), names, strict=True) if self.casing.capitals else ())
+        given = dict(
+            zip(self.reader.fold(names), names, strict=True) if self.casing.capitals else ()
+        )
         return [given.get(word, form) for word, form in zip(words, forms, strict=True)]
 
     def joined(self, tokens: Sequence[str]) -> str:

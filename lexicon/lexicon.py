@@ -143,7 +143,7 @@ class Lexicon:
         return best.translation if best else None
 
     def listed(self, word: str) -> str | None:
-        """The translation that a person or a dictionary gives for this very word of the language."""
+        """The translation that a person or a dictionary gives for this very word."""
         morphs = self.morphology.segment([word]) if self.morphology else [word]
         found = filter(None, map(self._listed.get, (word, " ".join(morphs))))
         return next((entry.translation for entry in found), None)

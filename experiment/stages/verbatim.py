@@ -25,7 +25,9 @@ def numbers_and_names(
 ) -> None:
     """From cased text: the sides of the real pairs, and more of the target."""
     pairs = islice(zip(read_tokens(source), read_tokens(target), strict=True), LINES_READ)
-    learn_verbatim(pairs, *readers, list(islice(read_tokens(monolingual), LINES_READ))).save(work.out)
+    learn_verbatim(pairs, *readers, list(islice(read_tokens(monolingual), LINES_READ))).save(
+        work.out
+    )
 
 
 def with_stand_ins(
@@ -35,7 +37,9 @@ def with_stand_ins(
     made = put_stand_ins(cache, text.language, text.bridge if is_dev else None, verbatim)
     language = replace(text.language, folded=made.language.folded, cased=made.language.cased)
     bridge = replace(text.bridge, folded=made.bridge.folded, cased=made.bridge.cased)
-    return replace(text, language=language, bridge=bridge if is_dev else text.bridge, links=made.links)
+    return replace(
+        text, language=language, bridge=bridge if is_dev else text.bridge, links=made.links
+    )
 
 
 @stage(lambda folder: ParallelText.within(folder, "text"), version=1)

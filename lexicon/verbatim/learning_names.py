@@ -75,7 +75,9 @@ def learn_names(pairs: Sequence[tuple[Sentence, Sentence]], target_text: Sentenc
 
 def _uses(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[_Use]:
     lower = Counter(form for _, target in pairs for form in target.forms if form.islower())
-    with_capitals = sum("".join(target.forms) != "".join(target.forms).lower() for _, target in pairs)
+    with_capitals = sum(
+        "".join(target.forms) != "".join(target.forms).lower() for _, target in pairs
+    )
     is_cased = 2 * with_capitals > len(pairs)
     for source, target in pairs:
         theirs = [
@@ -100,7 +102,9 @@ def _known(uses: Sequence[_Use], counts: Counter[str]) -> dict[str, KnownName]:
             forms[use.word] = use.sentence.forms[use.at]
     for word, own in translations.items():
         stems = [*own, *([forms[word]] if any(t.lower().startswith(word) for t in own) else [])]
-        times = {s: sum(n for t, n in own.items() if t.lower().startswith(s.lower())) for s in stems}
+        times = {
+            s: sum(n for t, n in own.items() if t.lower().startswith(s.lower())) for s in stems
+        }
         best = max(stems, key=lambda stem: (times[stem], -len(stem)))
         if times[best] >= _NEARLY_ALWAYS * counts[word]:
             known[word] = KnownName(forms[word], best, times[best])

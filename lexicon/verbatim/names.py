@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from corpus.openings import Openings
@@ -23,7 +24,7 @@ USUAL_WEIGHTS |= {"beside a capital": 1.5, "opening, stem known": -2.0}
 USUAL_WEIGHTS |= {"opening, a name in the target": 3.0}
 # A model cannot translate a new word that has no known stem, so little is lost by copying it.
 _LEAST_ODDS = {INSIDE: -1.5, OPENING: -2.0, CASELESS: 0.0}
-_OPENS = Openings(dict.fromkeys(["<start>", *".?!:…“«„¿¡\"—–"], True))
+_OPENS = Openings(dict.fromkeys(["<start>", *'.?!:…“«„¿¡"—–'], True))
 _WELL_KNOWN, _FEWEST_STEMS = 3, 5
 _ALIKE = 0.75
 
@@ -78,7 +79,9 @@ class Names:
             written = self.transliteration.apply(word)
             return self._as_the_target_spells(written) if written else form
         ends = range(len(form), 3, -1) if self.takes_suffixes else ()
-        stems = (form[:end] for end in ends if form[end:].lower() in self._endings or not form[end:])
+        stems = (
+            form[:end] for end in ends if form[end:].lower() in self._endings or not form[end:]
+        )
         return next((stem for stem in stems if stem in self._target_names), form)
 
     def _as_the_target_spells(self, written: str) -> str:
@@ -125,7 +128,7 @@ class Names:
     def _longest_shared_start(self, word: str) -> int:
         at = bisect_left(self._sorted, word)
         others = (each for each in self._sorted[max(0, at - 1) : at + 2] if each != word)
-        return max((len(commonprefix([word, each])) for each in others), default=0)
+        return max((sum(takewhile(bool, map(eq, word, each))) for each in others), default=0)
 
     @cached_property
     def _sorted(self) -> list[str]:

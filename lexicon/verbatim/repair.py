@@ -65,7 +65,9 @@ class Draft:
             self._settle(at, kept.folded, len(self.slots[at]))
         return bool(strays)
 
-    def insert(self, kept: Kept, source: Sequence[str], lookup: Callable[[str], str | None]) -> None:
+    def insert(
+        self, kept: Kept, source: Sequence[str], lookup: Callable[[str], str | None]
+    ) -> None:
         """Beside the translation of a neighbour, or else as far along as it was in the source."""
         slots = self.slots
         for neighbour, follows in ((kept.end, False), (kept.start - 1, True)):
@@ -90,5 +92,7 @@ class Draft:
         self._open.remove(at)
 
     def _add(self, at: int, text: str, follows: bool) -> None:
-        self.slots[at] = (f"{self.slots[at]} {text}" if follows else f"{text} {self.slots[at]}").strip()
+        self.slots[at] = (
+            f"{self.slots[at]} {text}" if follows else f"{text} {self.slots[at]}"
+        ).strip()
         self._open = [each for each in self._open if each != at]

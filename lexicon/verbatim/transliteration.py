@@ -35,8 +35,11 @@ class Transliteration:
             next((known[each] for each in _contexts(word, at) if each in known), None)
             for at in range(len(word))
         ]
-        is_shown = 3 * parts.count(None) < len(parts)
-        return "".join(filter(None, parts)) or None if is_shown else None
+        if 3 * parts.count(None) >= len(parts):
+            return None
+        is_latin = "".join(filter(None, parts)).isascii()
+        usual = (anyascii(letter).lower() * is_latin for letter in word)
+        return "".join(u if p is None else p for p, u in zip(parts, usual, strict=True)) or None
 
 
 def learn_transliteration(words: Sequence[tuple[str, str]]) -> Transliteration:
@@ -49,7 +52,9 @@ def learn_transliteration(words: Sequence[tuple[str, str]]) -> Transliteration:
         found = ((word, *_best_cut(word, other, score)) for word, other in words)
         least = _RIGHT_ENOUGH if round_ else -float("inf")
         cut = [(word, parts) for word, total, parts in found if total > least * len(word)]
-        score = _by_counts(Counter(each for w, parts in cut for each in zip(w, parts, strict=False)))
+        score = _by_counts(
+            Counter(each for w, parts in cut for each in zip(w, parts, strict=False))
+        )
     seen = defaultdict[str, Counter[str]](Counter)
     for word, parts in cut:
         for at, part in enumerate(parts):

@@ -61,10 +61,14 @@ class Verbatim:
         for at, kept in enumerate(found):
             text = " ".join(sentence.words[kept.start : kept.end])
             if text not in chosen:
-                free = (pair for pair in self._stand_ins(kept, text) if pair[0].lower() not in taken)
+                free = (
+                    pair for pair in self._stand_ins(kept, text) if pair[0].lower() not in taken
+                )
                 chosen[text] = next(free, ("", ""))
                 taken.add(chosen[text][0].lower())
-            found[at] = kept._replace(stand_in=chosen[text][0], stand_in_translation=chosen[text][1])
+            found[at] = kept._replace(
+                stand_in=chosen[text][0], stand_in_translation=chosen[text][1]
+            )
         return found
 
     def with_stand_ins(self, forms: Sequence[str], found: Sequence[Kept]) -> list[str]:
