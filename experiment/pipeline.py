@@ -1,6 +1,7 @@
 """The steps that a system's recipe is made of, for one corpus, rule set, engine and seed."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
@@ -17,6 +18,7 @@ from experiment.stages.phrase_draws import draw_phrases, drawing_pairs, with_sma
 from experiment.stages.training_text import turn_links
 from experiment.stages.treebanks import own_trees, trees_for
 from experiment.stages.trees import ReorderedText, Treebank, fold_reordered
+from experiment.stages.verbatim import numbers_and_names, restore_numbers_and_names, with_stand_ins
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText
 from experiment.workspace.corrections import Corrections
 from nmt.engines import ENGINES, NEURAL, PHRASE_BASED
@@ -71,11 +73,30 @@ class Pipeline:
         used = ENGINES[self.engine].used(self.settings)
         return Settings(beam=used.beam, device=used.device, precision=used.precision)
 
+    # Numbers and names go past the model.
+
+    def verbatim(self) -> Path:
+        train, more = self.corpus.train, self.corpus.monolingual.cased
+        sides = train.language.cased, train.bridge.cased
+        return numbers_and_names(self.cache, *sides, more, self.tokenisers)
+
+    def with_stand_ins(self) -> Self:
+        """The same pipeline, with numbers and names that the model knows in dev and test."""
+        corpus, verbatim = self.corpus, self.verbatim()
+        dev = with_stand_ins(self.cache, corpus.dev, verbatim, is_dev=True)
+        test = with_stand_ins(self.cache, corpus.test, verbatim, is_dev=False)
+        return replace(self, corpus=replace(corpus, dev=dev, test=test))
+
+    def restored(self, system: TrainedSystem, found: HeldOutTranslations) -> HeldOutTranslations:
+        restore = partial(restore_numbers_and_names, self.cache, self.verbatim(), system.lexicon)
+        dev, test = self.corpus.dev.language.cased, self.corpus.test.language.cased
+        return HeldOutTranslations(restore(dev, found.dev), restore(test, found.test))
+
     # From text to reordered text.
 
     def trees(self, text: SideText) -> Treebank:
         # Monolingual text is there only to be reordered, so it cannot do without a parser.
-        needed = text not in (self.corpus.train.bridge, self.corpus.dev.bridge)
+        needed = text.raw not in (self.corpus.train.bridge.raw, self.corpus.dev.bridge.raw)
         found = trees_for(self.cache, text, self.rules, self.parser, must_parse=needed)
         return replace(found, corrections=self.corrections)
 

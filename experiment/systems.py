@@ -34,6 +34,7 @@ class SystemRecipe:
 
     def set_up(self, pipeline: Pipeline) -> Pipeline:
         """The pipeline as the recipe gets it."""
+        pipeline = pipeline.with_stand_ins()
         if self.is_control:
             own = pipeline.rules
             header = RuleSet(language=own.language, kind=own.kind, scheme=own.scheme)
@@ -43,8 +44,10 @@ class SystemRecipe:
         return pipeline.preordered() if self.parses == "source" else pipeline
 
     def build(self, pipeline: Pipeline) -> tuple[TrainedSystem, HeldOutTranslations]:
-        trained = self.recipe(pipeline := self.set_up(pipeline))
-        return trained, pipeline.held_out_translations(trained)
+        steps = self.set_up(pipeline)
+        trained = self.recipe(steps)
+        translations = pipeline.restored(trained, steps.held_out_translations(trained))
+        return replace(trained, verbatim=pipeline.verbatim()), translations
 
 
 def supervised(steps: Pipeline) -> TrainedSystem:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from experiment.grid import Plan
 from experiment.pipeline import Pipeline, Side
@@ -61,6 +61,15 @@ class _DryRun(Pipeline):
     """A step that is not cached is counted, and gives a file of the same length in its place."""
 
     work: Workload = field(default_factory=Workload)
+
+    def verbatim(self) -> Path:
+        return _cached(super().verbatim) or self.real.source
+
+    def with_stand_ins(self) -> Self:
+        return _cached(super().with_stand_ins) or self
+
+    def restored(self, system: TrainedSystem, found: HeldOutTranslations) -> HeldOutTranslations:
+        return found
 
     def trees(self, text: SideText) -> Treebank:
         if not (found := _cached(partial(super().trees, text))) and text not in self.work.parsed:

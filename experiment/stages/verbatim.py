@@ -59,7 +59,7 @@ def put_stand_ins(
 
 @stage(one_file, version=1)
 def restore_numbers_and_names(
-    work: Work[Path], translations: Path, source: Path, verbatim: Path, lexicon: LexiconFolder
+    work: Work[Path], verbatim: Path, lexicon: LexiconFolder, source: Path, translations: Path
 ) -> None:
     """`source` is cased, and has no stand-ins."""
     known, entries = Verbatim.load(verbatim), lexicon.load()
