@@ -9,15 +9,27 @@ from corpus.errors import InputError
 from nmt.settings import DeviceName, Precision
 from runtime.gpus import try_gpu
 
+UNTRIED = (
+    "Apple's GPU (MPS) passed a short trial and is used. Reorderlab has never been tested on one, "
+    "so set the device to cpu if training fails or is slow."
+)
+
 
 def choose_device(name: DeviceName) -> torch.device:
     """The first GPU that works, if one may be used."""
-    for index in range(0 if name == "cpu" else torch.cuda.device_count()):
+    for index in range(torch.cuda.device_count() if name in ("auto", "cuda") else 0):
         if not try_gpu(index):
             return torch.device("cuda", index)
     if name == "cuda":
         cause = f"There is no CUDA device here that works. {try_gpu(0)}"
         raise InputError(f"{cause} Or set the device to auto or cpu.")
+    if name != "cpu" and torch.backends.mps.is_available():
+        from nmt.neural.rehearsal import agrees_with_processor  # which needs this module
+
+        if agrees_with_processor(torch.device("mps")):
+            return torch.device("mps")
+    if name == "mps":
+        raise InputError("There is no Apple GPU here that works. Set the device to auto or cpu.")
     return torch.device("cpu")
 
 
@@ -27,6 +39,8 @@ def choose_dtype(precision: Precision, device: torch.device) -> torch.dtype:
         built_in = torch.cuda.get_device_capability(device) >= (8, 0)
         # cuDNN takes bf16. Unless this list says so, an LSTM copies its weights at every call.
         torch.backends.cudnn.CUDNN_TENSOR_DTYPES.add(torch.bfloat16)
+    elif device.type == "mps":
+        built_in = False
     else:
         built_in = torch.backends.mkldnn.is_available() and bool(  # type: ignore[no-untyped-call]
             torch.cpu.get_capabilities().get("avx512_bf16")

@@ -7,7 +7,7 @@ from corpus.errors import InputError, suggest
 
 Preset = Literal["default", "paper", "quick"]
 Architecture = Literal["lstm", "transformer"]
-DeviceName = Literal["auto", "cpu", "cuda"]
+DeviceName = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["auto", "fp32", "bf16"]
 
 MAX_BEAM = 50

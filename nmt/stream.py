@@ -41,3 +41,24 @@ def mix(*sources: Source) -> Examples:
                 yield from [(tagged, translation)] * (int(times) + (random.random() < chance))
 
     return examples
+
+
+def joined(examples: Examples, lengths: Sequence[int]) -> Examples:
+    """Half of the pairs are strung together, until their sources are about as long as `lengths`.
+
+    A model that has seen only short sentences stops halfway through a long one.
+    """
+
+    def strung(seed: int, epoch: int) -> Iterator[Pair]:
+        random, pairs = Random(f"join {seed} {epoch}"), [*filter(all, examples(seed, epoch))]
+        random.shuffle(pairs)
+        yield from pairs[::2]
+        rest = pairs[1::2]
+        while rest:
+            (source, target), wanted = rest.pop(), random.choice(lengths)
+            while rest and len(source) + len(rest[-1][0]) / 2 < wanted:
+                more = rest.pop()
+                source, target = [*source, *more[0]], [*target, *more[1]]
+            yield source, target
+
+    return strung

@@ -1,7 +1,6 @@
 """Reorderlab, under the same meter as its peers."""
 
 import time
-from dataclasses import replace
 from unittest.mock import patch
 
 import torch
@@ -11,8 +10,7 @@ from experiment.text.prepared import read_tokens
 from nmt import training
 from nmt.device import choose_dtype
 from nmt.neural.model import NeuralModel
-from nmt.neural.preparation import design_model, number_pairs
-from nmt.neural.shortlist import learn_shortlist
+from nmt.neural.preparation import acquainted, design_model, number_pairs
 from nmt.neural.trainer import Trainer
 from nmt.neural.validation import DevSet
 from nmt.neural.vocabulary import END
@@ -56,8 +54,7 @@ def translator(job):
     model, _ = design_model(_pairs(job, "train"), _settings(job), seed=1)
     if job.shortlist:
         bitext = number_pairs(_pairs(job, "train"), model, longest=model.hyper.max_length)
-        shortlist = learn_shortlist(bitext, model.source.size, model.target.size)
-        model = replace(model, shortlist=shortlist)
+        model = acquainted(model, bitext)
     with torch.no_grad():
         model.network.output_bias[END] = -30  # so that only the limit ends a sentence
     model.network.to(choose_dtype(job.precision, model.device))

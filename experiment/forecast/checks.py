@@ -40,7 +40,7 @@ def check_settings(experiment: Experiment, cluster: str | None = None) -> None:
 
 def check_device(experiment: Experiment) -> None:
     model = experiment.model
-    if model.device == "cuda" or model.precision == "bf16":  # nothing else is worth loading torch
+    if model.device in ("cuda", "mps") or model.precision == "bf16":  # else torch need not load
         from nmt.device import choose_device, choose_dtype
 
         choose_dtype(model.precision, choose_device(model.device))

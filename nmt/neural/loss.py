@@ -44,7 +44,8 @@ def draw_candidates(
     order = np.argpartition(-priorities, size)
     words, threshold = np.sort(order[:size]), priorities[order[size]]
     boosts = np.log(np.maximum(1, threshold / appeal[words])) * np.isfinite(priorities[words])
-    return SampledWords(*(torch.from_numpy(part).to(wanted.device) for part in (words, boosts)))
+    parts = words, boosts.astype(np.float32)
+    return SampledWords(*(torch.from_numpy(part).to(wanted.device) for part in parts))
 
 
 def gradients(
@@ -76,7 +77,7 @@ def gradients(
         table.scatter_(1, wanted, (right - (1 - smoothing)).to(table.dtype))
         if smoothing:
             shares = torch.ones_like(bias) if candidates is None else candidates.boosts.exp()
-            table -= (shares * (smoothing / shares.double().sum())).to(table.dtype)
+            table -= (shares * (smoothing / shares.float().sum())).to(table.dtype)
         to_outputs, to_weight = linear(whole, weight.T), linear(whole.T, outputs.T)
         to_bias = table.sum(0)
     words = torch.arange(len(bias), device=bias.device) if candidates is None else candidates.words
@@ -99,7 +100,7 @@ def log_probabilities(network: Network, bitext: NumberedPairs, share: ParallelMa
     lengths, device = bitext.targets.lengths(), network.output_bias.device
 
     def measure(rows: Indices) -> Floats:
-        losses = token_losses(network, *bitext.padded(rows, device)).double().cpu().numpy()
+        losses = token_losses(network, *bitext.padded(rows, device)).cpu().double().numpy()
         return -np.add.reduceat(losses, lengths[rows].cumsum() - lengths[rows])
 
     batches, found = (

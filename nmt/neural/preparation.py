@@ -4,14 +4,16 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from corpus.errors import InputError
 from corpus.ngrams import Pair
 from nmt.engine import Amount
+from nmt.neural.association import associate, start_from
 from nmt.neural.batches import NumberedPairs, NumberedSentences
 from nmt.neural.model import NeuralModel, new_model
 from nmt.neural.presets import choose_hyperparameters
+from nmt.neural.shortlist import learn_shortlist
 from nmt.neural.vocabulary import END, learn_subwords, learn_words
 from nmt.settings import MAX_WORDS, Settings
 
@@ -54,6 +56,16 @@ def number_pairs(pairs: Iterable[Pair], model: NeuralModel, *, longest: int) -> 
             "Put one sentence on each line, or raise max_length."
         )
     return bitext
+
+
+def acquainted(model: NeuralModel, bitext: NumberedPairs) -> NeuralModel:
+    """The untrained model, with what counting can tell it: first guesses and a shortlist."""
+    associations = associate(bitext, model.source.size, model.target.size)
+    if model.hyper.shortcuts:
+        start_from(associations, model.network)
+    return (
+        replace(model, shortlist=learn_shortlist(associations)) if model.hyper.shortlist else model
+    )
 
 
 def fingerprint(model: NeuralModel, seed: int, bitexts: Sequence[NumberedPairs]) -> str:

@@ -36,6 +36,8 @@ class Hyperparameters:
     epochs: int
     patience: int = 8
     max_length: int = 100
+    join_pairs: bool = True
+    """Whether short pairs are joined into long ones, if dev's are long."""
     beam: int = 5
     shortlist: bool = True
 
@@ -103,6 +105,7 @@ def _paper(amount: Amount) -> Hyperparameters:
         average=False,
         batch_tokens=round(64 * amount.tokens / amount.pairs),
         epochs=100,
+        join_pairs=False,
         shortlist=False,
     )
 

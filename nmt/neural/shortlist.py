@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from nmt.neural.batches import NumberedPairs, Padded
+from nmt.neural.association import Associations
+from nmt.neural.batches import Padded
 from nmt.neural.vocabulary import END, UNKNOWN
 
 COMMON = 400
 SUGGESTIONS = 6
-_SENTENCES_CONSULTED = 200
 
 
 class Shortlist(NamedTuple):
@@ -27,22 +26,13 @@ class Shortlist(NamedTuple):
         return table.to(source.real.device)
 
 
-def learn_shortlist(bitext: NumberedPairs, source_size: int, target_size: int) -> Shortlist:
-    """A source word suggests the uncommon words that share most sentences with it, by Dice."""
-    sources, lengths = np.asarray(bitext.sources.numbers), bitext.sources.lengths()
-    counts = bitext.targets.counts(target_size)
-    common = np.union1d(np.argsort(-counts, kind="stable")[:COMMON], [END])
-    uncommon = np.isin(range(target_size), common, invert=True)
-    rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    ends = bitext.sources.counts(source_size).cumsum()
-    suggestions = np.full((source_size, SUGGESTIONS), END)
-    for word, found in enumerate(np.split(rows[sources.argsort(kind="stable")], ends[:-1])):
-        if len(found):
-            sample = found[:: -(-len(found) // _SENTENCES_CONSULTED)]
-            beside = bitext.targets.table(sample.astype(np.int64))[0]
-            words, together = np.unique(beside[uncommon[beside]], return_counts=True)
-            dice = together / (len(found) + counts[words])
-            best = words[np.argsort(-dice, kind="stable")[:SUGGESTIONS]]
-            suggestions[word, : len(best)] = best
+def learn_shortlist(associations: Associations) -> Shortlist:
+    """A source word suggests its closest partners among the uncommon words."""
+    partners, _, counts = associations
+    commonest = counts.argsort(descending=True, stable=True)[:COMMON]
+    common = torch.cat([commonest, torch.tensor([END])]).unique()
+    places = torch.isin(partners, common).byte().argsort(dim=1, stable=True)[:, :SUGGESTIONS]
+    suggestions = partners.gather(1, places)
+    suggestions[torch.isin(suggestions, common)] = END
     suggestions[UNKNOWN, -1] = UNKNOWN
-    return Shortlist(torch.from_numpy(common), torch.from_numpy(suggestions))
+    return Shortlist(common, suggestions)

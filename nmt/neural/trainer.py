@@ -77,8 +77,8 @@ class Trainer:
 
     def _hide_rare(self, sides: Sequence[Padded], random: np.random.Generator) -> list[Padded]:
         """So the model learns to answer an unknown word with one, which the lexicon replaces."""
-        draws = torch.from_numpy(random.random((len(sides[0].real), 1))).to(self.model.device)
-        chosen = draws < self.model.hyper.hide_rare_words
+        draws = random.random((len(sides[0].real), 1))
+        chosen = torch.from_numpy(draws < self.model.hyper.hide_rare_words).to(self.model.device)
         return [
             Padded(numbers.masked_fill(chosen & real & rare[numbers], UNKNOWN), real)
             for (numbers, real), rare in zip(sides, self._rare, strict=True)

@@ -5,17 +5,19 @@ from pathlib import Path
 
 from corpus.errors import InputError
 from corpus.progress import Note, Step
-from nmt.device import choose_device, choose_dtype, memory_guard
+from nmt.device import UNTRIED, choose_device, choose_dtype, memory_guard
 from nmt.engine import Training
 from nmt.neural.loop import Loop, Phase
-from nmt.neural.preparation import design_model, number_pairs
-from nmt.neural.shortlist import learn_shortlist
+from nmt.neural.model import NeuralModel
+from nmt.neural.preparation import acquainted, design_model, number_pairs
 from nmt.neural.threads import workers
 from nmt.neural.trainer import Trainer
 from nmt.neural.validation import DevSet
+from nmt.stream import joined
 
 _FINISHING_EPOCHS = 5
 _FINISHING_RATE = 0.25
+_FAR_LONGER = 1.5
 
 
 def train_network(training: Training, folder: Path) -> None:
@@ -28,6 +30,8 @@ def train_network(training: Training, folder: Path) -> None:
     finish, progress = training.finish, training.progress
     device = choose_device(settings.device)
     dtype = choose_dtype(settings.precision, device)
+    if device.type == "mps":
+        progress(Note(UNTRIED))
     kept = f"The last good checkpoint is kept in {folder}."
     remedy = f"{kept} Free some memory and run this again, or lower batch_tokens."
     with workers(device, training.threads) as share, memory_guard(remedy):
@@ -41,15 +45,25 @@ def train_network(training: Training, folder: Path) -> None:
         if finish is not None:
             last = number_pairs(finish(seed, 0), model, longest=longest)
             phases.append(Phase(finish, last, _FINISHING_EPOCHS, _FINISHING_RATE))
-        if model.hyper.shortlist:
-            shortlist = learn_shortlist(first, model.source.size, model.target.size)
-            model = replace(model, shortlist=shortlist)
+        model = acquainted(model, first)
         model.network.to(device)
         dev = DevSet(training.dev, model, share)
         model = replace(model, length_ratio=dev.length_ratio)
+        phases = [_as_long_as(dev, phase, model, seed) for phase in phases]
         trainer = Trainer(model, dtype, first, share)
         try:
             Loop(trainer, phases, dev, folder, seed, progress).run()
         except FloatingPointError:
             cause = f"The loss stopped being a number. {kept} Lower the learning_rate."
             raise InputError(cause) from None
+
+
+def _as_long_as(dev: DevSet, phase: Phase, model: NeuralModel, seed: int) -> Phase:
+    """With pairs joined, if dev's sentences are far longer than the phase's."""
+    own, wanted = (each.targets.lengths().mean() for each in (phase.first_epoch, dev.bitext))
+    if wanted < _FAR_LONGER * own or not model.hyper.join_pairs:
+        return phase
+    longest = model.hyper.max_length
+    examples = joined(phase.examples, [min(len(source), longest // 2) for source, _ in dev.pairs])
+    first = number_pairs(examples(seed, 0), model, longest=longest)
+    return replace(phase, examples=examples, first_epoch=first)

@@ -31,8 +31,8 @@ class DevSet:
                 "Give it pairs with one sentence on each side."
             )
         self._model, self._share = model, share
-        self._pairs = usable[:: -(-len(usable) // _MOST_PAIRS)]
-        self.bitext = number_pairs(self._pairs, model, longest=MAX_WORDS)
+        self.pairs = usable[:: -(-len(usable) // _MOST_PAIRS)]
+        self.bitext = number_pairs(self.pairs, model, longest=MAX_WORDS)
         self.tokens = len(self.bitext.targets.numbers)
         ends, source = len(self.bitext.targets.lengths()), len(self.bitext.sources.numbers)
         self.length_ratio = (self.tokens - ends) / source
@@ -41,7 +41,7 @@ class DevSet:
 
     def measure(self) -> tuple[float, float, float]:
         """The loss for each token, and the BLEU and chrF++ of plain greedy search."""
-        model, (sources, references) = self._model, zip(*self._pairs, strict=True)
+        model, (sources, references) = self._model, zip(*self.pairs, strict=True)
         found = model.decode(self._share, sources, 1, Search(beam=1), repeat=1)
         translations = [best for [best] in found]
         counts = criterion.count([each.tokens for each in translations], references)

@@ -7,9 +7,12 @@ from hypothesis import strategies as st
 
 from corpus.errors import InputError
 from nmt.neural import shortlist
+from nmt.neural.association import associate
 from nmt.neural.batches import NumberedPairs, NumberedSentences
+from nmt.neural.preparation import acquainted, design_model, number_pairs
 from nmt.neural.vocabulary import END, UNKNOWN, learn_subwords, learn_words, restore_vocabulary
-from nmt.stream import Source, fixed, mix
+from nmt.settings import Settings
+from nmt.stream import Source, fixed, joined, mix
 
 
 def test_weights_repeat_and_resample_and_tags_lead():
@@ -74,7 +77,25 @@ def test_a_source_word_suggests_its_translation_first(monkeypatch):
     bitext = NumberedPairs(
         NumberedSentences(sources), NumberedSentences([5, *(row + 100), END] for row in sources)
     )
-    common, suggestions = shortlist.learn_shortlist(bitext, 51, 150)
+    common, suggestions = shortlist.learn_shortlist(associate(bitext, 51, 150))
     assert common.tolist() == [END, 5]
     assert suggestions[2:, 0].tolist() == [*range(102, 150), END]
     assert UNKNOWN in suggestions[UNKNOWN]
+
+
+def test_a_model_guesses_word_for_word_before_it_is_trained(mirror):
+    pairs = mirror(300)
+    model, _ = design_model(pairs, Settings(), seed=1)
+    model = acquainted(model, number_pairs(pairs, model, longest=9))
+    words = [[f"t{n}"] for n in range(12)]
+    guesses = [model.score([([f"s{n}"], each) for each in words]).argmax() for n in range(12)]
+    assert guesses == list(range(12))
+
+
+def test_joined_pairs_stay_parallel_and_lose_nothing():
+    pairs = [([f"s{n}", "."], [f"t{n}"]) for n in range(400)]
+    found = list(joined(fixed(pairs), [10])(1, 0))
+    assert Counter(len(source) for source, _ in found) == {2: 200, 10: 40}
+    assert all([w.replace("s", "t") for w in source[::2]] == target for source, target in found)
+    assert {word for _, target in found for word in target} == {word for _, [word] in pairs}
+    assert found != list(joined(fixed(pairs), [10])(1, 1))

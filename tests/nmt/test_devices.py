@@ -1,10 +1,14 @@
 """Choosing a device, with stand-ins for GPUs. `test_cuda.py` needs a real one."""
 
+from itertools import count
+
 import pytest
 import torch
 
 from corpus.errors import InputError
 from nmt.device import choose_device, choose_dtype
+from nmt.neural import rehearsal
+from nmt.neural.optimiser import Optimiser
 from runtime import gpus
 
 NO_KERNELS = "CUDA error: no kernel image is available for execution on the device\nMore advice."
@@ -70,3 +74,29 @@ def test_a_processor_without_bf16_is_explained(monkeypatch):
     assert choose_dtype("auto", torch.device("cpu")) == torch.float32
     with pytest.raises(InputError, match="no bf16"):
         choose_dtype("bf16", torch.device("cpu"))
+
+
+def test_a_device_must_compute_as_the_processor_does(monkeypatch):
+    agrees = rehearsal.agrees_with_processor.__wrapped__
+    assert agrees(torch.device("cpu"))
+    assert not agrees(torch.device("meta"))  # it holds no numbers
+    steps, step = count(), Optimiser.step
+
+    def lost_at_first(*arguments):
+        if next(steps):
+            step(*arguments)
+
+    monkeypatch.setattr(Optimiser, "step", lost_at_first)
+    assert not agrees(torch.device("cpu"))
+
+
+@pytest.mark.parametrize(("works", "chosen"), [(True, "mps"), (False, "cpu")])
+def test_apples_gpu_is_chosen_if_it_works(machine, monkeypatch, works, chosen):
+    machine()
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(rehearsal, "agrees_with_processor", lambda _: works)
+    assert [choose_device(name).type for name in ("auto", "cpu")] == [chosen, "cpu"]
+    assert choose_dtype("auto", torch.device("mps")) == torch.float32
+    if not works:
+        with pytest.raises(InputError, match="no Apple GPU"):
+            choose_device("mps")
