@@ -42,9 +42,8 @@ def choose_dtype(precision: Precision, device: torch.device) -> torch.dtype:
     elif device.type == "mps":
         built_in = False
     else:
-        built_in = torch.backends.mkldnn.is_available() and bool(  # type: ignore[no-untyped-call]
-            torch.cpu.get_capabilities().get("avx512_bf16")
-        )
+        in_use = torch.backends.cpu.get_cpu_capability()  # the environment can hold it down
+        built_in = in_use == "AVX512" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     if precision == "bf16" and not built_in:
         raise InputError("This device has no bf16 arithmetic. Set the precision to auto or fp32.")
     return torch.bfloat16 if built_in and precision != "fp32" else torch.float32

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from nmt.neural.batches import Padded
-from nmt.neural.linear import linear
 from nmt.neural.network import Network
+from nmt.neural.products import Multiplier, exact
 from nmt.neural.shortlist import Shortlist
 from nmt.neural.vocabulary import END
 
@@ -41,11 +41,16 @@ class BeamSearch:
 
     @torch.inference_mode()
     def __init__(
-        self, network: Network, beam: int, shortlist: Shortlist | None = None, repeat: float = 1
+        self,
+        network: Network,
+        beam: int,
+        shortlist: Shortlist | None = None,
+        repeat: float = 1,
+        multiplier: Multiplier = exact,
     ) -> None:
         self._repeat = repeat
         self._network, self._beam, self._shortlist = network, beam, shortlist
-        self._inputs = network.step_inputs()
+        self._multiplier, self._step = multiplier, network.stepper(multiplier)
 
     @torch.inference_mode()
     def __call__(
@@ -55,6 +60,7 @@ class BeamSearch:
         device, count = limits.device, len(limits)
         memory, state = self._network.encode(source)
         choices, weight, biases = self._vocabulary(source)
+        logits = self._multiplier(weight)
         found: list[list[Hypothesis]] = [[] for _ in range(count)]
         sentences = torch.arange(count, device=device)
         best = torch.full((count, keep), -torch.inf, device=device)
@@ -68,9 +74,8 @@ class BeamSearch:
 
         while len(sentences):
             length = history.shape[2] + 1
-            inputs = nn.functional.embedding(words, self._inputs)
-            outputs, state = self._network.step(inputs, memory, state)
-            chances = linear(outputs, weight).add_(biases)
+            outputs, state = self._step(words, memory, state)
+            chances = logits(outputs, biases)
             torch.softmax(chances, -1, out=chances)
             if length == 1:
                 chances[:, :, END] = 0

@@ -6,8 +6,9 @@ from torch import Tensor, nn
 from nmt.neural.attention import attend, barrier
 from nmt.neural.batches import Padded
 from nmt.neural.linear import LateWeightGradient, Linear, linear
-from nmt.neural.network import DecoderState, Memory, Network
+from nmt.neural.network import DecoderState, Memory, Network, Stepper
 from nmt.neural.presets import Hyperparameters
+from nmt.neural.products import Multiplier
 
 
 class Lstm(Network):
@@ -61,15 +62,17 @@ class Lstm(Network):
             states = layer(states, (hidden[None], cell[None]))[0]
         return self._read(states.contiguous(), memory)
 
-    def step_inputs(self) -> Tensor:
-        return self._word_gates(self.target_embeddings * self.scale)
+    def stepper(self, multiplier: Multiplier) -> Stepper:
+        word_gates = self._word_gates(self.target_embeddings * self.scale)
+        recur = multiplier(self._recurrent_weight())
 
-    def step(
-        self, inputs: Tensor, memory: Memory, state: DecoderState
-    ) -> tuple[Tensor, DecoderState]:
-        gates = linear(self._recurrent_inputs(state), self._recurrent_weight())
-        output, _, state = self._advance(gates.add_(inputs.flatten(0, 1)), memory, state)
-        return output, state
+        def step(words: Tensor, memory: Memory, state: DecoderState) -> tuple[Tensor, DecoderState]:
+            from_words = word_gates.index_select(0, words.flatten())
+            gates = recur(self._recurrent_inputs(state), from_words)
+            output, _, state = self._advance(gates, memory, state)
+            return output, state
+
+        return step
 
     def _decode_stepwise(
         self, gates: Tensor, memory: Memory, state: DecoderState

@@ -21,6 +21,7 @@ from nmt.neural.loss import log_probabilities
 from nmt.neural.lstm import Lstm
 from nmt.neural.network import Network
 from nmt.neural.presets import Hyperparameters
+from nmt.neural.products import exact, fastest_multiplier
 from nmt.neural.shortlist import Shortlist
 from nmt.neural.spelling import between_words, recover_attention, replace_unknown
 from nmt.neural.storage import reading_tensors, write_tensors
@@ -102,7 +103,9 @@ class NeuralModel(Model):
             spelt = iter(self._spell(words, source, [*chain(*found)], search))
             return [[next(spelt) for _ in own] for own in found]
 
-        beam_search = BeamSearch(self.network.eval(), beam, self.shortlist, repeat)
+        # A search that is held to a shortlist is approximate anyway.
+        multiplier = fastest_multiplier(self.network.output_bias) if self.shortlist else exact
+        beam_search = BeamSearch(self.network.eval(), beam, self.shortlist, repeat, multiplier)
         progress(Step("Translating", done, len(sentences)))
         for rows, translations in zip(batches, share(batch, batches), strict=True):
             for row, translation in zip(rows, translations, strict=True):

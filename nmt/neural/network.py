@@ -1,6 +1,7 @@
 """What training and search need of an encoder-decoder, whatever is inside it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
@@ -8,12 +9,15 @@ from torch import Tensor, nn
 from nmt.neural.batches import Padded
 from nmt.neural.dropout import Dropout
 from nmt.neural.presets import Hyperparameters
+from nmt.neural.products import Multiplier
 from nmt.neural.vocabulary import END
 
 Memory = tuple[Tensor, ...]
 """The encoded source. Each tensor has a row for each sentence."""
 DecoderState = tuple[Tensor, ...]
 """What the decoder has read. Each tensor has a row for each hypothesis."""
+Stepper = Callable[[Tensor, Memory, DecoderState], tuple[Tensor, DecoderState]]
+"""From the last word of each sentence's hypotheses to the softmax's inputs and the next state."""
 
 
 class Network(nn.Module, ABC):
@@ -40,14 +44,8 @@ class Network(nn.Module, ABC):
         """Given all previous words at once: the softmax's inputs, and the attention."""
 
     @abstractmethod
-    def step_inputs(self) -> Tensor:
-        """A row for each target word: as much of a step as depends on that word alone."""
-
-    @abstractmethod
-    def step(
-        self, inputs: Tensor, memory: Memory, state: DecoderState
-    ) -> tuple[Tensor, DecoderState]:
-        """Given such a row for each sentence and hypothesis: the softmax's inputs, the state."""
+    def stepper(self, multiplier: Multiplier) -> Stepper:
+        """For a search, during which the weights stay as they are."""
 
     def forward(self, source: Padded, target: Padded) -> tuple[Tensor, Tensor]:
         previous = nn.functional.pad(target.numbers[:, :-1], (1, 0), value=END)

@@ -7,8 +7,9 @@ from nmt.neural.attention import attend, barrier
 from nmt.neural.batches import Padded
 from nmt.neural.dropout import Dropout
 from nmt.neural.linear import Linear
-from nmt.neural.network import DecoderState, Memory, Network
+from nmt.neural.network import DecoderState, Memory, Network, Stepper
 from nmt.neural.presets import Hyperparameters
+from nmt.neural.products import Multiplier
 
 HEADS = 4
 
@@ -98,14 +99,13 @@ class Transformer(Network):
         outputs, attention, _ = self._advance(embedded, memory, state)
         return outputs, attention
 
-    def step_inputs(self) -> Tensor:
-        return self.target_embeddings
+    def stepper(self, multiplier: Multiplier) -> Stepper:
+        def step(words: Tensor, memory: Memory, state: DecoderState) -> tuple[Tensor, DecoderState]:
+            inputs = self.target_embeddings[words.view(-1, 1)]
+            outputs, _, state = self._advance(inputs, memory, state)
+            return outputs.view(*words.shape, -1), state
 
-    def step(
-        self, inputs: Tensor, memory: Memory, state: DecoderState
-    ) -> tuple[Tensor, DecoderState]:
-        outputs, _, state = self._advance(inputs.flatten(0, 1)[:, None], memory, state)
-        return outputs.view_as(inputs), state
+        return step
 
     def _advance(
         self, embedded: Tensor, memory: Memory, state: DecoderState
