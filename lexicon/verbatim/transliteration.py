@@ -46,7 +46,8 @@ def learn_transliteration(words: Sequence[tuple[str, str]]) -> Transliteration:
     """Letters are first matched by their sounds, and then by how often they matched."""
     if len(words) < _FEWEST_WORDS:
         return Transliteration()
-    words, score = sample(words, _MOST_WORDS), _by_sound
+    words = sample(words, _MOST_WORDS)
+    score: _Score = _by_sound
     cut: list[tuple[str, list[str]]] = []
     for round_ in range(_ROUNDS):
         found = ((word, *_best_cut(word, other, score)) for word, other in words)
@@ -75,7 +76,7 @@ def learn_transliteration(words: Sequence[tuple[str, str]]) -> Transliteration:
 
 
 def _contexts(word: str, at: int) -> Iterator[str]:
-    before, letter, after = f"^{word}$"[at : at + 3]
+    before, letter, after = word[at - 1 : at] or "^", word[at], word[at + 1 : at + 2] or "$"
     yield from (f"{before} {letter} {after}", f"_ {letter} {after}", f"{before} {letter} _", letter)
 
 

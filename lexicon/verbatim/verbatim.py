@@ -154,7 +154,7 @@ class Verbatim:
         known = (name for word, name in self.names.known.items() if self.names.is_well_known(word))
         by_translation: dict[str, str] = {}
         for name in sorted(known, key=lambda name: name.form.startswith(name.translation, 0, -1)):
-            by_translation.setdefault(*self.target.fold([name.translation]), name.form)
+            by_translation.setdefault(self.target.fold([name.translation])[0], name.form)
         return [(form, word) for word, form in by_translation.items()][:_MOST_STAND_INS]
 
     @cached_property
