@@ -42,11 +42,6 @@ class Entry(NamedTuple):
     """The name of the dictionary."""
 
 
-def is_marker(word: str) -> bool:
-    """Markers such as `_va0` stand for a particle that the lexicon chooses."""
-    return len(word) > 1 and word[0] == "_"
-
-
 def write_entries(path: Path, entries: Iterable[Entry], languages: LanguagePair = UNSTATED) -> None:
     header = "\t".join((languages.bridge.name.lower(), *Entry._fields[1:]))
     rows = ("\t".join((*e[:3], f"{e.weight:.10g}", e.relation, e.source)) for e in entries)

@@ -10,7 +10,7 @@ from corpus.files import write_text
 from corpus.languages import LanguagePair, stored_language
 from corpus.scripts import main_script
 from corpus.text import read_whole
-from corpus.token import Token
+from corpus.token import Token, is_marker
 from corpus.tokenise import Tokeniser
 from lexicon.affixes import affixes_of
 from lexicon.entries import (
@@ -18,7 +18,6 @@ from lexicon.entries import (
     UNSTATED,
     Entry,
     Origin,
-    is_marker,
     read_entries,
     write_entries,
 )
@@ -82,7 +81,9 @@ class Lexicon:
         while start < len(words):
             end, choices = start + 1, single[start]
             if tuple(words[start : start + 2]) in self._openings:
-                end, choices = self._phrase_at(start, words, single) or (end, choices)
+                phrase = self._phrase_at(start, words, single)
+                if phrase and not any(token.joins for token in tokens[start : phrase[0]]):
+                    end, choices = phrase
             yield tokens[start:end], choices
             start = end
 

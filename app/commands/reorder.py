@@ -73,6 +73,7 @@ def parse(
     ] = None,
     bridge: TextBridge = None,
     tokenized: Tokenized = False,
+    entities: Annotated[bool, Option("--entities", help="Find entity types too.")] = False,
     parser: ParserName = None,
     workers: Workers = None,
     encoding: Encoding = "utf-8",
@@ -84,7 +85,12 @@ def parse(
     from reorder.source import Reading, trees_in
 
     reading = Reading(
-        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+        bridge=bridge,
+        parser=parser,
+        tokenized=tokenized,
+        encoding=encoding,
+        workers=workers,
+        entities=entities,
     )
     with progress_display() as progress:
         trees = trees_in(file, reading, progress=progress)
@@ -106,14 +112,21 @@ def search(
     from reorder.engine.finder import Finder
     from reorder.language.checks import check_pattern
     from reorder.language.loader import parse_pattern
+    from reorder.language.syntax import reads_entities
     from reorder.scheme import TREES_SAMPLED
     from reorder.source import Reading, trees_in
 
+    wanted = parse_pattern(pattern)
     reading = Reading(
-        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+        bridge=bridge,
+        parser=parser,
+        tokenized=tokenized,
+        encoding=encoding,
+        workers=workers,
+        entities=reads_entities(wanted),
     )
     with progress_display() as progress:
-        finder = Finder(wanted := parse_pattern(pattern))
+        finder = Finder(wanted)
         stream = trees_in(file, reading, progress=progress)
         sample = list(islice(stream, TREES_SAMPLED))
         for remark in check_pattern(wanted, sample):
