@@ -65,7 +65,7 @@ def last_edit(
     score, previous = evaluation.score, evaluation.previous or evaluation.score
     if effect == "changed":
         pairs = enumerate(zip(previous.sentences, score.sentences, strict=True))
-        numbers = [n for n, (old, new) in pairs if old is not new and old.slots != new.slots]
+        numbers = [n for n, (old, new) in pairs if old is not new and old.output() != new.output()]
     else:
         changes, sign = score.changes_from(previous), 1 if effect == "improved" else -1
         numbers = [number for number, change in changes.items() if sign * change > 0][::-sign]
