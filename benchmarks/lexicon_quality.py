@@ -23,7 +23,7 @@ from runtime.workers import available_cores
 from workbench.lexicon_report import lexicon_report
 
 PAIRS = 3_000
-MODELS = ("eflomal", "hmm", "fast-align")  # ibm4 takes minutes on sentences this long
+MODELS = ("agreement", "eflomal", "hmm", "fast-align")  # ibm4 takes minutes on sentences this long
 
 
 def load(stem, size=None, *, tokenized=True):

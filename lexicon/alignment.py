@@ -1,4 +1,4 @@
-"""Word alignment in both directions, with the models of sil-thot."""
+"""Word alignment in both directions."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -6,24 +6,26 @@ from functools import partial
 from typing import Any, Literal
 
 from corpus.cleaning import MAX_TOKENS, name_lines
-from corpus.links import Links
-from corpus.ngrams import Pair
+from corpus.links import Links, swap_links
+from corpus.ngrams import Pair, Sentences
 from corpus.progress import Note, Progress, Step, silent, track
+from lexicon.agreement import agreed_links
 from runtime.separate import SeparateProcess
 
-Aligner = Literal["eflomal", "hmm", "ibm4", "fast-align"]
+Aligner = Literal["agreement", "eflomal", "hmm", "ibm4", "fast-align"]
 Symmetrisation = Literal["intersection", "grow-diag-final-and", "union"]
-Stems = list[list[str]]
 
-_STEM_LENGTH = 5
+DEFAULT_ALIGNER: Aligner = "agreement"
+STEM_LENGTH = 5
 _EM_ROUNDS = 5
-_THOT_METHODS = {"intersection": "intersect", "grow-diag-final-and": "grow_diag_final_and"}
+_TASKS = "Aligning words, one way", "Aligning words, the other way"
+_NEIGHBOURS = (-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)
 
 
 def align(
     pairs: Sequence[Pair],
     *,
-    model: Aligner = "eflomal",
+    model: Aligner = DEFAULT_ALIGNER,
     symmetrisation: Symmetrisation = "intersection",
     seed: int = 1,
     progress: Progress = silent,
@@ -39,51 +41,72 @@ def align(
     links: list[Links] = [[] for _ in pairs]
     if not usable:
         return links
-    sides = [_stems([pairs[index][side] for index in usable]) for side in (0, 1)]
-    # On macOS sil-thot and PyTorch each bring an OpenMP library, and the two abort in one process.
-    with closing(SeparateProcess()) as process:
-        task = partial(_both_ways, sides, model, symmetrisation, seed)
-        for index, found in zip(usable, process.call(task, progress), strict=True):
-            links[index] = found
+    # Cutting words short pools the inflected forms of a small corpus.
+    first, second = ([[w[:STEM_LENGTH] for w in pairs[n][side]] for n in usable] for side in (0, 1))
+    if model == "agreement":
+        there, back = agreed_links(first, second, progress)
+    else:
+        directions = zip((first, second), (second, first), _TASKS, strict=True)
+        # On macOS sil-thot and PyTorch each bring an OpenMP library, and abort in one process.
+        with closing(SeparateProcess()) as process:
+            there, back = (
+                process.call(partial(_thot_links, *each, model, seed), progress)
+                for each in directions
+            )
+    for index, one, other in zip(usable, there, map(swap_links, back), strict=True):
+        links[index] = sorted(_symmetrised(set(one), set(other), symmetrisation))
     return links
 
 
-def _stems(sentences: Sequence[Sequence[str]]) -> Stems:
-    """Number words by their first letters, which pools the inflected forms of a small corpus.
+def _symmetrised(
+    there: set[tuple[int, int]], back: set[tuple[int, int]], way: Symmetrisation
+) -> set[tuple[int, int]]:
+    if way == "union":
+        return there | back
+    links = there & back
+    if way == "intersection":
+        return links
+    doubtful, waiting = there ^ back, sorted(links)
+    rows, columns = {i for i, _ in links}, {j for _, j in links}
 
-    Numbers also keep the user's words apart from those that thot reserves, such as NULL.
-    """
-    numbers: dict[str, str] = {}
-    return [
-        [numbers.setdefault(word[:_STEM_LENGTH], str(len(numbers))) for word in sentence]
-        for sentence in sentences
-    ]
+    def add(i: int, j: int) -> None:
+        waiting.append((i, j))
+        rows.add(i)
+        columns.add(j)
+
+    for row, column in waiting:  # it grows meanwhile
+        for down, right in _NEIGHBOURS:
+            i, j = row + down, column + right
+            if (i, j) in doubtful and (i not in rows or j not in columns):
+                add(i, j)
+    for i, j in sorted(doubtful):
+        if i not in rows and j not in columns:
+            add(i, j)
+    return set(waiting)
 
 
-def _both_ways(
-    sides: list[Stems], model: Aligner, way: Symmetrisation, seed: int, progress: Progress
+def _thot_links(
+    sources: Sentences, targets: Sentences, task: str, model: Aligner, seed: int, progress: Progress
 ) -> list[Links]:
-    first, second = sides
-    models = partial(_cascade, model, seed, len(first))
-    forward = _one_way(first, second, models(), "Aligning words, one way", progress)
-    backward = _one_way(second, first, models(), "Aligning words, the other way", progress)
-    return [_symmetrised(*both, way) for both in zip(forward, backward, strict=True)]
-
-
-def _one_way(
-    sources: Stems, targets: Stems, cascade: list[Any], task: str, progress: Progress
-) -> list[Any]:
     progress(Step(task, 0))
+    cascade = _cascade(model, seed, len(sources))
     last = cascade[-1]
     last.emit_training_alignments = True
-    for source, target in zip(sources, targets, strict=True):
+    for source, target in zip(_numbered(sources), _numbered(targets), strict=True):
         last.add_sentence_pair(source, target)
     for part in cascade:
         part.start_training()
         for _ in track(range(getattr(part, "scheduled_iterations", _EM_ROUNDS)), task, progress):
             part.train()
         part.end_training()
-    return [last.get_training_alignment(index)[1] for index in range(len(sources))]
+    found = (last.get_training_alignment(n)[1].to_numpy().nonzero() for n in range(len(sources)))
+    return [list(zip(rows.tolist(), columns.tolist(), strict=True)) for rows, columns in found]
+
+
+def _numbered(sentences: Sentences) -> Sentences:
+    """Numbers keep the user's words apart from those that thot reserves, such as NULL."""
+    numbers: dict[str, str] = {}
+    return [[numbers.setdefault(word, str(len(numbers))) for word in each] for each in sentences]
 
 
 def _cascade(model: Aligner, seed: int, size: int) -> list[Any]:
@@ -107,10 +130,3 @@ def _cascade(model: Aligner, seed: int, size: int) -> list[Any]:
         return [ibm1, hmm]
     ibm3 = thot.Ibm3AlignmentModel(hmm)
     return [ibm1, hmm, ibm3, thot.Ibm4AlignmentModel(ibm3)]
-
-
-def _symmetrised(there: Any, back: Any, symmetrisation: Symmetrisation) -> Links:
-    back.transpose()
-    getattr(there, _THOT_METHODS.get(symmetrisation, symmetrisation))(back)
-    rows, columns = there.to_numpy().nonzero()
-    return list(zip(rows.tolist(), columns.tolist(), strict=True))

@@ -5,7 +5,6 @@ translated with weights that never saw its reference.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -13,14 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.ngrams import Flags, Floats, Integers, Sentences
-from nmt import criterion
+from nmt import criterion, overlap
 from nmt.engine import Model, Search, Translation
+from nmt.overlap import Texts
 
 FOLDS = 4
 _SHARPNESS = 2.0
 """Scales scores, so that the expected translation is near the one that is chosen."""
 _CAUTION = 0.2
 """Points that a step must gain for each unit of its squared length."""
+_DISTINCT = 1e4  # features that differ by less than one part in this are the same
 _NUDGE = 1e-3
 _ENOUGH = {
     "maxiter": 30,
@@ -46,30 +47,36 @@ class Pool:
     """Collects candidates. One that is drawn again does not weigh more, nor is it scored again."""
 
     def __init__(self, references: Sentences) -> None:
-        self._references = references
-        self._numbers: dict[tuple[int, str], int] = {}
-        self._counts = criterion.count([], []).astype(np.float32)
-        self._drawn: list[dict[bytes, int]] = [{} for _ in references]
+        self._references = Texts.of([[each] for each in references])
+        self._parts: list[Candidates] = []
+        self._seen = np.zeros(0, np.int64)
 
     def add(self, drawn: Iterable[tuple[Sentences, Floats]]) -> None:
         """For each sentence, some translations and a row of features for each."""
-        known, new = self._numbers, []
-        for owner, (translations, features) in enumerate(drawn):
-            rows = features.round(4).astype(np.float32)
-            for tokens, row in zip(translations, rows, strict=True):
-                if (key := (owner, " ".join(tokens))) not in known:
-                    known[key] = len(known)
-                    new.append((tokens, self._references[owner]))
-                self._drawn[owner].setdefault(row.tobytes(), known[key])
-        if new:
-            counts = criterion.count(*zip(*new, strict=True))
-            self._counts = np.vstack([self._counts, counts], dtype=np.float32)
+        translations, features = zip(*drawn, strict=True)
+        self.add_texts(Texts.of(translations), np.vstack(features))
+
+    def add_texts(self, texts: Texts, features: Floats) -> None:
+        owners = texts.lines.owners()
+        rows = np.column_stack([owners, features * _DISTINCT]).round().astype(np.int64)
+        factors = np.random.default_rng(0).integers(1 << 62, size=rows.shape[1])
+        hashes, first = np.unique(rows @ factors, return_index=True)
+        new = np.sort(first[~np.isin(hashes, self._seen, assume_unique=True)])
+        self._seen = np.append(self._seen, rows[new] @ factors)
+        counts = self.count(texts._replace(lines=texts.lines.rows(new)))
+        self._parts.append(
+            Candidates(owners[new], features[new].astype(np.float32), counts.astype(np.float32))
+        )
+
+    def count(self, texts: Texts) -> Floats:
+        """Those of `nmt.criterion`, for some translations of each sentence."""
+        return overlap.count(texts, self._references)
 
     def candidates(self) -> Candidates:
-        owners = np.arange(len(self._drawn)).repeat([*map(len, self._drawn)])
-        features = np.frombuffer(b"".join(chain(*self._drawn)), np.float32)
-        numbers = [*chain(*(own.values() for own in self._drawn))]
-        return Candidates(owners, features.reshape(len(owners), -1), self._counts[numbers])
+        whole = Candidates(*map(np.concatenate, zip(*self._parts, strict=True)))
+        order = np.argsort(whole.owners, kind="stable")
+        self._parts = [Candidates(*(column.take(order, axis=0) for column in whole))]
+        return self._parts[0]
 
 
 def tuning_sets(sources: Sentences) -> list[Flags]:

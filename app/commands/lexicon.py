@@ -44,7 +44,7 @@ def align(
     files: Corpus,
     language: LanguageOption = None,
     bridge: BridgeOption = None,
-    model: Literal["eflomal", "hmm", "ibm4", "fast-align"] = "eflomal",
+    model: Literal["agreement", "eflomal", "hmm", "ibm4", "fast-align"] = "agreement",
     symmetrisation: Literal["intersection", "grow-diag-final-and", "union"] = "intersection",
     morphs: Annotated[
         bool | None, Option(help="Align morphs. The default for a suffixing language.")

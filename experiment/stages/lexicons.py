@@ -52,7 +52,7 @@ class Dictionary(TableSettings):
 
 
 class LexiconSettings(Section):
-    aligner: alignment.Aligner = "eflomal"
+    aligner: alignment.Aligner = alignment.DEFAULT_ALIGNER
     morphs: bool | None = None
     """Cut words into morphs before aligning. By default, if the language is `suffixing`."""
     glosses: bool = True
@@ -103,7 +103,9 @@ def plain_lexicon(
     """A lexicon from the pairs alone, in either direction, to replace a model's unknown words."""
     sample = replace(first_pairs(cache, bitext, MAX_PAIRS_ALIGNED), glosses=bitext.glosses)
     in_morphs = bitext.glosses.language if bitext.glosses else None
-    return lexicon_of_links(cache, align_units(cache, sample, "eflomal", in_morphs), languages)
+    return lexicon_of_links(
+        cache, align_units(cache, sample, alignment.DEFAULT_ALIGNER, in_morphs), languages
+    )
 
 
 @stage(Bitext.within, version=2)

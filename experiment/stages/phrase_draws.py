@@ -23,7 +23,7 @@ from nmt.phrase_based.storage import load
 from runtime.cache import Cache, Work, stage
 from runtime.workers import batched
 
-BEAM = 8
+BEAM = 16
 DEV_PAIRS = 500
 _SENTENCES_AT_ONCE = 1_000
 _NOTHING = "<nothing>"  # given an empty translation, the model would copy the word
@@ -51,7 +51,7 @@ def every_nth_pair(work: Work[Bitext], bitext: Bitext, step: int, rest: bool) ->
     work.out.write(pair for n, pair in enumerate(bitext.pairs()) if bool(n % step) == rest)
 
 
-@stage(PseudoSource.within, version=3)
+@stage(PseudoSource.within, version=4)
 def draw_phrases(
     work: Work[PseudoSource], text: ReorderedText, lexicon: LexiconFolder, model: ModelFolder
 ) -> None:
@@ -77,7 +77,7 @@ def draw_translations(
 
     The lexicon translates what the model cannot, and what the user has edited.
     """
-    known, fallbacks = set(model.source_words), dict[str, str]()
+    known, fallbacks = set(model.statistics.source_words), dict[str, str]()
 
     def shown(token: Token, word: str) -> str:
         entry = fallback_entry(lexicon, token, word)

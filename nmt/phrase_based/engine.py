@@ -28,7 +28,9 @@ class PhraseBasedModel(Model):
         self, sentences: Sentences, count: int, search: Search
     ) -> list[list[Translation]]:
         beam = search.beam or (FAST_BEAM if search.fast else BEAM)
-        paths = self.decoder.paths(sentences, count, lookup=search.lookup, beam=beam)
+        paths = self.decoder.paths(
+            sentences, count, lookup=search.lookup, beam=beam, threads=search.threads
+        )
         found = []
         for tokens, features in track(paths, "Translating", search.progress, len(sentences)):
             own = map(Translation, tokens, (features @ self.decoder.weights).tolist())
@@ -36,7 +38,7 @@ class PhraseBasedModel(Model):
         return found
 
     def known_words(self) -> Collection[str]:
-        return frozenset(self.decoder.source_words)
+        return frozenset(self.decoder.statistics.source_words)
 
     def folds(self) -> Sequence[Model]:
         decoder = self.decoder
@@ -71,6 +73,7 @@ class PhraseBasedEngine:
         )
         words = [word for pair in sample[:40] for word in pair.english]
         text = [words[at : at + sentence_length] for at in range(0, len(words), sentence_length)]
+        decoder.translate(text[:1])  # loads the compiled search
         started = time.process_time()
         decoder.translate(text)
         return {"a token": (time.process_time() - started) / len(words)}

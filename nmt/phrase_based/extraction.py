@@ -8,6 +8,7 @@ import numpy as np
 
 from corpus.links import Links
 from corpus.ngrams import BOUNDARY, Batch, Integers
+from nmt.overlap import running_totals
 from nmt.phrase_based.features import APART, MONOTONE, SWAP
 
 LONGEST_PHRASE = 7
@@ -69,11 +70,6 @@ def orientations(spans: Spans, source: LinkedSide, target: LinkedSide) -> tuple[
 
     before, after = spans.source_start - 1, spans.source_end
     return lie(spans.target_start - 1, before, after), lie(spans.target_end, after, before)
-
-
-def running_totals(values: np.ndarray) -> np.ndarray:
-    """So that the sum over a span is `totals[end] - totals[start]`."""
-    return np.append(0, np.cumsum(values))
 
 
 def _tight(source: LinkedSide, target: LinkedSide) -> Spans:

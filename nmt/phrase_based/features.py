@@ -1,9 +1,5 @@
 """What a translation is scored by. Its score is the sum of each feature times its weight."""
 
-import numpy as np
-
-from corpus.ngrams import Integers
-
 MONOTONE, SWAP, APART = range(3)
 _ORIENTATIONS = ("monotone", "swap", "apart")
 
@@ -22,13 +18,10 @@ STARTING_WEIGHTS = {
     "language model": 1.0,
     "words jumped": -0.1,
 }
-# Where each group stands among the weights. All before LANGUAGE_MODEL are in the phrase table.
-PHRASE, TO_PREVIOUS, TO_NEXT = slice(0, 9), slice(9, 12), slice(12, 15)
-LANGUAGE_MODEL, JUMPS = 15, 16
-
-
-def orientation(
-    previous_start: Integers, previous_end: Integers, start: Integers, end: Integers
-) -> Integers:
-    """How the source span of a phrase lies to that of the phrase that was translated before it."""
-    return np.where(start == previous_end, MONOTONE, np.where(end == previous_start, SWAP, APART))
+# The phrase table's features come first, then one for each language model, and last the jumps.
+WORDS, FIRST_TO_PREVIOUS, FIRST_TO_NEXT, PAST_ORIENTATIONS = 4, 9, 12, 15
+PHRASE = slice(0, FIRST_TO_PREVIOUS)
+TO_PREVIOUS, TO_NEXT = (
+    slice(FIRST_TO_PREVIOUS, FIRST_TO_NEXT),
+    slice(FIRST_TO_NEXT, PAST_ORIENTATIONS),
+)

@@ -1,14 +1,20 @@
 """An interpolated, modified Kneser-Ney language model that a decoder can step through."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpus.ngrams import BOUNDARY, Floats, Integers
-from nmt.phrase_based.trie import ABSENT, ROOT, children, number_ngrams
+from nmt.overlap import running_totals
+from nmt.phrase_based.trie import ABSENT, ROOT, WORD_BITS, number_ngrams
+from nmt.records import Records, hash_keys
 
 ORDER = 5
 PADDING = -1
+_NGRAM = np.dtype([("log_probability", "f4"), ("next_state", "i4")])
+_HISTORY = np.dtype([("log_backoff", "f4"), ("shorter", "i4")])
 
 
 class LanguageModel(NamedTuple):
@@ -22,25 +28,50 @@ class LanguageModel(NamedTuple):
     """The n-gram without its first word."""
     next_state: Integers
 
-    def start(self) -> int:
-        return int(children(self.trie, np.array([ROOT]), np.array([BOUNDARY]))[0])
 
-    def read(self, states: Integers, phrases: Integers) -> tuple[Floats, Integers]:
-        """The log probability of each padded row of words after its state, and the new state."""
-        scores, states = np.zeros(len(states)), states.copy()
-        for words in phrases.T:
-            waiting = np.flatnonzero(words != PADDING)
-            while len(waiting):
-                histories = states[waiting]
-                nodes = children(self.trie, histories, words[waiting])
-                nodes[(nodes == ABSENT) & (histories == ROOT)] = ROOT
-                found = nodes != ABSENT
-                scores[waiting] += np.where(
-                    found, self.log_probability[nodes], self.log_backoff[histories]
-                )
-                states[waiting] = np.where(found, self.next_state[nodes], self.shorter[histories])
-                waiting = waiting[~found]
-        return scores, states
+class LanguageModels(NamedTuple):
+    """Models side by side in one hash table, as the compiled loops read them."""
+
+    keys: Integers
+    """A history's state and a symbol, coded as in a trie."""
+    ngrams: Records
+    """By slot of `keys`."""
+    histories: Records
+    """By state. A root is its own `shorter`, and backs off to a word that was never seen."""
+    roots: Integers
+    starts: Integers
+    """Each model's state at the beginning of a sentence."""
+    symbols: Integers
+    """By [model, word]: what the model sees of the word."""
+
+    def score(self, phrases: NDArray[np.int32], states: Integers) -> Floats:
+        """By [phrase, model]: the log probability of a padded row of words after `states`."""
+        from nmt.compiled.language_model import read_phrases
+
+        scores = np.zeros((len(phrases), len(states)))
+        read_phrases(self, states, np.ascontiguousarray(phrases, np.int32), scores)
+        return scores
+
+    def with_new_words(self, count: int) -> "LanguageModels":
+        return self._replace(symbols=np.pad(self.symbols, [(0, 0), (0, count)]))  # UNKNOWN is 0
+
+
+def side_by_side(models: Sequence[LanguageModel], symbols: Integers) -> LanguageModels:
+    from nmt.compiled.language_model import place
+
+    roots = running_totals(np.array([len(model.trie) for model in models]))[:-1]
+    offsets = roots.repeat([len(model.trie) for model in models])
+    whole = LanguageModel(*map(np.concatenate, zip(*models, strict=True)))
+    histories = np.rec.fromarrays([whole.log_backoff, whole.shorter + offsets], _HISTORY)
+    histories.log_backoff[roots] = whole.log_probability[roots]
+    nodes = np.delete(np.arange(len(offsets)), roots)
+    keys, slots = hash_keys(len(nodes)), np.zeros_like(nodes)
+    place((whole.trie + (offsets << WORD_BITS))[nodes], keys, slots)
+    ngrams = np.zeros(len(keys), _NGRAM)
+    ngrams["log_probability"][slots] = whole.log_probability[nodes]
+    ngrams["next_state"][slots] = (whole.next_state + offsets)[nodes]
+    starts = roots + [np.searchsorted(model.trie, BOUNDARY) for model in models]
+    return LanguageModels(keys, ngrams, np.asarray(histories, _HISTORY), roots, starts, symbols)
 
 
 def learn_language_model(words: Integers) -> LanguageModel:

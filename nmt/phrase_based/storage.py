@@ -12,6 +12,7 @@ from corpus.files import replacing
 from nmt.phrase_based.decoder import Decoder
 from nmt.phrase_based.features import STARTING_WEIGHTS
 from nmt.phrase_based.language_model import LanguageModel
+from nmt.phrase_based.statistics import Statistics
 from nmt.phrase_based.table import PhraseTable
 
 FILE = "phrases.safetensors"
@@ -21,15 +22,15 @@ FORMAT = 1
 def store(model: Decoder, folder: Path) -> None:
     arrays = {
         f"{type(part).__name__}.{name}": np.ascontiguousarray(array)
-        for part in (model.table, model.language_model)
+        for part in (model.statistics.table, model.statistics.language_model)
         for name, array in part._asdict().items()
     }
     facts = {
         "format": FORMAT,
         "weights": dict(zip(STARTING_WEIGHTS, model.weights.tolist(), strict=True)),
         "fold_weights": [own.tolist() for own in model.fold_weights],
-        "source": model.source_words,
-        "target": model.target_words,
+        "source": model.statistics.source_words,
+        "target": model.statistics.target_words,
     }
     with replacing(folder / FILE) as scratch:
         scratch.write_bytes(save(arrays, {"reorderlab": json.dumps(facts)}))
@@ -49,10 +50,12 @@ def load(folder: Path) -> Decoder:
                 for part in (PhraseTable, LanguageModel)
             )
         return Decoder(
-            facts["source"],
-            facts["target"],
-            PhraseTable(*table),
-            LanguageModel(*language_model),
+            Statistics(
+                facts["source"],
+                facts["target"],
+                PhraseTable(*table),
+                LanguageModel(*language_model),
+            ),
             np.array([facts["weights"][name] for name in STARTING_WEIGHTS]),
             [np.array(own) for own in facts.get("fold_weights", ())],
         )

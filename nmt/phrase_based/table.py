@@ -6,15 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.ngrams import UNKNOWN, Floats, Integers
-from nmt.phrase_based.extraction import (
-    LONGEST_PHRASE,
-    LinkedSide,
-    extract,
-    orientations,
-    running_totals,
-)
-from nmt.phrase_based.features import PHRASE, STARTING_WEIGHTS
-from nmt.phrase_based.language_model import PADDING, LanguageModel
+from nmt.overlap import running_totals
+from nmt.phrase_based.extraction import LONGEST_PHRASE, LinkedSide, extract, orientations
+from nmt.phrase_based.features import PHRASE, STARTING_WEIGHTS, WORDS
+from nmt.phrase_based.language_model import PADDING
 from nmt.phrase_based.trie import ROOT, number_ngrams, ranks_in_runs
 
 TRANSLATIONS_KEPT = 40
@@ -31,13 +26,9 @@ class PhraseTable(NamedTuple):
     """A node of the trie, in rising order."""
     target: NDArray[np.int32]
     features: NDArray[np.float32]
-    fluency: NDArray[np.float32]
-    """The language model's score for the target phrase without any context."""
 
 
-def learn_table(
-    source: LinkedSide, target: LinkedSide, language_model: LanguageModel
-) -> PhraseTable:
+def learn_table(source: LinkedSide, target: LinkedSide) -> PhraseTable:
     spans = extract(source, target)
     trie, source_nodes = number_ngrams(source.words, LONGEST_PHRASE)
     target_trie, target_nodes = number_ngrams(target.words, LONGEST_PHRASE)
@@ -75,13 +66,11 @@ def learn_table(
     words[places >= lengths[kept, None]] = PADDING
 
     words = np.vstack([np.where(places, PADDING, UNKNOWN), words])
-    fluency, _ = language_model.read(np.full(len(words), ROOT), words)
     return PhraseTable(
         trie,
         np.append(ROOT, sources[first[kept]]),
         words.astype(np.int32),
         np.vstack([_unknown_features(features), features[kept]]),
-        fluency.astype(np.float32),
     )
 
 
@@ -115,5 +104,5 @@ def _orientation_scores(seen: Integers, entries: Integers, counts: Integers) -> 
 
 def _unknown_features(features: NDArray[np.float32]) -> NDArray[np.float32]:
     """An unknown word is scored as the average entry of one word."""
-    lengths = features[:, list(STARTING_WEIGHTS).index("words")]
+    lengths = features[:, WORDS]
     return np.asarray(features[lengths == lengths.min()].mean(axis=0))

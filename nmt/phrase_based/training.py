@@ -12,10 +12,11 @@ from corpus.links import Links
 from corpus.ngrams import Pair, encode
 from corpus.progress import Progress, Step, silent
 from nmt.engine import Lookup
-from nmt.phrase_based.decoder import Decoder, numbered
+from nmt.phrase_based.decoder import Decoder
 from nmt.phrase_based.extraction import linked_sides
 from nmt.phrase_based.features import STARTING_WEIGHTS
 from nmt.phrase_based.language_model import learn_language_model
+from nmt.phrase_based.statistics import Statistics, numbered
 from nmt.phrase_based.storage import store
 from nmt.phrase_based.table import learn_table
 from nmt.phrase_based.tuning import tune
@@ -61,9 +62,9 @@ def untuned_model(
     source_numbers, target_numbers = numbered(source_words), numbered(target_words)
     language_model = learn_language_model(encode(text, target_numbers).words)
     sides = linked_sides(encode(sources, source_numbers), encode(targets, target_numbers), links)
-    table = learn_table(*sides, language_model)
+    table = learn_table(*sides)
     weights = np.array(list(STARTING_WEIGHTS.values()))
-    return Decoder(source_words, target_words, table, language_model, weights)
+    return Decoder(Statistics(source_words, target_words, table, language_model), weights)
 
 
 def _check_links(pairs: Sequence[Pair], links: Sequence[Links]) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from corpus.ngrams import BOUNDARY, Integers
 
 ROOT, ABSENT = 0, -1
-_WORD_BITS = 31
+WORD_BITS = 31
 
 
 def number_ngrams(words: Integers, longest: int) -> tuple[Integers, Integers]:
@@ -18,7 +18,7 @@ def number_ngrams(words: Integers, longest: int) -> tuple[Integers, Integers]:
     levels = [np.array([np.iinfo(np.int64).min])]  # the root: first, and nobody's child
     starts = np.arange(len(words))
     for length in range(1, longest + 1):
-        coded = nodes[length - 1, starts] << _WORD_BITS | words[starts + length - 1]
+        coded = nodes[length - 1, starts] << WORD_BITS | words[starts + length - 1]
         codes, indices = np.unique(coded, return_inverse=True)
         nodes[length, starts] = indices + sum(map(len, levels))
         levels.append(codes)
@@ -29,7 +29,7 @@ def number_ngrams(words: Integers, longest: int) -> tuple[Integers, Integers]:
 
 def children(trie: Integers, nodes: Integers, words: Integers) -> Integers:
     """Where each word leads from its node. From ABSENT, every word leads to ABSENT."""
-    coded = nodes << _WORD_BITS | words
+    coded = nodes << WORD_BITS | words
     places = np.minimum(np.searchsorted(trie, coded), len(trie) - 1)
     return np.where(trie[places] == coded, places, ABSENT)
 

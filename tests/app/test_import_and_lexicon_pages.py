@@ -100,7 +100,7 @@ def test_a_tab_saves_only_the_setting_that_it_changed(page, workbench, tmp_path)
     change_lexicon(workspace, "ja", lambda _: {"dictionaries": tmp_path / "gone.tsv"})
     page.goto("/lexicon?corpus=sample")
     page.get_by_role("tab", name="Alignment").click()
-    expect(page.get_by_role("radio", name="eflomal")).to_be_checked()
+    expect(page.get_by_role("radio", name="agreement")).to_be_checked()
     change_lexicon(workspace, "ja", lambda _: {"aligner": "hmm", "morphs": True})  # another tab
     page.get_by_text("fast-align", exact=True).click()
     expect(page.get_by_role("switch", name="Cut words")).to_be_checked()

@@ -12,16 +12,13 @@ from corpus.ngrams import BOUNDARY, UNKNOWN, encode
 from eval.metrics import corpus_score
 from nmt.engine import Search
 from nmt.model import load_model
-from nmt.phrase_based.decoder import numbered
 from nmt.phrase_based.extraction import LONGEST_PHRASE, extract, linked_sides, orientations
 from nmt.phrase_based.features import APART, MONOTONE, STARTING_WEIGHTS, SWAP
-from nmt.phrase_based.language_model import PADDING, learn_language_model
-from nmt.phrase_based.options import weigh
-from nmt.phrase_based.paths import path_features, trace
-from nmt.phrase_based.search import DISTORTION_LIMIT, search
+from nmt.phrase_based.language_model import PADDING, learn_language_model, side_by_side
+from nmt.phrase_based.lattice import DISTORTION_LIMIT
+from nmt.phrase_based.statistics import numbered
 from nmt.phrase_based.storage import FILE, load
 from nmt.phrase_based.training import train, untuned_model
-from nmt.phrase_based.trie import ROOT
 from nmt.phrase_based.tuning import tune
 from nmt.tuning import cross_fitted
 
@@ -45,6 +42,11 @@ def one_pair(source_length, target_length, links):
     return linked_sides(source, target, [links])
 
 
+def language_models(*texts):
+    models = [learn_language_model(encode(text, LETTERS).words) for text in texts]
+    return side_by_side(models, np.tile(np.arange(12), (len(texts), 1)))
+
+
 @pytest.fixture(scope="module")
 def folder(mirror, tmp_path_factory):
     pairs, folder = mirror(150), tmp_path_factory.mktemp("phrases")
@@ -55,17 +57,16 @@ def folder(mirror, tmp_path_factory):
 @pytest.mark.parametrize("text", [["a"], ["abcabcd", "abcab", "ba", "aaaaaaa", "cabcd"]])
 @pytest.mark.parametrize("history", ["", "a", "abca", "dd", "j", "aaaaaa"])
 def test_the_next_word_has_a_probability_distribution(text, history):
-    model = learn_language_model(encode(text, LETTERS).words)
+    models = language_models(["jihg", "ghij"], text)
     known = [LETTERS[word] for word in history]
-    _, state = model.read(np.array([model.start()]), np.array([[*known, PADDING]]))
-    words = np.array([UNKNOWN, BOUNDARY, *{LETTERS[word] for word in "".join(text)}])
-    scores, _ = model.read(state.repeat(len(words)), words[:, None])
-    assert np.exp(scores).sum() == pytest.approx(1)
+    words = [PADDING, UNKNOWN, BOUNDARY, *{LETTERS[word] for word in "".join(text)}]
+    before, *after = models.score(np.array([[*known, word] for word in words]), models.starts)[:, 1]
+    assert np.exp(after - before).sum() == pytest.approx(1, abs=1e-5)
 
 
 def test_out_of_context_a_word_counts_by_the_words_that_it_follows():
-    model = learn_language_model(encode(["ab"] * 9 + ["dc", "ec", "fc"], LETTERS).words)
-    (common, versatile), _ = model.read(np.full(2, ROOT), np.array([[LETTERS[w]] for w in "bc"]))
+    models = language_models(["ab"] * 9 + ["dc", "ec", "fc"])
+    common, versatile = models.score(np.array([[LETTERS[w]] for w in "bc"]), models.roots)
     assert versatile > common
 
 
@@ -97,7 +98,7 @@ def test_orientations():
 
 def test_phrase_probabilities_are_relative_frequencies():
     pairs = split(("a", "x"), ("a", "x"), ("a", "y"), ("b", "y"))
-    table = untuned_model(pairs, straight(pairs)).table
+    table = untuned_model(pairs, straight(pairs)).statistics.table
     expected = [[2 / 3, 1, 2 / 3, 1], [1 / 3, 1 / 2, 1 / 3, 1 / 2], [1, 1 / 2, 1, 1 / 2]]
     assert np.exp(table.features[1:, :4]) == pytest.approx(np.array(expected))
 
@@ -114,20 +115,38 @@ def test_monolingual_text_decides_what_the_pairs_leave_open():
         assert model.translate([["a", "b"]]) == [["x", word]]
 
 
-def test_features_add_up_to_the_score_that_the_search_found(folder):
-    model = load(folder)
-    model = replace(model, weights=np.random.default_rng(1).normal(size=len(STARTING_WEIGHTS)))
-    words = np.random.default_rng(2).integers(2, 15, (6, 40))
-    lengths = np.array([1, 2, 5, 9, 25, 40])
-    arcs, best = search(weigh(model.table, model.weights), model.language_model, words, lengths, 5)
-    paths = trace(arcs, best, 10, np.random.default_rng(3))
-    scores = path_features(arcs, paths, model.table)[:, 0] @ model.weights
-    assert scores == pytest.approx(arcs.score[best], abs=1e-3)
-    for length, own in zip(lengths, paths, strict=True):
-        for path in own:
-            covered = [i for arc in path[path >= 6] for i in range(arcs.start[arc], arcs.end[arc])]
-            assert sorted(covered) == list(range(length))
-            assert np.abs(np.diff(covered, prepend=-1) - 1).max() <= DISTORTION_LIMIT
+@pytest.mark.parametrize("seed", range(5))
+def test_no_drawn_path_outscores_the_best_and_each_translates_every_word_once(seed):
+    random, words = np.random.default_rng(seed), [str(n) for n in range(40)]
+    pairs = [([word], [word]) for word in words]
+    model = untuned_model(pairs, straight(pairs), [[*random.choice(words, 9)] for _ in range(50)])
+    model = replace(model, weights=random.normal(size=len(STARTING_WEIGHTS)))
+    sources = [words[:length] for length in (1, 2, 5, 25, 40)]
+    for source, (paths, features) in zip(
+        sources, model.paths(sources, 10, lookup=None, beam=5), strict=True
+    ):
+        scores = features @ model.weights
+        assert scores[0] == pytest.approx(scores.max())
+        for path, row in zip(paths, features, strict=True):
+            jumps = np.abs(np.diff([*map(int, path)], prepend=-1) - 1)
+            assert sorted(path) == sorted(source)
+            assert row[-1] == jumps.sum()
+            first_gaps = np.minimum.accumulate([*map(int, path)][::-1])[::-1]
+            assert (np.array([*map(int, path)]) - first_gaps).max() < DISTORTION_LIMIT
+
+
+def test_paths_are_drawn_by_their_odds_with_any_number_of_threads():
+    pairs = split(*[("a", "x")] * 3, ("a", "y"))
+    model = replace(untuned_model(pairs, straight(pairs)), weights=np.eye(len(STARTING_WEIGHTS))[0])
+    one, two = (
+        [
+            own.tokens
+            for own in model.paths(["a"] * 3, 999, lookup=None, beam=5, temperature=1, threads=n)
+        ]
+        for n in (1, 2)
+    )
+    assert one == two
+    assert one[2].count(["y"]) == pytest.approx(250, abs=40)
 
 
 def test_a_wide_beam_finds_the_best_of_all_orders():
@@ -135,9 +154,9 @@ def test_a_wide_beam_finds_the_best_of_all_orders():
     random = Random(4)
     model = untuned_model(pairs, straight(pairs), [random.choices("abcde", k=6) for _ in range(30)])
     only_fluency = np.array([name == "language model" for name in STARTING_WEIGHTS], float)
-    numbers, fluent = numbered(model.target_words), model.language_model
+    numbers, fluent = model.statistics.target_numbers, model.statistics.language_models
     orders = np.array([[*map(numbers.get, order), BOUNDARY] for order in permutations("abcde")])
-    scores, _ = fluent.read(np.full(len(orders), fluent.start()), orders)
+    scores = fluent.score(orders, fluent.starts)
     [found] = replace(model, weights=only_fluency).paths(["abcde"], 1, lookup=None, beam=200)
     assert found.features[0] @ only_fluency == pytest.approx(scores.max())
 

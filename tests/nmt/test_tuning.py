@@ -1,5 +1,10 @@
 import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from nmt import criterion, overlap
+from nmt.overlap import Texts
 from nmt.tuning import Pool, fit_weights
 
 FEATURES = np.array([[1.0, 0.0], [0.0, 1.0]])
@@ -21,3 +26,17 @@ def test_a_candidate_that_is_drawn_again_counts_once():
     assert (owners.tolist(), features[:, 0].tolist()) == ([0, 0, 1, 1], [1, 0, 1, 0])
     assert counts[:, 2].tolist() == [1, 1, 0, 1]  # matching words
     assert pool.candidates().of(np.array([False, True])).counts[:, 2].tolist() == [0, 1]
+
+
+LINES = st.lists(st.sampled_from(["a", "b", "ab", "aab", "c"]), max_size=9)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(LINES, min_size=1, max_size=3), LINES, LINES)
+def test_counts_for_many_candidates_are_the_criterions_averaged_over_references(found, one, other):
+    wanted = Texts.of([[other], [one, other]])
+    counts = overlap.count(Texts.of([[one], found]), wanted, np.array([1, 0.25, 0.75]))
+    apart = [criterion.count(found, [each] * len(found)) for each in (one, other)]
+    assert counts[0] == pytest.approx(criterion.count([one], [other])[0])
+    matches = [*range(2, 6), *range(12, counts.shape[1], 3)]
+    assert counts[1:, matches] == pytest.approx((0.25 * apart[0] + 0.75 * apart[1])[:, matches])

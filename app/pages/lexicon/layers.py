@@ -125,7 +125,7 @@ def show_alignment(languages: LanguagePair, settings: LexiconSettings, is_cut: b
     st.radio(
         "Aligner",
         get_args(alignment.Aligner),
-        help="On small corpora eflomal links best. A corpus's own links are used if it has them.",
+        help="The first is the best and the fastest. A corpus's own links are used if it has them.",
         horizontal=True,
         **showing("aligner", settings.aligner),
     )

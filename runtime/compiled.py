@@ -1,0 +1,38 @@
+"""Compiling inner loops to machine code with Numba. Importing this takes half a second."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without Numba's runtime, passing an array counts no references, but a loop cannot allocate.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+
+def compiled(function: F) -> F:
+    """For a loop that Python calls. It fills arrays that it is given, and lets other threads run.
+
+    The machine code is kept beside the source or, if that is read-only, in the user's cache.
+    """
+    # Numba notices a change only in the function's own file, and not in those of what it calls.
+    function.__qualname__ += "_" + _digest(Path(inspect.getfile(function)).parent)
+    try:
+        return cast(F, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+    except RuntimeError:  # there is nowhere to keep it
+        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))
+
+
+def compiled_part(function: F) -> F:
+    """For a function that only compiled ones of the same folder call."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+
+
+@cache
+def _digest(folder: Path) -> str:
+    return sha256(b"".join(map(Path.read_bytes, sorted(folder.glob("*.py"))))).hexdigest()[:12]
