@@ -6,16 +6,16 @@ from math import ceil
 from pathlib import Path
 
 from corpus.text import count_lines
-from corpus.token import Token
+from corpus.token import Token, is_marker
 from corpus.tokenise import Tokeniser
 from experiment.stages.alignment import as_units
 from experiment.stages.augmentation import PseudoSource, write_draws
 from experiment.stages.lexicons import LexiconFolder
 from experiment.stages.models import ModelFolder
-from experiment.stages.trees import ReorderedText, fold_reordered
+from experiment.stages.trees import ReorderedText, fold_reordered, fold_with_affixes_apart
 from experiment.text.prepared import Bitext, SideText
 from lexicon.chunks import fallback_entry
-from lexicon.entries import Origin
+from lexicon.entries import Entry, Origin
 from lexicon.lexicon import Lexicon
 from lexicon.spelling import join_morphs
 from nmt.phrase_based.decoder import Decoder
@@ -33,7 +33,8 @@ def drawing_pairs(
     cache: Cache, text: ReorderedText, bridge: Tokeniser, language: SideText, morphs: Path | None
 ) -> Bitext:
     """From the reordered bridge to the language, in morphs if there are any."""
-    return Bitext(fold_reordered(cache, text, bridge), as_units(cache, language.folded, morphs))
+    fold = fold_with_affixes_apart if text.rules.joins_words else fold_reordered
+    return Bitext(fold(cache, text, bridge), as_units(cache, language.folded, morphs))
 
 
 def with_small_dev(cache: Cache, pairs: Bitext, dev: Bitext | None) -> tuple[Bitext, Bitext]:
@@ -51,7 +52,7 @@ def every_nth_pair(work: Work[Bitext], bitext: Bitext, step: int, rest: bool) ->
     work.out.write(pair for n, pair in enumerate(bitext.pairs()) if bool(n % step) == rest)
 
 
-@stage(PseudoSource.within, version=4)
+@stage(PseudoSource.within, version=5)
 def draw_phrases(
     work: Work[PseudoSource], text: ReorderedText, lexicon: LexiconFolder, model: ModelFolder
 ) -> None:
@@ -78,10 +79,15 @@ def draw_translations(
     The lexicon translates what the model cannot, and what the user has edited.
     """
     known, fallbacks = set(model.statistics.source_words), dict[str, str]()
+    bound: dict[str, tuple[Token, Entry]] = {}
 
     def shown(token: Token, word: str) -> str:
         entry = fallback_entry(lexicon, token, word)
-        if word not in known or entry.origin is Origin.EDIT:
+        is_spelled_out = token.is_affix and not is_marker(word)
+        if word not in known or entry.origin is Origin.EDIT or is_spelled_out:
+            if token.joins:  # a stand-in keeps its place, to be joined afterwards
+                bound[stand_in := f"<{token.joins}:{token.is_affix}:{word}>"] = token, entry
+                entry = entry._replace(translation=stand_in)
             word = f"{word} {entry.translation}"  # no word of the model holds a space
         fallbacks[word] = entry.translation or _NOTHING
         return word
@@ -89,4 +95,4 @@ def draw_translations(
     sources = [list(map(shown, each, lexicon.fold(each))) for each in sentences]
     for found in model.paths(sources, count, lookup=fallbacks.get, beam=BEAM, seed=seed):
         kept = ([unit for unit in units if unit != _NOTHING] for units in found.tokens)
-        yield [join_morphs(units, lexicon.morphology) for units in kept]
+        yield [join_morphs(units, lexicon.morphology, bound, lexicon.affixes) for units in kept]
