@@ -9,7 +9,9 @@ from corpus.ngrams import Pair
 from corpus.token import INSERTED, Side, Token, is_marker
 from lexicon.affixes import Affixes
 from lexicon.entries import Entry, Origin
-from lexicon.linked import LEAST_PARTICLE_SHARE, Slots, first_run, partners_of
+from lexicon.linked import Slots, first_run, partners_of
+
+_LEAST_SHARE = 0.05  # low, since an ending that is cut together with the next one counts apart
 
 
 class Host(NamedTuple):
@@ -73,7 +75,7 @@ def _affixes_on(run: Sequence[int], units: Sequence[str], affixes: Affixes) -> l
 
 def _telling(marked: Counter[str], others: Counter[str]) -> list[tuple[str, int]]:
     """What is steady on the marked words, and at least twice as common as on the others."""
-    least = max(2, LEAST_PARTICLE_SHARE * marked[""])
+    least = max(2, _LEAST_SHARE * marked[""])
     return [
         (affix, n)
         for affix, n in marked.most_common()

@@ -13,7 +13,7 @@ from lexicon.entries import Entry, Origin
 Slots = Sequence[int | str]
 """A sentence in its new order: the old position of each word, and inserted words as they are."""
 
-LEAST_PARTICLE_SHARE = 0.1
+_LEAST_PARTICLE_SHARE = 0.1
 _AGREED_WITH = ("nsubj", "poss", "nmod:poss")  # a personal ending stays with its verb or noun
 
 
@@ -109,7 +109,7 @@ def _host(items: Iterable[int | str], partners: dict[int, list[int]]) -> list[in
 
 def _particles(marker: str, after: Counter[str], before: Counter[str]) -> list[Entry]:
     def steady(counts: Counter[str]) -> list[tuple[str, int]]:
-        least = max(2, LEAST_PARTICLE_SHARE * counts.total())
+        least = max(2, _LEAST_PARTICLE_SHARE * counts.total())
         common = ((word, n) for word, n in counts.most_common() if n >= least)
         return [(word, n) for word, n in common if any(char.isalpha() for char in word)]
 
