@@ -8,8 +8,9 @@ import json
 from eval.metrics import corpus_score
 from experiment.config import load_experiment
 from experiment.grid import plan_grid
+from experiment.reorder_plus import PHRASES_TAG, WORDS_TAG
 from experiment.stages.models import TrainedSystem
-from experiment.systems import PHRASES_TAG, WORDS_TAG, reorder, supervised
+from experiment.systems import reorder, supervised
 from experiment.text.prepared import Bitext, read_tokens
 from runtime.cache import Cache
 from runtime.workers import available_cores

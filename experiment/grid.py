@@ -103,6 +103,7 @@ def pipeline_for(
     cache: Cache, experiment: Experiment, pairs: int | None, rules: RuleSet
 ) -> Pipeline:
     data, lines = experiment.data, experiment.monolingual_lines
+    from_bridge = _reorders_source(rules, experiment)
     return Pipeline(
         cache=cache,
         corpus=training_text(cache, data, pairs, lines, reverse=experiment.reverse),
@@ -114,6 +115,7 @@ def pipeline_for(
         lexicon_settings=experiment.lexicon,
         real_weight=experiment.real_weight,
         settings=settings_for(experiment.model, data),
+        opposite=training_text(cache, data, pairs, lines) if from_bridge else None,
     )
 
 
@@ -126,6 +128,7 @@ def settings_for(settings: Settings, data: Data) -> Settings:
 def for_side(pipeline: Pipeline, side: Side, corrections: Path | None) -> Pipeline:
     """With the rules, parser and corrections for the trees of the source or of the target."""
     corpus, languages = pipeline.corpus, pipeline.tokenisers.languages
+    side = "source" if pipeline.opposite else side
     own = sample_trees(corpus.train.bridge, corpus.monolingual) if side == "target" else []
     language = languages.bridge if side == "target" else languages.language
     rules, parser, scheme = choose_trees(pipeline.rules, language, pipeline.parser, own)
@@ -133,9 +136,18 @@ def for_side(pipeline: Pipeline, side: Side, corrections: Path | None) -> Pipeli
     return replace(pipeline, rules=rules, parser=parser, corrections=corrected)
 
 
+def _reorders_source(rules: RuleSet, experiment: Experiment) -> bool:
+    """With `reverse`, rules are for the bridge still, unless they or the parser say otherwise."""
+    if not experiment.reverse:
+        return False
+    parsed = find_parser(experiment.parser).language if experiment.parser else ""
+    return (rules.language or parsed) != experiment.data.languages.language.code
+
+
 def _check_language(rules: RuleSet, system: str, experiment: Experiment) -> None:
     if (side := SYSTEMS[system].parses) is None:
         return
+    side = "source" if _reorders_source(rules, experiment) else side
     source, target = experiment.directed.languages
     language = source if side == "source" else target
     works = f"{system} works on the {side}, {language.name}"

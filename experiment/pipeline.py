@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from corpus.errors import InputError
 from corpus.tokenise import Tokenisers
 from experiment.stages import models
-from experiment.stages.alignment import AlignedPairs, aligned_pairs
+from experiment.stages.alignment import AlignedPairs, aligned_pairs, as_units
 from experiment.stages.augmentation import PseudoSource, augment
+from experiment.stages.back_draws import draw_back
 from experiment.stages.chunk_draws import draw_chunks, link_in_new_order
 from experiment.stages.learned_rules import UNLEARNED, learn_rules_from_pairs, links_for_order
 from experiment.stages.lexicons import LexiconFolder, LexiconSettings, lexicon_for, plain_lexicon
@@ -18,6 +19,7 @@ from experiment.stages.phrase_draws import draw_phrases, drawing_pairs, with_sma
 from experiment.stages.training_text import turn_links
 from experiment.stages.treebanks import own_trees, trees_for
 from experiment.stages.trees import ReorderedText, Treebank, fold_reordered
+from experiment.stages.turning import turn_lexicon
 from experiment.stages.verbatim import numbers_and_names, restore_numbers_and_names, with_stand_ins
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText
 from experiment.workspace.corrections import Corrections
@@ -31,6 +33,17 @@ REAL_WEIGHT = 5
 """As in Zhou et al. (2019), a real pair counts as this many synthetic ones."""
 
 Side = Literal["source", "target"]
+
+
+class RuleTrial(NamedTuple):
+    """The dev scores of the drawing model."""
+
+    with_rules: float
+    without: float
+
+    @property
+    def helps(self) -> bool:
+        return self.with_rules >= self.without
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +64,17 @@ class Pipeline:
     settings: Settings
     engine: str = NEURAL
     seed: int = 1
+    opposite: PreparedCorpus | None = None
+    """With `reverse`, the corpus in its usual direction, if the rules are for its bridge."""
+    is_preordered: bool = False
+    trial: RuleTrial | None = None
+
+    def towards_bridge(self) -> Self:
+        """The pipeline whose target the rules are for, and which can make pseudo-source."""
+        if not self.opposite:
+            return self
+        tokenisers = Tokenisers(*self.tokenisers[::-1])
+        return replace(self, corpus=self.opposite, tokenisers=tokenisers, opposite=None)
 
     @property
     def real(self) -> Bitext:
@@ -104,7 +128,12 @@ class Pipeline:
         """Rules that are yet to be learned become those that give `side` the other's order."""
         if self.rules.digest != UNLEARNED.digest:
             return self
-        return replace(self, rules=self.learned_rules(side))
+        return replace(self, rules=self.learned_rules("source" if self.opposite else side))
+
+    def without_rules(self) -> Self:
+        """With the same kind of tree."""
+        own = self.rules
+        return replace(self, rules=RuleSet(language=own.language, kind=own.kind, scheme=own.scheme))
 
     def learned_rules(self, side: Side) -> RuleSet:
         cache, train = self.cache, self.corpus.train
@@ -130,7 +159,8 @@ class Pipeline:
 
         corpus = self.corpus
         train, dev, test = map(in_new_order, (corpus.train, corpus.dev, corpus.test))
-        return replace(self, corpus=replace(corpus, train=train, dev=dev, test=test))
+        corpus = replace(corpus, train=train, dev=dev, test=test)
+        return replace(self, corpus=corpus, is_preordered=True)
 
     # From there to pseudo-source.
 
@@ -145,6 +175,8 @@ class Pipeline:
         )
 
     def lexicon(self) -> LexiconFolder:
+        if self.opposite:
+            return turn_lexicon(self.cache, self.towards_bridge().lexicon())
         real, reading = self.reordered(self.corpus.train.bridge), (self.tokenisers, self.encoding)
         return lexicon_for(
             self.cache, self.corpus, self.aligned(), real, self.lexicon_settings, *reading
@@ -163,8 +195,8 @@ class Pipeline:
         translations = self.aligned().bitext.source
         return draw_chunks(self.cache, text, lexicon, real, translations, self.reordered_links())
 
-    def drawing_model(self) -> ModelFolder:
-        """A phrase-based one, from the reordered bridge to the language."""
+    def drawing_pairs(self) -> tuple[Bitext, Bitext]:
+        """From the reordered bridge to the language: those to train on, and those to tune on."""
         cache, corpus, bridge = self.cache, self.corpus, self.tokenisers.bridge
         morphs = self.aligned().morphs
 
@@ -176,9 +208,22 @@ class Pipeline:
             own_trees(cache, p.bridge.trees, self.rules) for p in (corpus.train, corpus.dev)
         ]
         dev = None if has_trees[0] and not has_trees[1] else turned(corpus.dev)
-        pairs, dev = with_small_dev(cache, turned(corpus.train), dev)
-        labelled, seed = cache.labelled("phrase draws"), 1  # all seeds share the text
+        return with_small_dev(cache, turned(corpus.train), dev)
+
+    def drawing_model(self, *, turned: bool = False) -> ModelFolder:
+        pairs, dev = (each.turned() if turned else each for each in self.drawing_pairs())
+        labelled, seed = self.cache.labelled("phrase draws"), 1  # all seeds share the text
         return models.trained(labelled, PHRASE_BASED, [pairs], dev, Settings(), seed)
+
+    def drawing_score(self) -> float:
+        """On dev. It shows how much the rules bring the bridge's order to the language's."""
+        _, dev = self.drawing_pairs()
+        return float(models.score_on_dev(self.cache, self.drawing_model(), dev).read_text())
+
+    def back_draws(self, text: SideText, lexicon: LexiconFolder) -> Path:
+        """Of `text` in the language, into the reordered bridge."""
+        units = as_units(self.cache, text.folded, self.aligned().morphs)
+        return draw_back(self.cache, units, lexicon, self.drawing_model(turned=True))
 
     def phrase_draws(self, lexicon: LexiconFolder) -> PseudoSource:
         model = self.drawing_model()

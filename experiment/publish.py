@@ -12,7 +12,6 @@ from corpus.files import write_lines, write_text
 from corpus.text import read_lines
 from eval.duplicates import near_duplicates
 from eval.texts import Text
-from experiment import systems
 from experiment.config import Experiment
 from experiment.destination import SYSTEMS, TEXT, holds_settings, replacing_run
 from experiment.grid import Plan
@@ -165,7 +164,7 @@ def _copy_cell(
         return scored(folder, hypotheses, cased, references[split], training.near_duplicates[split])
 
     preordering = None
-    if systems.SYSTEMS[plan.system].parses == "source":
+    if trained.system.is_preordered:
         rules = f"{own}/rules/{next(iter(plan.rule_files))}"
         preordering = Preordering(rules=rules, parser=pipeline.parser)
     return Cell(

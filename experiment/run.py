@@ -111,5 +111,7 @@ class _UntilTraining(Pipeline):
 
 def _build(cache: Cache, plan: Plan) -> TrainedCell:
     pipeline = replace(plan.pipeline, cache=cache.labelled(plan.label))
-    built = SYSTEMS[plan.system].build(pipeline)
-    return TrainedCell(plan.with_learned_rules(cache), *built)
+    system, translations = SYSTEMS[plan.system].build(pipeline)
+    if system.summary:
+        cache.progress(Note(f"{plan.label}: {system.summary}"))
+    return TrainedCell(plan.with_learned_rules(cache), system, translations)

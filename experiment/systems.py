@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from experiment.pipeline import Pipeline, Side
+from experiment.reorder_plus import SIDE_BY_SIDE, reorder_plus, with_rules_if_they_help
 from experiment.stages.models import SYNTHETIC_TAG, HeldOutTranslations, TrainedSystem
 from experiment.text.prepared import Bitext
 from nmt.engines import NEURAL, PHRASE_BASED
-from reorder.language.syntax import RuleSet
 
 RECOMMENDED = "reorder-plus"
-WORDS_TAG, PHRASES_TAG = "<by-words>", "<by-phrases>"
 
 PipelineStep = Callable[[Pipeline], object]
 
@@ -22,9 +21,14 @@ class SystemRecipe:
     recipe: Callable[[Pipeline], TrainedSystem]
     engine: str = NEURAL
     parses: Side | None = None
-    """The side that it needs trees of. A source is reordered before the recipe sees it."""
+    """The side that it needs trees of. A source is reordered before the recipe sees it.
+
+    The target stands for the bridge, which with `reverse` is the source.
+    """
     is_control: bool = False
     """It takes only the kind of tree from the rules, and leaves the words in their order."""
+    tries_rules: bool = False
+    """It drops rules that do not help on dev. With `reverse`, others pre-order the source."""
     side_by_side: Sequence[PipelineStep] = ()
     """Steps of the recipe that keep only one core busy each."""
 
@@ -36,18 +40,19 @@ class SystemRecipe:
         """The pipeline as the recipe gets it."""
         pipeline = pipeline.with_stand_ins()
         if self.is_control:
-            own = pipeline.rules
-            header = RuleSet(language=own.language, kind=own.kind, scheme=own.scheme)
-            pipeline = replace(pipeline, rules=header)
-        elif self.parses:
+            return pipeline.without_rules()
+        if self.parses:
             pipeline = pipeline.with_learned_rules(self.parses)
+        if self.tries_rules:
+            return with_rules_if_they_help(pipeline)
         return pipeline.preordered() if self.parses == "source" else pipeline
 
     def build(self, pipeline: Pipeline) -> tuple[TrainedSystem, HeldOutTranslations]:
         steps = self.set_up(pipeline)
         trained = self.recipe(steps)
         translations = pipeline.restored(trained, steps.held_out_translations(trained))
-        return replace(trained, verbatim=pipeline.verbatim()), translations
+        trained = replace(trained, verbatim=pipeline.verbatim(), is_preordered=steps.is_preordered)
+        return trained, translations
 
 
 def supervised(steps: Pipeline) -> TrainedSystem:
@@ -64,27 +69,14 @@ def back_smt(steps: Pipeline) -> TrainedSystem:
 
 
 def reorder(steps: Pipeline, *, move: bool = True) -> TrainedSystem:
-    lexicon = steps.lexicon()
-    pseudo = steps.word_by_word(lexicon, move=move)
-    model = steps.train(steps.beside_real(Bitext(pseudo.draws, steps.monolingual.folded)))
-    return TrainedSystem(model, lexicon, pseudo.examples)
+    usual = steps.towards_bridge()
+    pseudo = usual.word_by_word(usual.lexicon(), move=move)
+    pairs = Bitext(pseudo.draws, usual.monolingual.folded)
+    if steps.opposite:  # the model must not end up writing pseudo-text
+        pairs = replace(pairs.turned(), tag=SYNTHETIC_TAG)
+    model = steps.train(steps.beside_real(pairs), finish=steps.real if steps.opposite else None)
+    return TrainedSystem(model, steps.lexicon(), pseudo.examples)
 
-
-def reorder_plus(steps: Pipeline) -> TrainedSystem:
-    lexicon, target = steps.lexicon(), steps.monolingual.folded
-    drawn = {WORDS_TAG: steps.chunk_draws(lexicon), PHRASES_TAG: steps.phrase_draws(lexicon)}
-    pseudo = [Bitext(each.draws, target, tag=tag) for tag, each in drawn.items()]
-    model = steps.train(steps.beside_real(*pseudo, usual_weight=4), finish=steps.real)
-    system = TrainedSystem(model, lexicon, drawn[PHRASES_TAG].examples)
-    return steps.reranked(system, steps.reverse_model())
-
-
-_PLUS_STEPS = (
-    Pipeline.reverse_model,
-    Pipeline.lexicon,
-    Pipeline.drawing_model,
-    Pipeline.reordered_links,
-)
 
 SYSTEMS = {
     "sup": SystemRecipe("The real pairs alone", supervised),
@@ -114,13 +106,14 @@ SYSTEMS = {
         reorder_plus,
         parses="target",
         is_control=True,
-        side_by_side=_PLUS_STEPS,
+        side_by_side=SIDE_BY_SIDE,
     ),
     "reorder-plus": SystemRecipe(
-        "Reorder with fluent pseudo-source, drawn afresh each epoch, and reranking",
+        "Both engines combined, with fluent pseudo-source and the rules where they help",
         reorder_plus,
         parses="target",
-        side_by_side=_PLUS_STEPS,
+        tries_rules=True,
+        side_by_side=SIDE_BY_SIDE,
     ),
     "preorder": SystemRecipe(
         "The real pairs, with their source reordered", supervised, parses="source"

@@ -1,5 +1,6 @@
 """The work that a cell has still to do, found by following its recipe without doing any."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -100,14 +101,25 @@ class _DryRun(Pipeline):
     def chunk_draws(self, lexicon: LexiconFolder) -> PseudoSource:
         return _cached(partial(super().chunk_draws, lexicon)) or self._undrawn()
 
+    def drawing_score(self) -> float:
+        """Rules that are yet to be tried are taken to help."""
+        if (found := _cached(super().drawing_score)) is None:
+            self._count_drawing_model()
+            return math.inf if self.rules.rules else 0
+        return found
+
     def phrase_draws(self, lexicon: LexiconFolder) -> PseudoSource:
         if found := _cached(partial(super().phrase_draws, lexicon)):
             return found
-        real = amount_in(self.real.target)
-        dev = Amount(DEV_PAIRS, DEV_PAIRS * real.tokens // real.pairs)
-        self.work.trained.append((PHRASE_BASED, real, dev))
         self.work.translated.append((PHRASE_BASED, amount_in(self.monolingual.folded).tokens, True))
         return self._undrawn()
+
+    def back_draws(self, text: SideText, lexicon: LexiconFolder) -> Path:
+        if found := _cached(partial(super().back_draws, text, lexicon)):
+            return found
+        self._count_drawing_model()
+        self.work.translated.append((PHRASE_BASED, amount_in(text.folded).tokens, True))
+        return text.cased
 
     def train(
         self, bitexts: list[Bitext], *, finish: Bitext | None = None, dev: Bitext | None = None
@@ -138,6 +150,11 @@ class _DryRun(Pipeline):
         self._count(dev, 0 if system.dev else 1)
         self._count(test, RERANKING if system.dev else 1)
         return HeldOutTranslations(dev, test)
+
+    def _count_drawing_model(self) -> None:
+        real = amount_in(self.real.target)
+        dev = Amount(DEV_PAIRS, DEV_PAIRS * real.tokens // real.pairs)
+        self.work.trained.append((PHRASE_BASED, real, dev))
 
     def _undrawn(self) -> PseudoSource:
         self.trees(self.monolingual)

@@ -50,22 +50,30 @@ def write_draws(
     lexicon: LexiconFolder,
     count: int | None = None,
 ) -> None:
-    if count is None:
-        lines = sum(map(count_lines, text.trees.shards))
-        count = min(max(LINES_IN_ALL // lines, FEWEST_DRAWS), MOST_DRAWS)
+    count = count or draws_for(sum(map(count_lines, text.trees.shards)))
     tasks = list(enumerate(text.parts(SHARDS_PER_TASK)))
     parts = map_tasks(work.cache, partial(_drawn, draw, count), tasks)
-    work.out.draws.mkdir()
-    paths = [work.out.draws / str(number) for number in range(count)]
-    with ExitStack() as stack:
-        files = [stack.enter_context(p.open("w", encoding="utf-8", newline="\n")) for p in paths]
-        for part in track(parts, "Writing pseudo-source", work.progress, len(tasks)):
-            for file, own in zip(files, zip(*part, strict=True), strict=True):
-                file.writelines(f"{line}\n" for line in own)
-    first = zip(islice(text, EXAMPLES), read_lines(paths[0]), strict=False)
+    tracked = track(parts, "Writing pseudo-source", work.progress, len(tasks))
+    write_side_by_side(work.out.draws, count, tracked)
+    first = zip(islice(text, EXAMPLES), read_lines(work.out.draws / "0"), strict=False)
     rows = (f"{' '.join(each.tree.tokens)}\t{each.text}\t{line}" for each, line in first)
     bridge = saved_languages(lexicon.path).bridge.name.lower()
     write_lines(work.out.examples, [f"{bridge}\treordered\tpseudo-source", *rows])
+
+
+def draws_for(lines: int) -> int:
+    return min(max(LINES_IN_ALL // lines, FEWEST_DRAWS), MOST_DRAWS)
+
+
+def write_side_by_side(folder: Path, count: int, parts: Iterable[list[list[str]]]) -> None:
+    """A file for each draw. A part has some sentences, with `count` translations of each."""
+    folder.mkdir()
+    paths = [folder / str(number) for number in range(count)]
+    with ExitStack() as stack:
+        files = [stack.enter_context(p.open("w", encoding="utf-8", newline="\n")) for p in paths]
+        for part in parts:
+            for file, own in zip(files, zip(*part, strict=True), strict=True):
+                file.writelines(f"{line}\n" for line in own)
 
 
 def _drawn(

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from shutil import copytree
 
+from corpus.files import write_text
 from corpus.links import Links, read_links
 from corpus.progress import Step
 from experiment.stages.alignment import align
 from experiment.stages.lexicons import LexiconFolder, plain_lexicon
 from experiment.text.prepared import Bitext, read_tokens, write_tokens
 from lexicon.verbatim.verbatim import VERBATIM_FILE
-from nmt import training
+from nmt import criterion, training
 from nmt.engine import Model, Search
 from nmt.engines import ENGINES
 from nmt.model import load_model
@@ -46,6 +47,10 @@ class TrainedSystem:
     """Its translation of dev, if tuning has made one already."""
     verbatim: Path | None = None
     """What carries numbers and names through it."""
+    is_preordered: bool = False
+    """Its model reads the source in the rules' order."""
+    summary: str = ""
+    """A sentence for the user on what dev decided."""
 
     def copy_to(self, folder: Path) -> None:
         self.model.copy_to(folder / MODEL_FOLDER)
@@ -90,7 +95,7 @@ def trained(
     return train(cache, engine, bitexts, dev, deciding, seed, finish)
 
 
-@stage(ModelFolder, version=7, resumable=True)
+@stage(ModelFolder, version=8, resumable=True)
 def train(
     work: Work[ModelFolder],
     engine: str,
@@ -170,6 +175,15 @@ def translate_held_out(
         found = cross_fitted(model, list(read_tokens(dev)), search)
         write_tokens(work.out.dev, (each.tokens for each in found))
     _write_best(work.out.test, model, test, search)
+
+
+@stage(one_file, version=1)
+def score_on_dev(work: Work[Path], model: ModelFolder, dev: Bitext) -> None:
+    sources, references = zip(*dev.pairs(), strict=True)
+    search = Search(fast=True, threads=work.cache.cores)
+    found = cross_fitted(model.load(Settings()), sources, search)
+    counts = criterion.count([each.tokens for each in found], references)
+    write_text(work.out, str(float(criterion.score(counts.sum(axis=0)))))
 
 
 @stage(one_file, version=1)

@@ -42,7 +42,9 @@ def training_text(
     """The corpus with `pairs` real pairs, and at most `lines` of monolingual text."""
     corpus = prepared(cache, data)
     if reverse:
-        return _divided(cache, _with_roles_swapped(cache, corpus), pairs, lines)
+        # The bridge side of spare pairs is left out, or the two texts would be parallel after all.
+        given = training_text(cache, data, None, lines) if data.monolingual else corpus
+        return _divided(cache, _with_roles_swapped(cache, corpus, given.monolingual), pairs, lines)
     if data.selection is None:
         return _divided(cache, corpus, pairs, lines)
     chosen = selected_text(cache, data, pairs, lines).text
@@ -68,8 +70,8 @@ def _divided(
     return replace(corpus, train=made.train, monolingual=made.monolingual)
 
 
-def _with_roles_swapped(cache: Cache, corpus: PreparedCorpus) -> PreparedCorpus:
-    """The language's text is then the target's. That of the bridge, trees and glosses go unused."""
+def _with_roles_swapped(cache: Cache, corpus: PreparedCorpus, bridge: SideText) -> PreparedCorpus:
+    """The language's text is then the target's, and `bridge` the source's. Trees and glosses go."""
     no_text = first_lines(cache, corpus.monolingual, 0)
 
     def swapped(part: ParallelText) -> ParallelText:
@@ -77,7 +79,7 @@ def _with_roles_swapped(cache: Cache, corpus: PreparedCorpus) -> PreparedCorpus:
         return ParallelText(source, part.language, turn_links(cache, part.links), no_text.folded)
 
     train, dev, test = map(swapped, (corpus.train, corpus.dev, corpus.test))
-    return PreparedCorpus(train, dev, test, corpus.language_text, no_text, corpus.held_out)
+    return PreparedCorpus(train, dev, test, corpus.language_text, bridge, corpus.held_out)
 
 
 @stage(PreparedCorpus.within, version=5)

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from experiment.config import Experiment
+from experiment.grid import for_side, plan_grid
+from experiment.reorder_plus import with_rules_if_they_help
 from experiment.run import run_experiment
 from experiment.settings import validated
 from experiment.stages import lexicons
@@ -13,6 +15,7 @@ from experiment.translating.translator import open_translator
 from nmt.engine import Search
 from nmt.reranking import STARTING_WEIGHTS
 from nmt.tuning import fold_of
+from reorder.language.loader import parse_rules
 from runtime.cache import Cache
 
 SMALL = {"data": "sample", "model": {"preset": "quick", "epochs": 3, "beam": 2}}
@@ -94,6 +97,35 @@ def test_preordering_runs_in_reverse_and_reorders_new_sentences_too(tmp_path):
     [translated] = open_translator(tmp_path, "preorder-smt").translate(["The doctor read a book."])
     assert translated.source == ["the", "doctor", "a", "book", "read", "."]
     assert {"医者", "本"} <= set(translated.tokens)
+
+
+def test_reorder_plus_translates_into_the_language_from_the_rules_order(tmp_path):
+    settings = {"pairs": 150, "monolingual_lines": 300, "lexicon": {"edits": {"yak": "ヤク"}}}
+    results = run(tmp_path, systems="reorder-plus", reverse=True, **settings)
+
+    assert results.systems["reorder-plus"].bleu > 20
+    assert any("the rules raised" in note for note in results.notes)
+    [translated] = open_translator(tmp_path).translate(["The doctor read a book."])
+    assert translated.source[-2:] == ["read", "."]
+    assert {"医者", "本"} <= set(translated.tokens)
+    assert open_translator(tmp_path).lexicon.to_bridge("yak") == "ヤク"
+
+
+def test_in_reverse_pseudo_text_is_the_target(toy_experiment, toy_engine, tmp_path):
+    experiment = toy_experiment(systems="reorder-toy", reverse=True, pairs=40)
+    run_experiment(experiment, tmp_path / "out", cores=1)
+    synthetic = [pair for pair in toy_engine.trained_on[0] if pair[0][0] == "<synthetic>"]
+    assert len(synthetic) == 40
+    assert all(found == [f"x{s}", f"x{o}", f"x{v}"] for (_, s, v, o), found in synthetic)
+
+
+def test_rules_that_do_harm_are_left_out(toy_experiment, tmp_path):
+    steps = for_side(next(plan_grid(Cache(), toy_experiment())).pipeline, "target", None)
+    assert with_rules_if_they_help(steps).rules.rules
+    harmful = parse_rules('rule "Lose the object"\n  at VERB\n  drop obj\n')
+    chosen = with_rules_if_they_help(for_side(replace(steps, rules=harmful), "target", None))
+    assert not chosen.rules.rules
+    assert chosen.trial.with_rules < chosen.trial.without
 
 
 def test_the_lexicon_for_unknown_words_aligns_only_the_first_pairs(tmp_path, monkeypatch):

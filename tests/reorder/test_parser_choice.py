@@ -191,8 +191,7 @@ def test_the_studio_parses_a_corpus_in_its_own_language_or_refuses(folder):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"systems": "reorder", "reverse": True, "parser": "toy"}, "reads Spanish"),
-        ({"systems": "no-reorder", "reverse": True, "rules": "identity"}, "no parser is known"),
+        ({"systems": "reorder", "reverse": True, "parser": "en_core_web_sm"}, "reads English"),
         ({"systems": "preorder-smt"}, "no parser is known"),
         ({"systems": "reorder", "parser": "en_core_web_sm"}, "reads English"),
     ],

@@ -1,0 +1,85 @@
+"""The recipe of `reorder-plus`, in either direction and with whatever monolingual text there is."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from experiment.pipeline import Pipeline, RuleTrial
+from experiment.stages.models import TrainedSystem
+from experiment.text.prepared import Bitext
+
+WORDS_TAG, PHRASES_TAG, BACK_TAG = "<by-words>", "<by-phrases>", "<back>"
+
+
+class Synthetic(NamedTuple):
+    pairs: list[Bitext]
+    examples: Path | None = None
+
+
+def reorder_plus(steps: Pipeline) -> TrainedSystem:
+    pairs, examples = (_into_language if steps.opposite else _into_bridge)(steps)
+    if pairs:
+        model = steps.train(steps.beside_real(*pairs, usual_weight=4), finish=steps.real)
+    else:
+        model = steps.train([steps.real])
+    system = steps.reranked(TrainedSystem(model, steps.lexicon(), examples), steps.reverse_model())
+    return replace(system, summary=_on_rules(steps))
+
+
+def with_rules_if_they_help(steps: Pipeline) -> Pipeline:
+    """They must make a phrase-based model better at translating the bridge into the language."""
+    if not steps.rules.rules:
+        return steps
+    plain = steps.without_rules()
+    trial = RuleTrial(*(each.towards_bridge().drawing_score() for each in (steps, plain)))
+    if not trial.helps:
+        return replace(plain, trial=trial)
+    return replace(steps.preordered() if steps.opposite else steps, trial=trial)
+
+
+def _into_bridge(steps: Pipeline) -> Synthetic:
+    if not steps.corpus.monolingual.lines:
+        return Synthetic([])
+    lexicon, target = steps.lexicon(), steps.monolingual.folded
+    drawn = {WORDS_TAG: steps.chunk_draws(lexicon), PHRASES_TAG: steps.phrase_draws(lexicon)}
+    pairs = [Bitext(each.draws, target, tag=tag) for tag, each in drawn.items()]
+    return Synthetic(pairs, drawn[PHRASES_TAG].examples)
+
+
+def _into_language(steps: Pipeline) -> Synthetic:
+    """The language's text is translated back, and the bridge's forward."""
+    own, bridge = steps.corpus.monolingual, steps.corpus.language_text
+    usual, pairs = steps.towards_bridge(), []
+    if own.lines:
+        pairs.append(Bitext(usual.back_draws(own, usual.lexicon()), own.folded, tag=BACK_TAG))
+    if not bridge.lines:
+        return Synthetic(pairs)
+    drawing = replace(usual, corpus=replace(usual.corpus, monolingual=bridge))
+    drawn = drawing.phrase_draws(usual.lexicon())
+    source = steps.folded(steps.reordered(bridge), bridge)
+    return Synthetic([*pairs, Bitext(source, drawn.draws, tag=PHRASES_TAG)], drawn.examples)
+
+
+def _on_rules(steps: Pipeline) -> str:
+    if not steps.trial:
+        return "no rules were used"
+    language, bridge = steps.towards_bridge().tokenisers.languages
+    test = f"a phrase-based trial from {bridge.name} into {language.name}"
+    scores = f"from {steps.trial.without:.1f} to {steps.trial.with_rules:.1f}"
+    if steps.trial.helps:
+        return f"the rules raised {test} {scores}"
+    return f"the rules were left out, since they took {test} {scores}"
+
+
+def _towards_bridge(step: Callable[[Pipeline], object], steps: Pipeline) -> None:
+    step(steps.towards_bridge())
+
+
+SIDE_BY_SIDE = (
+    Pipeline.reverse_model,
+    Pipeline.lexicon,
+    partial(_towards_bridge, Pipeline.drawing_model),
+    partial(_towards_bridge, Pipeline.reordered_links),
+)
