@@ -10,6 +10,7 @@ from corpus.progress import Step
 from experiment.stages.alignment import align
 from experiment.stages.lexicons import LexiconFolder, plain_lexicon
 from experiment.text.prepared import Bitext, read_tokens, write_tokens
+from lexicon.alignment import DEFAULT_ALIGNER
 from lexicon.verbatim.verbatim import VERBATIM_FILE
 from nmt import criterion, training
 from nmt.engine import Model, Search
@@ -95,7 +96,7 @@ def trained(
     return train(cache, engine, bitexts, dev, deciding, seed, finish)
 
 
-@stage(ModelFolder, version=8, resumable=True)
+@stage(ModelFolder, version=9, resumable=True)
 def train(
     work: Work[ModelFolder],
     engine: str,
@@ -109,7 +110,7 @@ def train(
 
     def links() -> list[Links]:
         pairs = replace(first_epoch(cache, bitexts, seed), glosses=bitexts[0].glosses)
-        return list(read_links(align(cache, pairs, "eflomal", "grow-diag-final-and")))
+        return list(read_links(align(cache, pairs, DEFAULT_ALIGNER, "grow-diag-final-and")))
 
     training.train(
         examples_of(bitexts),
