@@ -23,7 +23,7 @@ USUAL_WEIGHTS = {INSIDE: 2.0, OPENING: -1.0, CASELESS: -3.0, "before a suffix": 
 USUAL_WEIGHTS |= {"beside a capital": 1.5, "opening, stem known": -2.0}
 USUAL_WEIGHTS |= {"opening, a name in the target": 3.0}
 # A model cannot translate a new word that has no known stem, so little is lost by copying it.
-_LEAST_ODDS = {INSIDE: -1.5, OPENING: -2.0, CASELESS: 0.0}
+_LEAST_ODDS = {INSIDE: -1.5, OPENING: -3.5, CASELESS: 0.0}
 _OPENS = Openings(dict.fromkeys(["<start>", *'.?!:…“«„¿¡"—–'], True))
 _WELL_KNOWN, _FEWEST_STEMS = 3, 5
 _ALIKE = 0.75
