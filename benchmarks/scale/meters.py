@@ -66,7 +66,7 @@ def of_page(
     command = [REORDERLAB, "--workspace", str(workspace), "--port", str(port)]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=QUIET_BROWSER
+            executable_path=shutil.which("chromium"), args=[*QUIET_BROWSER, "--disable-gpu"]
         )
         page = browser.new_page(
             base_url=f"http://127.0.0.1:{port}", viewport={"width": 1500, "height": 950}

@@ -92,7 +92,8 @@ def browser(tmp_path_factory, port, hosts):
         context = playwright.chromium.launch_persistent_context(
             tmp_path_factory.mktemp("browser"),
             executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-            args=QUIET_BROWSER,
+            args=[*QUIET_BROWSER, "--disable-gpu"],  # imitating one took a third of a test's time
+            reduced_motion="reduce",
             base_url=f"http://127.0.0.1:{port}",
             viewport={"width": 1500, "height": 1000},
         )
