@@ -19,6 +19,7 @@ from corpus.progress import Progress
 if TYPE_CHECKING:
     from reorder.profile.findings import Finding
     from reorder.profile.pairs import LinkedPair
+    from reorder.profile.tally import Tally
     from reorder.profile.traits import Answers
     from reorder.scoring.evidence import Evidence
     from reorder.source import Reading
@@ -138,13 +139,15 @@ def _as_json(
     from reorder.profile.findings import usual_order
     from reorder.profile.wording import examples
 
+    def counts(tally: "Tally") -> dict[str, object]:
+        return tally._asdict() | {"verdict": tally.verdict}
+
     traits = {
         name: {
             "orders": {"before": each.trait.before, "after": each.trait.after},
-            **{
-                side: tally._asdict() | {"verdict": tally.verdict}
-                for side, tally in (("language", each.in_language), ("bridge", each.in_bridge))
-            },
+            "language": counts(each.in_language),
+            "bridge": counts(each.in_bridge),
+            "bridge_in_news": each.in_news and counts(each.in_news),
             "differs": each.differs,
             "markers": each.markers,
             "answer": answers[name],
@@ -159,7 +162,7 @@ def _as_json(
 def _print_profile(
     findings: "dict[str, Finding]", answers: "Answers", pairs: "Sequence[LinkedPair]", count: int
 ) -> None:
-    from reorder.profile.wording import caution, examples, in_words, remarks
+    from reorder.profile.wording import bridge_in_words, caution, examples, in_words, remarks
 
     def marked(words: Sequence[str], places: Sequence[int]) -> str:
         return " ".join(f"[{word}]" if n in places else word for n, word in enumerate(words))
@@ -178,7 +181,7 @@ def _print_profile(
                 name,
                 in_words(each.trait, each.in_language),
                 f"{len(each.cases):,}",
-                in_words(each.trait, each.in_bridge),
+                bridge_in_words(each),
                 "yes" * each.differs,
                 answers[name],
             ]

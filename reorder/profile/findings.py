@@ -1,12 +1,10 @@
 """What the linked pairs of a corpus show of each trait."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import sqrt
 from statistics import median_low
-from typing import Literal, NamedTuple
 
 from corpus.progress import Progress, silent, track
 from reorder.collector import uncollected
@@ -18,40 +16,11 @@ from reorder.language.loader import parse_pattern
 from reorder.language.syntax import THIS
 from reorder.profile.markers import Markers
 from reorder.profile.pairs import Case, Instance, LinkedPair
+from reorder.profile.tally import Tally, news_tallies
 from reorder.profile.templates import template_for
 from reorder.profile.traits import BASIC_TRAITS, TRAITS, Answer, Answers, Trait, basic_order
 
-MIN_CASES = 10
-MIN_MIXED = 30  # with fewer, a dominant order could hide behind chance
-DOMINANT = 2 / 3  # twice as common as the other order, which is how typologists draw the line
-MIN_GAP = 0.15  # between the two languages' shares; a third of it if their verdicts differ
-Z = 1.96
-
-Verdict = Literal["before", "after", "mixed", "thin"]
-
-
-class Tally(NamedTuple):
-    before: int
-    total: int
-
-    @classmethod
-    def of(cls, are_before: Iterable[bool]) -> "Tally":
-        counts = Counter(are_before)
-        return cls(counts[True], counts.total())
-
-    @property
-    def share(self) -> float:
-        """Of the order `before`."""
-        return self.before / self.total if self.total else 0.5
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.total < MIN_CASES:
-            return "thin"
-        is_significant = abs(2 * self.before - self.total) >= Z * sqrt(self.total)
-        if is_significant and max(self.share, 1 - self.share) >= DOMINANT:
-            return "before" if self.share > 0.5 else "after"
-        return "mixed" if self.total >= MIN_MIXED else "thin"
+MIN_GAP = 0.2  # between two shares; half of it if their verdicts differ
 
 
 @dataclass(frozen=True)
@@ -60,6 +29,8 @@ class Finding:
     cases: Sequence[Case]
     in_bridge: Tally
     """All of the bridge's instances, whether or not their translations can be seen."""
+    in_news: Tally | None = None
+    """The bridge's order in news, if that is clearly another: literal translations hide it."""
 
     @cached_property
     def in_language(self) -> Tally:
@@ -77,7 +48,9 @@ class Finding:
     def differs(self) -> bool:
         """From the bridge, by more than false links would explain, or by being an affix."""
         own, bridge = self.in_language, Tally.of(case.is_before_in_bridge for case in self.cases)
-        gap = abs(own.share - bridge.share) * (1 if own.verdict == bridge.verdict else 3)
+        gap = abs(own.share - bridge.share) * (1 if own.verdict == bridge.verdict else 2)
+        if self.in_news and self.in_news.verdict != own.verdict:
+            gap = max(gap, abs(own.share - self.in_news.share))
         return own.verdict != "thin" and (gap >= MIN_GAP or bool(self.affix))
 
     @property
@@ -106,12 +79,13 @@ def find_profile(
 ) -> dict[str, Finding]:
     """A finding for each trait, by its name."""
     instances, markers = _instances(pairs, scheme, progress), Markers(pairs)
-    findings = {}
+    findings, news = {}, news_tallies(next((p.tree.language for p in pairs if p.tree.language), ""))
     for name, trait in TRAITS.items():
         own = instances[name]
         cases = markers.cases(own) if trait.is_function_word else filter(None, map(_linked, own))
         in_bridge = Tally.of(each.words[0] < each.words[1] for each in own)
-        findings[name] = Finding(trait, sorted(cases), in_bridge)
+        in_news = news[name] if name in news and _is_unlike(news[name], in_bridge) else None
+        findings[name] = Finding(trait, sorted(cases), in_bridge, in_news)
     return findings
 
 
@@ -143,6 +117,11 @@ def _instances(
                     if fits(search, node):
                         found[name].append(Instance(number, pair, node, search.names["b"]))
     return found
+
+
+def _is_unlike(news: Tally, corpus: Tally) -> bool:
+    is_clear = news.verdict in ("before", "after") and corpus.verdict not in ("thin", news.verdict)
+    return is_clear and abs(news.share - corpus.share) >= MIN_GAP
 
 
 def _linked(instance: Instance) -> Case | None:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reorder.profile.findings import Finding, Tally
+from reorder.profile.findings import Finding
 from reorder.profile.pairs import Case, LinkedPair
+from reorder.profile.tally import Tally
 from reorder.profile.traits import Answer, Trait
 
 MARKERS_SHOWN = 5
@@ -31,6 +32,11 @@ def in_words(trait: Trait, tally: Tally) -> str:
         return f"too few: {trait.wording(commoner)} in {count}"
     order = f"{trait.wording(commoner)} {max(tally.share, 1 - tally.share):.0%}"
     return f"mixed: {order}" if tally.verdict == "mixed" else order
+
+
+def bridge_in_words(finding: Finding) -> str:
+    own, news = in_words(finding.trait, finding.in_bridge), finding.in_news
+    return f"{own}; in news {in_words(finding.trait, news)}" if news else own
 
 
 def remarks(finding: Finding) -> list[str]:

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -10,8 +11,9 @@ from corpus.glosses import GlossedWord
 from reorder.engine.reorderer import Reorderer
 from reorder.language.checks import check_rules
 from reorder.language.loader import parse_rules
-from reorder.profile.findings import Tally, find_profile, proposals
+from reorder.profile.findings import find_profile, proposals
 from reorder.profile.pairs import LinkedPair
+from reorder.profile.tally import Tally
 from reorder.profile.templates import profile_schemes
 from reorder.profile.traits import ANSWERS, BASIC_ORDERS, TRAITS, basic_order, read_answers
 from reorder.profile.wording import caution, examples, in_words, remarks
@@ -209,6 +211,15 @@ def test_no_rule_is_proposed_where_the_exceptions_are_the_bridges_too():
     assert (finding.in_language.verdict, finding.proposal) == ("before", "keep")
     assert not finding.differs
     assert "same order in 100%" in caution(findings)
+
+
+def test_a_literal_translation_is_set_beside_the_bridges_news():
+    literal = replace(tree("viejo/ADJ/2/amod barco/NOUN/0/root"), language="es")
+    finding = find_profile([LinkedPair(literal, ["a", "b"], [(0, 0), (1, 1)])] * 20, "ud")[
+        "adjective"
+    ]
+    assert (finding.in_bridge.verdict, finding.in_news.verdict) == ("before", "after")
+    assert finding.differs
 
 
 def test_an_edited_text_is_known():

@@ -8,13 +8,13 @@ import streamlit as st
 from app.pages import session
 from app.pages.text import plain
 from corpus.languages import LanguagePair
-from reorder.profile.findings import Finding, Tally
+from reorder.profile.findings import Finding
 from reorder.profile.traits import ANSWERS, TRAITS, Answers, Trait
-from reorder.profile.wording import Example, examples, in_words, remarks
+from reorder.profile.wording import Example, bridge_in_words, examples, in_words, remarks
 from workbench.studio.profiles import CorpusProfile, SavedProfile
 
 EXAMPLES_SHOWN = 4
-WIDTHS = 13, 2, 9
+WIDTHS = 15, 2, 9
 
 
 def show_lines(
@@ -63,13 +63,14 @@ def _ask(trait: Trait, answers: Answers, saved: SavedProfile) -> None:
 
 
 def _evidence(finding: Finding) -> str:
-    def order(tally: Tally, differs: bool = False) -> str:
-        kind = f"{tally.verdict}{' differs' * differs}"
-        return f'<span class="{kind}">{in_words(finding.trait, tally)}</span>'
-
+    own, bridge = in_words(finding.trait, finding.in_language), bridge_in_words(finding)
+    kind = f"{finding.in_language.verdict}{' differs' * finding.differs}"
     affix = f" <small>as a {finding.affix}</small>" if finding.affix else ""
-    own = f"<span>{order(finding.in_language, finding.differs)}{affix}</span>"
-    return f'{own}<span class="count">{len(finding.cases):,}</span>{order(finding.in_bridge)}'
+    return (
+        f'<span><span class="{kind}">{own}</span>{affix}</span>'
+        f'<span class="count">{len(finding.cases):,}</span>'
+        f'<span class="{finding.in_bridge.verdict}">{bridge}</span>'
+    )
 
 
 def _example(example: Example) -> str:
