@@ -16,7 +16,7 @@ from reorder.language.loader import parse_pattern
 from reorder.language.syntax import THIS
 from reorder.profile.markers import Markers
 from reorder.profile.pairs import Case, Instance, LinkedPair
-from reorder.profile.tally import Tally, news_tallies
+from reorder.profile.tally import DOMINANT, Tally, news_tallies
 from reorder.profile.templates import template_for
 from reorder.profile.traits import BASIC_TRAITS, TRAITS, Answer, Answers, Trait, basic_order
 
@@ -56,15 +56,16 @@ class Finding:
     @property
     def proposal(self) -> Answer:
         """The dominant order, if imposing it is right oftener than following the bridge is."""
-        if (verdict := self.in_language.verdict) == "mixed" or verdict == "thin":
+        if (order := self.in_language.verdict) == "mixed" or order == "thin":
             return "keep"
-        wanted = verdict == "before"
-        moved = Tally.of(
-            c.is_before == wanted for c in self.cases if c.is_before_in_bridge != wanted
-        )
-        if verdict == self.in_bridge.verdict and self.trait.name not in BASIC_TRAITS:
-            return verdict if moved.verdict == "before" else "keep"
-        return verdict if moved.share >= 0.5 else "keep"
+        wanted = order == "before"
+        if self.trait.name == "negation" and wanted:  # its rule puts it next to the verb
+            adjacent = Tally.of(0 <= case.places[1] - case.places[0] <= 1 for case in self.cases)
+            return order if adjacent.share >= DOMINANT else "keep"
+        moved = [case for case in self.cases if case.is_before_in_bridge != wanted]
+        right = Tally.of(case.is_before == wanted for case in moved)
+        needs_proof = order == self.in_bridge.verdict and self.trait.name not in BASIC_TRAITS
+        return order if right.share >= 0.5 and (right.is_lopsided or not needs_proof) else "keep"
 
     @property
     def markers(self) -> list[str]:

@@ -30,12 +30,18 @@ class Tally(NamedTuple):
         return self.before / self.total if self.total else 0.5
 
     @property
+    def commoner(self) -> Literal["before", "after"]:
+        return "before" if self.share >= 0.5 else "after"
+
+    @property
+    def is_lopsided(self) -> bool:
+        """More than chance would make it, by a sign test."""
+        return self.total >= MIN_CASES and abs(2 * self.before - self.total) >= Z * sqrt(self.total)
+
+    @property
     def verdict(self) -> Verdict:
-        if self.total < MIN_CASES:
-            return "thin"
-        is_significant = abs(2 * self.before - self.total) >= Z * sqrt(self.total)
-        if is_significant and max(self.share, 1 - self.share) >= DOMINANT:
-            return "before" if self.share > 0.5 else "after"
+        if self.is_lopsided and max(self.share, 1 - self.share) >= DOMINANT:
+            return self.commoner
         return "mixed" if self.total >= MIN_MIXED else "thin"
 
 

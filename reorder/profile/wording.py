@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reorder.profile.findings import Finding
 from reorder.profile.pairs import Case, LinkedPair
 from reorder.profile.tally import Tally
-from reorder.profile.traits import Answer, Trait
+from reorder.profile.traits import Trait
 
 MARKERS_SHOWN = 5
 PLAIN_LENGTH = 6  # of an example, in words
@@ -26,11 +26,10 @@ def in_words(trait: Trait, tally: Tally) -> str:
     """Such as "object–verb 91%", or "mixed: object–verb 55%"."""
     if not tally.total:
         return "no cases"
-    commoner: Answer = "before" if tally.share >= 0.5 else "after"
     if tally.verdict == "thin":
         count = max(tally.before, tally.total - tally.before)
-        return f"too few: {trait.wording(commoner)} in {count}"
-    order = f"{trait.wording(commoner)} {max(tally.share, 1 - tally.share):.0%}"
+        return f"too few: {trait.wording(tally.commoner)} in {count}"
+    order = f"{trait.wording(tally.commoner)} {max(tally.share, 1 - tally.share):.0%}"
     return f"mixed: {order}" if tally.verdict == "mixed" else order
 
 

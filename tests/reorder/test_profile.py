@@ -145,6 +145,15 @@ def test_quotation_marks_travel_with_what_they_enclose():
     assert Reorderer(rules).apply(quoted).text == "Ana “ we ‘ Ivo ’ saw ” said ."
 
 
+def test_a_closing_quotation_mark_finds_its_phrase():
+    quoted = tree(
+        """Ana/PROPN/2/nsubj sold/VERB/0/root “/PUNCT/5/punct/`` old/ADJ/5/amod boats/NOUN/2/dobj
+        ./PUNCT/2/punct ”/PUNCT/2/punct/''"""
+    )
+    rules = parse_rules(profile_rules({"object": "before"}, "spacy"))
+    assert Reorderer(rules).apply(quoted).text == "Ana “ old boats ” sold ."
+
+
 def made_up(spell, glossed=False):
     """`VERB [from] NOUN` with only its content words linked. `spell` gives the noun's phrase."""
     chance, pairs = random.Random(1), []
@@ -211,6 +220,13 @@ def test_no_rule_is_proposed_where_the_exceptions_are_the_bridges_too():
     assert (finding.in_language.verdict, finding.proposal) == ("before", "keep")
     assert not finding.differs
     assert "same order in 100%" in caution(findings)
+
+
+@pytest.mark.parametrize(("negation", "proposal"), [(1, "before"), (0, "keep")])
+def test_negation_is_put_next_to_the_verb_only_if_it_stands_there(negation, proposal):
+    source = tree("not/PART/2/neg sell/VERB/0/root boats/NOUN/2/dobj")
+    pairs = [LinkedPair(source, (), [(0, negation), (1, 2), (2, 1 - negation)])] * 12
+    assert find_profile(pairs, "spacy")["negation"].proposal == proposal
 
 
 def test_a_literal_translation_is_set_beside_the_bridges_news():
