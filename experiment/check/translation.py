@@ -8,14 +8,15 @@ from pathlib import Path
 from corpus.languages import Language
 from corpus.text import read_lines
 from experiment.check.change import DevTranslation
-from experiment.check.stages import ReorderedLines, chosen_pairs, reorder_lines, translate_dev
-from experiment.stages.alignment import align_units, settle_links
+from experiment.check.stages import chosen_pairs, translate_untuned
+from experiment.stages.alignment import align
 from experiment.stages.training_text import turn_links
 from experiment.stages.treebanks import sample_trees, trees_for
-from experiment.stages.trees import ReorderedText
+from experiment.stages.trees import ReorderedText, fold_with_affixes_apart
 from experiment.text.data import Data, prepared
-from experiment.text.prepared import ParallelText, SideText, read_tokens
+from experiment.text.prepared import Bitext, ParallelText, SideText, read_tokens
 from experiment.workspace.corrections import read_corrections
+from lexicon.alignment import DEFAULT_ALIGNER
 from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import choose_trees
 from runtime.cache import Cache
@@ -47,15 +48,17 @@ class TranslationCheck:
             (part.bridge, part.language) if is_bridge else (part.language, part.bridge)
             for part in (train, dev)
         )
-        moved, moved_dev = (
-            self._reordered(cache, rules, source, sentences)
-            if apply
-            else (ReorderedLines(source.folded), ReorderedLines(sentences.folded))
-        )
-        links = self._links(cache, train)
+        moved, moved_dev = source.folded, sentences.folded
+        if apply:
+            moved, moved_dev = self._reordered(cache, rules, source, sentences)
+        pairs = Bitext(moved, target.folded)
+        # Glosses help only an alignment that starts from the language.
+        glosses = train.glossed_bitext(self.data.languages.language).glosses
+        aligned = replace(pairs.turned() if is_bridge else pairs, glosses=glosses)
+        links = align(cache, aligned, DEFAULT_ALIGNER, "grow-diag-final-and")
         links = turn_links(cache, links) if is_bridge else links
-        translations = translate_dev(cache, moved, target.folded, links, moved_dev.text)
-        texts = sentences.cased, references.folded, moved_dev.text, translations
+        translations = translate_untuned(cache, pairs, links, moved_dev)
+        texts = sentences.cased, references.folded, moved_dev, translations
         shown, wanted, given, found = (list(read_lines(text)) for text in texts)
         return DevTranslation(shown, wanted, given, found, source.lines, whole_dev)
 
@@ -70,14 +73,7 @@ class TranslationCheck:
         train = chosen_pairs(cache, corpus.train, list(range(count)))
         return train, chosen_pairs(cache, corpus.dev, spaced), len(dev)
 
-    def _links(self, cache: Cache, train: ParallelText) -> Path:
-        """Language-bridge. People's links overrule the aligner's, as in a run."""
-        words = train.glossed_bitext(self.data.languages.language)
-        found = align_units(cache, words, "eflomal", None, "grow-diag-final-and")
-        corrected = replace(read_corrections(self.corrections, ""), trees={})
-        return settle_links(cache, words, found, train.links, corrected)
-
-    def _reordered(self, cache: Cache, rules: RuleSet, *texts: SideText) -> list[ReorderedLines]:
+    def _reordered(self, cache: Cache, rules: RuleSet, *texts: SideText) -> list[Path]:
         language, tokenisers = self.language_of(rules), self.data.tokenisers
         is_bridge = language == self.data.languages.bridge
         own_parser = self.parser if is_bridge else None
@@ -85,4 +81,6 @@ class TranslationCheck:
         corrected = replace(read_corrections(self.corrections, scheme), links={})
         trees = (replace(trees_for(cache, t, rules, parser), corrections=corrected) for t in texts)
         reader = tokenisers.bridge if is_bridge else tokenisers.language
-        return [reorder_lines(cache, ReorderedText(each, rules), reader) for each in trees]
+        return [
+            fold_with_affixes_apart(cache, ReorderedText(each, rules), reader) for each in trees
+        ]

@@ -9,8 +9,10 @@ from experiment.check import translation
 from experiment.check.change import DevTranslation, change_between
 from experiment.check.translation import TranslationCheck
 from experiment.settings import write_settings
-from experiment.workspace.corrections import correct_links
+from experiment.workspace.corrections import correct_tree
+from reorder.editing import relabel
 from reorder.language.loader import parse_rules
+from reorder.parsers.choice import find_parser
 from runtime.cache import Cache
 
 VERB_LAST = parse_rules('rule "Verb last" at VERB\n  move obj before self\n')
@@ -57,13 +59,12 @@ def test_a_large_corpus_is_cut_to_so_many_words(check, monkeypatch):
     assert "of 50 pairs translated 4 of the 10 dev sentences" in found.method
 
 
-def test_corrected_links_are_trained_on(check, tmp_path):
+def test_a_corrected_parse_is_reordered_as_corrected(check, tmp_path):
+    [tree] = find_parser("toy").load()([["ana", "vende", "pan"]])
     (folder := tmp_path / "corrections").mkdir()
-    sides = ((tmp_path / f"train.{side}").read_text().splitlines() for side in ("es", "shp"))
-    for words, translated in zip(*sides, strict=True):
-        correct_links(folder, words.split(), translated.split(), [(0, 2)])
+    correct_tree(folder, "ud", tree.forms, relabel(tree, 2, relation="obl"))
     found = replace(check, corrections=folder).translated(Cache(), VERB_LAST)
-    assert found.translations != found.references
+    assert found.reordered[0] == "ana vende pan"
 
 
 def _with_mistakes(wrong, size):

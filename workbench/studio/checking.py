@@ -48,7 +48,7 @@ class RunningCheck:
 
 
 def _inputs(evaluation: Evaluation) -> object:
-    return _effect(evaluation.score.rule_set), evaluation.corrections
+    return _effect(evaluation.score.rule_set), evaluation.corrections.trees
 
 
 def _effect(rules: RuleSet) -> object:

@@ -3,7 +3,7 @@
 import { button, hint, html, once } from "./dom.js";
 
 const COLOURS = { better: "good", worse: "bad", noise: "faint", same: "faint" };
-const OUTDATED = "This result is for an earlier state: the rules or corrections have been edited since. Check again.";
+const OUTDATED = "This result is for an earlier state: the rules or trees have been edited since. Check again.";
 
 const signed = (value) => value.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 }).replace("-", "−");
 const figure = (value, outcome) => html("span", { class: `gain ${COLOURS[outcome]}` }, signed(value));
