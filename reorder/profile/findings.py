@@ -60,7 +60,7 @@ class Finding:
             return "keep"
         wanted = order == "before"
         if self.trait.name == "negation" and wanted:  # its rule puts it next to the verb
-            adjacent = Tally.of(0 <= case.places[1] - case.places[0] <= 1 for case in self.cases)
+            adjacent = Tally.of(c.places[1] - c.places[0] <= 1 for c in self.cases if c.is_before)
             return order if adjacent.share >= DOMINANT else "keep"
         moved = [case for case in self.cases if case.is_before_in_bridge != wanted]
         right = Tally.of(case.is_before == wanted for case in moved)
