@@ -11,7 +11,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ SOUND_WEIGHTS = np.array([0, 0.001, 0.01, 0.1, 0.3, 0.5, 0.5], np.float32)  # by
 FADING = 0.5  # of a neighbour's support, with each further word between
 ALONE = 0.05  # the support of a link that has no neighbours
 COARSE = 0.3  # what a short stem counts for, beside a long one
+WORDS_AT_ONCE = 400_000  # a larger text is linked in parts, to bound the memory
 BATCH_CELLS = 200_000
 STEMS_AT_ONCE = 500
 
@@ -71,13 +73,24 @@ def order_links(pairs: Sequence[Pair], *, progress: Progress = silent) -> list[L
     """Link the words of each pair of folded token lists, as (first side, second side)."""
     links: list[Links] = [[] for _ in pairs]
     usable = [n for n, pair in enumerate(pairs) if all(0 < len(s) <= MAX_TOKENS for s in pair)]
-    if not usable:
-        return links
+    parts = ceil(sum(len(pairs[number][0]) for number in usable) / WORDS_AT_ONCE)
+    for part in range(parts):
+        numbers = usable[part::parts]
+        task = "Linking words" + f", part {part + 1} of {parts}" * (parts > 1)
+        for row, i, j in _sure_links([pairs[number] for number in numbers], task, progress):
+            first, second = pairs[numbers[row]]
+            if not (_is_punctuation(first[i]) or _is_punctuation(second[j])):
+                links[numbers[row]].append((i, j))
+    return links
+
+
+def _sure_links(pairs: list[Pair], task: str, progress: Progress) -> Iterator[tuple[int, int, int]]:
+    """The number of a pair, and a word of each side."""
     stems: dict[str, int] = defaultdict(lambda: len(stems))
-    first, second = (_side([pairs[n][side] for n in usable], stems) for side in (0, 1))
+    first, second = (_side([pair[side] for pair in pairs], stems) for side in (0, 1))
     tables = [_partners(first, second, view, len(stems)) for view in range(len(STEM_LENGTHS))]
     batches = [_batch(first, second, tables, len(stems), own) for own in _by_length(first, second)]
-    for round_ in track(range(ROUNDS), "Linking words", progress):
+    for round_ in track(range(ROUNDS), task, progress):
         counts = [np.zeros(len(table.codes), np.float32) for table in tables]
         for batch in batches:
             for count, partners in zip(counts, batch.partners, strict=True):
@@ -87,12 +100,10 @@ def order_links(pairs: Sequence[Pair], *, progress: Progress = silent) -> list[L
     for batch in batches:
         sure = np.unravel_index(batch.cells[batch.share > MIN_SHARE], batch.shape)
         for row, i, j in np.stack(sure, axis=1).tolist():
-            number = usable[batch.numbers[row]]
-            if not (_is_punctuation(pairs[number][0][i]) or _is_punctuation(pairs[number][1][j])):
-                links[number].append((i, j))
-    return links
+            yield batch.numbers[row], i, j
 
 
+@lru_cache(1 << 14)
 def _is_punctuation(word: str) -> bool:
     return not any(unicodedata.category(each)[0] in "LN" or each in "$%£€" for each in word)
 

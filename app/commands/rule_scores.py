@@ -75,9 +75,15 @@ def learn(
     language: TargetLanguage = None,
     corpus: CorpusName = None,
     rules: Annotated[
-        str, Option(metavar="NAME_OR_FILE", help="The rules that the learned ones follow.")
-    ] = "identity",
-    max_rules: Annotated[int, Option(min=1, max=1000, help="The most rules to add.")] = 100,
+        str | None,
+        Option(
+            metavar="NAME_OR_FILE",
+            help="Rules to keep whole, before the learned ones. [default: the best start, pruned]",
+        ),
+    ] = None,
+    max_rules: Annotated[
+        int, Option(min=1, max=1000, help="The most rules, not counting those of --rules.")
+    ] = 40,
     bridge: TextBridge = None,
     tokenized: Tokenized = False,
     parser: ParserName = None,
@@ -86,22 +92,28 @@ def learn(
     out: OutFile = None,
 ) -> None:
     """Learn rules from FILE and its translations, and print them as a rule file."""
-    from reorder.learning.learn import learn_rules
-    from reorder.learning.writing import rule_file
+    from reorder.learning.rule_set import learn_rule_set, sample_of
     from reorder.scoring.evidence import Evidence
     from reorder.source import Reading
-    from workbench.studio.scoring import score_files
+    from workbench.studio.scoring import linked_files
 
     evidence = Evidence(links, target, language, corpus)
+    # The sample is parsed in seconds, and each further worker would load a parser of its own.
     reading = Reading(
-        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers
+        bridge=bridge, parser=parser, tokenized=tokenized, encoding=encoding, workers=workers or 1
     )
     with progress_display() as progress:
-        scored = score_files(rules, file, evidence, reading, context.obj, progress)
-        learned = list(learn_rules(scored, max_rules=max_rules, progress=progress))
-    print_lines([rule_file(scored, learned, folder=out.parent if out else Path())], out)
-    gain = sum(proposal.held_out_gain for proposal in learned)
-    note(f"Rules learned: {len(learned)}. Tau on the validation quarter rose by {gain:.3f}.")
+        named = rules or "identity"
+        linked = linked_files(named, file, evidence, reading, context.obj, progress, sample_of)
+        learned = learn_rule_set(
+            linked.pairs(),
+            base=linked.rules if rules else None,
+            folder=out.parent if out else Path(),
+            max_rules=max_rules,
+            progress=progress,
+        )
+    print_lines([learned.text], out)
+    note(learned.summary)
 
 
 def _print_report(figures: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from experiment.grid import Plan, plan_grid
 from experiment.systems import SYSTEMS
 from nmt.engine import Amount, Cost
 from nmt.engines import ENGINES
-from reorder.learning.rule_set import MAX_PAIRS
+from reorder.learning.rule_set import MAX_WORDS
 from reorder.parsers.choice import find_parser
 from runtime.cache import Cache
 from runtime.gpus import usable_gpus
@@ -50,8 +50,7 @@ def estimate(cache: Cache, experiment: Experiment) -> TimeEstimate:
     parsing = _parsing_seconds(replace(cache, may_use_gpu=experiment.may_use_gpu), loads)
     once = STARTING_AND_SCORING + EMBEDDINGS * any(work.embeddings for _, work in loads)
     for text in {work.learned_from.folded for _, work in loads if work.learned_from}:
-        amount = amount_in(text)
-        once += LEARNING_A_WORD * amount.tokens * min(1, MAX_PAIRS / amount.pairs)
+        once += LEARNING_A_WORD * min(amount_in(text).tokens, MAX_WORDS)
     seconds = once + parsing / cache.cores + _side_by_side(tasks, workers)
     is_limit = bool(loads) and experiment.model.preset == "paper"
     return TimeEstimate(seconds, cache.cores, gpus, parsing, cells, is_limit)

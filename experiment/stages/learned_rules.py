@@ -13,7 +13,8 @@ from experiment.workspace.corrections import Corrections
 from lexicon.glossed import glossed_links
 from lexicon.order_links import order_links
 from reorder.language.loader import parse_rules
-from reorder.learning.rule_set import learn_rule_set
+from reorder.learning.rule_set import learn_rule_set, sample_of
+from reorder.profile.pairs import LinkedPair
 from runtime.cache import Cache, Work, one_file, stage
 
 LEARNED = "learned"
@@ -37,12 +38,14 @@ def link_for_order(work: Work[Path], pairs: Bitext) -> None:
     write_lines(work.out, (format_links(sorted(swap_links(own))) for own in links))
 
 
-@stage(lambda folder: folder / f"{LEARNED}.rules", version=1)
+@stage(lambda folder: folder / f"{LEARNED}.rules", version=2)
 def learn_rules_from_pairs(
     work: Work[Path], trees: Treebank, translations: Path, links: Path
 ) -> None:
     """`links` lead from the words of the trees to those of their translations."""
-    pairs = zip(trees, read_tokens(translations), read_links(links), strict=True)
+    rows = zip(trees, read_tokens(translations), read_links(links), strict=True)
+    wanted = set(sample_of([len(tree.words) for tree in trees]))
+    pairs = [LinkedPair(*row) for number, row in enumerate(rows) if number in wanted]
     learned = learn_rule_set(pairs, progress=work.progress)
     write_text(work.out, f"{learned.text}\n")
     work.progress(Note(learned.summary))

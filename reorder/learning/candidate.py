@@ -1,9 +1,12 @@
 """Rules that might be added to a set, and what each would do to the corpus."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import sqrt
+from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from reorder.engine.reorderer import Reorderer
 from reorder.language.lexer import as_item, quote
@@ -11,12 +14,6 @@ from reorder.language.loader import parse_rules
 from reorder.language.syntax import ANY, Rule
 from reorder.learning.wording import Wording
 from reorder.scoring.score import Score
-
-HELD_OUT_EVERY = 4  # sentences 3, 7, 11 and so on can veto a rule, but never find or rank one
-
-
-def is_held_out(number: int) -> bool:
-    return number % HELD_OUT_EVERY == HELD_OUT_EVERY - 1
 
 
 class Candidate(NamedTuple):
@@ -30,33 +27,56 @@ class Candidate(NamedTuple):
 
     @property
     def rule(self) -> Rule:
-        return parse_rules(self.text).rules[0]
+        return _only_rule(self.text)
+
+
+@lru_cache(1_000)
+def _only_rule(text: str) -> Rule:
+    return parse_rules(text).rules[0]
 
 
 class Shift(NamedTuple):
     """In phrases that fit `parent`, the children that fit `mover` go to one side of a sibling.
 
-    Without a landmark they go to that edge of the phrase.
+    Without a landmark they go to that edge of the phrase. With a `source`, they are the children
+    of the child that fits it, and leave that phrase.
     """
 
     parent: str
     mover: str
     side: str
     landmark: str
+    source: str = ""
 
     def candidate(self, words: Wording, *, plain: bool = False) -> Candidate:
         """Children on the right side already stay put. The `plain` rule draws them up too."""
-        parent, mover, side, landmark = self
+        parent, mover, side, landmark, source = literal = Shift(*map(words.literal, self))
         if not landmark:
-            edge = "first" if side == "before" else "last"
-            name = words.name(f"{words.of(mover)} goes {edge}", parent)
-            return Candidate(name, parent, f"move {as_item(mover)} {edge}")
-        name = words.name(f"{words.of(mover)} goes {side} {words.of(landmark)}", parent)
+            return literal._to_edge(words)
+        place = f"{side} {words.of(landmark)}"
+        if source:
+            name = words.name(f"{words.of(mover)} leaves {words.of(source)} to go {place}", parent)
+            at = f"{parent or ANY} with {source} (with mover={as_item(mover)})"
+            return Candidate(name, at, f"move mover {side} {as_item(landmark)}")
+        name = words.name(f"{words.of(mover)} goes {place}", parent)
         if not plain:
             tests, link, child = mover.partition(" with ")
             wrong_side = "after" if side == "before" else "before"
             mover = f"{tests} {wrong_side} {as_item(landmark)}{link}{child}"
         return Candidate(name, parent, f"move {as_item(mover)} {side} {as_item(landmark)}")
+
+    def _to_edge(self, words: Wording) -> Candidate:
+        """Punctuation and the words that open a phrase keep their place at its edge."""
+        edge, mover = "first" if self.side == "before" else "last", as_item(self.mover)
+        name = words.name(f"{words.of(self.mover)} goes {edge}", self.parent)
+        if not (marks := words.known("punct")):
+            return Candidate(name, self.parent, f"move {mover} {edge}")
+        if edge == "first":
+            openers = words.known("punct", "cc", "case", "mark")
+            action = f"order {mover} > ...\n  barrier [{openers} first]"
+        else:
+            action = f"order ... > {mover}\n  barrier [{marks} after self]"
+        return Candidate(name, self.parent, action)
 
 
 def head_candidate(parent: str, edge: str, limit: str, words: Wording) -> Candidate:
@@ -72,7 +92,6 @@ class Proposal:
     candidate: Candidate
     changes: Mapping[int, float]  # in tau, for each sentence whose words it moves
     gain: float
-    held_out_gain: float
 
     @property
     def text(self) -> str:
@@ -89,10 +108,20 @@ class Proposal:
         hurt = (number for number, change in self.changes.items() if change < 0)
         return sorted(hurt, key=self.changes.__getitem__)
 
-    def safe_gain(self, caution: float) -> float:
-        """The summed gain outside the held-out sentences, less `caution` standard errors."""
-        changes = [change for number, change in self.changes.items() if not is_held_out(number)]
-        return sum(changes) - caution * sqrt(sum(change**2 for change in changes))
+    def worth(self, caution: float) -> float:
+        return worth_of(list(self.changes.values()), caution)
+
+
+def damped(changes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """As evidence, many small changes outweigh a large one, which one wrong link can make."""
+    return np.asarray(np.sign(changes) * np.sqrt(abs(changes)))
+
+
+def worth_of(changes: Sequence[float], caution: float) -> float:
+    """The summed gain, less its share that `caution` standard errors put in doubt; at least 0."""
+    evidence = damped(np.array(changes, float))
+    sure = evidence.sum() - caution * np.linalg.norm(evidence)
+    return float(max(0, sum(changes)) * sure / evidence.sum()) if sure > 0 else 0.0
 
 
 def try_candidate(
@@ -107,7 +136,4 @@ def try_candidate(
             if step.sentence.edits:
                 gained = target.agreement_after(step.sentence, last.agreement) - last.agreement
                 changes[number] = target.tau(gained) or 0.0
-    scored = [number for number, target in enumerate(score.targets) if target.pairs]
-    held_out = sum(change for number, change in changes.items() if is_held_out(number))
-    gain = sum(changes.values()) / max(1, len(scored))
-    return Proposal(candidate, changes, gain, held_out / max(1, sum(map(is_held_out, scored))))
+    return Proposal(candidate, changes, sum(changes.values()) / max(1, score.scored))

@@ -1,6 +1,6 @@
 """Finding the rules that would help most, one after another."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from math import isclose
@@ -8,45 +8,47 @@ from typing import NamedTuple
 
 from corpus.progress import Progress, Step, silent
 from reorder.collector import uncollected
-from reorder.describe import lemma_test
+from reorder.describe import describe, lemma_test
 from reorder.language.syntax import ANY, SELF
 from reorder.learning.candidate import Candidate, Proposal, Shift, head_candidate, try_candidate
 from reorder.learning.moves import GainEstimate, MoveTable
+from reorder.learning.passages import definitions
 from reorder.learning.wording import Wording
 from reorder.scoring.score import Score
-from reorder.scoring.scorer import with_rules
+from reorder.scoring.scorer import with_rule_added
 from reorder.tree import Tree
 
-CAUTION = 2.0  # standard errors that a gain must exceed
+CAUTION = (2.0, 2.5, 3.0, 3.0)  # standard errors that a gain must exceed, by a rule's complexity
 SIMPLICITY = 0.9  # what a gain still counts for, for each further test that its rule needs
-TRIED_EACH_ROUND = 3
+PLAINNESS = 0.97  # the share of the best wording's worth that a plainer one must have
+ESTIMATED, TRIED_EACH_ROUND = 150, 3
 OVERLAP = 0.5  # of the sentences helped alike, above which two suggestions are the same idea
+AUXILIARIES = ("aux", "auxpass", "neg", "cop")
 
 
 def suggest_rules(
     score: Score, *, count: int = 8, dismissed: Collection[str] = ()
 ) -> list[Proposal]:
     """Different rules, each of which could come next. `dismissed` holds texts not to offer."""
-    found = islice(_Learner(score).findings(dismissed, varied=True), count + count // 2)
-    chosen: list[Proposal] = []
-    for _, proposal in sorted(found, key=lambda finding: -finding.worth):
-        if not any(_alike(proposal, other) for other in chosen):
-            chosen.append(proposal)
-    return chosen[:count]
+    learner = _Learner(score)
+    found = islice(learner.findings(dismissed, varied=True), count + count // 2)
+    chosen: list[_Finding] = []
+    for finding in sorted(found, key=lambda finding: -finding.worth):
+        if not any(_alike(finding.proposal, other.proposal) for other in chosen):
+            chosen.append(finding)
+    return [try_candidate(score, *learner.worded(each.estimate)) for each in chosen[:count]]
 
 
 def learn_rules(
     score: Score, *, max_rules: int = 100, progress: Progress = silent
-) -> Iterator[Proposal]:
-    """Rules to append to the scored set, in order, until no further rule is sure to help."""
+) -> Iterator[tuple[Candidate, Score]]:
+    """Rules to append to the scored set while one is sure to help, each with the new score."""
     progress(Step("Learning rules", 0, max_rules))
     learner, learned = _Learner(score), 0
-    while learned < max_rules and (found := learner.likeliest()):
-        best = max(found, key=lambda finding: finding.worth).proposal
-        learner.accept(best)
+    while learned < max_rules and (best := learner.add_best()):
         learned += 1
         progress(Step("Learning rules", learned, max_rules, {"tau": learner.score.tau or 0}))
-        yield best
+        yield best, learner.score
     progress(Step("Learning rules", learned, learned))
 
 
@@ -57,6 +59,7 @@ def _alike(one: Proposal, other: Proposal) -> bool:
 
 class _Finding(NamedTuple):
     worth: float
+    estimate: GainEstimate
     proposal: Proposal
 
 
@@ -64,63 +67,87 @@ class _Learner:
     def __init__(self, score: Score) -> None:
         self.score = score
         self._table = MoveTable(score)
-        self._words = Wording(target.tree for target in score.targets[:200])
-        self._failed: set[Candidate] = set()
+        trees = [target.tree for target in score.targets]
+        self._words = Wording(trees[:200], defined=definitions(score.rule_set))
+        self._clause_parts = _clause_parts(score)
+        self._failed: set[Shift] = set()
         self._sentences_with: dict[str, set[int]] = defaultdict(set)
-        for number, target in enumerate(score.targets):
-            for test in _tests_passed(target.tree):
+        for number, tree in enumerate(trees):
+            for test in _tests_passed(tree):
                 self._sentences_with[test].add(number)
 
-    def accept(self, proposal: Proposal) -> None:
-        self.score = with_rules(self.score, [*self.score.rule_set.rules, proposal.candidate.rule])
-        self._table.update(self.score)
-
     @uncollected()
-    def likeliest(self) -> list[_Finding]:
-        return list(islice(self.findings(), TRIED_EACH_ROUND))
+    def add_best(self) -> Candidate | None:
+        if not (found := list(islice(self.findings(), TRIED_EACH_ROUND))):
+            return None
+        best, within = self.worded(max(found, key=lambda finding: finding.worth).estimate)
+        self.score = with_rule_added(self.score, best.rule, within)
+        self._table.update(self.score)
+        return best
 
     def findings(
         self, dismissed: Collection[str] = (), *, varied: bool = False
     ) -> Iterator[_Finding]:
-        """Rules that prove good when really applied, the likeliest first.
+        """Moves that prove good when really made, the likeliest first.
 
         If `varied`, there is only one for each kind of child and side that it moves to.
         """
-        estimates = self._table.best(CAUTION, each=20)
+        estimates = self._table.best(CAUTION, ESTIMATED)
         estimates += _head_estimates(estimates)
         ideas = set()
-        for _, complexity, shift in sorted(estimates, key=lambda each: -_worth(*each[:2])):
+        for estimate in sorted(estimates, key=lambda each: -_worth(each.worth, each)):
+            shift = estimate.shift
             idea = shift.mover.split()[0], shift.side
-            if varied and idea in ideas:
+            if shift in self._failed or (varied and idea in ideas):
                 continue
             candidates = self._candidates(shift)
             if any(candidate.text in dismissed for candidate in candidates):
                 ideas.add(idea)
-            elif proposal := self._best_of(candidates, shift):
+                continue
+            within = self._table.sentences(estimate, changed=True)
+            proposal = try_candidate(self.score, candidates[-1], within)
+            if worth := proposal.worth(CAUTION[estimate.complexity]):
                 ideas.add(idea)
-                yield _Finding(_worth(proposal.safe_gain(CAUTION), complexity), proposal)
+                yield _Finding(_worth(worth, estimate), estimate, proposal)
+            else:
+                self._failed.add(shift)
+
+    def worded(self, estimate: GainEstimate) -> tuple[Candidate, list[int] | None]:
+        """The plainest rule that does about as well as any, and the sentences that it may match."""
+        shift, candidates = estimate.shift, self._candidates(estimate.shift)
+        within, caution = self._table.sentences(estimate), CAUTION[estimate.complexity]
+        worths = [try_candidate(self.score, each, within).worth(caution) for each in candidates]
+        good = (c for c, w in zip(candidates, worths, strict=True) if w >= PLAINNESS * max(worths))
+        tests = f"{shift.parent} {shift.landmark} {shift.source}".split()
+        tests += [] if _is_head_rule(shift) else shift.mover.split()
+        known = [self._sentences_with[test] for test in tests if test in self._sentences_with]
+        return next(good), sorted(set.intersection(*known)) if known else None
 
     def _candidates(self, shift: Shift) -> list[Candidate]:
-        """The ways to write a shift as a rule, the plainest first."""
+        """The ways to write a shift as a rule. The last is the one that was estimated."""
+        words = self._words
         if _is_head_rule(shift):
             edge = "last" if shift.side == "before" else "first"
             edges = edge, f"{edge} reversed"
-            return [head_candidate(shift.parent, each, shift.mover, self._words) for each in edges]
-        return list(dict.fromkeys(shift.candidate(self._words, plain=p) for p in (True, False)))
+            return [head_candidate(shift.parent, each, shift.mover, words) for each in edges]
+        shifts, role = [shift], shift.source or shift.mover.split()[0]
+        if shift.landmark == SELF and (shift.parent, role) in self._clause_parts:
+            # Links seldom show auxiliaries, so nothing else would keep them by their verb.
+            shifts.insert(0, shift._replace(landmark=f"{SELF}|{words.known(*AUXILIARIES)}"))
+        both = (each.candidate(words, plain=plain) for each in shifts for plain in (True, False))
+        return list(dict.fromkeys(both))
 
-    def _best_of(self, candidates: Sequence[Candidate], shift: Shift) -> Proposal | None:
-        if candidates[0] in self._failed:
-            return None
-        tests = f"{shift.parent} {shift.landmark}".split()
-        tests += [] if _is_head_rule(shift) else shift.mover.split()
-        known = [self._sentences_with[test] for test in tests if test in self._sentences_with]
-        within = sorted(set.intersection(*known)) if known else None
-        proposals = [try_candidate(self.score, candidate, within) for candidate in candidates]
-        best = max(proposals, key=lambda proposal: proposal.safe_gain(CAUTION))
-        if best.safe_gain(CAUTION) > 0 and best.held_out_gain >= 0:
-            return best
-        self._failed.add(candidates[0])
-        return None
+
+def _clause_parts(score: Score) -> set[tuple[str, str]]:
+    """The kinds of parent and child that often have an auxiliary beside them."""
+    seen = Counter[tuple[str, str]]()
+    for sentence in score.sentences[:300]:
+        for phrase, row in enumerate(sentence.children):
+            if any(sentence.roles[child][1] in AUXILIARIES for child in row):
+                roles = {describe(sentence, child).role for child in row} - {*AUXILIARIES}
+                parents = "", describe(sentence, phrase).family
+                seen.update((parent, role) for parent in parents for role in roles)
+    return {kind for kind, count in seen.items() if count >= 10}
 
 
 def _tests_passed(tree: Tree) -> set[str]:
@@ -134,26 +161,23 @@ def _is_head_rule(shift: Shift) -> bool:
     return shift.mover.startswith("only ")
 
 
-def _worth(gain: float, complexity: int) -> float:
-    return gain * SIMPLICITY**complexity
+def _worth(gain: float, estimate: GainEstimate) -> float:
+    return gain * SIMPLICITY**estimate.complexity
 
 
 def _head_estimates(estimates: Sequence[GainEstimate]) -> list[GainEstimate]:
     """Where several kinds of dependent should cross the head, one rule can pass them all."""
     crossing: dict[tuple[str, str], list[GainEstimate]] = defaultdict(list)
     for estimate in estimates:
-        parent, _, side, landmark = estimate.shift
-        if (
-            landmark == SELF
-            and estimate.complexity == bool(parent)
-            and " " not in estimate.shift.mover
-        ):
+        parent, mover, side, landmark, _ = estimate.shift
+        if landmark == SELF and estimate.complexity == bool(parent) and " " not in mover:
             crossing[parent, side].append(estimate)
     return [
         GainEstimate(
-            sum(each.safe_gain for each in group),
+            sum(each.worth for each in group),
             bool(parent),
             Shift(parent, " ".join(["only", *(each.shift.mover for each in group)]), side, SELF),
+            [kind for each in group for kind in each.kinds],
         )
         for (parent, side), group in crossing.items()
         if len(group) > 1

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from eval.order import mean_score
@@ -82,6 +83,15 @@ class Score:
                     effect.gain += (agreement - before) / target.pairs / self.scored
                     before = agreement
         return effects
+
+    def changes_by(self, rule: int) -> dict[int, float]:
+        """The change in tau of each sentence whose words the rule moves, where it stands."""
+        return {
+            number: self.targets[number].tau(step.agreement - before.agreement) or 0.0
+            for number in self.effects[rule].matched
+            for before, step in pairwise(self.histories[number])
+            if step.rule == rule and step.sentence.edits
+        }
 
     def changes_from(self, earlier: "Score") -> dict[int, float]:
         """The change in tau of each sentence that has one, from the worst to the best."""

@@ -82,6 +82,17 @@ def with_rules(score: Score, rules: Sequence[Rule]) -> Score:
     return rescore(score, replace(score.rule_set, rules=tuple(rules)))
 
 
+@uncollected()
+def with_rule_added(score: Score, rule: Rule, within: Iterable[int] | None = None) -> Score:
+    """`within` saves time if it is known which sentences the rule could match."""
+    rules, histories = score.rule_set.rules, list(score.histories)
+    added = Reorderer(replace(score.rule_set, rules=(rule,)))
+    for number in range(len(histories)) if within is None else within:
+        histories[number] = history = list(histories[number])
+        _extend(history, score.targets[number], added, len(rules))
+    return Score(replace(score.rule_set, rules=(*rules, rule)), score.targets, histories)
+
+
 def ablation(score: Score, *, progress: Progress = silent) -> list[float]:
     """For each rule, how much lower the mean tau is without it."""
     rules = score.rule_set.rules

@@ -11,6 +11,7 @@ from corpus.cleaning import Line
 from corpus.errors import InputError
 from corpus.languages import Language
 from corpus.progress import Note, Progress, silent
+from eval.order import comparable_pairs, word_places
 from experiment.needs import needs
 from experiment.text.data import Data, split_parts
 from experiment.text.sources import located, read_pairs, read_text
@@ -22,9 +23,8 @@ from lexicon.order_links import order_links
 from reorder.formats.files import tree_format
 from reorder.parsers.choice import rules_for
 from reorder.scheme import language_in_name
-from reorder.scoring.evidence import Evidence, read_linked
+from reorder.scoring.evidence import Evidence, LinkedFiles, Sample, read_linked
 from reorder.scoring.score import Score
-from reorder.scoring.scorer import rescore
 from reorder.source import Reading, rules_and_trees
 from runtime.cache import Cache
 from runtime.workers import available_cores
@@ -47,25 +47,41 @@ def score_files(
     workspace: Path | None,
     progress: Progress,
 ) -> Score:
+    return linked_files(rules, file, evidence, reading, workspace, progress).score()
+
+
+def linked_files(
+    rules: str | Path,
+    file: Path,
+    evidence: Evidence,
+    reading: Reading,
+    workspace: Path | None,
+    progress: Progress,
+    sample: Sample | None = None,
+) -> LinkedFiles:
     cache = Cache(progress=progress, cores=reading.workers or available_cores())
     home = Workspace(workspace or workspace_of(Path(rules), file) or DEFAULT_WORKSPACE)
     found = _dev_set_of(cache, file, evidence, reading, home)
-    score = _as_in_studio(cache, rules, file, reading, home, found) if found else None
-    if score is None:
+    linked = _as_in_studio(cache, rules, file, reading, home, found) if found else None
+    if linked is None:
         if not evidence.links:
             cause = f"No corpus of the workspace {home.root} has these pairs as its dev set"
             cache.progress(Note(f"{cause}, so word links are learned from them alone."))
-        align = partial(order_links, progress=cache.progress)
-        score = read_linked(rules, file, evidence, reading, align, progress=cache.progress).score()
-    if score.tau is None:
+        linked = read_linked(
+            rules, file, evidence, reading, order_links, sample=sample, progress=progress
+        )
+    places = (
+        word_places(own, len(t.words)) for t, own in zip(linked.trees, linked.links, strict=True)
+    )
+    if not any(map(comparable_pairs, places)):
         cause = "no sentence has two words linked to different places, so no order can be scored."
         raise InputError(cause, evidence.links or evidence.translations)
-    return score
+    return linked
 
 
 def _as_in_studio(
     cache: Cache, rules: str | Path, file: Path, reading: Reading, home: Workspace, found: _DevSet
-) -> Score | None:
+) -> LinkedFiles | None:
     """None for trees whose words are not the corpus's, since its links would not fit them."""
     name, data, language = found
     own = chosen_parser(home, data.languages.bridge)
@@ -82,8 +98,10 @@ def _as_in_studio(
     used = "its tokens, trees and word links, and your corrections"
     cache.progress(Note(f"These are the dev pairs of '{name}'. As in the studio, {used} are used."))
     sentences = dev.load(cache, rule_set, parser=reading.parser, trees=trees)
-    corrected = Evaluation(sentences, corrections_folder(home))
-    return rescore(corrected.score, sentences.fitted(rule_set))
+    corrected = Evaluation(sentences, corrections_folder(home)).corrected
+    pairs = [corrected(sentences.pair(number)) for number in range(len(sentences.trees))]
+    trees, links = [pair.tree for pair in pairs], [pair.links for pair in pairs]
+    return LinkedFiles(sentences.fitted(rule_set), trees, sentences.translations, links)
 
 
 def _dev_set_of(

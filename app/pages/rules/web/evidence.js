@@ -80,7 +80,7 @@ function drawProposal(studio, { title, patterns, candidates }) {
 
 function drawSuggestions(studio, { suggestions }) {
   if (!suggestions) return hint("Looking for rules that would help…");
-  if (!suggestions.length) return hint("No further rule helps on the validation sentences. See Remaining for what is still out of order.");
+  if (!suggestions.length) return hint("No further rule is sure to help. See Remaining for what is still out of order.");
   const dismiss = (rule) => once("Dismiss", () => studio.send("dismiss", { rule }));
   return suggestions.map((each) => drawCandidate(studio, each, dismiss(each.rule)));
 }
