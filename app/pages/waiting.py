@@ -79,7 +79,7 @@ def finished(task: str, experiment: Experiment) -> Job | None:
     if state == "finished":
         return job
     if state in ALIVE:
-        _progress(job)
+        show_progress(job)
         st.button("Stop", key=f"stop {task}", on_click=job.cancel)
     else:
         show_stopped(job)
@@ -109,7 +109,7 @@ def show_stopped(job: Job) -> None:
 
 
 @st.fragment(run_every=1)
-def _progress(job: Job) -> None:
+def show_progress(job: Job) -> None:
     if job.state() not in ALIVE:
         st.rerun()
     history = job.history()

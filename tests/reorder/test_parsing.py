@@ -152,7 +152,7 @@ def test_a_common_word_before_no_is_no_name():
 PIECES = st.sampled_from(["(", ")", '"', "'", ".", ",", "Mt", "no", "Oban", "ships", "sank"])
 
 
-@settings(max_examples=15, deadline=None, derandomize=True)
+@settings(max_examples=15)
 @given(st.lists(st.lists(PIECES, min_size=1, max_size=12), min_size=10, max_size=10))
 def test_any_tangle_of_marks_and_names_gives_a_tree(sentences):
     assert [tree.forms for tree in parse(sentences)] == sentences

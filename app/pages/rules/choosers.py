@@ -16,7 +16,8 @@ from experiment.workspace.parsers import choose_parser, chosen_parser
 from experiment.workspace.uploads import keep_upload
 from reorder.language.loader import read_rule_text
 from reorder.language.syntax import RuleSet
-from reorder.parsers.choice import default_parser
+from reorder.parsers.choice import default_parser, find_parser
+from reorder.parsers.spacy_models import ACCURATE_PARSER
 from workbench.studio import rule_sets, uploads
 from workbench.studio.file_sentences import FileSentences, SentenceSource
 from workbench.studio.sentences import (
@@ -131,7 +132,16 @@ def _choose_parser(bridge: Language, chosen: str | None) -> None:
             help="A spaCy model's name or folder, or benepar:FOLDER. The Lexicon page and new runs "
             "use it too. Leave it empty for the default.",
         )
-        if not st.form_submit_button("Use this parser"):
+        accurate = find_parser(ACCURATE_PARSER)
+        is_offered = bridge.code == accurate.language and chosen != accurate.name
+        with st.container(horizontal=True):
+            use_typed = st.form_submit_button("Use this parser")
+            if is_offered and st.form_submit_button("Use the accurate one"):
+                typed, use_typed = accurate.name, True
+        if is_offered:
+            about = f"{accurate.name} makes fewer mistakes, and is about 30 times slower."
+            st.caption(literal(f"{about} You see its cost before it starts."))
+        if not use_typed:
             return
     with st.spinner("Getting the parser"):
         choose_parser(session.workspace(), bridge, typed)

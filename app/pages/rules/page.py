@@ -1,6 +1,7 @@
 """The studio's page: a toolbar, and the component that does the rest."""
 
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from app.pages import session
 from app.pages.rules import choosers, profile, tools
 from app.pages.rules.actions import Controller
 from app.pages.rules.channel import BrowserLink
+from app.pages.rules.slow_parsing import show_awaited
 from app.pages.rules.view import studio_view
 from app.pages.waiting import is_here
+from corpus.errors import InputError
 from experiment.check.translation import TranslationCheck
 from reorder.language.syntax import RuleSet
 from runtime.cache import Cache, fingerprint
@@ -19,6 +22,7 @@ from workbench.studio.correcting import corrections_folder
 from workbench.studio.document import RuleDocument
 from workbench.studio.file_sentences import SentenceSource
 from workbench.studio.sentences import CorpusSentences, SentenceSet
+from workbench.studio.slow_parsing import AccurateParse, with_fast_parser
 from workbench.studio.starters import Start
 from workbench.studio.studio import Studio
 
@@ -63,6 +67,10 @@ def _component(page_run: float) -> None:
     controller: Controller = st.session_state["controller"]
     with st.container():
         _receive()
+        if (awaited := st.session_state.get("awaited parse")) and awaited.is_done():
+            controller.studio.apply(controller.studio.tried)
+        elif awaited:
+            show_awaited(awaited)
     if controller.tool:
         st.rerun()
     view = {**studio_view(controller), "page_run": page_run}
@@ -98,6 +106,18 @@ def _check_of(source: SentenceSource) -> TranslationCheck | None:
 
 
 def _load(key: str, source: SentenceSource, rules: RuleSet) -> SentenceSet:
+    """The fast parser's trees stand in for the accurate one's until a job has made those."""
+    st.session_state["awaited parse"] = None
+    if quick := with_fast_parser(source, rules):
+        with suppress(InputError):  # it is raised again below, about the user's own parser
+            sentences = _loaded(fingerprint(quick), quick, rules)
+            if (awaited := AccurateParse(sentences)).is_needed() and not awaited.is_done():
+                st.session_state["awaited parse"] = awaited
+                return sentences
+    return _loaded(key, source, rules)
+
+
+def _loaded(key: str, source: SentenceSource, rules: RuleSet) -> SentenceSet:
     slot = _slot(key, rules.language, rules.kind, rules.scheme, rules.parser, rules.reads_entities)
     if not slot:
         with session.progress_bar() as progress, st.spinner("Getting the sentences ready, once"):
