@@ -12,7 +12,7 @@ from experiment.stages.trees import parse_in_shards
 from reorder.language.loader import parse_rules
 from reorder.parsers import cost, spacy_models
 from reorder.parsers import parse as parsing
-from reorder.parsers.choice import find_parser, parser_for
+from reorder.parsers.choice import DEFAULT_PARSER, find_parser, parser_for
 from reorder.parsers.parse import parse
 from reorder.tree import Word, dependency_tree
 from runtime.cache import Cache
@@ -29,8 +29,9 @@ def not_fetched(monkeypatch, tmp_path):
     def refuse(*_):
         raise InputError("fetched")
 
+    fast = spacy_models.find_model(DEFAULT_PARSER)
     monkeypatch.setattr(spacy_models, "_downloads", lambda: tmp_path)
-    monkeypatch.setattr(spacy_models, "_installed", lambda _: None)
+    monkeypatch.setattr(spacy_models, "_installed", {DEFAULT_PARSER: fast}.get)
     monkeypatch.setattr(spacy_models, "_download", refuse)
     monkeypatch.setattr(cost, "available_cores", lambda: 2)
 

@@ -45,7 +45,8 @@ class AccurateParse:
         return not find_parser(ACCURATE_PARSER).megabytes_to_fetch() and not self._words_left()
 
     def cost(self) -> str:
-        return cost_in_words(find_parser(ACCURATE_PARSER), self._words_left())
+        cost = cost_in_words(find_parser(ACCURATE_PARSER), self._words_left())
+        return cost or f"The parser {ACCURATE_PARSER} needs less than a minute."
 
     def start(self) -> None:
         if not self.job.is_alive():
