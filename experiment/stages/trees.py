@@ -53,7 +53,7 @@ class ReorderedText:
         return [replace(self, trees=replace(self.trees, shards=group)) for group in groups]
 
 
-@stage(one_file, version=4)  # raise it too when the same model would give other trees
+@stage(one_file, version=5)  # raise it too when the same model would give other trees
 def parse_shard(work: Work[Path], parser: Parser, lines: list[str]) -> None:
     write_stored(work.out, parse([line.split() for line in lines], parser))
 

@@ -1,4 +1,4 @@
-"""An English parser does better on a sentence without its parentheses."""
+"""An English parser does better on a sentence without its parentheses, and with a stop."""
 
 from collections.abc import Iterator, Sequence
 
@@ -31,6 +31,17 @@ def parse_around_asides(parse: ArcParser, sentences: list[list[str]]) -> list[li
             arcs |= placed(part, next(parsed), host, "appos") | hung(marks, _BRACKETS, host)
         results.append(in_order(arcs))
     return results
+
+
+def parse_with_full_stops(parse: ArcParser, sentences: list[list[str]]) -> list[list[Arc]]:
+    """Headings and asides lack the full stop that tells the parser where a sentence ends."""
+    parsed = parse([[*words, "."] if words[-1][-1].isalnum() else words for words in sentences])
+    return [
+        [arc._replace(governor=NO_NODE) if arc.governor == len(words) else arc for arc in arcs][
+            : len(words)
+        ]
+        for words, arcs in zip(sentences, parsed, strict=True)
+    ]
 
 
 def _asides(words: Sequence[str]) -> Iterator[Marks]:

@@ -1,5 +1,6 @@
 """Dependency trees from a spaCy model, over the tokens that it is given."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from thinc.api import NumpyOps
 from corpus.contractions import contractions_of
 from corpus.errors import InputError
 from reorder.parsers.arcs import Arc
-from reorder.parsers.asides import parse_around_asides
+from reorder.parsers.asides import parse_around_asides, parse_with_full_stops
 from reorder.parsers.contracted import parse_as_written
 from reorder.parsers.names import parse_with_short_names
 from reorder.parsers.quotes import parse_without_quotes
@@ -30,6 +31,7 @@ FOR_ENTITIES = ("ner", "entity_ruler")
 
 _ANNOTATIONS: list[int | str] = ["TAG", "DEP", "POS", "MORPH", "LEMMA", "ENT_TYPE"]
 _OPEN_CLASSES = ("noun", "verb", "adj", "adv")
+_SUFFIXED = re.compile(r"([A-Z]\w+)-(?:in|on|to)")
 _Key = tuple[str, tuple[int, ...]]
 _Analysis = tuple[Word, str]  # a word and its relation
 
@@ -67,7 +69,8 @@ class SpacyParser:
             self._load()  # spaCy never forgets a word, so memory would grow with the corpus
         if self._nlp.lang == "en":
             cased = [restore_case(tokens, self._is_common) for tokens in sentences]
-            plain = partial(parse_with_short_names, self._arcs, self._is_common)
+            plain = partial(parse_with_full_stops, self._arcs)
+            plain = partial(parse_with_short_names, plain, self._is_common)
             parsed = parse_around_asides(partial(parse_without_quotes, plain), cased)
         else:
             contractions = contractions_of(self._nlp.lang or "")
@@ -94,6 +97,8 @@ class SpacyParser:
         """The model was trained on its own tokens, in which "well-known" is three."""
         if contractions_of(self._nlp.lang or "").is_elided(token):
             return (token,)  # its tokeniser knows l' only before a word
+        if (name := _SUFFIXED.fullmatch(token)) and not self._is_common(name[1].lower()):
+            return (token,)  # the end of Sanzen-in is no preposition
         return tuple(piece.text for piece in self._nlp.make_doc(token)) or (token,)
 
     def _doc(self, pieces: Sequence[Sequence[str]]) -> Doc:

@@ -144,12 +144,25 @@ def test_a_name_with_a_particle_or_a_full_stop_is_one_phrase(name):
     assert tree.dependencies()[2:5] == [(4, "compound"), (4, "compound"), (1, "dobj")]
 
 
+def test_a_name_that_a_tokeniser_cut_at_its_apostrophe_is_one_phrase():
+    [tree] = parsed("we met kon 'ichi and he 's well .")
+    assert tree.dependencies()[3] == (2, "dep")
+    assert tree.words[6].lemma == "be"
+
+
+@pytest.mark.parametrize("heading", ["surrounding villages", "Sanzen-in Temple"])
+def test_a_heading_is_parsed_as_if_it_had_a_full_stop(heading):
+    bare, stopped = parsed(heading, f"{heading} .")
+    assert bare.dependencies() == stopped.dependencies()[:2]
+    assert bare.dependencies()[1] == (-1, "root")
+
+
 def test_a_common_word_before_no_is_no_name():
     [tree] = parsed("Today no Americans came .")
     assert [relation for _, relation in tree.dependencies()[:3]] == ["npadvmod", "det", "nsubj"]
 
 
-PIECES = st.sampled_from(["(", ")", '"', "'", ".", ",", "Mt", "no", "Oban", "ships", "sank"])
+PIECES = st.sampled_from(["(", ")", '"', "'", ".", ",", "Mt", "'i", "no", "Oban", "ships", "sank"])
 
 
 @settings(max_examples=15)
