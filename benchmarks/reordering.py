@@ -1,6 +1,6 @@
-"""The speed of parsing, reordering and rescoring, on the Kyoto corpus.
+"""The speed of parsing, reordering and rescoring, on the Kyoto corpus, and the order that results.
 
-usage: REORDERLAB_DATA=DIR python benchmarks/reordering.py [edit] [parse] [memory]
+usage: REORDERLAB_DATA=DIR python benchmarks/reordering.py [edit parse memory order accurate]
 """
 
 import json
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -16,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 from corpus.datasets import fetch
 from corpus.files import write_lines
+from corpus.links import read_links_for
 from corpus.text import read_lines
 from corpus.tokenise import tokeniser
 from lexicon.order_links import order_links
@@ -23,10 +25,11 @@ from reorder.language.loader import load_rules, parse_rules
 from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import DEFAULT_PARSER
 from reorder.parsers.parse import parse
-from reorder.parsers.spacy_models import find_model
+from reorder.parsers.spacy_models import ACCURATE_PARSER, find_model
 from reorder.scoring.scorer import Scorer
 
 EDIT_LINES, PARSE_LINES, MEMORY_LINES = 2_000, 20_000, (20_000, 200_000)
+HUMAN_LINKS = {"kftt": ("ja", "ja-en"), "pud": ("ja", "en-ja"), "pud-ko": ("ko", "en-ko")}
 REORDERLAB = [sys.executable, "-P", "-c", "from app.cli import main; main()"]
 
 PLAIN_SPACY = """
@@ -117,8 +120,25 @@ def memory() -> dict[str, float]:
     return figures
 
 
+def order(parser: str) -> dict[str, float]:
+    """Tau on the second half of each set of human links, which no rules were tuned on."""
+    figures = {}
+    for name, (other, links) in HUMAN_LINKS.items():
+        english, translations = (
+            [line.split() for line in read_lines(fetch(f"alignments/{name}.{code}"))]
+            for code in ("en", other)
+        )
+        pairs, half = list(zip(english, translations, strict=True)), len(english) // 2
+        found = read_links_for(pairs, fetch(f"alignments/{name}.{links}.align"))
+        scorer = Scorer(list(parse(english[half:], parser)), found[half:])
+        for rules in ("xu-2009", "head-final", "en-ja"):
+            figures[f"{rules}_{name}_{parser}"] = scorer.score(load_rules(rules)).tau or 0
+    return figures
+
+
 if __name__ == "__main__":
     parts = {"edit": edit_speed, "parse": parse_speed, "memory": memory}
+    parts |= {"order": partial(order, DEFAULT_PARSER), "accurate": partial(order, ACCURATE_PARSER)}
     results = {}
     for name in sys.argv[1:] or parts:
         results |= {key: round(value, 3) for key, value in parts[name]().items()}
