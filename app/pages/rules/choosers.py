@@ -139,7 +139,7 @@ def _choose_parser(bridge: Language, chosen: str | None) -> None:
             if is_offered and st.form_submit_button("Use the accurate one"):
                 typed, use_typed = accurate.name, True
         if is_offered:
-            about = f"{accurate.name} makes fewer mistakes, and is about 30 times slower."
+            about = f"{accurate.name} makes fewer mistakes, and is about 50 times slower."
             st.caption(literal(f"{about} You see its cost before it starts."))
         if not use_typed:
             return
