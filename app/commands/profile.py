@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -93,19 +92,15 @@ def profile(
 
 
 def _files(file: Path, evidence: "Evidence", reading: "Reading", progress: Progress) -> "Sample":
-    from itertools import zip_longest
-
     from lexicon.order_links import order_links
-    from reorder.profile.pairs import LinkedPair
     from reorder.scheme import TREES_SAMPLED, fitting_schemes
     from reorder.scoring.evidence import read_linked
 
-    align = partial(order_links, progress=progress)
-    _, trees, *sides = read_linked("identity", file, evidence, reading, align, progress=progress)
+    linked = read_linked("identity", file, evidence, reading, order_links, progress=progress)
+    trees = linked.trees
     if not (schemes := fitting_schemes(trees[:TREES_SAMPLED])):
         raise InputError("there is no sentence in this file.", file)
-    pairs = [LinkedPair(*row) for row in zip_longest(trees, *sides, fillvalue=())]
-    return pairs, schemes[0], next((tree.language for tree in trees if tree.language), "")
+    return linked.pairs(), schemes[0], next((tree.language for tree in trees if tree.language), "")
 
 
 def _corpus(name: str, folder: Path | None, reading: "Reading", progress: Progress) -> "Sample":

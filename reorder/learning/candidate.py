@@ -13,17 +13,24 @@ from reorder.language.lexer import as_item, quote
 from reorder.language.loader import parse_rules
 from reorder.language.syntax import ANY, Rule
 from reorder.learning.wording import Wording
+from reorder.learning.writing import comment
 from reorder.scoring.score import Score
+
+ADPOSITIONAL = ("prep", "agent", "PP")
+"""Phrases that keep their noun, so that no preposition is stranded. What leaves them is deeper."""
 
 
 class Candidate(NamedTuple):
     name: str
     at: str
     action: str
+    reason: str = ""
+    """The evidence for a rule that moves nothing, so that tau cannot speak for it."""
 
     @property
     def text(self) -> str:
-        return f"rule {quote(self.name)}\n  at {self.at or ANY}\n  {self.action}\n"
+        rule = f"rule {quote(self.name)}\n  at {self.at or ANY}\n  {self.action}\n"
+        return comment(self.reason) + rule
 
     @property
     def rule(self) -> Rule:
@@ -56,7 +63,8 @@ class Shift(NamedTuple):
         place = f"{side} {words.of(landmark)}"
         if source:
             name = words.name(f"{words.of(mover)} leaves {words.of(source)} to go {place}", parent)
-            at = f"{parent or ANY} with {source} (with mover={as_item(mover)})"
+            link = "contains" if source in ADPOSITIONAL else "with"
+            at = f"{parent or ANY} with {source} ({link} mover={as_item(mover)})"
             return Candidate(name, at, f"move mover {side} {as_item(landmark)}")
         name = words.name(f"{words.of(mover)} goes {place}", parent)
         if not plain:
@@ -82,6 +90,9 @@ class Shift(NamedTuple):
 def head_candidate(parent: str, edge: str, limit: str, words: Wording) -> Candidate:
     """`edge` is first or last, perhaps reversed. `limit` may say what the head passes."""
     name = f"head goes {edge}".replace(" reversed", ", mirroring what it passes,").rstrip(",")
+    if limit.startswith("only ") and len(passed := limit.split()[1:]) <= 2:
+        side = "before" if edge.startswith("last") else "after"
+        name = f"{' or '.join(map(words.of, passed))} goes {side} the head"
     return Candidate(words.name(name, parent), parent, f"head {edge} {limit}".rstrip())
 
 
@@ -90,7 +101,7 @@ class Proposal:
     """A candidate at the end of a rule set. Gains are in mean tau; sentences count from 0."""
 
     candidate: Candidate
-    changes: Mapping[int, float]  # in tau, for each sentence whose words it moves
+    changes: Mapping[int, float]  # in tau, for each sentence that it changes
     gain: float
 
     @property
@@ -133,7 +144,7 @@ def try_candidate(
     for number in range(len(score.targets)) if within is None else within:
         target, last = score.targets[number], score.histories[number][-1]
         for step in reorderer.trace(last.sentence):
-            if step.sentence.edits:
+            if step.sentence.edits or candidate.reason:
                 gained = target.agreement_after(step.sentence, last.agreement) - last.agreement
                 changes[number] = target.tau(gained) or 0.0
     return Proposal(candidate, changes, sum(changes.values()) / max(1, score.scored))

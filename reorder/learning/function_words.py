@@ -4,15 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import sqrt
-from typing import NamedTuple
 
 from reorder.describe import lemma_test
+from reorder.engine.reorderer import Reorderer
+from reorder.language.syntax import Insert, RuleSet
 from reorder.learning.candidate import Candidate
 from reorder.learning.wording import Wording
 from reorder.profile.pairs import LinkedPair
 from reorder.tree import NO_NODE, Word
 
 MIN_CASES = 30
+SENTENCES_TRIED = 200
 ARTICLE_SHARE = 0.025  # of the nouns, that a determiner must have to be a mere article
 MIN_LINKED_NOUNS = 0.25  # below which the links say too little about what is missing
 SELDOM = 0.45  # of the share of nouns that are linked
@@ -37,11 +39,17 @@ _CORE_ROLES = (
 _SIDES = ("after", "before")
 
 
-class Evidenced(NamedTuple):
-    """A rule that moves nothing, so that tau cannot speak for it, and what does."""
-
-    candidate: Candidate
-    evidence: str
+def function_word_rules(
+    pairs: Sequence[LinkedPair], articles: dict[str, float], earlier: RuleSet, words: Wording
+) -> list[Candidate]:
+    """Rules that drop the `articles` and insert markers, unless the `earlier` ones do so."""
+    actions = [action for rule in earlier.rules for action in rule.actions]
+    has_markers = any(isinstance(action, Insert) for action in actions)
+    reorderer = Reorderer(earlier)
+    sentences = (reorderer.apply(pair.tree) for pair in pairs[:SENTENCES_TRIED])
+    dropped = {_as_article(s.tree.words[word]) for s in sentences for word in s.dropped}
+    left = {article: share for article, share in articles.items() if article not in dropped}
+    return [*_dropping(left, words), *(() if has_markers else _marking(pairs, words))]
 
 
 def untranslated_articles(pairs: Sequence[LinkedPair]) -> dict[str, float]:
@@ -65,17 +73,16 @@ def unlinking(pair: LinkedPair, articles: dict[str, float]) -> LinkedPair:
     return replace(pair, links=[k for k in pair.links if _as_article(words[k[0]]) not in articles])
 
 
-def dropping(articles: dict[str, float]) -> Iterator[Evidenced]:
+def _dropping(articles: dict[str, float], words: Wording) -> Iterator[Candidate]:
     if articles:
         lemmas = [test.removeprefix("lemma=") for test in articles]
         shares = ", ".join(f"{a} {b:.0%}" for a, b in zip(lemmas, articles.values(), strict=True))
-        rule = Candidate(
-            "Articles are left out", f"DET lemma={'|'.join(lemmas)} size<2", "drop this"
-        )
-        yield Evidenced(rule, f"These are seldom linked to any word: {shares}.")
+        at = f"DET {words.literal('lemma=' + '|'.join(lemmas))} size<2"
+        reason = f"These are seldom linked to any word: {shares}."
+        yield Candidate("Articles are left out", at, "drop this", reason)
 
 
-def marking(pairs: Sequence[LinkedPair], words: Wording) -> Iterator[Evidenced]:
+def _marking(pairs: Sequence[LinkedPair], words: Wording) -> Iterator[Candidate]:
     """A marker for each kind of subject or object that has particles or endings of its own."""
     cases: dict[str, list[set[tuple[str, str]]]] = defaultdict(list)
     hosts: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -102,8 +109,8 @@ def marking(pairs: Sequence[LinkedPair], words: Wording) -> Iterator[Evidenced]:
             forms = ", ".join(form for _, form in typical[:3])
             evidence.append(f"{marked:.0%} of {len(own):,} nouns that are {role} have {forms}")
     if actions:
-        rule = Candidate("Case markers", "VERB|AUX", "\n  ".join(actions))
-        yield Evidenced(rule, f"In the translations, {'; '.join(evidence)}.")
+        reason = f"In the translations, {'; '.join(evidence)}."
+        yield Candidate("Case markers", "VERB|AUX", "\n  ".join(actions), reason)
 
 
 def _bare(role: str, words: Wording) -> str:

@@ -10,10 +10,19 @@ from corpus.progress import Progress, Step, silent
 from reorder.collector import uncollected
 from reorder.describe import describe, lemma_test
 from reorder.language.syntax import ANY, SELF
-from reorder.learning.candidate import Candidate, Proposal, Shift, head_candidate, try_candidate
+from reorder.learning.candidate import (
+    Candidate,
+    Proposal,
+    Shift,
+    head_candidate,
+    try_candidate,
+    worth_of,
+)
+from reorder.learning.function_words import function_word_rules, untranslated_articles
 from reorder.learning.moves import GainEstimate, MoveTable
 from reorder.learning.passages import definitions
 from reorder.learning.wording import Wording
+from reorder.profile.pairs import LinkedPair
 from reorder.scoring.score import Score
 from reorder.scoring.scorer import with_rule_added
 from reorder.tree import Tree
@@ -27,16 +36,29 @@ AUXILIARIES = ("aux", "auxpass", "neg", "cop")
 
 
 def suggest_rules(
-    score: Score, *, count: int = 8, dismissed: Collection[str] = ()
+    score: Score,
+    *,
+    count: int = 8,
+    dismissed: Collection[str] = (),
+    pairs: Sequence[LinkedPair] = (),
 ) -> list[Proposal]:
-    """Different rules, each of which could come next. `dismissed` holds texts not to offer."""
-    learner = _Learner(score)
-    found = islice(learner.findings(dismissed, varied=True), count + count // 2)
+    """Different rules, each of which could come next. `dismissed` holds texts not to offer.
+
+    With the scored sentences as `pairs`, rules for markers and dropped words come after them.
+    """
+    learner, articles = _Learner(score), untranslated_articles(pairs)
+    findings = learner.findings(dismissed, varied=True)
+    sound = (
+        each for each in findings if articles.keys().isdisjoint(each.estimate.shift.mover.split())
+    )
+    found = islice(sound, count + count // 2)
     chosen: list[_Finding] = []
     for finding in sorted(found, key=lambda finding: -finding.worth):
         if not any(_alike(finding.proposal, other.proposal) for other in chosen):
             chosen.append(finding)
-    return [try_candidate(score, *learner.worded(each.estimate)) for each in chosen[:count]]
+    moves = [try_candidate(score, *learner.worded(each.estimate)) for each in chosen[:count]]
+    others = function_word_rules(pairs, articles, score.rule_set, learner.words)
+    return moves + [try_candidate(score, each) for each in others if each.text not in dismissed]
 
 
 def learn_rules(
@@ -68,7 +90,7 @@ class _Learner:
         self.score = score
         self._table = MoveTable(score)
         trees = [target.tree for target in score.targets]
-        self._words = Wording(trees[:200], defined=definitions(score.rule_set))
+        self.words = Wording(trees[:200], defined=definitions(score.rule_set))
         self._clause_parts = _clause_parts(score)
         self._failed: set[Shift] = set()
         self._sentences_with: dict[str, set[int]] = defaultdict(set)
@@ -78,12 +100,19 @@ class _Learner:
 
     @uncollected()
     def add_best(self) -> Candidate | None:
-        if not (found := list(islice(self.findings(), TRIED_EACH_ROUND))):
-            return None
-        best, within = self.worded(max(found, key=lambda finding: finding.worth).estimate)
-        self.score = with_rule_added(self.score, best.rule, within)
-        self._table.update(self.score)
-        return best
+        while found := list(islice(self.findings(), TRIED_EACH_ROUND)):
+            estimate = max(found, key=lambda finding: finding.worth).estimate
+            best, within = self.worded(estimate)
+            added = with_rule_added(self.score, best.rule, within)
+            # The rule may also match where the table had no row for it.
+            if worth_of(
+                list(added.changes_from(self.score).values()), CAUTION[estimate.complexity]
+            ):
+                self.score = added
+                self._table.update(added)
+                return best
+            self._failed.add(estimate.shift)
+        return None
 
     def findings(
         self, dismissed: Collection[str] = (), *, varied: bool = False
@@ -125,7 +154,7 @@ class _Learner:
 
     def _candidates(self, shift: Shift) -> list[Candidate]:
         """The ways to write a shift as a rule. The last is the one that was estimated."""
-        words = self._words
+        words = self.words
         if _is_head_rule(shift):
             edge = "last" if shift.side == "before" else "first"
             edges = edge, f"{edge} reversed"

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reorder.collector import uncollected
+from reorder.describe import describe
 from reorder.engine.sentence import Sentence
-from reorder.learning.candidate import Shift, damped
+from reorder.learning.candidate import ADPOSITIONAL, Shift, damped
 from reorder.learning.views import MAX_COMPLEXITY, Views, templates, views_of_nodes
 from reorder.scoring.score import Score
 from reorder.scoring.target import Target
@@ -46,6 +47,7 @@ class _Moves(NamedTuple):
     start: int
     nodes: Numbers  # a row for each part of a Shift: parent, mover, landmark and source
     roles: list[int]
+    parents: Sequence[int]  # the rows of a mover that has left its parent since say nothing
 
 
 class MoveTable:
@@ -65,7 +67,7 @@ class MoveTable:
             own = [[texts[text] for text in view] for view in views_of_nodes(sentence)]
             roles = [view[_ROLE] for view in own]
             nodes = np.array([*_possible(target, sentence, roles)], np.int32).reshape(-1, 4).T
-            self._moves[number] = _Moves(size, nodes, roles)
+            self._moves[number] = _Moves(size, nodes, roles, sentence.parents)
             views.append(np.array(own, np.int32))
             rows.append((nodes + base) * (nodes != NONE))
             size, base = size + nodes.shape[1], base + len(own)
@@ -142,11 +144,16 @@ def _possible(
             if child == sentence.heads[phrase]:
                 continue  # others move round the head, so that its function words stay by it
             yield from ((phrase, child, other, NONE) for other in [*others, NONE])
-            inner = sentence.children[child]
-            for mover in inner if len(inner) <= MAX_CHILDREN else ():
-                is_phrase = sentence.children[mover] and mover != sentence.heads[child]
-                if is_phrase and is_linked[mover] and roles[mover]:
-                    yield from ((phrase, mover, other, child) for other in others)
+            is_adpositional = describe(sentence, child).role in ADPOSITIONAL
+            for holder in _inner_phrases(sentence, child) if is_adpositional else [child]:
+                for mover in _inner_phrases(sentence, holder):
+                    if is_linked[mover] and roles[mover]:
+                        yield from ((phrase, mover, other, child) for other in others)
+
+
+def _inner_phrases(sentence: Sentence, phrase: int) -> list[int]:
+    row, head = sentence.children[phrase], sentence.heads[phrase]
+    return [n for n in row[:MAX_CHILDREN] if sentence.children[n] and n != head]
 
 
 def _kinds(views: Numbers, rows: Numbers) -> tuple[list[_Kinds], Numbers]:
@@ -199,7 +206,7 @@ def _gains(target: Target, sentence: Sentence, moves: _Moves) -> NDArray[np.floa
     agreed = np.zeros((len(places) + 1,) * 2)
     agreed[1:, 1:] = np.sign(np.subtract.outer(places, places)).T.cumsum(0).cumsum(1)
     parent, mover, landmark, source = moves.nodes
-    start, stop, order, parents = map(np.array, (starts, stops, ranks, sentence.parents))
+    start, stop, order = map(np.array, (starts, stops, ranks))
     at_edge, is_across = landmark == NONE, source != NONE
     beside = np.where(at_edge, parent, landmark)
     left, right, gaps = start[mover], stop[mover], np.stack([start[beside], stop[beside]])
@@ -207,5 +214,5 @@ def _gains(target: Target, sentence: Sentence, moves: _Moves) -> NDArray[np.floa
     is_behind = order[mover] > order[landmark]
     applies = np.stack([is_behind, ~is_behind]) | at_edge | is_across
     applies &= np.array([is_first, is_last])[:, landmark]
-    applies &= parents[mover] == np.where(is_across, source, parent)
+    applies &= np.equal(sentence.parents, moves.parents)[mover]
     return np.asarray(gains * applies * (2 / target.pairs))

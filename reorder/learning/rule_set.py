@@ -7,8 +7,8 @@ from zlib import crc32
 
 from corpus.progress import Progress, silent
 from reorder.language.loader import parse_rules
-from reorder.language.syntax import Drop, Insert, RuleSet
-from reorder.learning.function_words import dropping, marking, unlinking, untranslated_articles
+from reorder.language.syntax import RuleSet
+from reorder.learning.function_words import function_word_rules, unlinking, untranslated_articles
 from reorder.learning.ordering import ordering_rules
 from reorder.learning.passages import definitions
 from reorder.learning.starts import Start, best_start
@@ -57,18 +57,12 @@ def learn_rule_set(
     start = Start("the given rules", base) if base else best_start(train, trees, progress)
     words = Wording([pair.tree for pair in pairs[:200]], definitions(start.rules))
     has_extras = max_rules >= FEWEST_WITH_EXTRAS
-    acts = (
-        {type(action) for rule in start.rules.rules for action in rule.actions} if base else set()
-    )
-    closing = [*dropping(articles)] * (Drop not in acts) + [*marking(train, words)] * (
-        Insert not in acts
-    )
-    closing *= has_extras
+    closing = function_word_rules(train, articles, base or RuleSet(), words) if has_extras else []
     tends_marks = has_extras and bool(words.known("punct") and words.known("root"))
     sets = (base, RuleSet()) if base else (RuleSet(), start.rules)
     size = max_rules - len(closing)
     rules = ordering_rules(train, *sets, words if tends_marks else None, size, progress)
-    rules += [comment(why) + words.literal(rule.text) for rule, why in closing]
+    rules += [rule.text for rule in closing]
     if base:
         parts = continued_file(base, trees, rules, folder)
     else:

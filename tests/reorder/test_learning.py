@@ -159,6 +159,15 @@ def test_markers_and_dropped_articles_are_learned(tree_of):
     ]
     assert reordered(learn_rule_set(pairs), trees[0]) == "this cook0 sell _dobj boat0"
 
+    def offered(rules):
+        score = Scorer(trees, [pair.links for pair in pairs]).score(parse_rules(rules))
+        return [each.candidate for each in suggest_rules(score, pairs=pairs)]
+
+    dropping, marking = offered("")
+    assert "100% of 60 nouns that are dobj have et" in marking.text
+    assert offered(dropping.text) == [marking]
+    assert offered(marking.text + dropping.text) == []
+
 
 def test_punctuation_travels_with_its_phrase(tree_of):
     def tree(rest, number):

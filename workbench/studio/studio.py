@@ -8,13 +8,14 @@ from typing import Any
 
 from corpus.errors import InputError
 from corpus.languages import find_language
+from corpus.progress import Progress
 from reorder.language.loader import parse_rules
 from reorder.language.syntax import RuleSet
 from reorder.language.tables import PrecedenceRow, tables_in, with_table
 from reorder.learning.candidate import Proposal
 from reorder.learning.learn import suggest_rules
+from reorder.profile.pairs import LinkedPair
 from reorder.scoring.disorder import Construction, remaining_disorder
-from reorder.scoring.score import Score
 from reorder.scoring.scorer import ablation
 from workbench.studio import selections
 from workbench.studio.background import Background
@@ -29,13 +30,20 @@ FIRST_LENGTHS = range(6, 11)  # the first sentence in view is one that is easy t
 class Advice:
     """What is worked out about one score only when the user asks."""
 
-    def __init__(self, score: Score, dismissed: set[str]) -> None:
-        self.score, self._dismissed = score, frozenset(dismissed)
+    def __init__(self, evaluation: Evaluation, dismissed: set[str]) -> None:
+        self._evaluation = evaluation
+        self.score, self._dismissed = evaluation.score, frozenset(dismissed)
         self.losses: Background[list[float]] | None = None
 
     @cached_property
     def suggestions(self) -> Background[list[Proposal]]:
-        return Background(lambda _: suggest_rules(self.score, dismissed=self._dismissed))
+        sentences, corrected = self._evaluation.sentences, self._evaluation.corrected
+
+        def suggestions(_: Progress) -> list[Proposal]:
+            pairs = [LinkedPair(*corrected(sentences.pair(n))) for n in range(len(sentences.links))]
+            return suggest_rules(self.score, dismissed=self._dismissed, pairs=pairs)
+
+        return Background(suggestions)
 
     @cached_property
     def constructions(self) -> list[Construction]:
@@ -80,7 +88,7 @@ class Studio:
         if self._advice is None or self._advice.score.histories is not score.histories:
             if self._advice and self._advice.losses:
                 self._advice.losses.abandon()
-            self._advice = Advice(score, self.dismissed)
+            self._advice = Advice(self.evaluation, self.dismissed)
         return self._advice
 
     @property

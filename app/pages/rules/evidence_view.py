@@ -33,7 +33,9 @@ def offer_view(evaluation: Evaluation, offer: Offer) -> Json:
 def _candidate(evaluation: Evaluation, proposal: Proposal) -> Json:
     return {
         "rule": proposal.text,
-        "gain": None if evaluation.score.tau is None else proposal.gain,
+        "gain": None
+        if evaluation.score.tau is None or proposal.candidate.reason
+        else proposal.gain,
         "matches": len(proposal.changes) if evaluation.sentences.trees else None,
         "helped": len(proposal.helped),
         "hurt": len(proposal.hurt),
@@ -46,7 +48,8 @@ def _suggestions(controller: Controller) -> Json:
         return {"waiting": True}
 
     def example(proposal: Proposal) -> list[str]:
-        helped = (score.histories[number][-1].sentence for number in proposal.helped[:40])
+        numbers = proposal.helped or list(proposal.changes)
+        helped = (score.histories[number][-1].sentence for number in numbers[:40])
         sentence = min(helped, key=lambda each: abs(len(each.tree.words) - 7))
         steps = Reorderer(replace(score.rule_set, rules=(proposal.candidate.rule,))).trace(sentence)
         return [sentence.text, steps[-1].sentence.text]
