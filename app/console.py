@@ -10,7 +10,7 @@ from time import monotonic
 
 import typer
 
-from corpus.files import write_lines
+from corpus.files import replacing, write_lines
 from corpus.progress import Note, Progress, Step
 
 
@@ -32,6 +32,15 @@ def print_lines(lines: Iterable[str], out: Path | None = None) -> None:
         held.writelines(f"{line}\n" for line in lines)
         held.seek(0)
         copyfileobj(held, sys.stdout)
+
+
+def print_bytes(content: bytes, out: Path | None = None) -> None:
+    if out is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+        return
+    with replacing(out) as scratch:
+        scratch.write_bytes(content)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -11,6 +11,7 @@ MAX_LINES_HELD = 5_000_000
 MAX_CHARACTERS_HELD = 1_000_000_000
 MAX_PACKING = 100  # text packs to a third or a tenth, and only endless repeats to a hundredth
 ALWAYS_UNPACKED = 100_000_000
+MAX_DOCUMENT = 100_000_000
 
 
 def check_length(characters: int, path: Path, line: int) -> None:
@@ -26,6 +27,12 @@ def check_held(lines: int, characters: int, path: Path) -> None:
     if characters > MAX_CHARACTERS_HELD:
         cause = f"has more than {MAX_CHARACTERS_HELD:,} characters. Give a part of it."
         raise InputError(cause, path)
+
+
+def check_document(characters: int, path: Path) -> None:
+    """For a document to translate, with its markup."""
+    if characters > MAX_DOCUMENT:
+        raise InputError(f"has more than {MAX_DOCUMENT:,} characters. Give a part of it.", path)
 
 
 def check_columns(columns: int, path: Path, line: int) -> None:

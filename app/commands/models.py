@@ -1,6 +1,9 @@
 """`train` and `translate`: one translation model from the command line."""
 
 import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +18,7 @@ from app.commands.corpus_options import (
     corpus_from,
 )
 from app.commands.options import Cores, Encoding, OutFile, Tokenized
-from app.console import note, print_lines, print_table, progress_display
+from app.console import note, print_bytes, print_lines, print_table, progress_display
 from corpus.errors import InputError
 from nmt.settings import MAX_BEAM, DeviceName, Preset
 
@@ -92,7 +95,7 @@ def train(
 
 @commands.command()
 def translate(
-    file: Annotated[Path, Argument(help="Text with a sentence on each line, or - for stdin.")],
+    file: Annotated[Path, Argument(help="Text, .md, .docx, .sfm, a spreadsheet, or - for stdin.")],
     model: Annotated[Path, Option(help="The folder that `train` or `run` wrote.")],
     system: Annotated[
         str | None, Option(help="Which system of a run. [default: the best on dev]")
@@ -101,33 +104,68 @@ def translate(
     attention: Annotated[
         bool, Option("--attention", help="Print JSON lines with tokens and attention weights.")
     ] = False,
+    column: Annotated[
+        str | None, Option(help="A spreadsheet's column, by heading, letter or number.")
+    ] = None,
+    sheet: SheetOption = None,
     device: DeviceName = "auto",
     cores: Cores = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
     out: OutFile = None,
 ) -> None:
-    """Translate text into cased running text, a line for a line."""
-    from corpus.kinds import check_plain
-    from corpus.text import read_lines
+    """Translate text a line for a line, or a document into its own format."""
+    from corpus.documents.reading import WORD, read_document
+    from corpus.documents.spreadsheets import as_lines
+    from corpus.text import WORKBOOKS, format_of
 
-    check_plain(file, encoding)
-    lines = list(read_lines(file, encoding=encoding, held=True))
+    if format_of(file) in WORD and not out and sys.stdout.isatty():
+        raise InputError("a Word document cannot be printed. Name a file.", file, option="--out")
+    from experiment.translating.documents import glosses_of, translate_document
     from experiment.translating.translator import open_translator
 
     translator = open_translator(model, system, device=device)
-    try:
-        with progress_display() as progress:
+    source, target = translator.facts.source, translator.facts.target
+    with progress_display() as progress, _naming(file):
+        if attention or tokenized:
             found = translator.translate(
-                lines,
+                _whole_lines(file, encoding),
                 tokenized=tokenized,
                 attention=attention,
                 beam=beam,
                 threads=cores,
                 progress=progress,
             )
+            lines = (
+                json.dumps(t._asdict(), ensure_ascii=False) if attention else t.text for t in found
+            )
+            print_lines(lines, out)
+            return
+        document = read_document(
+            file, source, target, column=column, sheet=sheet, encoding=encoding, progress=progress
+        )
+        if format_of(file) in WORKBOOKS and not (out and format_of(out) in WORKBOOKS):
+            document = as_lines(document)
+        found = translate_document(
+            translator, document, beam=beam, threads=cores, progress=progress
+        )
+    print_bytes(document.write([each.text for each in found], glosses_of(translator)), out)
+
+
+def _whole_lines(file: Path, encoding: str) -> list[str]:
+    from corpus.kinds import check_plain
+    from corpus.text import read_lines
+
+    check_plain(file, encoding)
+    return list(read_lines(file, encoding=encoding, held=True))
+
+
+@contextmanager
+def _naming(file: Path) -> Iterator[None]:
+    """A model knows which sentence is too long, but not of which file."""
+    try:
+        yield
     except InputError as error:
-        raise InputError(error.message, file, error.line, option=error.option) from None
-    print_lines(
-        (json.dumps(t._asdict(), ensure_ascii=False) if attention else t.text for t in found), out
-    )
+        raise InputError(
+            error.message, error.file or file, error.line, option=error.option
+        ) from None

@@ -9,6 +9,7 @@ from html import escape
 
 from app.report.summary import CsvRow
 from app.report.tables import ScoreTable, TableCell
+from corpus.tables.delimited import no_formula
 from eval.comparison import Comparison
 
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
@@ -104,8 +105,7 @@ def as_csv(rows: Iterable[CsvRow]) -> str:
 
 
 def _no_formula(cell: str | float | None) -> str | float | None:
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
+    return no_formula(cell) if isinstance(cell, str) else cell
 
 
 def _html_cell(cell: TableCell, split: bool) -> str:

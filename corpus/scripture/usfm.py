@@ -61,7 +61,7 @@ def without_markup(text: str, reference: Reference, faults: Faults) -> str:
     kept, aside, in_heading = [], "", False
     parts = _MARKER.split(text)
     for piece, marker, closes in zip_longest(parts[::3], parts[1::3], parts[2::3]):
-        name, role = _role(marker or "")
+        name, role = marker_role(marker or "")
         if not (aside or in_heading):
             if closes and role == "attributes":
                 piece = piece.partition("|")[0]
@@ -83,7 +83,7 @@ def without_markup(text: str, reference: Reference, faults: Faults) -> str:
 
 
 @lru_cache(maxsize=1000)
-def _role(marker: str) -> tuple[str, Role]:
+def marker_role(marker: str) -> tuple[str, Role]:
     """A milestone, which ends at a bare `\\*`, holds nothing but attributes."""
     name = _LEVEL.sub("", marker[:30], count=1).lower()
     return name, _ROLES.get(name, "unknown") if name else "attributes"

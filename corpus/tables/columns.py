@@ -48,14 +48,17 @@ def choose_columns(
     return found[0], found[1]
 
 
-def choose_column(table: Table) -> int:
-    """The one column that holds text in the table's language."""
+def choose_column(table: Table, named: Column | None = None, option: str | None = None) -> int:
+    """The one column that holds text in the table's language. A caller's `option` can name it."""
+    if named is not None:
+        return _named(table, named)
     language = table.languages.language
     found = _headed(table, language) or _in_script(table, _unheaded(table), language)
     if len(found) != 1 and table.width > 1:
         what = f"which column holds the {language.name or 'right'} text"
         cause = f"it is not clear {what} ({_listed(table, found)})."
-        raise InputError(f"{cause} Save that column as a file of its own.", table.path)
+        remedy = "Name the column." if option else "Save that column as a file of its own."
+        raise InputError(f"{cause} {remedy}", table.path, option=option)
     return found[0] if found else 0
 
 

@@ -29,16 +29,36 @@ def delimited_rows(
 
     Where one side is enough, they may be plain sentences, whose commas separate nothing.
     """
+    if not (separator := find_separator(lines, path, also=also, sides=sides)):
+        return (Row(number, [line]) for number, line in enumerate(lines, 1))
+    has_hint = lines and _EXCEL_HINT.fullmatch(lines[0])
+    return _rows(["", *lines[1:]] if has_hint else lines, separator, path)
+
+
+def find_separator(
+    lines: Sequence[str], path: Path, *, also: Sequence[str] = (), sides: int = 2
+) -> str | None:
     if hint := _EXCEL_HINT.fullmatch(lines[0] if lines else ""):
-        return _rows(["", *lines[1:]], hint[1], path)
+        return hint[1]
     sample = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
     if sides == 1:
         sample = [_PUNCTUATION.sub(" ", line) for line in sample]
     if separator := _separator(sample, path, (*_ALSO_PUNCTUATION, *also)):
-        return _rows(lines, separator, path)
-    if format_of(path) == ".csv" and _ONE_QUOTED_COLUMN.fullmatch("\n".join(lines) + "\n"):
-        return _rows(lines, ",", path)
-    return (Row(number, [line]) for number, line in enumerate(lines, 1))
+        return separator
+    is_quoted = format_of(path) == ".csv" and _ONE_QUOTED_COLUMN.fullmatch("\n".join(lines) + "\n")
+    return "," if is_quoted else None
+
+
+def quotes_cells(lines: Sequence[str], separator: str) -> bool:
+    """Most TSV corpora use no quoting: a quotation mark there is part of the sentence."""
+    return separator in _ALSO_PUNCTUATION or (
+        separator == "\t" and bool(_QUOTED_AS_BY_EXCEL.fullmatch("\n".join(lines) + "\n"))
+    )
+
+
+def no_formula(text: str) -> str:
+    """With an apostrophe in front, if a spreadsheet would compute it."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _separator(sample: Sequence[str], path: Path, candidates: Sequence[str]) -> str | None:
@@ -68,11 +88,7 @@ def _lenient(lines: Sequence[str], separator: str) -> list[list[str]]:
 
 
 def _rows(lines: Sequence[str], separator: str, path: Path) -> Iterator[Row]:
-    # Most TSV corpora use no quoting: a quotation mark there is part of the sentence.
-    quoted = separator in _ALSO_PUNCTUATION or (
-        separator == "\t" and _QUOTED_AS_BY_EXCEL.fullmatch("\n".join(lines) + "\n")
-    )
-    if not quoted:
+    if not quotes_cells(lines, separator):
         for number, line in enumerate(lines, 1):
             yield Row(number, line.split(None if separator == " " else separator))
         return

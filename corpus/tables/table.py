@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corpus.cleaning import name_lines
@@ -43,6 +43,7 @@ class Table:
     """A row at the top that may hold headings in words that we do not know."""
     keyed: bool = False
     """Its headings are a format's keys or language tags, which a program wrote."""
+    header_line: int = 0
 
     @property
     def width(self) -> int:
@@ -110,14 +111,17 @@ def read_table(
         ):
             sides = 2
         rows = _tidy(delimited_rows(lines, path, also=separators, sides=sides), path)
-    headings, rows, start = _below_header(rows, header_row(rows, header, languages))
+    at = header_row(rows, header, languages)
+    header_line = rows[at].line if rows and at is not None else 0
+    headings, rows, start = _below_header(rows, at)
     if not name:
         _refuse_overflow(headings, rows, path)
     headings, rows = _fitted(headings, rows, path)
     errors = _empty_errors(rows)
     odd = unlike_sentences(rows) if header is None and not headings else None
     doubtful = None if odd is None else rows[odd]
-    return Table(path, languages, headings, rows, start, name, list(sheets), {}, errors, doubtful)
+    table = Table(path, languages, headings, rows, start, name, list(sheets), {}, errors, doubtful)
+    return replace(table, header_line=header_line)
 
 
 def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, sides: int, path: Path) -> str:
