@@ -55,15 +55,16 @@ def continued_file(
     base: RuleSet, trees: Annotation, rules: Sequence[str], folder: Path
 ) -> list[str]:
     """The parts of a file for `folder` that has all of `base`, and then the `rules`."""
+    text = base.text if base.rules or base.parser else ""
     if base.rules and base.file and base.file.parent == FOLDER:
         own = f"include {quote(base.file.stem)}\n"
     elif base.included and base.file and base.file.parent.resolve() != folder.resolve():
         # A copy in another folder would lose sight of its own includes.
         own = f"include {quote(_way_to(base.file, folder).as_posix())}\n"
     else:
-        own = base.text if base.rules else ""
+        own = text
     schemes = [trees.scheme] if trees.scheme else []
-    declared = parse_rules(base.text if base.rules else "", base.file, schemes=schemes)
+    declared = parse_rules(text, base.file, schemes=schemes)
     return [header(trees, declared), own, *rules]
 
 

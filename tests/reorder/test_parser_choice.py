@@ -235,3 +235,11 @@ def test_a_trained_model_keeps_the_parser_of_its_rule_file(folder):
     settings = {"systems": "preorder-smt", "reverse": True}
     run_experiment(experiment(folder, **settings), folder / "run", cores=1)
     assert open_translator(folder / "run").preordering[1].name == "es_core_news_lg"
+
+
+def test_learned_rules_keep_the_parser_of_the_file_that_they_continue(reorderlab, folder):
+    (folder / "bare.rules").write_text("parser es_core_news_lg\n")
+    learn = "rules learn a.es --rules bare.rules --target a.shp --out learned.rules"
+    reorderlab(*learn.split())
+    learned = load_rules("learned.rules")
+    assert (learned.parser, bool(learned.rules)) == ("es_core_news_lg", True)
