@@ -47,15 +47,19 @@ class Markers:
                 groups[(function_word.lemma or function_word.form).lower(), head.pos].append(each)
         for (_, pos), group in groups.items():
             markers = self._markers(group, pos)
-            for each in filter(self._is_true_head, group):
-                (number, pair, _, _), words = each, each.words
-                around, head = self._around(number, words[1]), pair.places[words[1]]
-                if marker := next((marker for marker in markers if marker in around), None):
-                    place, is_before = around[marker]
-                    yield Case(number, words, (place, head), is_before, marker)
-                elif (place := pair.places.get(words[0], head)) != head:
-                    marker = pair.translation[place] if pair.translation else ""
-                    yield Case(number, words, (place, head), place < head, marker)
+            found = (self._case(each, markers) for each in group if self._is_true_head(each))
+            yield from filter(None, found)
+
+    def _case(self, instance: Instance, markers: Sequence[str]) -> Case | None:
+        number, pair, words = instance.sentence, instance.pair, instance.words
+        around, head = self._around(number, words[1]), pair.places[words[1]]
+        if marker := next((marker for marker in markers if marker in around), ""):
+            place, is_before = around[marker]
+            return Case(number, words, (place, head), is_before, marker)
+        if (place := pair.places.get(words[0], head)) == head:
+            return None
+        marker = pair.translation[place] if pair.translation else ""
+        return Case(number, words, (place, head), place < head, marker)
 
     def _is_true_head(self, instance: Instance) -> bool:
         """Where verbs inflect, one that never does is the noun in "make an announcement".

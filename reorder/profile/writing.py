@@ -53,7 +53,6 @@ def _applies(passage: Passage, answers: Answers) -> bool:
 def _summary(answers: Answers) -> list[str]:
     order = basic_order(answers)
     given = [f"{name}={answers[name]}" for name in TRAITS if answers.get(name, "keep") != "keep"]
-    lines = [f"Written from a word-order profile{order and f' ({order})'}. Edit it freely."]
+    lines = [f"From a word-order profile{order and f' ({order})'}."]
     lines += wrap(" ".join(["Answers:", *given]), WIDTH, break_on_hyphens=False)
-    lines += ["Any other trait keeps the bridge's order."]
     return [f"# {line}" for line in lines]
