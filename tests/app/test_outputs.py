@@ -30,6 +30,7 @@ ARGUMENTS = {
     "parse": "c.conllu",
     "reorder": "c.conllu --rules my.rules",
     "rules learn": "c.conllu --links c.links",
+    "rules profile": "c.conllu --links c.links",
     "run": "e.toml --cores 1",
     "search": "any c.conllu",
     "select": "c.en --in-domain ref.en --keep 2",
