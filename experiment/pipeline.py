@@ -12,6 +12,7 @@ from experiment.stages.alignment import AlignedPairs, aligned_pairs, as_units
 from experiment.stages.augmentation import PseudoSource, augment
 from experiment.stages.back_draws import draw_back
 from experiment.stages.chunk_draws import draw_chunks, link_in_new_order
+from experiment.stages.combining import combine
 from experiment.stages.learned_rules import UNLEARNED, learn_rules_from_pairs, links_for_order
 from experiment.stages.lexicons import LexiconFolder, LexiconSettings, lexicon_for, plain_lexicon
 from experiment.stages.models import HeldOutTranslations, ModelFolder, TrainedSystem
@@ -261,6 +262,15 @@ class Pipeline:
         dev, settings = self.corpus.dev.bitext, self.search_settings
         made = models.rerank(self.cache, system.model, system.lexicon, channel, dev, settings)
         return replace(system, model=made.model, dev=made.dev)
+
+    def combined(
+        self, system: TrainedSystem, phrase_based: ModelFolder
+    ) -> tuple[TrainedSystem, dict[str, float]]:
+        """Also gives the dev scores of each engine and of both, the winner's first."""
+        texts = self.real, self.corpus.monolingual.folded, self.corpus.dev.bitext
+        parts = system.model, phrase_based, system.lexicon
+        made = combine(self.cache, *parts, *texts, self.search_settings)
+        return replace(system, model=made.model, dev=made.dev), made.scores()
 
     def translated_in_bulk(self, system: TrainedSystem, text: Path) -> Path:
         return models.translate_in_bulk(self.cache, system, text, self.search_settings)

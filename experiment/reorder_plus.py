@@ -7,10 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from experiment.pipeline import Pipeline, RuleTrial
-from experiment.stages.models import TrainedSystem
-from experiment.text.prepared import Bitext
+from experiment.stages.models import ModelFolder, TrainedSystem
+from experiment.stages.training_text import first_lines
+from experiment.text.prepared import Bitext, SideText
+from nmt.combination.tuning import BOTH
+from nmt.engines import PHRASE_BASED
 
 WORDS_TAG, PHRASES_TAG, BACK_TAG = "<by-words>", "<by-phrases>", "<back>"
+QUICK_LINES = 12_000
 
 
 class Synthetic(NamedTuple):
@@ -21,11 +25,14 @@ class Synthetic(NamedTuple):
 def reorder_plus(steps: Pipeline) -> TrainedSystem:
     pairs, examples = (_into_language if steps.opposite else _into_bridge)(steps)
     if pairs:
-        model = steps.train(steps.beside_real(*pairs, usual_weight=4), finish=steps.real)
+        # An epoch holds as many synthetic pairs as there are lines, of whichever kinds.
+        shared = [replace(each, weight=1 / len(pairs)) for each in pairs]
+        model = steps.train(steps.beside_real(*shared, usual_weight=2), finish=steps.real)
     else:
         model = steps.train([steps.real])
-    system = steps.reranked(TrainedSystem(model, steps.lexicon(), examples), steps.reverse_model())
-    return replace(system, summary=_on_rules(steps))
+    neural = TrainedSystem(model, steps.lexicon(), examples)
+    system, scores = steps.combined(neural, _phrase_based(steps))
+    return replace(system, summary=f"{_on_engines(scores)}, and {_on_rules(steps)}.")
 
 
 def with_rules_if_they_help(steps: Pipeline) -> Pipeline:
@@ -39,10 +46,15 @@ def with_rules_if_they_help(steps: Pipeline) -> Pipeline:
     return replace(steps.preordered() if steps.opposite else steps, trial=trial)
 
 
+def _phrase_based(steps: Pipeline) -> ModelFolder:
+    return replace(steps, engine=PHRASE_BASED).train([steps.real])
+
+
 def _into_bridge(steps: Pipeline) -> Synthetic:
     if not steps.corpus.monolingual.lines:
         return Synthetic([])
-    lexicon, target = steps.lexicon(), steps.monolingual.folded
+    lexicon, steps = steps.lexicon(), _drawing_from(steps, _enough(steps, steps.monolingual))
+    target = steps.monolingual.folded
     drawn = {WORDS_TAG: steps.chunk_draws(lexicon), PHRASES_TAG: steps.phrase_draws(lexicon)}
     pairs = [Bitext(each.draws, target, tag=tag) for tag, each in drawn.items()]
     return Synthetic(pairs, drawn[PHRASES_TAG].examples)
@@ -50,16 +62,36 @@ def _into_bridge(steps: Pipeline) -> Synthetic:
 
 def _into_language(steps: Pipeline) -> Synthetic:
     """The language's text is translated back, and the bridge's forward."""
-    own, bridge = steps.corpus.monolingual, steps.corpus.language_text
+    own, bridge = (
+        _enough(steps, t) for t in (steps.corpus.monolingual, steps.corpus.language_text)
+    )
     usual, pairs = steps.towards_bridge(), []
     if own.lines:
         pairs.append(Bitext(usual.back_draws(own, usual.lexicon()), own.folded, tag=BACK_TAG))
     if not bridge.lines:
         return Synthetic(pairs)
-    drawing = replace(usual, corpus=replace(usual.corpus, monolingual=bridge))
-    drawn = drawing.phrase_draws(usual.lexicon())
+    drawn = _drawing_from(usual, bridge).phrase_draws(usual.lexicon())
     source = steps.folded(steps.reordered(bridge), bridge)
     return Synthetic([*pairs, Bitext(source, drawn.draws, tag=PHRASES_TAG)], drawn.examples)
+
+
+def _enough(steps: Pipeline, text: SideText) -> SideText:
+    """With `quick`, the rest of the text serves only the language models."""
+    if steps.settings.preset != "quick" or text.lines <= QUICK_LINES:
+        return text
+    return first_lines(replace(steps.cache, builds=True), text, QUICK_LINES)  # for a forecast too
+
+
+def _drawing_from(steps: Pipeline, text: SideText) -> Pipeline:
+    return replace(steps, corpus=replace(steps.corpus, monolingual=text))
+
+
+def _on_engines(scores: dict[str, float]) -> str:
+    (winner, best), *others = scores.items()
+    names = {name: "both together" if name == BOTH else f"the {name} engine" for name in scores}
+    rest = " and ".join(f"{score:.1f} for {names[name]}" for name, score in others)
+    won = "the two engines together" if winner == BOTH else f"{names[winner]} alone"
+    return f"{won} won on dev, with a score of {best:.1f} against {rest}"
 
 
 def _on_rules(steps: Pipeline) -> str:
@@ -78,7 +110,7 @@ def _towards_bridge(step: Callable[[Pipeline], object], steps: Pipeline) -> None
 
 
 SIDE_BY_SIDE = (
-    Pipeline.reverse_model,
+    _phrase_based,
     Pipeline.lexicon,
     partial(_towards_bridge, Pipeline.drawing_model),
     partial(_towards_bridge, Pipeline.reordered_links),

@@ -53,6 +53,10 @@ class Model(Protocol):
         """The log-probability of each pair's second side, given its first. Reranking needs it."""
         raise InputError("This engine cannot score a given translation, so it cannot rerank.")
 
+    def attention(self, source: Sequence[str], tokens: Sequence[str]) -> list[list[float]] | None:
+        """That of `Translation`, for a translation that it need not have made itself."""
+        return None
+
     def known_words(self) -> Collection[str]:
         """Of the source. Empty for a model of subwords, which can spell any word."""
         return ()

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from corpus.errors import InputError
+from nmt.combination.storage import FILE, PHRASE_BASED_FOLDER, stored_combination
 from nmt.engine import Model
 from nmt.engines import ENGINES
 from nmt.reranking import CHANNEL_FOLDER, stored_reranker
@@ -14,6 +15,8 @@ def load_model(
 ) -> Model:
     settings = Settings(device=device, precision=precision)
     model = _load(folder, settings)
+    if (folder / FILE).exists():
+        return stored_combination(model, _load(folder / PHRASE_BASED_FOLDER, settings), folder)
     if not (folder / CHANNEL_FOLDER).exists():
         return model
     return stored_reranker(model, _load(folder / CHANNEL_FOLDER, settings), folder)

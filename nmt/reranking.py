@@ -36,10 +36,8 @@ class Reranker(Model):
         beam = search.beam or self.beam
         found = self.model.candidates(sentences, beam, replace(search, beam=beam))
         tables = self._features(sentences, found, search)
-        return [
-            [own[n]._replace(score=scores[n]) for n in np.argsort(-scores, kind="stable")[:count]]
-            for own, scores in zip(found, (table @ self.weights for table in tables), strict=True)
-        ]
+        pairs = zip(found, tables, strict=True)
+        return [best_first(own, table @ self.weights)[:count] for own, table in pairs]
 
     def known_words(self) -> Collection[str]:
         return self.model.known_words()
@@ -79,6 +77,10 @@ class Reranker(Model):
             backward = iter(self.channel.score(pairs, search.threads))
             for own in (found[n] for n in part):
                 yield np.array([(c.score, next(backward), len(c.tokens)) for c in own])
+
+
+def best_first(candidates: Sequence[Translation], scores: Floats) -> list[Translation]:
+    return [candidates[n]._replace(score=scores[n]) for n in np.argsort(-scores, kind="stable")]
 
 
 def stored_reranker(model: Model, channel: Model, folder: Path) -> Reranker:

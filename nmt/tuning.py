@@ -4,8 +4,8 @@ Dev is cut into folds, and weights are also tuned without each of them. A dev se
 translated with weights that never saw its reference.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -15,6 +15,8 @@ from corpus.ngrams import Flags, Floats, Integers, Sentences
 from nmt import criterion, overlap
 from nmt.engine import Model, Search, Translation
 from nmt.overlap import Texts
+
+T = TypeVar("T")
 
 FOLDS = 4
 _SHARPNESS = 2.0
@@ -87,11 +89,19 @@ def tuning_sets(sources: Sentences) -> list[Flags]:
 
 def cross_fitted(model: Model, sources: Sentences, search: Search) -> list[Translation]:
     """Translate dev itself as if it were new text."""
-    models, found = model.folds() or [model], dict[int, list[Translation]]()
+    found = by_fold(model, sources, lambda fold, own: fold.candidates(own, 1, search))
+    return [best for best, *_ in found]
+
+
+def by_fold(
+    model: Model, sources: Sentences, work: Callable[[Model, Sentences], Iterable[T]]
+) -> list[T]:
+    """What `work` gives for each of dev's `sources`, with the model as tuned without it."""
+    models, found = model.folds() or [model], dict[int, T]()
     for fold, own in enumerate(models):
         rows = [n for n, source in enumerate(sources) if fold_of(source) % len(models) == fold]
-        found.update(zip(rows, own.candidates([sources[n] for n in rows], 1, search), strict=True))
-    return [found[row][0] for row in range(len(sources))]
+        found.update(zip(rows, work(own, [sources[n] for n in rows]), strict=True))
+    return [found[row] for row in range(len(sources))]
 
 
 def fit_weights(start: Floats, candidates: Candidates) -> Floats:

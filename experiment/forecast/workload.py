@@ -16,6 +16,7 @@ from experiment.stages.phrase_draws import DEV_PAIRS
 from experiment.stages.trees import ReorderedText, Treebank
 from experiment.systems import SYSTEMS
 from experiment.text.prepared import Bitext, SideText, read_tokens
+from nmt.combination.tuning import BOTH
 from nmt.engine import Amount
 from nmt.engines import PHRASE_BASED
 from reorder.language.syntax import RuleSet
@@ -137,6 +138,16 @@ class _DryRun(Pipeline):
             return found
         self._count(self.corpus.dev.bridge.folded, RERANKING)
         return replace(system, dev=self.corpus.dev.bridge.folded)
+
+    def combined(
+        self, system: TrainedSystem, phrase_based: ModelFolder
+    ) -> tuple[TrainedSystem, dict[str, float]]:
+        if found := _cached(partial(super().combined, system, phrase_based)):
+            return found
+        dev, test = self.corpus.dev.bridge.folded, self.corpus.test.bridge.folded
+        self._count(dev, RERANKING)
+        self.work.translated += [(PHRASE_BASED, amount_in(n).tokens, False) for n in (dev, test)]
+        return replace(system, dev=dev), {BOTH: 0}
 
     def translated_in_bulk(self, system: TrainedSystem, text: Path) -> Path:
         if not (found := _cached(partial(super().translated_in_bulk, system, text))):

@@ -20,7 +20,7 @@ from runtime.tasks import map_tasks
 EXAMPLES = 200
 SHARDS_PER_TASK = 10  # enough work to be worth starting a process for
 FEWEST_DRAWS, MOST_DRAWS = 2, 8
-LINES_IN_ALL = 250_000  # more text trains for fewer epochs, so it needs fewer draws
+LINES_IN_ALL = 150_000  # more text trains for fewer epochs, so it needs fewer draws
 
 Drawing = Callable[[Iterable[Sequence[Token]], int, int], Iterator[Sequence[Sequence[str]]]]
 """From reordered sentences, a count and a seed to that many translations of each."""

@@ -20,7 +20,7 @@ from lexicon.glossed import glossed_links
 from runtime.cache import Work, one_file, stage
 
 
-@stage(PseudoSource.within, version=3)
+@stage(PseudoSource.within, version=4)
 def draw_chunks(
     work: Work[PseudoSource],
     text: ReorderedText,

@@ -96,7 +96,7 @@ def trained(
     return train(cache, engine, bitexts, dev, deciding, seed, finish)
 
 
-@stage(ModelFolder, version=9, resumable=True)
+@stage(ModelFolder, version=10, resumable=True)
 def train(
     work: Work[ModelFolder],
     engine: str,

@@ -52,7 +52,7 @@ def every_nth_pair(work: Work[Bitext], bitext: Bitext, step: int, rest: bool) ->
     work.out.write(pair for n, pair in enumerate(bitext.pairs()) if bool(n % step) == rest)
 
 
-@stage(PseudoSource.within, version=5)
+@stage(PseudoSource.within, version=6)
 def draw_phrases(
     work: Work[PseudoSource], text: ReorderedText, lexicon: LexiconFolder, model: ModelFolder
 ) -> None:

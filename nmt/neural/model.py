@@ -23,7 +23,7 @@ from nmt.neural.network import Network
 from nmt.neural.presets import Hyperparameters
 from nmt.neural.products import exact, fastest_multiplier
 from nmt.neural.shortlist import Shortlist
-from nmt.neural.spelling import between_words, recover_attention, replace_unknown
+from nmt.neural.spelling import Spelt, between_words, recover_attention, replace_unknown
 from nmt.neural.storage import reading_tensors, write_tensors
 from nmt.neural.threads import ParallelMap, workers
 from nmt.neural.transformer import Transformer
@@ -69,6 +69,17 @@ class NeuralModel(Model):
         )
         with workers(self.device, threads) as share:
             return log_probabilities(self.network.eval(), bitext, share)
+
+    @torch.inference_mode()
+    def attention(self, source: Sequence[str], tokens: Sequence[str]) -> list[list[float]]:
+        if not (source and tokens):
+            return [[] for _ in tokens]
+        numbered = NumberedSentences([self.source.encode(source)]).padded(np.arange(1), self.device)
+        found = [Hypothesis(self.target.encode(tokens), 0)]
+        [weights] = recover_attention(self.network.eval(), numbered, found, [0]).values()
+        spelt: Spelt = [(word, len(self.target.encode([word]))) for word in tokens]
+        table: list[list[float]] = between_words(weights, spelt, self._widths(source)).tolist()
+        return table
 
     @memory_guard("Close other programs, or lower the beam.")
     def decode(
@@ -127,13 +138,15 @@ class NeuralModel(Model):
         for row, (words, sentence) in enumerate(zip(spelt, sentences, strict=True)):
             tokens, table = [word for word, _ in words if word], None
             if row in recovered:
-                widths = [len(self.source.encode([word])) for word in sentence]
-                weights = between_words(recovered[row], words, widths)
+                weights = between_words(recovered[row], words, self._widths(sentence))
                 tokens, weights = replace_unknown(words, sentence, weights, search.lookup)
                 table = weights.tolist() if search.attention else None
             total = found[row].score * (len(self.target.encode(tokens)) + 1)
             translations.append(Translation(tokens, total, table))
         return translations
+
+    def _widths(self, source: Sequence[str]) -> list[int]:
+        return [len(self.source.encode([word])) for word in source]
 
 
 def is_too_long(words: Sequence[str], subwords: int) -> bool:

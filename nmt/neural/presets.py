@@ -25,7 +25,7 @@ class Hyperparameters:
     dropout: float
     word_dropout: float = 0.1
     label_smoothing: float = 0.1
-    candidates: int | None = 768
+    candidates: int | None = 512
     """How many words the softmax runs over in training. None is all."""
     learning_rate: float
     schedule: Literal["linear", "halving"] = "linear"
@@ -57,29 +57,30 @@ def choose_hyperparameters(settings: Settings, amount: Amount) -> Hyperparameter
 
 
 def _default(amount: Amount) -> Hyperparameters:
-    """Less data gets more epochs, smaller batches and more dropout."""
+    """Less data gets a narrower network, more epochs, smaller batches and more dropout."""
     scale = amount.tokens / 500_000
+    width = 32 * _within(5 * scale**0.2, 5, 8)
     return Hyperparameters(
         vocabulary_size=10_000 if scale < 8 else 20_000,
-        embedding_size=256,
-        hidden_size=256,
-        dropout=_within(20 - 3.4 * math.log(scale), 10, 30) / 100,
-        learning_rate=0.002,
+        embedding_size=width,
+        hidden_size=width,
+        dropout=_within(12 - 6 * math.log(scale), 10, 30) / 100,
+        learning_rate=0.512 / width,
         batch_tokens=_within(1_400 * scale**0.4, 200, 4_000),
-        epochs=_within(6.3 * scale**-0.5, 5, 60),
+        epochs=_within(6.2 * scale**-0.5, 5, 60),
     )
 
 
 def _quick(amount: Amount) -> Hyperparameters:
-    """Half as wide as the default, with half of its epochs."""
+    """Narrower than the default, with half of its epochs."""
     default = _default(amount)
     return replace(
         default,
         vocabulary_size=8_000,
-        embedding_size=128,
-        hidden_size=128,
+        embedding_size=96,
+        hidden_size=96,
         dropout=default.dropout / 1.5,
-        learning_rate=0.004,
+        learning_rate=0.006,
         epochs=math.ceil(default.epochs / 2),
     )
 

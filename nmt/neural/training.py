@@ -15,7 +15,7 @@ from nmt.neural.trainer import Trainer
 from nmt.neural.validation import DevSet
 from nmt.stream import joined
 
-_FINISHING_EPOCHS = 5
+_FINISHING_EPOCHS = 3
 _FINISHING_RATE = 0.25
 _FAR_LONGER = 1.5
 

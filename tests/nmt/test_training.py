@@ -76,7 +76,7 @@ def test_the_seed_fixes_the_result_and_the_threads_do_not(tmp_path, run):
     first = run(tmp_path / "a")
     assert run(tmp_path / "b", threads=3) == first
     assert run(tmp_path / "c", seed=2)[1] != first[1]
-    assert [point.epoch for point in first[1]] == [1, 2, 3, 4, 5, 6, 7]
+    assert [point.epoch for point in first[1]] == [1, 2, 3, 4, 5]
 
 
 def test_a_run_killed_around_any_write_resumes_to_the_same_model(tmp_path, run, monkeypatch):

@@ -1,0 +1,1 @@
+"""Choosing among the translations of a neural and a phrase-based model."""
