@@ -29,7 +29,7 @@ def _corpus(value: object, info: ValidationInfo) -> object:
     if not isinstance(value, str):
         return value
     if value.endswith(".toml"):
-        return read_settings(resolve(Path(value), info), Data)
+        return load_corpus(str(resolve(Path(value), info)))
     try:
         return load_corpus(value)
     except InputError as error:

@@ -16,6 +16,7 @@ from corpus.progress import Note, Progress, silent
 from corpus.scripts import main_script
 from corpus.sifting import without_brackets
 from corpus.tables.columns import Column, choose_columns
+from corpus.tables.delimited import unguarded
 from corpus.tables.table import Table, read_table
 from corpus.text import read_lines
 from corpus.token import is_marker
@@ -34,7 +35,6 @@ _TYPED_SEPARATORS = ("=", " - ", " – ", " — ", ":", " ")
 _BETWEEN_ALTERNATIVES = re.compile(r"[;/、，；،؛]|,(?!\d)")
 _BETWEEN_TYPED = re.compile(rf"(?<=\S)\s*(?:{_BETWEEN_ALTERNATIVES.pattern})(?=\s*\S)")
 _BETWEEN_EXPORTED = re.compile(r"(?<=\S)[,;،؛] ")  # a mark that is a token has a space before it
-_FORMULA_GUARD = re.compile(r"^'(?=[-+=@])")  # keeps a spreadsheet from computing a cell of CSV
 _EXPORTED = ["translation", "origin", "weight"]  # the headings after the name of the bridge
 _WRITTEN_AS_SUFFIX = re.compile(r"[-+ـ‐–~〜](?=[^\W\d])")
 
@@ -161,7 +161,7 @@ def _exported_entries(table: Table, tokenisers: Tokenisers) -> Iterator[Entry]:
     """A lexicon's own table holds tokens, not glosses. Rows added by hand have no origin."""
     (language, bridge), name = tokenisers, table.path.name
     for line, cells in table.rows:
-        word, translations, origin, weight = (_FORMULA_GUARD.sub("", c) for c in cells[:4])
+        word, translations, origin, weight = map(unguarded, cells[:4])
         try:
             value = float(weight.replace(",", ".") or 1)
         except ValueError:
@@ -193,5 +193,5 @@ def _table_senses(
 
 
 def _alternatives(cell: str) -> list[str]:
-    parts = _BETWEEN_ALTERNATIVES.split(without_brackets(_FORMULA_GUARD.sub("", cell)))
+    parts = _BETWEEN_ALTERNATIVES.split(without_brackets(unguarded(cell)))
     return [part for part in parts if part.strip()][:20]

@@ -32,7 +32,8 @@ class RunTemplate:
     def of_corpus(cls, workspace: Workspace, name: str, data: Data) -> "RunTemplate":
         """The amounts and the preset are those of the plainest shipped experiment on this data."""
         shipped = map(load_experiment, sorted(shipped_experiments(), key=len))
-        usual = next((each for each in shipped if each.data == data and not each.reverse), None)
+        bare = data.without_accepted()
+        usual = next((each for each in shipped if each.data == bare and not each.reverse), None)
         kept = usual.model_dump(include={"pairs", "monolingual_lines", "model"}) if usual else {}
         experiment = Experiment(data=data, systems=USUAL_SYSTEMS, **kept)
         return cls(workspace, "corpus", name, with_own_work(workspace, experiment))

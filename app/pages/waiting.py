@@ -39,7 +39,7 @@ def is_here(settings: Data | Experiment) -> bool:
 
 def examined(data: Data) -> Job | None:
     """The finished job that read and examined a corpus."""
-    text_only = data.model_copy(update={"description": "", "selection": None})
+    text_only = data.model_copy(update={"description": "", "selection": None, "accepted": None})
     return finished("corpus", text_experiment(text_only)) if is_here(data) else None
 
 

@@ -56,6 +56,11 @@ def quotes_cells(lines: Sequence[str], separator: str) -> bool:
     )
 
 
+def unguarded(cell: str) -> str:
+    """Undo `no_formula`."""
+    return cell[1:] if cell[1:] and no_formula(cell[1:]) == cell else cell
+
+
 def no_formula(text: str) -> str:
     """With an apostrophe in front, if a spreadsheet would compute it."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

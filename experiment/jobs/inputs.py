@@ -9,6 +9,7 @@ from typing import Any
 from experiment.config import Experiment
 from experiment.grid import rule_sets
 from experiment.settings import validated
+from experiment.text.accepted import ACCEPTED_FILE
 from experiment.text.splits import STORED_SUFFIX
 from experiment.workspace.folder import Workspace
 from reorder.language import shipped
@@ -35,6 +36,8 @@ def editable(workspace: Workspace, experiment: Experiment) -> dict[Path, Path]:
             places[file] = Path(*parts)
     if experiment.corrections:
         places[experiment.corrections] = Path("corrections")
+    if accepted := experiment.data.accepted:
+        places[accepted] = Path(ACCEPTED_FILE)
     if drawn := experiment.data.split.file:  # its corpus may be renamed, removed or drawn anew
         places[drawn] = Path(f"corpus{STORED_SUFFIX}")
     return places

@@ -17,6 +17,7 @@ from corpus.progress import Note
 from corpus.selection import Selection, select
 from corpus.text import read_lines
 from corpus.tokenise import Tokeniser
+from experiment.text.accepted import add_accepted
 from experiment.text.data import Data, prepared
 from experiment.text.prepared import ParallelText, PreparedCorpus, SideText
 from experiment.text.sources import locate, read_text
@@ -39,11 +40,27 @@ class SelectedText:
 def training_text(
     cache: Cache, data: Data, pairs: int | None, lines: int | None = None, *, reverse: bool = False
 ) -> PreparedCorpus:
-    """The corpus with `pairs` real pairs, and at most `lines` of monolingual text."""
+    """The corpus with `pairs` real pairs, the accepted ones, and `lines` of monolingual text."""
+    return with_accepted(cache, _chosen(cache, data, pairs, lines, reverse), data, reverse=reverse)
+
+
+def with_accepted(
+    cache: Cache, corpus: PreparedCorpus, data: Data, *, reverse: bool = False
+) -> PreparedCorpus:
+    if not data.accepted:
+        return corpus
+    held = [side.raw for part in (corpus.dev, corpus.test) for side in (part.language, part.bridge)]
+    train = add_accepted(cache, corpus.train, data.accepted, held, data.tokenisers, reverse)
+    return replace(corpus, train=train)
+
+
+def _chosen(
+    cache: Cache, data: Data, pairs: int | None, lines: int | None, reverse: bool
+) -> PreparedCorpus:
     corpus = prepared(cache, data)
     if reverse:
         # The bridge side of spare pairs is left out, or the two texts would be parallel after all.
-        given = training_text(cache, data, None, lines) if data.monolingual else corpus
+        given = _chosen(cache, data, None, lines, False) if data.monolingual else corpus
         return _divided(cache, _with_roles_swapped(cache, corpus, given.monolingual), pairs, lines)
     if data.selection is None:
         return _divided(cache, corpus, pairs, lines)

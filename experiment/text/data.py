@@ -37,7 +37,7 @@ from experiment.text.splits import (
 )
 from experiment.workspace.folder import MARKER
 from runtime.cache import Cache
-from runtime.sections import OneOrMore, Section
+from runtime.sections import File, OneOrMore, Section
 
 SIDES = ("source", "target")
 SHIPPED = Path(__file__).parents[1] / "shipped"
@@ -58,6 +58,8 @@ class Data(Section):
     tokenized: bool = False
     encoding: str = "utf-8"
     train: Train
+    accepted: File | None = None
+    """More training pairs, which come after any `pairs` and are never drawn for dev or test."""
     dev: Pairs | None = None
     test: Pairs | None = None
     split: SplitSettings = SplitSettings()
@@ -162,6 +164,10 @@ class Data(Section):
         """With `changes`, and a new proposal for all the language's settings but its name."""
         fresh = LanguageSettings(name=self.language.name)
         return validated({**dict(self), **changes, "language": fresh}, Data)
+
+    def without_accepted(self) -> "Data":
+        """It is the same corpus however many translations have been accepted since."""
+        return self.model_copy(update={"accepted": None})
 
     def turned(self) -> "Data":
         """With its languages in each other's roles. The files stay as they are."""

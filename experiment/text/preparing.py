@@ -54,7 +54,7 @@ def prepare(
         else:
             made.glosses.touch()
             rows = ((line, line.split(tokenisers)) for line in lines[name])
-        links = _write_sides([made.language, made.bridge], rows, tokenisers)
+        links = write_sides([made.language, made.bridge], rows, tokenisers)
         if not links and name in parts:
             file = parts[name].table or parts[name].source
             raise InputError(f"there is no usable {name} pair here. Check the file.", file)
@@ -67,7 +67,7 @@ def prepare(
 
     def write_text(files: list[Path], side: int, made: SideText) -> bool:
         rows = chain.from_iterable(rows_of(path, side) for path in files)
-        return bool(_write_sides([made], rows, [tokenisers[side]]))
+        return bool(write_sides([made], rows, [tokenisers[side]]))
 
     write_text(language_text, 0, out.language_text)
     given_text = (line.sides[0] for n in monolingual for line in read_text(n, encoding, bridge))
@@ -86,7 +86,7 @@ def _with_glosses_written(rows: Tokenised, path: Path, tokeniser: Tokeniser) -> 
     write_lines(path, glosses if any(glosses) else ())
 
 
-def _write_sides(
+def write_sides(
     sides: Sequence[SideText], rows: Tokenised, tokenisers: Sequence[Tokeniser]
 ) -> list[str]:
     """Write all their files in one pass. Given trees are the last side's. Returns the links."""

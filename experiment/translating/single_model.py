@@ -17,6 +17,7 @@ from experiment.settings import validated
 from experiment.stages.conventions import conventions_of
 from experiment.stages.lexicons import plain_lexicon
 from experiment.stages.models import SYNTHETIC_TAG, TrainedSystem, trained
+from experiment.stages.training_text import with_accepted
 from experiment.stages.verbatim import numbers_and_names
 from experiment.text.data import Data, fix_held_out, prepared
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus
@@ -59,7 +60,7 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
 
     with new_folder(out) as folder:
         fix_held_out(cache, wanted.data)  # as the corpus has them, whatever dev is given here
-        corpus = prepared(cache, data)
+        corpus = with_accepted(cache, prepared(cache, data), data)
         bitexts = [real := directed(corpus.train)]
         if wanted.synthetic:
             synthetic = directed(prepared(cache, _beside(data, corpus, wanted.synthetic)).train)

@@ -11,6 +11,7 @@ from corpus.errors import InputError
 from corpus.languages import former_code
 from corpus.leaks import LeakFilter
 from corpus.tokenise import Tokeniser
+from experiment.text.accepted import fit_to_train
 from experiment.text.data import SIDES, Data, split_parts
 from experiment.text.sources import Location, held_out_text, locate, read_text
 from experiment.workspace.corpora import CORPUS_FILE
@@ -32,6 +33,8 @@ def split_files(cache: Cache, data: Data, *, pairs: int | None = None) -> dict[s
     if pairs and pairs > len(train):
         raise InputError(f"{pairs:,} pairs are wanted, but only {len(train):,} are left for train.")
     parts["train"], monolingual = train[:pairs], train[pairs or len(train) :]
+    if data.accepted:
+        parts["train"] += fit_to_train(data.accepted, held_out_text(parts), tokenisers, progress)
 
     def text_of(location: Location, reader: Tokeniser = tokenisers.bridge) -> list[Line]:
         path = locate(cache, location)

@@ -8,6 +8,7 @@ from filelock import FileLock
 from corpus.errors import InputError
 from experiment.needs import needs
 from experiment.settings import write_settings
+from experiment.text.accepted import ACCEPTED_FILE
 from experiment.text.data import Data, fix_held_out
 from experiment.text.splits import STORED_SUFFIX
 from experiment.workspace import trash
@@ -39,6 +40,8 @@ def change_corpus(
     file = workspace.path("corpora", name) / CORPUS_FILE
     with _lock(workspace):
         now = load_corpus(name, workspace)
+        if now.accepted == file.with_name(ACCEPTED_FILE):  # it is found there, unnamed
+            now = now.without_accepted()
         if now.drawn and not now.split.file:
             split = now.split.model_copy(update={"file": file.with_suffix(STORED_SUFFIX)})
             now = now.model_copy(update={"split": split})
@@ -61,10 +64,10 @@ def rename_corpus(workspace: Workspace, name: str, new: str) -> None:
 
 
 def forget_corpus(workspace: Workspace, name: str) -> None:
-    """Its settings, dev and test go to the trash. Its text stays, since runs may name it."""
+    """All but its text goes to the trash. That stays, since runs may name it."""
     folder = workspace.path("corpora", name)
     with _lock(workspace):
-        own = folder / CORPUS_FILE, *folder.glob(f"*{STORED_SUFFIX}")
+        own = folder / CORPUS_FILE, folder / ACCEPTED_FILE, *folder.glob(f"*{STORED_SUFFIX}")
         trash.remove(workspace, f"the corpus '{name}'", *own)
 
 

@@ -9,10 +9,12 @@ import streamlit as st
 from app.pages import inputs, session
 from app.pages.data.changing import change, remove_part_button
 from app.pages.data.pairs import ask_pairs, show_formats
+from app.pages.removal import remove_button
 from corpus.cleaning import MAX_TOKENS
 from corpus.sifting import Filter
 from experiment.text.data import Data
 from experiment.text.mixture import PairSource, Portion, shares
+from experiment.workspace.accepted import AcceptedPairs
 from workbench.corpora.edits import source_keys, with_options, with_source, without_source
 
 DROPS: dict[Filter, str] = {
@@ -44,10 +46,21 @@ def show_sources(name: str, data: Data, portions: Sequence[Portion]) -> None:
             if data.sources[1:]:
                 edit = partial(without_source, gone=which)
                 remove_part_button(name, f"the source '{source.name}'", edit, key=key)
+    _accepted(name)
     if st.button("Apply", type="primary", disabled=not any(changes.values())):
         change(name, partial(with_options, changes=changes))
     with st.expander("Add more pairs"), session.explaining():
         _new_source(name, data)
+
+
+def _accepted(name: str) -> None:
+    accepted = AcceptedPairs(session.workspace(), name)
+    if not (pairs := accepted.pairs()):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.html(f"<b>Accepted translations</b><br><small>{len(pairs):,} pairs</small>", width=270)
+        st.caption("Every new run trains on these too. They never enter dev or test.")
+        remove_button(accepted.label, accepted.remove_all, key=f"{name} accepted")
 
 
 def _ask_options(source: PairSource, key: str) -> dict[str, object]:
