@@ -18,7 +18,7 @@ from runtime.gpus import usable_gpus
 
 STARTING_AND_SCORING, EMBEDDINGS = 8.0, 30.0
 """Seconds that are not worth measuring."""
-LEARNING_A_WORD = 0.0005
+LEARNING_A_WORD = 0.0002
 """Seconds for each word that rules are learned from."""
 GAIN_OF_A_SECOND_CORE = 1.6
 TOKENS_FOR_TWO_CORES = 40_000

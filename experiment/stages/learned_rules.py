@@ -38,7 +38,7 @@ def link_for_order(work: Work[Path], pairs: Bitext) -> None:
     write_lines(work.out, (format_links(sorted(swap_links(own))) for own in links))
 
 
-@stage(lambda folder: folder / f"{LEARNED}.rules", version=2)
+@stage(lambda folder: folder / f"{LEARNED}.rules", version=3)
 def learn_rules_from_pairs(
     work: Work[Path], trees: Treebank, translations: Path, links: Path
 ) -> None:

@@ -13,7 +13,7 @@ from reorder.scoring.score import Score
 from reorder.scoring.scorer import with_rules
 
 TOLERANCE = 0.001  # in mean tau
-MAX_CLASHES = 2
+MAX_CLASHES = 15  # phrases
 
 _FIRST_ACTION = re.compile(rf"^[ \t]+(?:{'|'.join(ACTIONS)})\b", re.MULTILINE)
 _NAME = re.compile(r'^rule ".*"$', re.MULTILINE)

@@ -31,7 +31,8 @@ def ordering_rules(
 
     With `words`, punctuation is looked after too.
     """
-    marks = [punctuation.quotation_marks(words), punctuation.commas()] if words else []
+    marks = [punctuation.quotation_marks(words)] if words else []
+    marks += [punctuation.commas()] if words and not start.rules else []  # a start tends its own
     closing = [punctuation.stray_commas()] if words else []
     fixed = len(given.rules)
     kept = {*given.rules, *(each.rule for each in marks + closing)}
