@@ -41,7 +41,10 @@ def graded_rules() -> dict[str, str]:
 
 
 def write_graded_rules(folder: Path) -> list[Path]:
+    """Files that are there stay, since runs may have been made with them."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in graded_rules().items():
-        (folder / f"{name}.rules").write_text(text, "utf-8")
-    return [folder / f"{name}.rules" for name in graded_rules()]
+    files = {folder / f"{name}.rules": text for name, text in graded_rules().items()}
+    for file, text in files.items():
+        if not file.exists():
+            file.write_text(text, "utf-8")
+    return list(files)

@@ -27,6 +27,8 @@ class DevTranslation:
     references: Sequence[str]
     reordered: Sequence[str]
     translations: Sequence[str]
+    target: str
+    """The name of the language that they were translated into."""
     training_pairs: int
     dev_pairs: int
     """In the whole dev set, of which `sentences` may be a sample."""
@@ -37,7 +39,8 @@ class DevTranslation:
         dev = f"{count:,}" if count == whole else f"{count:,} of the {whole:,}"
         return (
             f"A quick phrase-based model of {self.training_pairs:,} pairs translated {dev} dev "
-            "sentences from the rules' order. A full run will score differently."
+            f"sentences into {self.target}, from the rules' order. "
+            "A full run will score differently."
         )
 
 

@@ -60,7 +60,8 @@ class TranslationCheck:
         translations = translate_untuned(cache, pairs, links, moved_dev)
         texts = sentences.cased, references.folded, moved_dev, translations
         shown, wanted, given, found = (list(read_lines(text)) for text in texts)
-        return DevTranslation(shown, wanted, given, found, source.lines, whole_dev)
+        into = self.data.languages.language if is_bridge else self.data.languages.bridge
+        return DevTranslation(shown, wanted, given, found, into.name, source.lines, whole_dev)
 
     def _pairs(self, cache: Cache) -> tuple[ParallelText, ParallelText, int]:
         """The first training pairs, evenly spaced dev pairs, and the size of all of dev."""

@@ -70,7 +70,7 @@ def test_a_corrected_parse_is_reordered_as_corrected(check, tmp_path):
 def _with_mistakes(wrong, size):
     references = [f"the sentence number {n}" for n in range(size)]
     lines = ["something else" if n in wrong else each for n, each in enumerate(references)]
-    return DevTranslation(references, references, lines, lines, 100, size)
+    return DevTranslation(references, references, lines, lines, "English", 100, size)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from workbench.studio.evaluation import Evaluation
 FILE = "checked.toml"
 
 Baseline = Literal["last", "none"]
-BASELINES: dict[Baseline, str] = {"last": "the version checked before", "none": "no rules"}
+BASELINES: dict[Baseline, str] = {"last": "the last version", "none": "no rules"}
 
 
 class _Checked(Section):

@@ -81,6 +81,14 @@ class Controller:
             return None
         return reply
 
+    def take_check_from(self, earlier: "Controller") -> None:
+        """It still holds when only the sentences in view are others."""
+        same_rules = earlier.studio.document.name == self.studio.document.name
+        if same_rules and earlier.translation_check == self.translation_check:
+            self.check = earlier.check
+        elif earlier.check:
+            earlier.check.work.abandon()
+
     def on_visit(self, text: str) -> None:
         """Show a sentence that is linked to: with its translation, if it is at hand."""
         found = selections.with_words(self.evaluation, text).entries

@@ -18,7 +18,7 @@ def check_view(controller: Controller) -> Json | None:
     except (InputError, OSError) as error:
         return {"error": str(explained(error) if isinstance(error, OSError) else error)}
     if result is None:
-        return {"running": check.work.task or "Starting"}
+        return {"running": check.work.task or "Reading the pairs"}
     changes = [_change(name, change) for name, change in result.changes.items()]
     return {"outdated": outdated, "method": result.method, "changes": changes}
 

@@ -93,7 +93,10 @@ def _controller(
             partial(_load, key, source),
         )
         studio = Studio(document, load, corrections_folder(workspace), start.schemes)
+        earlier = state.get("controller")
         state["controller"] = Controller(studio, label, channel, _check_of(source))
+        if earlier:
+            state["controller"].take_check_from(earlier)
         state["studio of"] = name, label, key
     controller: Controller = state["controller"]
     return controller

@@ -14,15 +14,15 @@ export const isOutdated = ({ view, editor }) => Boolean(view.check?.changes) && 
 export function drawCheckLine(studio) {
   const { check } = studio.view;
   if (!check) return null;
-  const title = "Train a quick model on the reordered pairs, and score it on dev. This takes a few seconds, and you can go on editing.";
+  const title = "Train a quick model on the reordered pairs, and score it on dev. This takes up to half a minute, and you can go on editing.";
   const start = once("Does it help translation?", () => studio.editor.send("check"), { title });
   const details = (...label) => button(label, () => studio.send("tab", { name: "check" }), { class: "link" });
   if (check.running) return [start, html("span", { class: "faint" }, `${check.running}…`)];
   if (check.error) return [start, details("The check failed")];
   if (!check.changes) return start;
   if (isOutdated(studio)) return [start, details("Edited since the last check")];
-  const [{ change, outcome }] = check.changes;
-  return [start, details(figure(change, outcome), " chrF++, ", { noise: "within noise", same: "no change" }[outcome] ?? outcome)];
+  const [{ change, outcome, against }] = check.changes;
+  return [start, details(figure(change, outcome), ` chrF++ against ${against}`, outcome === "noise" && ": within noise")];
 }
 
 function drawSentence(studio, each) {

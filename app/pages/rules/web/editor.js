@@ -61,6 +61,7 @@ export class Editor {
   begin(text) {
     Object.assign(this.input, { value: text, readOnly: false });
     this.paint();
+    this.showFirstRule();
     this.opened();
     if (this.text !== this.state.tried) this.send("apply");
   }
@@ -208,6 +209,12 @@ export class Editor {
     this.input.focus({ preventScroll: true });
     this.input.setSelectionRange(position, position);
     this.reveal();
+  }
+
+  /** In a low window, comments and definitions would be all that shows. */
+  showFirstRule() {
+    const row = this.lines.element.children[this.text.split("\n").findIndex((line) => /^rule\b/.test(line))];
+    if (row?.offsetTop > this.frame.clientHeight / 2) this.frame.scrollTop = row.offsetTop - 2 * row.offsetHeight;
   }
 
   reveal() {

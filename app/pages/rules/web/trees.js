@@ -163,7 +163,7 @@ export class Trees {
     const frame = html("div");
     const paint = (size) => {
       const drawn = drawTree(stage, { ...options, ...size });
-      put(frame, html("div", { class: "canvas", dir: this.rightToLeft && "rtl" }, drawn.pictures));
+      put(frame, html("div", { class: "canvas", dir: this.rightToLeft && "rtl", onscroll: ({ target }) => this.scrollWith(target) }, drawn.pictures));
       if (this.mode !== "parse" || title === "Before") listen(drawn, this[`${this.mode}Gestures`](drawn));
     };
     this.panels.push({ frame, paint, ...measureTree(stage, { ...options, ...ROOMY }) });
@@ -185,6 +185,12 @@ export class Trees {
       ),
       frame,
     );
+  }
+
+  /** Both trees show the same stretch of a long sentence. The one under the pointer leads. */
+  scrollWith(leader) {
+    if (!leader.matches(":hover")) return;
+    for (const canvas of this.element.querySelectorAll(".canvas:not(:hover)")) canvas.scrollLeft = leader.scrollLeft;
   }
 
   rulesGestures(drawn) {
