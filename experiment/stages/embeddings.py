@@ -85,7 +85,7 @@ def train_embeddings(
             work.progress(left_out(path.name, LEAKED, list(numbers)))
 
 
-@stage(one_file, version=2)
+@stage(one_file, version=3)
 def map_embeddings(
     work: Work[Path],
     vectors: list[Path],
@@ -97,5 +97,7 @@ def map_embeddings(
     entries = chain.from_iterable(map(read_entries, known))
     affixes = affixes_of(languages.language)
     seeds = (entry._replace(translation=affixes.joined(entry.translation)) for entry in entries)
-    induced, _ = induce_dictionary(bridge, language, seeds, method=method, progress=work.progress)
+    induced, _ = induce_dictionary(
+        bridge, language, seeds, method=method, drop_doubtful=True, progress=work.progress
+    )
     write_entries(work.out, induced)

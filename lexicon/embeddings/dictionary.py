@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from corpus.errors import InputError
+from corpus.ngrams import Flags
 from corpus.progress import Note, Progress, silent, track
 from lexicon.embeddings.csls import Matrix, Rows, mutual_neighbours, nearest, unit
 from lexicon.embeddings.mappings import geomm, procrustes
@@ -22,6 +23,7 @@ HELD_OUT_ONE_IN = 5
 MIN_PAIRS = 20
 MIN_SHARE_OF_LINKS = 0.25  # a word's rarer links are mostly the aligner's mistakes
 REFINEMENTS = 4
+LEAST_PRECISION = 1 / 3  # a right guess counts as wrong if the known translations lack it
 COMMON_WORDS = 10_000  # rarer words have vectors too rough to refine the mapping with
 
 
@@ -46,6 +48,7 @@ def induce_dictionary(
     *,
     method: Method = DEFAULT_METHOD,
     seed: int = 1,
+    drop_doubtful: bool = False,
     progress: Progress = silent,
 ) -> tuple[list[Entry], PrecisionAtK | None]:
     """Translate every bridge word that has a vector, and measure how well.
@@ -62,9 +65,17 @@ def induce_dictionary(
     precision = _precision(best, pairs[held_out]) if held_out.any() else None
     unmeasured = "No known word is left to measure the embeddings' precision on."
     progress(Note(str(precision or unmeasured)))
+    weights = cosines[:, 0]
+    if drop_doubtful and precision and precision.words >= MIN_PAIRS:
+        # A guess that stands out from the next one is the likelier to be right.
+        is_sure = _sure(2 * weights - cosines[:, 1:2].sum(axis=1), best, pairs[held_out])
+        weights = weights * is_sure
+        if not is_sure.all():
+            left_out = f"{(~is_sure).sum():,} of the embeddings' {len(is_sure):,} guesses"
+            progress(Note(f"{left_out} are left out, since such guesses were mostly wrong."))
     entries = [
         Entry(word, language.words[row], Origin.EMBEDDINGS, round(cosine, 3))
-        for word, row, cosine in zip(bridge.words, best[:, 0], cosines[:, 0].tolist(), strict=True)
+        for word, row, cosine in zip(bridge.words, best[:, 0], weights.tolist(), strict=True)
         if cosine > 0.001 and any(map(str.isalpha, word))  # numbers and signs are copied
     ]
     return entries, precision
@@ -131,3 +142,14 @@ def _precision(best: Rows, pairs: Rows) -> PrecisionAtK:
     hits = best[words] == pairs[:, 1:]
     at_1, at_5 = (len(set(words[hits[:, :k].any(axis=1)])) / len(set(words)) for k in (1, 5))
     return PrecisionAtK(len(set(words)), at_1, at_5)
+
+
+def _sure(confidence: Matrix, best: Rows, held_out: Rows) -> Flags:
+    """The most confident guesses, as far down as those for `held_out` words stay precise enough."""
+    words = np.unique(held_out[:, 0])
+    words = words[np.argsort(-confidence[words], kind="stable")]
+    is_right = np.isin(words, held_out[best[held_out[:, 0], 0] == held_out[:, 1], 0])
+    precise = words[is_right.cumsum() >= LEAST_PRECISION * np.arange(1, len(words) + 1)]
+    if len(precise) and precise[-1] == words[-1]:
+        return np.ones(len(confidence), bool)
+    return np.asarray(confidence >= confidence[precise].min(initial=np.inf))

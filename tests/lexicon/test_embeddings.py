@@ -69,6 +69,20 @@ def test_precision_is_measured_on_words_that_were_not_learned():
     assert precision.at_1 == 0
 
 
+def test_guesses_go_that_are_no_surer_than_those_found_wrong():
+    def right(language):
+        seeds = known(names, SIZE)
+        entries, _ = induce_dictionary(bridge, language, seeds, drop_doubtful=True)
+        return [entry.translation == names[int(entry.bridge[1:])] for entry in entries]
+
+    bridge, language, names = planted()
+    assert len(right(language)) == SIZE
+    noise = np.random.default_rng(2).standard_normal(language.matrix.shape)
+    noise[::4] = language.matrix[::4]
+    kept = right(Vectors(language.words, noise))
+    assert 0.9 * SIZE / 4 < sum(kept) <= len(kept) < 0.8 * SIZE
+
+
 def test_geomm_reaches_the_optimum_of_its_least_squares_problem():
     x, y = unit(np.random.default_rng(1).standard_normal((60, 5))).reshape(2, 30, 5)
     pairs = np.array([(n, n) for n in range(30)] + [(0, 1), (2, 5)])

@@ -235,7 +235,7 @@ def test_a_curve_without_chrf_opens_and_goes_by_bleu(tmp_path):
 
 def test_the_search_holds_to_the_length_that_dev_shows(tmp_path):
     """The pairs leave it open whether a translation ends after four words or after six."""
-    pairs = [(["s"], ["a", "b", "c", "d"])] * 50 + [(["s"], ["a", "b", "c", "d", "e", "f"])] * 30
+    pairs = [(["s"], ["a", "b", "c", "d"])] * 55 + [(["s"], ["a", "b", "c", "d", "e", "f"])] * 25
     for reference, name in ((pairs[0], "short"), (pairs[-1], "long")):
         train(fixed(pairs * 3), [reference], tmp_path / name, replace(SMALL, epochs=25), threads=1)
     short, long = (load_model(tmp_path / name) for name in ("short", "long"))
