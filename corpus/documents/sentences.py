@@ -20,7 +20,7 @@ def sentence_spans(text: str, language: Language) -> list[tuple[int, int]]:
     text = regex.sub(r"\s", " ", text)
     if language.code not in BRIDGES.split():
         # The library would apply the abbreviations of English, where "al." or "no." may be words.
-        text = _SMALL_WORD_BEFORE_PERIOD.sub(lambda word: "q" * len(word[0]), text)
+        text = _SMALL_WORD_BEFORE_PERIOD.sub(lambda word: "z" * len(word[0]), text)
     starts = [0]
     for start, end in pairwise([0, *_ends(text, language), len(text)]):
         if start and not _continues(text[starts[-1] : start], text[start:end]):
