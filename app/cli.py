@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Context, Exit, Option, Typer
 
-from app.commands import compare, data, jobs, lexicon, models, reorder, run, tokenize, trash
+from app.commands import compare, data, jobs, lexicon, models, reorder, run, share, tokenize, trash
 from app.console import note
 from app.guard import guard
 from corpus.errors import InputError
@@ -20,7 +20,7 @@ cli = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (run, jobs, reorder, data, tokenize, lexicon, models, compare, trash):
+for module in (run, jobs, reorder, data, tokenize, lexicon, models, compare, share, trash):
     cli.add_typer(module.commands)
 guard(cli)
 

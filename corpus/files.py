@@ -72,9 +72,7 @@ def new_folder(path: Path) -> Iterator[Path]:
     """Give a scratch folder to fill. It becomes `path`, which must be new or empty, at the end."""
     _check_empty(path)
     path = path.resolve()
-    scratch = _scratch_for(path)
-    scratch.mkdir(parents=True)
-    try:
+    with scratch_folder(path) as scratch:
         yield scratch
         flush_folder(scratch)
         if path.exists():  # an empty one stays, as a shell may be standing in it
@@ -83,6 +81,15 @@ def new_folder(path: Path) -> Iterator[Path]:
                 made.rename(path / made.name)
         else:
             scratch.rename(path)
+
+
+@contextmanager
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """An empty folder from which things can be renamed into place. It is deleted at the end."""
+    scratch = _scratch_for(beside)
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

@@ -29,8 +29,9 @@ from experiment.scoring import read_text, scored, signatures
 from experiment.settings import write_settings
 from experiment.stages.conventions import conventions_of
 from experiment.stages.models import HeldOutTranslations, TrainedSystem
+from experiment.synthetic_pairs import store_pairs
 from experiment.text.data import SIDES
-from experiment.text.prepared import ParallelText, PreparedCorpus, read_tokens
+from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, read_tokens
 from lexicon.verbatim.verbatim import VERBATIM_FILE, Verbatim
 from runtime.cache import Cache, Work, fingerprint, one_file, stage
 
@@ -40,6 +41,7 @@ class TrainedCell:
     plan: Plan
     system: TrainedSystem
     translations: HeldOutTranslations
+    synthetic: Sequence[Bitext] = ()
 
 
 def publish(
@@ -177,4 +179,5 @@ def _copy_cell(
         folder=own,
         preordering=preordering,
         beam=pipeline.search_settings.beam,
+        synthetic=store_pairs(trained.synthetic, folder, f"{own}/synthetic"),
     )

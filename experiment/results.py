@@ -72,6 +72,8 @@ class Cell(ScoredOutput):
     preordering: Preordering | None = None
     beam: int | None = None
     """If the experiment set one."""
+    synthetic: list[str] | None = None
+    """The source and the target of its synthetic pairs, if it has any. Not before version 0.4."""
 
 
 class HeldOut(BaseModel):

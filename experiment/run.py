@@ -16,6 +16,7 @@ from experiment.grid import Plan, plan_grid
 from experiment.pipeline import Pipeline
 from experiment.publish import TrainedCell, publish
 from experiment.results import Results
+from experiment.synthetic_pairs import WatchedPipeline
 from experiment.systems import SYSTEMS, PipelineStep
 from runtime.cache import Cache, default_root, used_by_run
 from runtime.cluster.connection import connect
@@ -110,8 +111,8 @@ class _UntilTraining(Pipeline):
 
 
 def _build(cache: Cache, plan: Plan) -> TrainedCell:
-    pipeline = replace(plan.pipeline, cache=cache.labelled(plan.label))
+    pipeline = WatchedPipeline(**vars(replace(plan.pipeline, cache=cache.labelled(plan.label))))
     system, translations = SYSTEMS[plan.system].build(pipeline)
     if system.summary:
         cache.progress(Note(f"{plan.label}: {system.summary}"))
-    return TrainedCell(plan.with_learned_rules(cache), system, translations)
+    return TrainedCell(plan.with_learned_rules(cache), system, translations, pipeline.synthetic)

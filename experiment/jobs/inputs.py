@@ -27,7 +27,7 @@ def editable(workspace: Workspace, experiment: Experiment) -> dict[Path, Path]:
         places |= {file: "rules" / file.relative_to(common) for file in own}
 
     named: list[Path] = []
-    _map_paths(experiment.model_dump(exclude={"rules", "corrections"}), named.append)
+    map_paths(experiment.model_dump(exclude={"rules", "corrections"}), named.append)
     for file in named:
         parts = file.relative_to(workspace.root).parts if workspace.root in file.parents else ("",)
         if parts[0] == "runs" and parts[2:3] == (FOLDER,):  # a clone outlives its original
@@ -57,12 +57,12 @@ def on_copies(experiment: Experiment, places: dict[Path, Path], run: Path) -> Ex
     def moved(path: Path) -> Path:
         return run / FOLDER / places[path] if path in places else path
 
-    return validated(_map_paths(experiment.model_dump(), moved), Experiment)
+    return validated(map_paths(experiment.model_dump(), moved), Experiment)
 
 
-def _map_paths(value: Any, change: Callable[[Path], object]) -> Any:
+def map_paths(value: Any, change: Callable[[Path], object]) -> Any:
     if isinstance(value, dict):
-        return {key: _map_paths(inner, change) for key, inner in value.items()}
+        return {key: map_paths(inner, change) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [_map_paths(inner, change) for inner in value]
+        return [map_paths(inner, change) for inner in value]
     return change(value) if isinstance(value, Path) else value

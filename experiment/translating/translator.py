@@ -143,7 +143,7 @@ def open_translator(
 ) -> Translator:
     """From the folder of a single model, or of a run. Of a run, by default its best on dev."""
     if (folder / RESULTS).is_file():
-        return load_translator(folder, _find_cell(folder, system), device=device)
+        return load_translator(folder, find_cell(folder, system), device=device)
     if not (path := folder / LANGUAGES_FILE).is_file():
         raise InputError("holds no model. Name a folder that `train` or `run` wrote.", folder)
     if system:
@@ -157,7 +157,7 @@ def open_translator(
     return _assembled(folder, facts, device)
 
 
-def _find_cell(run: Path, system: str | None) -> Cell:
+def find_cell(run: Path, system: str | None) -> Cell:
     """By a system's name, or in a grid by the name of the cell's folder."""
     results = read_results(run)
     if system is None:

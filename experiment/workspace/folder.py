@@ -53,7 +53,7 @@ class Workspace:
         paths = [path for path in (self.root / kind).glob(f"*{suffix}") if path.name[0] != "."]
         paths.sort(key=_last_change, reverse=True)
         names = (path.name.removesuffix(suffix) for path in paths)
-        return [name for name in names if _is_name(name)]
+        return [name for name in names if is_name(name)]
 
     def rename(self, kind: str, old: str, new: str, suffix: str = "") -> None:
         """Names that differ only in case count as one, as they do on Windows and macOS."""
@@ -69,7 +69,7 @@ class Workspace:
 
 def checked_name(name: str) -> str:
     """Refuse a name that could reach outside its folder, or that some system cannot store."""
-    if not _is_name(name):
+    if not is_name(name):
         raise InputError(
             f"'{name}' cannot be used as a name. Use 1 to {MAX_NAME_LENGTH} characters, none of "
             f"them {' '.join(_RESERVED)}, and no dot or space at either end."
@@ -79,9 +79,9 @@ def checked_name(name: str) -> str:
 
 def name_from(text: str) -> str:
     """Something like `text`, such as a file's name, that can serve as a name."""
-    words = "".join(char if _is_name(f"a{char}a") else " " for char in text).replace(".", " ")
+    words = "".join(char if is_name(f"a{char}a") else " " for char in text).replace(".", " ")
     name = "-".join(words.split())[:MAX_NAME_LENGTH]
-    return name if _is_name(name) else "untitled"
+    return name if is_name(name) else "untitled"
 
 
 def _last_change(path: Path) -> int:
@@ -91,9 +91,9 @@ def _last_change(path: Path) -> int:
         return 0
 
 
-def _is_name(name: str) -> bool:
+def is_name(name: str, longest: int = MAX_NAME_LENGTH) -> bool:
     return (
-        0 < len(name) <= MAX_NAME_LENGTH
+        0 < len(name) <= longest
         and name == name.strip(". ")
         and not any(unicodedata.category(c) in ("Cc", "Cs") or c in _RESERVED for c in name)
         and not _WINDOWS_DEVICES.fullmatch(name)

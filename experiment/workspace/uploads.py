@@ -11,19 +11,23 @@ from experiment.workspace.folder import Workspace
 
 FOLDER = "files"
 HOURS_TO_USE = 24
+KEY_LENGTH = 12
 
-_KEY = "[0-9a-f]" * 12
+_KEY = "[0-9a-f]" * KEY_LENGTH
 
 
 def keep_upload(workspace: Workspace, name: str, content: bytes) -> Path:
     """The folder is named by the content, so a kept file never changes under a run."""
-    safe = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)[-80:].strip(". ") or "upload"
-    path = workspace.root / FOLDER / _key(content) / safe
+    path = workspace.root / FOLDER / _key(content) / safe_name(name)
     if not path.exists():
         with replacing(path) as scratch:
             scratch.write_bytes(content)
     path.parent.touch()  # clean-up spares it while the form that it was given to is open
     return path
+
+
+def safe_name(name: str) -> str:
+    return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)[-80:].strip(". ") or "upload"
 
 
 def unused_uploads(workspace: Workspace, others: Iterable[Path] = ()) -> list[Path]:
@@ -47,4 +51,4 @@ def unused_uploads(workspace: Workspace, others: Iterable[Path] = ()) -> list[Pa
 
 
 def _key(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+    return hashlib.sha256(content).hexdigest()[:KEY_LENGTH]

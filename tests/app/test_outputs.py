@@ -34,6 +34,8 @@ ARGUMENTS = {
     "run": "e.toml --cores 1",
     "search": "any c.conllu",
     "select": "c.en --in-domain ref.en --keep 2",
+    "share pack": "corpus.toml --run run",
+    "share pairs": "run",
     "tokenize": "c.en --language en",
     "train": f"{PAIRS} {TINY}",
     "translate": "c.tr --model run",

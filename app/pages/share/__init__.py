@@ -1,0 +1,1 @@
+"""Share: packing and opening projects, and exporting training text."""
