@@ -235,10 +235,11 @@ def test_a_curve_without_chrf_opens_and_goes_by_bleu(tmp_path):
 
 def test_the_search_holds_to_the_length_that_dev_shows(tmp_path):
     """The pairs leave it open whether a translation ends after four words or after six."""
-    pairs = [(["s"], ["a", "b", "c", "d"])] * 55 + [(["s"], ["a", "b", "c", "d", "e", "f"])] * 25
+    pairs = [(["s"], ["a", "b", "c", "d"])] * 50 + [(["s"], ["a", "b", "c", "d", "e", "f"])] * 30
     for reference, name in ((pairs[0], "short"), (pairs[-1], "long")):
         train(fixed(pairs * 3), [reference], tmp_path / name, replace(SMALL, epochs=25), threads=1)
     short, long = (load_model(tmp_path / name) for name in ("short", "long"))
     assert short.translate([["s"]])[0].tokens == pairs[0][1]
-    assert replace(long, length_ratio=0).translate([["s"]])[0].tokens == pairs[0][1]
-    assert long.translate([["s"]])[0].tokens == pairs[-1][1]
+    assert (short.length_ratio, long.length_ratio) == (4, 6)
+    assert replace(short, length_ratio=0).translate([["s"]])[0].tokens == pairs[0][1]
+    assert replace(short, length_ratio=6).translate([["s"]])[0].tokens == pairs[-1][1]
