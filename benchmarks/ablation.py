@@ -1,52 +1,56 @@
-"""What each part of reorder-plus adds on `tanaka-3k`, with seed 1.
+"""What each part of a finished `reorder-plus` run adds: python benchmarks/ablation.py RUN
 
-It shares the stage cache with that experiment, after which it trains two more models.
+The combination is tuned again without each group of its features. Scores are of dev, and each
+line is translated with weights that never saw it. Numbers and names get no special care here.
 """
 
 import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
 
 from eval.metrics import corpus_score
-from experiment.config import load_experiment
-from experiment.grid import plan_grid
-from experiment.reorder_plus import PHRASES_TAG, WORDS_TAG
-from experiment.stages.models import TrainedSystem
-from experiment.systems import reorder, supervised
-from experiment.text.prepared import Bitext, read_tokens
-from runtime.cache import Cache
-from runtime.workers import available_cores
+from experiment.results import read_results
+from experiment.text.prepared import read_tokens
+from experiment.translating.translator import open_translator
+from nmt.combination.model import FEATURES, Combination
+from nmt.combination.tuning import tune
+from nmt.engine import Search
+
+GROUPS = {
+    "nothing": (),
+    "agreement": ("against",),
+    "language models": ("fluency",),
+    "word tables": ("given",),
+    "all three": ("against", "fluency", "given"),
+}
+
+
+@dataclass(frozen=True)
+class Without(Combination):
+    hidden: tuple[str, ...] = ()
+
+    def choices(self, sentences, search):
+        shown = [not any(word in name for word in self.hidden) for name in FEATURES]
+        found = super().choices(sentences, search)
+        return (each._replace(features=each.features * shown) for each in found)
 
 
 def main():
-    cache = Cache(cores=available_cores())
-    pipeline = next(plan_grid(cache, load_experiment("tanaka-3k"))).pipeline
-    lexicon, corpus = pipeline.lexicon(), pipeline.corpus
-    draws = {WORDS_TAG: pipeline.chunk_draws(lexicon), PHRASES_TAG: pipeline.phrase_draws(lexicon)}
-
-    def trained_on(*tags):
-        pseudo = [Bitext(draws[tag].draws, corpus.monolingual.folded, tag=tag) for tag in tags]
-        bitexts = pipeline.beside_real(*pseudo, usual_weight=2 * len(tags))
-        return TrainedSystem(pipeline.train(bitexts, finish=pipeline.real), lexicon)
-
-    def bleu(translations, part):
-        sides = (list(read_tokens(file)) for file in (translations, part.bridge.folded))
-        return corpus_score("bleu", *sides)
-
-    def scores(system):
-        found = pipeline.held_out_translations(system)
-        return {"dev": bleu(found.dev, corpus.dev), "test": bleu(found.test, corpus.test)}
-
-    systems = {
-        "real pairs alone": supervised(pipeline),
-        "reorder": reorder(pipeline),
-        "word draws": trained_on(WORDS_TAG),
-        "phrase draws": trained_on(PHRASES_TAG),
-        "both draws": trained_on(WORDS_TAG, PHRASES_TAG),
-    }
-    channel = pipeline.reverse_model()
-    figures = {
-        name: {"plain": scores(system), "reranked": scores(pipeline.reranked(system, channel))}
-        for name, system in systems.items()
-    }
+    run = Path(sys.argv[1])
+    results, translator = read_results(run), open_translator(run, "reorder-plus")
+    if translator.preordering:
+        sys.exit("This needs a run into the bridge, whose model reads dev as it stands.")
+    dev = results.sets["dev"]
+    sources, references = (list(read_tokens(run / name)) for name in (dev.source, dev.references))
+    pairs, figures = list(zip(sources, references, strict=True)), {}
+    for name, hidden in GROUPS.items():
+        model = Without(**vars(translator.model), hidden=hidden)
+        tuned = tune(model, pairs, Search(lookup=translator.lexicon.to_bridge))
+        found = [each.tokens for each in tuned.translations]
+        figures[f"without {name}"] = {
+            metric: round(corpus_score(metric, found, references), 1) for metric in ("bleu", "chrf")
+        }
     print(json.dumps(figures))
 
 

@@ -22,6 +22,8 @@ CREDITS = {
     "kyoto/": "The Kyoto corpus, by NICT and Wikipedia's authors; CC BY-SA 3.0",
     "tanzil/": "The Quran from tanzil.net, by Muhammad Saleh and M. Pickthall; non-commercial",
     "mono/udt": "The sentences of the Uyghur UD treebank, by Eli, Zeman and Tyers; CC BY-SA 4.0",
+    "glossed/": "The SIGMORPHON 2023 glossing task, and the corpora's makers whom it names; "
+    "CC BY-NC 4.0",
     "multi30k/": "Multi30k, by Elliott and others; non-commercial",
     "dictionaries/wiktionary": "Wiktionary's contributors, extracted by Mike Izbicki; "
     "presumably CC BY-SA",

@@ -35,7 +35,7 @@ def seconds_a_word(cache: Cache, parser: Parser) -> float:
     return float(time_parsing(cache, machine, parser).read_text())
 
 
-@stage(one_file, version=1)
+@stage(one_file, version=2)
 def time_engine(
     work: Work[Path], machine: list[str], engine: str, settings: Settings, length: int
 ) -> None:

@@ -37,6 +37,8 @@ class NeuralEngine:
     def cost(self, speed: dict[str, float], settings: Settings, epoch: Amount, dev: Amount) -> Cost:
         hyper = choose_hyperparameters(settings, epoch)
         unit = speed["a token"] + speed["an update"] / hyper.batch_tokens
+        # The time grows about as the width does, and was measured at that for little text.
+        unit *= hyper.hidden_size / choose_hyperparameters(settings, Amount(1, 1)).hidden_size
         unit *= SUBWORDS_A_WORD if hyper.subwords else 1
         tokens = hyper.epochs * epoch.tokens + min(hyper.epochs, MOST_VALIDATIONS) * dev.tokens
         return Cost(unit * tokens, unit * TRANSLATING, unit * TRANSLATING_IN_BULK)

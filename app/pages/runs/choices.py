@@ -147,7 +147,7 @@ def _more(base: Experiment, preset: str, state: WidgetState) -> dict[str, Any]:
     shape = ARCHITECTURES.index(base.model.architecture)
     architecture = st.radio("Model", ARCHITECTURES, shape, horizontal=True, **state("model"))
     label = f"Translate from {literal(base.data.languages.bridge.name)}"
-    reverse = st.checkbox(label, base.reverse, help="Pre-ordering needs this.", **state("reverse"))
+    reverse = st.checkbox(label, base.reverse, **state("reverse"))
     ceiling = st.checkbox(
         f"Also train {CEILING} on all the pairs",
         base.ceiling,
