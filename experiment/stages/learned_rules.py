@@ -38,7 +38,7 @@ def link_for_order(work: Work[Path], pairs: Bitext) -> None:
     write_lines(work.out, (format_links(sorted(swap_links(own))) for own in links))
 
 
-@stage(lambda folder: folder / f"{LEARNED}.rules", version=3)
+@stage(lambda folder: folder / f"{LEARNED}.rules", version=4)
 def learn_rules_from_pairs(
     work: Work[Path], trees: Treebank, translations: Path, links: Path
 ) -> None:
@@ -48,4 +48,5 @@ def learn_rules_from_pairs(
     pairs = [LinkedPair(*row) for number, row in enumerate(rows) if number in wanted]
     learned = learn_rule_set(pairs, progress=work.progress)
     write_text(work.out, f"{learned.text}\n")
-    work.progress(Note(learned.summary))
+    for note in (learned.summary, *parse_rules(learned.text).notes):
+        work.progress(Note(note))

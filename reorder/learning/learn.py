@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from math import isclose
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ SIMPLICITY = 0.9  # what a gain still counts for, for each further test that its
 PLAINNESS = 0.97  # the share of the best wording's worth that a plainer one must have
 ESTIMATED, TRIED_EACH_ROUND = 150, 3
 OVERLAP = 0.5  # of the sentences helped alike, above which two suggestions are the same idea
+OFTEN = 0.15
 AUXILIARIES = ("aux", "auxpass", "neg", "cop")
 
 
@@ -169,14 +170,14 @@ class _Learner:
 
 def _clause_parts(score: Score) -> set[tuple[str, str]]:
     """The kinds of parent and child that often have an auxiliary beside them."""
-    seen = Counter[tuple[str, str]]()
+    seen, beside = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for sentence in score.sentences[:300]:
         for phrase, row in enumerate(sentence.children):
-            if any(sentence.roles[child][1] in AUXILIARIES for child in row):
-                roles = {describe(sentence, child).role for child in row} - {*AUXILIARIES}
-                parents = "", describe(sentence, phrase).family
-                seen.update((parent, role) for parent in parents for role in roles)
-    return {kind for kind, count in seen.items() if count >= 10}
+            roles = {describe(sentence, child).role for child in row}
+            parents = "", describe(sentence, phrase).family
+            seen.update(kinds := list(product(parents, roles - {*AUXILIARIES})))
+            beside.update(() if roles.isdisjoint(AUXILIARIES) else kinds)
+    return {kind for kind, count in beside.items() if count >= OFTEN * seen[kind]}
 
 
 def _tests_passed(tree: Tree) -> set[str]:

@@ -20,9 +20,10 @@ from reorder.scoring.scorer import Scorer, with_rules
 from reorder.tree import Annotation
 
 MAX_RULES = 40
-MAX_WORDS = 80_000
+MAX_WORDS = 60_000
 """More text than this is sampled. It would take more memory, and teach little more."""
 TESTED_EVERY = 10
+NEVER_LINKED = 0.01
 FEWEST_WITH_EXTRAS = 12  # in a shorter set, every rule is one that orders words
 
 
@@ -62,6 +63,10 @@ def learn_rule_set(
     sets = (base, RuleSet()) if base else (RuleSet(), start.rules)
     size = max_rules - len(closing)
     rules = ordering_rules(train, *sets, words if tends_marks else None, size, progress)
+    if has_extras and not (rules or base):
+        # Where the bridge's order holds, a mere lack of links is too little to change the text.
+        absent = {article: share for article, share in articles.items() if share < NEVER_LINKED}
+        closing = function_word_rules(train, absent, RuleSet(), words)
     rules += [rule.text for rule in closing]
     if base:
         parts = continued_file(base, trees, rules, folder)

@@ -16,7 +16,7 @@ from reorder.scoring.scorer import Scorer
 from reorder.tree import Annotation
 
 HELD_OUT_EVERY = 3
-CAUTION = 3.0  # standard errors by which a start must beat the order that the sentences have
+CAUTION = 2.0  # standard errors by which a start must beat the order that the sentences have
 
 
 class Start(NamedTuple):

@@ -44,6 +44,6 @@ class Wording:
         if test.startswith("size"):
             return "if short" if "<" in test else "if long"
         if test.startswith(f"{SELF}|"):
-            return "the verb and its auxiliaries"
+            return "the head and its auxiliaries"
         meaning = self.scheme.explain(test.removeprefix("rel=")) if self.scheme else ""
         return _WORDS.get(test) or re.split("[:;,(]", meaning)[0].strip() or test
