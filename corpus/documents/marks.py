@@ -31,6 +31,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _TOKEN = regex.compile(
     rf"(\s*)((?=[{_UNSPACED}])\X|[^\W{_UNSPACED}]+(?:[-'’.:,/][^\W{_UNSPACED}]+)*|\X)"
 )
+_STARTS_A_WORD = regex.compile(r"[\w\p{Ps}\p{Pi}]")
 _STEM = 5  # letters that two forms of a word are taken to share
 _MOST_STEPS = 1_000_000
 
@@ -68,7 +69,7 @@ def _spaced(marks: Sequence[str], space: str, following: str, *, is_first: bool)
         written = regex.sub(
             f"({Mark.WORD}{Mark.CLOSE}*)(?=[{Mark.WORD}{Mark.OPEN}])", r"\1 ", written
         )
-        written += " " if following[:1].isalnum() and written[-1] != Mark.OPEN else ""
+        written += " " if _STARTS_A_WORD.match(following) and written[-1] != Mark.OPEN else ""
     clinging = len(written) - len(written.lstrip(Mark.CLOSE + Mark.NOTE))
     return written[:clinging] + space + written[clinging:]
 

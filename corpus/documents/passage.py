@@ -22,6 +22,7 @@ _VERBATIM = regex.compile(
 )
 _CORE = regex.compile(rf"[^\s{MARKS}](?:.*[^\s{MARKS}])?", regex.DOTALL)
 _UNSEEN = regex.compile(f"[{Mark.OPEN}{Mark.CLOSE}{Mark.NOTE}]")
+_BEFORE_PUNCTUATION = regex.compile(rf" ?{Mark.WORD}(?:, {Mark.WORD}){{0,50}}(?=[.,;:!?])")
 _UNWRITABLE = regex.compile(rf"[\s\p{{Cc}}\p{{Cs}}{MARKS}\ufffe\uffff]+")
 
 
@@ -53,6 +54,8 @@ class Passage:
             source, translation = self._text[start:end], _UNWRITABLE.sub(" ", given).strip()
             marked = ANY_MARK.split(with_marks(source, translation, glosses))
             new = "".join(map(self._escaping.write, marked)) if translation else source
+            before, after = self._text[start - 1 : start], self._text[end : end + 1]
+            new = _apart(before, source[0], new[0]) + new + _apart(after, source[-1], new[-1])
             written += [_between(self._text[done:start], last), new]
             done, last = end, translation or source
         parts = ANY_MARK.split("".join([*written, self._text[done:]]))
@@ -65,7 +68,7 @@ class Passage:
         return list(map("".join, texts))
 
     def _plain(self, marked: str) -> str:
-        text = regex.sub(rf"\s*{Mark.WORD}(?=[.,;:!?])", "", _UNSEEN.sub("", marked))
+        text = _BEFORE_PUNCTUATION.sub("", _UNSEEN.sub("", marked))
         return " ".join(self._escaping.read(text.replace(Mark.WORD, " ")).split())
 
 
@@ -94,6 +97,11 @@ def _sentences(text: str, language: Language) -> Iterator[tuple[int, int]]:
             while nesting(text[start:end]) < 0 and text[start - 1 : start] == Mark.OPEN:
                 start -= 1
             yield start, end
+
+
+def _apart(neighbour: str, old: str, new: str) -> str:
+    """A space, where punctuation touched an untranslated word and a word has taken its place."""
+    return " " * (neighbour == Mark.WORD and not old.isalnum() and (new.isalnum() or new in MARKS))
 
 
 def _between(gap: str, before: str) -> str:

@@ -70,10 +70,10 @@ def pack_project(
             if is_name(corpus) and not corpus.endswith(".toml")
             else name_from(Path(corpus).stem)
         )
+        packer.add_corrections(workspace.root / layout.CORRECTIONS, packer.root)
         packer.add_corpus(name)
         lexicon = lexicon_settings(workspace, data.source_language, data.target_language)
         packer.add_settings(lexicon, packer.root / layout.LEXICON, packer.shared)
-        packer.add_corrections(workspace.root / layout.CORRECTIONS, packer.root)
         chosen = own_rule_sets(workspace, data) if rules is None else rules
         files = (workspace.path("rules", each, shipped.SUFFIX) for each in chosen)
         manifest = layout.Manifest(
@@ -191,7 +191,7 @@ class _Packer:
 
     @cached_property
     def _sentences(self) -> set[str]:
-        corpus = prepared(Cache(progress=self.progress), self.data)
+        corpus = prepared(Cache(), self.data)
         parts = corpus.train, corpus.dev, corpus.test
         sides = [corpus.monolingual, *(side for p in parts for side in (p.language, p.bridge))]
         return {_squeezed(x) for s in sides for f in (s.cased, s.folded) for x in read_lines(f)}

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import streamlit as st
+from rich.filesize import decimal
 
 from app.pages import session
 from app.pages.inputs import ask_files
@@ -88,5 +89,5 @@ def _finished_runs() -> dict[str, Path]:
 
 
 def _offer(file: Path) -> None:
-    label, icon = f"Download ({file.stat().st_size / 1e6:.1f} MB)", ":material/download:"
+    label, icon = f"Download ({decimal(file.stat().st_size)})", ":material/download:"
     st.download_button(label, file.read_bytes(), file.name, icon=icon, on_click="ignore")
