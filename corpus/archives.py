@@ -14,7 +14,7 @@ MAX_MEMBERS = 20_000
 GIGABYTE = 1_000_000_000
 
 # A member with a password raises RuntimeError, and an unknown compression a subclass of it.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, UnicodeError)
 
 
 @contextmanager

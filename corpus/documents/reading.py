@@ -69,4 +69,4 @@ def _has_verses_only(opening: str) -> bool:
 def _text(path: Path, encoding: str) -> str:
     text = read_unbroken(path, encoding=encoding)
     check_document(len(text), path)
-    return text
+    return re.sub(r"\r(?!\n)", "\n", text)

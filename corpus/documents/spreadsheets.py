@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -33,6 +34,12 @@ def spreadsheet_document(
 ) -> Document:
     """`languages` are the source and the target."""
     table = read_table(path, languages, encoding=encoding, sheet=sheet, sides=1)
+    if (
+        table.width == 1 and not table.sheet
+    ):  # a space after each comma made the rows look like prose
+        with suppress(InputError):
+            wide = read_table(path, languages, encoding=encoding)
+            table = wide if wide.header else table
     index = choose_column(table, column, option="--column")
     table.report({index: languages.language.name or "the text"}, progress)
     builder, slots = DocumentBuilder(languages.language), {}
