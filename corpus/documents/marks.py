@@ -54,7 +54,7 @@ def with_marks(source: str, translation: str, glosses: Glosses) -> str:
     if len(tokens) * len(marks) > _MOST_STEPS:
         return translation + "".join(marks)
     owners = _owners(stretches, marks, tokens, glosses)
-    written, done = [], 0
+    written, done = list[str](), 0
     for (space, token), owner in zip(tokens, owners, strict=True):
         written += [_spaced(marks[done:owner], space, token, is_first=not written), token]
         done = owner

@@ -41,7 +41,7 @@ class OfficeFile:
             root = etree.fromstring(self.parts[name], etree.XMLParser(resolve_entities=False))
         except (KeyError, etree.XMLSyntaxError):
             raise InputError(self.damaged, self.path) from None
-        if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+        if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
             raise InputError(self.damaged, self.path)
         return root
 

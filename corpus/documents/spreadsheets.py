@@ -34,15 +34,13 @@ def spreadsheet_document(
 ) -> Document:
     """`languages` are the source and the target."""
     table = read_table(path, languages, encoding=encoding, sheet=sheet, sides=1)
-    if (
-        table.width == 1 and not table.sheet
-    ):  # a space after each comma made the rows look like prose
+    if table.width == 1 and not table.sheet:  # rows with ", " in them may only look like prose
         with suppress(InputError):
             wide = read_table(path, languages, encoding=encoding)
             table = wide if wide.header else table
     index = choose_column(table, column, option="--column")
     table.report({index: languages.language.name or "the text"}, progress)
-    builder, slots = DocumentBuilder(languages.language), {}
+    builder, slots = DocumentBuilder(languages.language), dict[int, int]()
     for line, cells in table.rows:
         builder.keep("\n" * (line - builder.line - 1) if slots else "")
         builder.line = line

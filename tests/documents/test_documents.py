@@ -123,7 +123,7 @@ def word_file(path, body=BODY, prologue=""):
     [
         ("en", ["Take 2 tablets at 6:30. ", "Then take 1.5 more. ", "Ask Dr. J. Smith."]),
         ("en", ['He said, "Go. Now!" and left. ', "“Why?” she asked."]),
-        ("en", ["“This is the first of them. ", "This is the second one. ", "It ends here,” he said to all of us."]),
+        ("en", ["“This is " + "very " * 12 + "long. ", "So it is cut. ", "Yes,” he said."]),
         ("tr", ["İki tablet al. ", "Ali 2. sınıfa gidiyor."]),
         ("ja", ["彼は「行く。帰る。」と言った。", "はい！", "そう？"]),
         ("ug", ["سىز كىم؟ ", "مەن ئالىم."]),
