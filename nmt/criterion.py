@@ -32,5 +32,11 @@ def parts(counts: Floats) -> tuple[Floats, Floats]:
     return bleu.score(counts[..., :_BLEU_COLUMNS]), chrf.score(counts[..., _BLEU_COLUMNS:])
 
 
+def length_ratios(counts: Floats) -> Floats:
+    """To the references, in words and in letters."""
+    letters = counts[..., _BLEU_COLUMNS:]
+    return np.array([bleu.length_ratio(counts), bleu.length_ratio(letters)])
+
+
 def score(counts: Floats) -> Floats:
     return blend(*parts(counts))

@@ -53,6 +53,9 @@ class Texts(NamedTuple):
         firsts = running_totals(np.fromiter(map(len, translations), np.int64))
         return cls(Lines(found.values, running_totals(found.lengths[0]), firsts), found.vocabulary)
 
+    def rows(self, kept: Integers) -> "Texts":
+        return Texts(self.lines.rows(kept), self.vocabulary)
+
     def tokens(self) -> list[list[list[str]]]:
         """By [sentence, translation]."""
         flat = np.array(self.vocabulary, object)[self.lines.symbols].tolist()
@@ -68,21 +71,33 @@ def running_totals(values: np.ndarray) -> np.ndarray:
     return np.append(0, np.cumsum(values))
 
 
+def concatenated(parts: Sequence[Lines]) -> Lines:
+    symbols, starts, firsts = zip(*parts, strict=True)
+    starts, firsts = (
+        running_totals(np.concatenate([*map(np.diff, own)])) for own in (starts, firsts)
+    )
+    return Lines(np.concatenate(symbols), starts, firsts)
+
+
+def row_hashes(rows: Integers) -> Integers:
+    return np.asarray(rows @ np.random.default_rng(0).integers(1 << 62, size=rows.shape[1]))
+
+
 def count(found: Texts, wanted: Texts, shares: Floats | None = None) -> Floats:
     """A row for each line of `found`. A sentence's `shares` add up to 1."""
     shares = np.ones(len(wanted.lines.starts) - 1) if shares is None else shares
     numbers = {word: number for number, word in enumerate(wanted.vocabulary)}
     renumbered = np.array([numbers.get(word, len(numbers)) for word in found.vocabulary], np.int64)
     lines = found.lines._replace(symbols=renumbered[found.lines.symbols])
-    of_words = _counts(lines, wanted.lines, shares, bleu.ORDERS)
-    of_letters = _counts(found.letters(), wanted.letters(), shares, chrf.ORDERS)
+    of_words = ngram_counts(lines, wanted.lines, shares, bleu.ORDERS)
+    of_letters = ngram_counts(found.letters(), wanted.letters(), shares, chrf.ORDERS)
     of_chrf = np.hstack([of_letters, of_words[:, : chrf.WORD_ORDERS]])
     of_chrf[..., 0] *= of_chrf[..., 1] > 0
     lengths, matches, totals = of_words[:, 0, :2], of_words[..., 2], of_words[..., 0]
     return np.hstack([lengths, matches, totals, of_chrf.reshape(-1, 3 * of_chrf.shape[1])])
 
 
-def _counts(found: Lines, wanted: Lines, shares: Floats, orders: int) -> Floats:
+def ngram_counts(found: Lines, wanted: Lines, shares: Floats, orders: int) -> Floats:
     """By [line, order]: its n-grams, those of the references, and the matches."""
     from nmt.compiled.overlap import expected_matches
 

@@ -12,23 +12,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.ngrams import Flags, Floats, Integers, Sentences
+from corpus.progress import Progress, Step
 from nmt import criterion, overlap
 from nmt.engine import Model, Search, Translation
 from nmt.overlap import Texts
 
 T = TypeVar("T")
+Draw = Callable[[Floats], tuple[Texts, Floats]]
+"""From weights to translations of dev, each sentence's best first, and their features."""
 
-FOLDS = 4
+FOLDS, ROUNDS = 4, 8
 _SHARPNESS = 2.0
 """Scales scores, so that the expected translation is near the one that is chosen."""
-_CAUTION = 0.2
-"""Points that a step must gain for each unit of its squared length."""
+_CAUTION, _CAUTION_IN_SCORES = 0.2, 0.03
+"""Points that a step must gain for its squared length, and for the variance it adds to scores."""
+_LONGEST, _PADDING_COST, _SOFTNESS = 1.05, 10.0, 0.015
+"""chrF++ rewards output that is merely long, so beyond this ratio each tenth costs a point."""
+_FARTHEST = 1.0
 _DISTINCT = 1e4  # features that differ by less than one part in this are the same
 _NUDGE = 1e-3
-_ENOUGH = {
-    "maxiter": 30,
-    "ftol": 1e-4,
-}  # a step that gains thousandths of a point is the last
+_ENOUGH = {"maxiter": 15, "ftol": 2e-5}
 _HOPELESS = -30  # far smaller chances become subnormal numbers, which processors are slow at
 
 
@@ -61,11 +64,10 @@ class Pool:
     def add_texts(self, texts: Texts, features: Floats) -> None:
         owners = texts.lines.owners()
         rows = np.column_stack([owners, features * _DISTINCT]).round().astype(np.int64)
-        factors = np.random.default_rng(0).integers(1 << 62, size=rows.shape[1])
-        hashes, first = np.unique(rows @ factors, return_index=True)
+        hashes, first = np.unique(overlap.row_hashes(rows), return_index=True)
         new = np.sort(first[~np.isin(hashes, self._seen, assume_unique=True)])
-        self._seen = np.append(self._seen, rows[new] @ factors)
-        counts = self.count(texts._replace(lines=texts.lines.rows(new)))
+        self._seen = np.union1d(self._seen, hashes)
+        counts = self.count(texts.rows(new))
         self._parts.append(
             Candidates(owners[new], features[new].astype(np.float32), counts.astype(np.float32))
         )
@@ -104,8 +106,43 @@ def by_fold(
     return [found[row] for row in range(len(sources))]
 
 
+def tune_weights(
+    draw: Draw,
+    start: Floats,
+    sources: Sentences,
+    references: Sentences,
+    progress: Progress,
+) -> list[Floats]:
+    """Translate, fit the weights to all candidates so far, and repeat. The best round wins.
+
+    The result has weights for each of the `tuning_sets`.
+    """
+    pool, subsets = Pool(references), tuning_sets(sources)
+    weights = best = [start] * len(subsets)
+    best_score = -np.inf
+    progress(Step("Tuning", 0, ROUNDS))
+    for done in range(1, ROUNDS + 1):
+        texts, features = draw(weights[0])
+        counts = pool.count(texts.rows(texts.lines.firsts[:-1])).sum(axis=0)
+        if (score := float(objective(counts))) > best_score:
+            best, best_score = weights, score
+        progress(Step("Tuning", done, ROUNDS, {criterion.LABEL: float(criterion.score(counts))}))
+        if done < ROUNDS:
+            pool.add_texts(texts, features)
+            # The folds share these candidates, which costs them no search of their own.
+            so_far = pool.candidates()
+            weights = [fit_weights(w, so_far.of(r)) for w, r in zip(weights, subsets, strict=True)]
+    return best
+
+
+def objective(counts: Floats) -> Floats:
+    """The score by `nmt.criterion`, less a cost for too many words or letters."""
+    excess = (criterion.length_ratios(counts) - _LONGEST) / _SOFTNESS
+    return criterion.score(counts) - _PADDING_COST * _SOFTNESS * np.logaddexp(0, excess).sum(axis=0)  # type: ignore[no-any-return]
+
+
 def fit_weights(start: Floats, candidates: Candidates) -> Floats:
-    """For the highest expected score by `nmt.criterion`."""
+    """For the highest expected `objective`."""
     from scipy.optimize import minimize
 
     owners, features, counts = candidates
@@ -114,20 +151,26 @@ def fit_weights(start: Floats, candidates: Candidates) -> Floats:
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
     sizes = np.diff(firsts, append=len(owners))
     nudges = _NUDGE * np.eye(counts.shape[1] + 1, counts.shape[1], -1)  # the first is none
+    # Features differ widely in scale. Along these axes, every step of length 1 costs a point.
+    means = np.add.reduceat(features, firsts) / sizes[:, None].astype(np.float32)
+    features = features - means.repeat(sizes, axis=0)
+    variances, axes = np.linalg.eigh((features.T @ features).astype(float) / len(owners))
+    axes /= np.sqrt(_CAUTION + _CAUTION_IN_SCORES * variances.clip(0))
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        scores = features @ (_SHARPNESS * weights).astype(np.float32)
+    def loss(step: Floats) -> tuple[float, Floats]:
+        scores = features @ (_SHARPNESS * (start + axes @ step)).astype(np.float32)
         behind = scores - np.maximum.reduceat(scores, firsts).repeat(sizes)
         chances = np.exp(behind.clip(_HOPELESS))
         chances /= np.add.reduceat(chances, firsts).repeat(sizes)
-        values = criterion.score(chances @ counts + nudges)
+        values = objective(chances @ counts + nudges)
         gains = counts @ ((values[1:] - values[0]) / _NUDGE).astype(np.float32)
         gains -= np.add.reduceat(chances * gains, firsts).repeat(sizes)
-        step = weights - start
-        slope = _SHARPNESS * (chances * gains) @ features
-        return _CAUTION * float(step @ step) - float(values[0]), 2 * _CAUTION * step - slope
+        slope = _SHARPNESS * (chances * gains) @ features @ axes
+        return float(step @ step - values[0]), 2 * step - slope
 
-    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options=_ENOUGH).x)
+    step = minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=_ENOUGH).x
+    # The candidates say little about weights that are far from those that found them.
+    return np.asarray(start + axes @ step / max(1, np.linalg.norm(step) / _FARTHEST))
 
 
 def fold_of(source: Sequence[str]) -> int:

@@ -1,7 +1,7 @@
 """Translating with a phrase table, a language model and their weights."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from corpus.ngrams import Floats, Sentences
 from corpus.progress import Progress, silent, track
 from nmt.engine import Lookup
 from nmt.phrase_based.lattice import Sampling, search
-from nmt.phrase_based.options import find_options
+from nmt.phrase_based.options import Options, find_options
 from nmt.phrase_based.statistics import Statistics
 
 BEAM, FAST_BEAM, MAX_BEAM = 100, 20, 1_000
@@ -32,6 +32,12 @@ class Decoder:
     weights: Floats
     fold_weights: Sequence[Floats] = ()
     """As tuned without each fold of dev."""
+
+    def folds(self) -> Sequence["Decoder"]:
+        return [replace(self, weights=own, fold_weights=()) for own in self.fold_weights]
+
+    def options(self, sentences: Sentences, lookup: Lookup | None) -> Options:
+        return find_options(self.statistics, sentences, lookup)
 
     def translate(
         self,
@@ -61,7 +67,7 @@ class Decoder:
             raise InputError(f"The beam is {beam}. Set it between 1 and {MAX_BEAM:,}.")
         sampling = Sampling(count, temperature, np.random.default_rng(seed))
         for batch in batches(sentences):
-            options = find_options(self.statistics, batch, lookup)
+            options = self.options(batch, lookup)
             texts, features = search(options, batch, self.weights, beam, sampling, threads)
             yield from map(Paths, texts.tokens(), features.reshape(len(batch), count, -1))
 

@@ -41,8 +41,7 @@ class PhraseBasedModel(Model):
         return frozenset(self.decoder.statistics.source_words)
 
     def folds(self) -> Sequence[Model]:
-        decoder = self.decoder
-        return [PhraseBasedModel(replace(decoder, weights=own)) for own in decoder.fold_weights]
+        return [replace(self, decoder=own) for own in self.decoder.folds()]
 
 
 class PhraseBasedEngine:

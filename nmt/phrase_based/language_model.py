@@ -56,6 +56,10 @@ class LanguageModels(NamedTuple):
         return self._replace(symbols=np.pad(self.symbols, [(0, 0), (0, count)]))  # UNKNOWN is 0
 
 
+def widened(phrases: NDArray[np.int32], width: int) -> NDArray[np.int32]:
+    return np.pad(phrases, [(0, 0), (0, width - phrases.shape[1])], constant_values=PADDING)
+
+
 def side_by_side(models: Sequence[LanguageModel], symbols: Integers) -> LanguageModels:
     from nmt.compiled.language_model import place
 

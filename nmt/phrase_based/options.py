@@ -1,5 +1,6 @@
 """What the phrase table offers for each span of some sentences."""
 
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.ngrams import FIRST_WORD, UNKNOWN, Floats, Integers, Sentences
-from eval.ngrams import positions
 from nmt.engine import Lookup
 from nmt.phrase_based.extraction import LONGEST_PHRASE
 from nmt.phrase_based.features import (
@@ -17,7 +17,7 @@ from nmt.phrase_based.features import (
     TO_PREVIOUS,
     WORDS,
 )
-from nmt.phrase_based.language_model import PADDING, LanguageModels
+from nmt.phrase_based.language_model import PADDING, LanguageModels, widened
 from nmt.phrase_based.statistics import Statistics
 from nmt.phrase_based.table import UNKNOWN_ENTRY
 from nmt.phrase_based.trie import ABSENT, ROOT, children
@@ -59,6 +59,21 @@ class Options(NamedTuple):
     """The target word of each number, with those that only unknown words bring in."""
     language_models: LanguageModels
 
+    @classmethod
+    def of(
+        cls,
+        statistics: Statistics,
+        phrases: Integers,
+        source: Integers,
+        target: NDArray[np.int32],
+        features: NDArray[np.float32],
+        vocabulary: list[str],
+    ) -> "Options":
+        models = statistics.language_models
+        models = models.with_new_words(len(vocabulary) - models.symbols.shape[1])
+        fluency = models.score(target, models.roots)
+        return cls(phrases, source, target, features, fluency, vocabulary, models)
+
     def weighted(self, weights: Floats) -> WeightedOptions:
         own, fluency = np.split(weights[:-1], [self.features.shape[1]])
         placed = np.zeros(len(own), bool)
@@ -78,34 +93,37 @@ class Options(NamedTuple):
 def find_options(statistics: Statistics, sentences: Sentences, lookup: Lookup | None) -> Options:
     """An unknown word becomes what `lookup` gives for it, or else is copied."""
     table, text = statistics.table, [*chain(*sentences)]
-    words = np.array([statistics.source_numbers.get(word, UNKNOWN) for word in text], np.int64)
-    nodes, reached = np.full((len(words), LONGEST_PHRASE), ABSENT), np.full(len(words), ROOT)
-    for extra in range(min(len(words), LONGEST_PHRASE)):
-        reached = children(table.trie, reached[: len(words) - extra], words[extra:])
-        nodes[: len(reached), extra] = reached
+    nodes = span_nodes(statistics, text)
     distinct, kinds = np.unique(nodes, return_inverse=True)
-    first = np.searchsorted(table.source, distinct)
-    sizes = np.searchsorted(table.source, distinct, "right") - first
-    entries, starts = first.repeat(sizes) + positions(sizes), sizes.cumsum() - sizes
+    owners, entries = table.entries_of(distinct)
+    sizes = np.bincount(owners, minlength=len(distinct))
+    starts = sizes.cumsum() - sizes
     phrases = np.where(sizes > 0, starts, NONE)[kinds].reshape(nodes.shape)
 
     gaps, unknown = np.flatnonzero(phrases[:, 0] == NONE), dict[str, int]()
     phrases[gaps, 0] = [len(entries) + unknown.setdefault(text[n], len(unknown)) for n in gaps]
     guesses = [((lookup and lookup(word)) or "").split() or [word] for word in unknown]
-    guessed, vocabulary = _numbered(guesses, statistics)
-    target = np.full((len(entries), guessed.shape[1]), PADDING, np.int32)
-    target[:, :LONGEST_PHRASE] = table.target[entries]
-    target = np.vstack([target, guessed])
+    guessed, vocabulary = numbered_phrases(guesses, statistics)
+    target = np.vstack([widened(table.target[entries], guessed.shape[1]), guessed])
     features = table.features[np.append(entries, np.full(len(guesses), UNKNOWN_ENTRY))]
     features[len(entries) :, WORDS] = list(map(len, guesses))
     source = np.append(starts.repeat(sizes), len(entries) + np.arange(len(guesses)))
-    models = statistics.language_models
-    models = models.with_new_words(len(vocabulary) - models.symbols.shape[1])
-    fluency = models.score(target, models.roots)
-    return Options(phrases, source, target, features, fluency, vocabulary, models)
+    return Options.of(statistics, phrases, source, target, features, vocabulary)
 
 
-def _numbered(phrases: Sentences, statistics: Statistics) -> tuple[NDArray[np.int32], list[str]]:
+def span_nodes(statistics: Statistics, text: Sequence[str]) -> Integers:
+    """By [word, length - 1]: the node of the table's trie for the span from there, or ABSENT."""
+    words = np.array([statistics.source_numbers.get(word, UNKNOWN) for word in text], np.int64)
+    nodes, reached = np.full((len(words), LONGEST_PHRASE), ABSENT), np.full(len(words), ROOT)
+    for extra in range(min(len(words), LONGEST_PHRASE)):
+        reached = children(statistics.table.trie, reached[: len(words) - extra], words[extra:])
+        nodes[: len(reached), extra] = reached
+    return nodes
+
+
+def numbered_phrases(
+    phrases: Sentences, statistics: Statistics
+) -> tuple[NDArray[np.int32], list[str]]:
     """As padded rows, and the target vocabulary with their new words at its end."""
     known, new = statistics.target_numbers, dict[str, int]()
     rows = np.full((len(phrases), max([LONGEST_PHRASE, *map(len, phrases)])), PADDING, np.int32)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.ngrams import UNKNOWN, Floats, Integers
+from eval.ngrams import positions
 from nmt.overlap import running_totals
 from nmt.phrase_based.extraction import LONGEST_PHRASE, LinkedSide, extract, orientations
 from nmt.phrase_based.features import PHRASE, STARTING_WEIGHTS, WORDS
@@ -26,6 +27,14 @@ class PhraseTable(NamedTuple):
     """A node of the trie, in rising order."""
     target: NDArray[np.int32]
     features: NDArray[np.float32]
+
+    def entries_of(
+        self, nodes: Integers, most: int = TRANSLATIONS_KEPT
+    ) -> tuple[Integers, Integers]:
+        """The best entries of each node: its place among the `nodes`, and the row."""
+        first = np.searchsorted(self.source, nodes)
+        sizes = np.minimum(np.searchsorted(self.source, nodes, "right") - first, most)
+        return np.arange(len(nodes)).repeat(sizes), first.repeat(sizes) + positions(sizes)
 
 
 def learn_table(source: LinkedSide, target: LinkedSide) -> PhraseTable:

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from random import Random
 
 import numpy as np
 
 from corpus.errors import InputError
 from corpus.links import Links
-from corpus.ngrams import Pair, encode
+from corpus.ngrams import Pair, Sentences, encode
 from corpus.progress import Progress, Step, silent
 from nmt.engine import Lookup
 from nmt.phrase_based.decoder import Decoder
@@ -19,9 +18,7 @@ from nmt.phrase_based.language_model import learn_language_model
 from nmt.phrase_based.statistics import Statistics, numbered
 from nmt.phrase_based.storage import store
 from nmt.phrase_based.table import learn_table
-from nmt.phrase_based.tuning import tune
-
-MAX_DEV_PAIRS = 1_000
+from nmt.phrase_based.tuning import tune, usable_pairs
 
 
 def train(
@@ -40,11 +37,7 @@ def train(
     `links` are each pair's, as (source, target); grow-diag-final-and suits best. `monolingual` is
     more text in the target language. `lookup` is the one that the model will translate with.
     """
-    usable = [pair for pair in dev if all(pair)]
-    if not usable:
-        raise InputError("There are no dev pairs to tune on. Give a few hundred.")
-    if len(usable) > MAX_DEV_PAIRS:
-        usable = Random(seed).sample(usable, MAX_DEV_PAIRS)
+    usable = usable_pairs(dev, seed)
     progress(Step("Counting phrases", 0, 1))
     model = untuned_model(pairs, links, monolingual)
     progress(Step("Counting phrases", 1, 1))
@@ -54,10 +47,9 @@ def train(
 def untuned_model(
     pairs: Sequence[Pair], links: Sequence[Links], monolingual: Iterable[Sequence[str]] = ()
 ) -> Decoder:
-    _check_links(pairs, links)
+    check_links(pairs, links)
     sources, targets = zip(*pairs, strict=True)
-    # Kneser-Ney's discounts rest on what was seen once, so a repeated line counts only once.
-    text = list(dict.fromkeys(tuple(line) for line in chain(targets, monolingual) if line))
+    text = distinct_lines(chain(targets, monolingual))
     source_words, target_words = (sorted(set(chain(*side))) for side in (sources, text))
     source_numbers, target_numbers = numbered(source_words), numbered(target_words)
     language_model = learn_language_model(encode(text, target_numbers).words)
@@ -67,7 +59,12 @@ def untuned_model(
     return Decoder(Statistics(source_words, target_words, table, language_model), weights)
 
 
-def _check_links(pairs: Sequence[Pair], links: Sequence[Links]) -> None:
+def distinct_lines(text: Iterable[Sequence[str]]) -> Sentences:
+    """Kneser-Ney's discounts rest on what was seen once, so a repeated line counts only once."""
+    return list(dict.fromkeys(tuple(line) for line in text if line))
+
+
+def check_links(pairs: Sequence[Pair], links: Sequence[Links]) -> None:
     if len(links) != len(pairs):
         raise InputError(f"There are {len(pairs):,} pairs but links for {len(links):,}. Realign.")
     if not any(links):

@@ -2,47 +2,54 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from random import Random
 
 import numpy as np
 
-from corpus.ngrams import Pair
-from corpus.progress import Progress, Step
-from nmt import criterion
+from corpus.errors import InputError
+from corpus.ngrams import Floats, Pair, Sentences
+from corpus.progress import Progress
 from nmt.engine import Lookup
 from nmt.phrase_based.decoder import TEMPERATURE, Decoder
+from nmt.phrase_based.features import WORDS
 from nmt.phrase_based.lattice import Sampling, search
-from nmt.phrase_based.options import find_options
-from nmt.tuning import Pool, fit_weights, tuning_sets
+from nmt.tuning import Draw, tune_weights
 
-ROUNDS = 7
-_BEAM, _CANDIDATES = 20, 50
+MAX_DEV_PAIRS = 1_000
+BEAM, CANDIDATES = 20, 30
+_LENGTH_STEPS, _NEAR_ENOUGH = (1.0, 0.7, 0.5), 0.08
+
+
+def usable_pairs(dev: Sequence[Pair], seed: int) -> list[Pair]:
+    usable = [pair for pair in dev if all(pair)]
+    if not usable:
+        raise InputError("There are no dev pairs to tune on. Give a few hundred.")
+    return Random(seed).sample(usable, MAX_DEV_PAIRS) if len(usable) > MAX_DEV_PAIRS else usable
 
 
 def tune(
     model: Decoder, dev: Sequence[Pair], *, lookup: Lookup | None, seed: int, progress: Progress
 ) -> Decoder:
-    """Translate, fit the weights to all candidates so far, and repeat. The best round wins."""
     sources, references = zip(*dev, strict=True)
-    options, pool = find_options(model.statistics, sources, lookup), Pool(references)
-    sampling = Sampling(_CANDIDATES, TEMPERATURE, np.random.default_rng(seed))
-    best, best_score = model, -1.0
-    subsets = tuning_sets(sources)
-    weights = [model.weights] * len(subsets)
-    progress(Step("Tuning", 0, ROUNDS))
-    for done in range(1, ROUNDS + 1):
-        texts, features = search(options, sources, model.weights, _BEAM, sampling)
-        counts = pool.count(texts._replace(lines=texts.lines.rows(texts.lines.firsts[:-1])))
-        score = float(criterion.score(counts.sum(axis=0)))
-        if score > best_score:
-            best, best_score = model, score
-        progress(Step("Tuning", done, ROUNDS, {criterion.LABEL: score}))
-        if done < ROUNDS:
-            pool.add_texts(texts, features)
-            # The folds share these candidates, which costs them no search of their own.
-            so_far = pool.candidates()
-            weights = [
-                fit_weights(start, so_far.of(rows))
-                for start, rows in zip(weights, subsets, strict=True)
-            ]
-            model = replace(model, weights=weights[0])
-    return replace(best, fold_weights=weights[1:])
+    options = model.options(sources, lookup)
+    sampling = Sampling(CANDIDATES, TEMPERATURE, np.random.default_rng(seed))
+    draw = partial(search, options, sources, beam=BEAM, sampling=sampling)
+    start = at_length(draw, model.weights, references)
+    weights, *others = tune_weights(draw, start, sources, references, progress)
+    return replace(model, weights=weights, fold_weights=others)
+
+
+def at_length(draw: Draw, weights: Floats, references: Sentences) -> Floats:
+    """With a weight for words at which the output is about as long as the references.
+
+    Fitting is led astray by candidates that are all too long, or all too short.
+    """
+    wanted, words = sum(map(len, references)), np.eye(len(weights))[WORDS]
+    for step in _LENGTH_STEPS:
+        lines = draw(weights)[0].lines
+        ratio = np.diff(lines.starts)[lines.firsts[:-1]].sum() / wanted
+        if abs(ratio - 1) < _NEAR_ENOUGH:
+            break
+        weights = weights - step * np.tanh(3 * (ratio - 1)) * words
+    return weights
