@@ -37,6 +37,15 @@ def sink(heap: Records, size: int, place: int, worth: float, item: int) -> None:
 
 
 @compiled_part
+def rise(heap: Records, place: int, worth: float, item: int) -> None:
+    """Put an item at `place`, or as far above as its worth demands."""
+    while place and heap[(place - 1) // 2].worth < worth:
+        heap[place] = heap[(place - 1) // 2]
+        place = (place - 1) // 2
+    heap[place].worth, heap[place].item = worth, item
+
+
+@compiled_part
 def heapify(heap: Records, size: int) -> None:
     for place in range(size // 2 - 1, -1, -1):
         sink(heap, size, place, heap[place].worth, heap[place].item)

@@ -1,8 +1,7 @@
 """Searching each piece of text, and reading translations out of the lattice."""
 
-from math import exp
-
 from corpus.ngrams import Integers
+from nmt.compiled.rivals import drawn_rival
 from nmt.compiled.search import orientation, search
 from nmt.phrase_based.features import FIRST_TO_NEXT, FIRST_TO_PREVIOUS, PAST_ORIENTATIONS
 from nmt.phrase_based.language_model import LanguageModels
@@ -29,27 +28,12 @@ def draw_paths(
             while number:
                 place -= 1
                 if path:
-                    number = _drawn_rival(lattice, number, draws, draws.chances[path, place])
+                    chance = draws.chances[path, place]
+                    number = drawn_rival(lattice.arcs, number, draws.temperature, chance)
                 draws.options[path, place] = lattice.arcs[number].option
                 _add_features(options, lattice, number, later, draws.features[sentence, path])
                 later, number = number, lattice.arcs[number].parent
             _add_features(options, lattice, number, later, draws.features[sentence, path])
-
-
-@compiled_part
-def _drawn_rival(lattice: Lattice, head: int, draws: Draws, chance: float) -> int:
-    arcs = lattice.arcs
-    if not arcs[head].odds:  # worked out only for the few arcs that a path comes by
-        number, total = head, 0.0
-        while number != NONE:
-            total += exp((arcs[number].score - arcs[head].score) / draws.temperature)
-            arcs[number].odds, number = total, arcs[number].rival
-        number = head
-        while number != NONE:
-            arcs[number].odds, number = arcs[number].odds / total, arcs[number].rival
-    while arcs[head].rival != NONE and arcs[head].odds < chance:
-        head = arcs[head].rival
-    return head
 
 
 @compiled_part

@@ -3,8 +3,9 @@
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from corpus.ngrams import BOUNDARY, Integers
-from nmt.compiled.containers import drop_top, find, heapify, mixed, sink
+from nmt.compiled.containers import drop_top, heapify, mixed, sink
 from nmt.compiled.language_model import read_phrase, read_word
+from nmt.compiled.rivals import recombine
 from nmt.phrase_based.extraction import LONGEST_PHRASE
 from nmt.phrase_based.features import APART, MONOTONE, SWAP
 from nmt.phrase_based.language_model import LanguageModels
@@ -93,7 +94,8 @@ def _try_best_moves(
             break
         move = lattice.moves[heap[0].item]
         lattice.arcs[number] = move
-        _recombine(lattice, number, _score_arc(options, models, lattice, number))
+        key = _score_arc(options, models, lattice, number)
+        recombine(lattice.arcs, lattice.keys, lattice.heads, number, key)
         if options.scores[move.option].is_last:
             moves = drop_top(heap, moves)
         else:
@@ -119,20 +121,6 @@ def _score_arc(
         arc.score += options.fluency[model] * fluency
         key = mixed(key, state)
     return 0 if is_complete else key
-
-
-@compiled_part
-def _recombine(lattice: Lattice, number: int, key: int) -> None:
-    """Arcs that can only be continued alike are rivals. They form a list, with the best first."""
-    slot, arc = find(lattice.keys, key), lattice.arcs[number]
-    if lattice.keys[slot] == FREE:
-        arc.rival, lattice.keys[slot], lattice.heads[slot] = NONE, key, number
-        return
-    head = lattice.arcs[lattice.heads[slot]]
-    if arc.score > head.score:
-        arc.rival, lattice.heads[slot] = lattice.heads[slot], number
-    else:
-        arc.rival, head.rival = head.rival, number
 
 
 @compiled_part

@@ -1,7 +1,8 @@
 """Translating with a phrase table, a language model and their weights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from corpus.errors import InputError
 from corpus.ngrams import Floats, Sentences
 from corpus.progress import Progress, silent, track
 from nmt.engine import Lookup
+from nmt.overlap import Texts
 from nmt.phrase_based.lattice import Sampling, search
 from nmt.phrase_based.options import Options, find_options
 from nmt.phrase_based.statistics import Statistics
@@ -17,6 +19,9 @@ from nmt.phrase_based.statistics import Statistics
 BEAM, FAST_BEAM, MAX_BEAM = 100, 20, 1_000
 TEMPERATURE = 2.5
 _WORDS_AT_ONCE = 10_000
+
+Searcher = Callable[..., tuple[Texts, Floats]]
+"""Translates its sentences, given weights and the further arguments of `lattice.search`."""
 
 
 class Paths(NamedTuple):
@@ -67,9 +72,11 @@ class Decoder:
             raise InputError(f"The beam is {beam}. Set it between 1 and {MAX_BEAM:,}.")
         sampling = Sampling(count, temperature, np.random.default_rng(seed))
         for batch in batches(sentences):
-            options = self.options(batch, lookup)
-            texts, features = search(options, batch, self.weights, beam, sampling, threads)
+            texts, features = self.searcher(batch, lookup)(self.weights, beam, sampling, threads)
             yield from map(Paths, texts.tokens(), features.reshape(len(batch), count, -1))
+
+    def searcher(self, sentences: Sentences, lookup: Lookup | None) -> Searcher:
+        return partial(search, self.options(sentences, lookup), sentences)
 
 
 def batches(sentences: Sentences) -> Iterator[Sentences]:

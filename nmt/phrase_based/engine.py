@@ -1,17 +1,21 @@
 """The phrase-based engine's side of the protocol."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from corpus.ngrams import Sentences
+from corpus.links import Links
+from corpus.ngrams import Pair, Sentences
 from corpus.progress import track
 from corpus.sample.pairs import written_pairs
 from nmt.engine import Amount, Cost, Model, Search, Training, Translation
 from nmt.phrase_based import storage
 from nmt.phrase_based.decoder import BEAM, FAST_BEAM, Decoder
-from nmt.phrase_based.training import train, untuned_model
+from nmt.phrase_based.features import TO_NEXT, TO_PREVIOUS
+from nmt.phrase_based.training import tuned_model, untuned_model
+from nmt.phrase_based.tuning import D
 from nmt.settings import Settings
 
 COUNTING, TUNING, FAST_SEARCH = 0.1, 2.0, 0.07
@@ -52,24 +56,17 @@ class PhraseBasedEngine:
         return Settings()
 
     def train(self, training: Training, folder: Path) -> None:
-        train(
-            list(training.examples(training.seed, 0)),
-            training.dev,
-            folder,
-            links=training.links(),
-            lookup=training.lookup(),
-            seed=training.seed,
-            progress=training.progress,
-        )
+        storage.store(trained(self.untuned, training), folder)
+
+    def untuned(self, pairs: Sequence[Pair], links: Sequence[Links]) -> Decoder:
+        return untuned_model(pairs, links)
 
     def load(self, folder: Path, settings: Settings) -> Model:
         return PhraseBasedModel(storage.load(folder))
 
     def measure(self, settings: Settings, sentence_length: int) -> dict[str, float]:
         sample = written_pairs()
-        decoder = untuned_model(
-            [(p.english, p.japanese) for p in sample], [p.links for p in sample]
-        )
+        decoder = self.untuned([(p.english, p.japanese) for p in sample], [p.links for p in sample])
         words = [word for pair in sample[:40] for word in pair.english]
         text = [words[at : at + sentence_length] for at in range(0, len(words), sentence_length)]
         decoder.translate(text[:1])  # loads the compiled search
@@ -82,3 +79,17 @@ class PhraseBasedEngine:
         return Cost(
             unit * (COUNTING * epoch.tokens + TUNING * dev.tokens), unit, unit * FAST_SEARCH
         )
+
+
+class DistanceEngine(PhraseBasedEngine):
+    """A jump costs only by its length, and not by the phrases that it joins."""
+
+    def untuned(self, pairs: Sequence[Pair], links: Sequence[Links]) -> Decoder:
+        model = untuned_model(pairs, links)
+        model.statistics.table.features[:, TO_PREVIOUS.start : TO_NEXT.stop] = 0
+        return model
+
+
+def trained(untuned: Callable[[Sequence[Pair], Sequence[Links]], D], training: Training) -> D:
+    count = partial(untuned, list(training.examples(training.seed, 0)), training.links())
+    return tuned_model(count, training.dev, training.lookup(), training.seed, training.progress)

@@ -51,7 +51,7 @@ def extract(source: LinkedSide, target: LinkedSide) -> Spans:
     A word that is a phrase nowhere is paired with each word that it is linked to. Without that it
     would be unknown outside the contexts in which it was seen.
     """
-    spans = Spans(*np.hstack(list(_widened(_tight(source, target), target))))
+    spans = Spans(*np.hstack(list(_widened(tight(source, target, LONGEST_PHRASE), target))))
     alone = source.words[spans.source_start[spans.source_end - spans.source_start == 1]]
     needed = ~np.isin(source.words[source.links], alone)
     here, there = source.links[needed], target.links[needed]
@@ -72,15 +72,15 @@ def orientations(spans: Spans, source: LinkedSide, target: LinkedSide) -> tuple[
     return lie(spans.target_start - 1, before, after), lie(spans.target_end, after, before)
 
 
-def _tight(source: LinkedSide, target: LinkedSide) -> Spans:
-    """Those whose target span begins and ends with a linked word."""
+def tight(source: LinkedSide, target: LinkedSide, longest: int) -> Spans:
+    """The pairs of up to `longest` source words whose target begins and ends with a linked word."""
     first, last = np.full_like(source.words, len(target.words)), np.full_like(source.words, -1)
     np.minimum.at(first, source.links, target.links)
     np.maximum.at(last, source.links, target.links)
     source_links, target_links = (running_totals(side.link_counts()) for side in (source, target))
     start = np.flatnonzero(source.words != BOUNDARY)
     low, high, found = first[start], last[start], []
-    for length in range(1, LONGEST_PHRASE + 1):
+    for length in range(1, longest + 1):
         end = start + length
         low, high = np.minimum(low, first[end - 1]), np.maximum(high, last[end - 1])
         closed = (

@@ -85,7 +85,7 @@ def search(
     from nmt.compiled.paths import draw_paths
 
     starts, count = running_totals(lengths_of(sentences)), sampling.count
-    pieces = np.array([*_pieces(sentences)], np.int64).reshape(-1, 3)
+    pieces = np.array([*pieces_of(sentences)], np.int64).reshape(-1, 3)
     draws = Draws(
         sampling.random.random((count, starts[-1]), np.float32),
         float(sampling.temperature),
@@ -129,7 +129,7 @@ def _empty_lattice(beam: int, states: Integers) -> Lattice:
     )
 
 
-def _pieces(sentences: Sentences) -> Iterator[Sequence[int]]:
+def pieces_of(sentences: Sentences) -> Iterator[Sequence[int]]:
     """Cut what is too long for the search, after punctuation if there is some."""
     offset = 0
     for number, sentence in enumerate(sentences):

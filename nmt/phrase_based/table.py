@@ -55,8 +55,8 @@ def learn_table(source: LinkedSide, target: LinkedSide) -> PhraseTable:
     columns = [
         np.log(counts / np.bincount(sources)[sources[first]]),
         np.log(counts / np.bincount(targets)[targets[first]]),
-        in_target(_word_scores(target, source)),
-        in_source(_word_scores(source, target)),
+        in_target(word_scores(target, source)),
+        in_source(word_scores(source, target)),
         lengths,
         np.ones(len(first)),
         counts == 1,
@@ -91,7 +91,7 @@ def _means(
     return np.asarray(np.bincount(entries, totals[end] - totals[start]) / counts)
 
 
-def _word_scores(side: LinkedSide, given: LinkedSide) -> Floats:
+def word_scores(side: LinkedSide, given: LinkedSide) -> Floats:
     """For each word, its log probability given the words that it is linked to, or given none."""
     link_counts = side.link_counts()
     unlinked = np.flatnonzero(link_counts == 0)

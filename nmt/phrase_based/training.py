@@ -1,6 +1,7 @@
 """Training a phrase-based model: language model, phrase table, then weights."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -12,13 +13,13 @@ from corpus.ngrams import Pair, Sentences, encode
 from corpus.progress import Progress, Step, silent
 from nmt.engine import Lookup
 from nmt.phrase_based.decoder import Decoder
-from nmt.phrase_based.extraction import linked_sides
+from nmt.phrase_based.extraction import LinkedSide, linked_sides
 from nmt.phrase_based.features import STARTING_WEIGHTS
 from nmt.phrase_based.language_model import learn_language_model
 from nmt.phrase_based.statistics import Statistics, numbered
 from nmt.phrase_based.storage import store
 from nmt.phrase_based.table import learn_table
-from nmt.phrase_based.tuning import tune, usable_pairs
+from nmt.phrase_based.tuning import D, tune, usable_pairs
 
 
 def train(
@@ -37,16 +38,35 @@ def train(
     `links` are each pair's, as (source, target); grow-diag-final-and suits best. `monolingual` is
     more text in the target language. `lookup` is the one that the model will translate with.
     """
+    count = partial(untuned_model, pairs, links, monolingual)
+    store(tuned_model(count, dev, lookup, seed, progress), folder)
+
+
+def tuned_model(
+    count: Callable[[], D],
+    dev: Sequence[Pair],
+    lookup: Lookup | None,
+    seed: int,
+    progress: Progress,
+) -> D:
     usable = usable_pairs(dev, seed)
     progress(Step("Counting phrases", 0, 1))
-    model = untuned_model(pairs, links, monolingual)
+    model = count()
     progress(Step("Counting phrases", 1, 1))
-    store(tune(model, usable, lookup=lookup, seed=seed, progress=progress), folder)
+    return tune(model, usable, lookup=lookup, seed=seed, progress=progress)
 
 
 def untuned_model(
     pairs: Sequence[Pair], links: Sequence[Links], monolingual: Iterable[Sequence[str]] = ()
 ) -> Decoder:
+    statistics, _ = counted(pairs, links, monolingual)
+    return Decoder(statistics, np.array(list(STARTING_WEIGHTS.values())))
+
+
+def counted(
+    pairs: Sequence[Pair], links: Sequence[Links], monolingual: Iterable[Sequence[str]] = ()
+) -> tuple[Statistics, tuple[LinkedSide, LinkedSide]]:
+    """Also gives the pairs, in the numbers that the statistics have for their words."""
     check_links(pairs, links)
     sources, targets = zip(*pairs, strict=True)
     text = distinct_lines(chain(targets, monolingual))
@@ -54,9 +74,7 @@ def untuned_model(
     source_numbers, target_numbers = numbered(source_words), numbered(target_words)
     language_model = learn_language_model(encode(text, target_numbers).words)
     sides = linked_sides(encode(sources, source_numbers), encode(targets, target_numbers), links)
-    table = learn_table(*sides)
-    weights = np.array(list(STARTING_WEIGHTS.values()))
-    return Decoder(Statistics(source_words, target_words, table, language_model), weights)
+    return Statistics(source_words, target_words, learn_table(*sides), language_model), sides
 
 
 def distinct_lines(text: Iterable[Sequence[str]]) -> Sentences:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from corpus.progress import Progress
 from nmt.engine import Lookup
 from nmt.phrase_based.decoder import TEMPERATURE, Decoder
 from nmt.phrase_based.features import WORDS
-from nmt.phrase_based.lattice import Sampling, search
+from nmt.phrase_based.lattice import Sampling
 from nmt.tuning import Draw, tune_weights
+
+D = TypeVar("D", bound=Decoder)
 
 MAX_DEV_PAIRS = 1_000
 BEAM, CANDIDATES = 20, 30
@@ -29,12 +32,11 @@ def usable_pairs(dev: Sequence[Pair], seed: int) -> list[Pair]:
 
 
 def tune(
-    model: Decoder, dev: Sequence[Pair], *, lookup: Lookup | None, seed: int, progress: Progress
-) -> Decoder:
+    model: D, dev: Sequence[Pair], *, lookup: Lookup | None, seed: int, progress: Progress
+) -> D:
     sources, references = zip(*dev, strict=True)
-    options = model.options(sources, lookup)
     sampling = Sampling(CANDIDATES, TEMPERATURE, np.random.default_rng(seed))
-    draw = partial(search, options, sources, beam=BEAM, sampling=sampling)
+    draw = partial(model.searcher(sources, lookup), beam=BEAM, sampling=sampling)
     start = at_length(draw, model.weights, references)
     weights, *others = tune_weights(draw, start, sources, references, progress)
     return replace(model, weights=weights, fold_weights=others)
