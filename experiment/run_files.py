@@ -23,6 +23,7 @@ _CELL_FILES = (
     "rules/**/*.rules",
     "model/**/model.safetensors",
     "model/**/phrases.safetensors",
+    "model/**/grammar.safetensors",
     "model/**/weights.safetensors",
     "model/**/curve.json",
 )
