@@ -9,6 +9,7 @@ from experiment.jobs.history import History, Task
 from experiment.jobs.job import Job
 
 if TYPE_CHECKING:
+    from experiment.config import Experiment
     from experiment.disk.cleanup import DiskUse
     from experiment.forecast.estimate import TimeEstimate
     from experiment.needs import Need
@@ -61,6 +62,13 @@ def describe_estimate(estimate: "TimeEstimate") -> str:
     return (
         f"{'At most' if estimate.is_limit else 'About'} {duration(seconds)} on {machine}: {work}."
     )
+
+
+def describe_pretrained(experiment: "Experiment") -> list[str]:
+    """Its size and licence, if the experiment has a pretrained model."""
+    from nmt.pretrained.hub import describe
+
+    return [str(describe(name))] if (name := experiment.model.pretrained) else []
 
 
 def estimate_rows(estimate: "TimeEstimate") -> list[tuple[str, str]]:

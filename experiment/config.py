@@ -1,5 +1,6 @@
 """An experiment: which systems to train on which data, as a TOML file says it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -18,6 +19,7 @@ from experiment.stages.lexicons import LexiconSettings
 from experiment.systems import SYSTEMS
 from experiment.text.data import SHIPPED, Data
 from experiment.workspace.corpora import load_corpus
+from nmt.engines import UNTUNED
 from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
 from runtime.sections import File, OneOrMore, Section, resolve
@@ -40,6 +42,13 @@ def _system(name: str) -> str:
     if name not in SYSTEMS:
         raise ValueError(f"'{name}' is not a system. {suggest(name, SYSTEMS)}")
     return name
+
+
+def _with_whole_path(model: Settings, info: ValidationInfo) -> Settings:
+    """`pretrained` is a folder if there is one of that name, and else a name on Hugging Face."""
+    if model.pretrained and (folder := resolve(Path(model.pretrained), info)).is_dir():
+        return replace(model, pretrained=str(folder))
+    return model
 
 
 RuleSource = Annotated[
@@ -68,12 +77,18 @@ class Experiment(Section):
     parser: str | None = None
     corrections: File | None = None
     lexicon: LexiconSettings = LexiconSettings()
-    model: Settings = Settings()
+    model: Annotated[Settings, AfterValidator(_with_whole_path)] = Settings()
 
     @model_validator(mode="after")
     def _ceiling_has_its_system(self) -> Self:
         if self.ceiling and CEILING not in self.systems:
             raise ValueError(f"`ceiling` is {CEILING} on all the pairs. Add it to `systems`.")
+        return self
+
+    @model_validator(mode="after")
+    def _untuned_has_its_model(self) -> Self:
+        if UNTUNED in self.systems and not self.model.pretrained:
+            raise ValueError(f"{UNTUNED} needs a pretrained model. Name one as `model.pretrained`.")
         return self
 
     @property

@@ -16,7 +16,7 @@ from experiment.stages.treebanks import sample_trees
 from experiment.systems import SYSTEMS
 from experiment.text.data import Data, prepared
 from experiment.workspace.corrections import Corrections, read_corrections
-from nmt.engines import ENGINES
+from nmt.engines import ENGINES, engine_for
 from nmt.settings import Settings
 from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import choose_trees, find_parser, rules_for
@@ -73,7 +73,8 @@ def plan_grid(cache: Cache, experiment: Experiment) -> Iterator[Plan]:
         for system in dict.fromkeys(_systems(cache, experiment, size)):
             used = list(by_rules) if SYSTEMS[system].uses_rules else list(by_rules)[:1]
             for rules in used:
-                pipeline = replace(by_rules[rules], engine=SYSTEMS[system].engine)
+                engine = engine_for(SYSTEMS[system].engine, experiment.model)
+                pipeline = replace(by_rules[rules], engine=engine)
                 if side := SYSTEMS[system].parses:
                     pipeline = for_side(pipeline, side, experiment.corrections)
                 for seed in dict.fromkeys(experiment.seeds):

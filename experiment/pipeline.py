@@ -13,6 +13,7 @@ from experiment.stages.augmentation import PseudoSource, augment
 from experiment.stages.back_draws import draw_back
 from experiment.stages.chunk_draws import draw_chunks, link_in_new_order
 from experiment.stages.combining import combine
+from experiment.stages.conventions import both_conventions
 from experiment.stages.learned_rules import UNLEARNED, learn_rules_from_pairs, links_for_order
 from experiment.stages.lexicons import LexiconFolder, LexiconSettings, lexicon_for, plain_lexicon
 from experiment.stages.models import HeldOutTranslations, ModelFolder, TrainedSystem
@@ -244,9 +245,10 @@ class Pipeline:
     def train(
         self, bitexts: list[Bitext], *, finish: Bitext | None = None, dev: Bitext | None = None
     ) -> ModelFolder:
-        dev = dev or self.corpus.dev.bitext
+        dev, turned = dev or self.corpus.dev.bitext, bitexts[0] == self.real.turned()
+        written = partial(both_conventions, self.cache, self.corpus, self.tokenisers, turned=turned)
         return models.trained(
-            self.cache, self.engine, bitexts, dev, self.settings, self.seed, finish
+            self.cache, self.engine, bitexts, dev, self.settings, self.seed, finish, written
         )
 
     def reverse_model(self) -> ModelFolder:

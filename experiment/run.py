@@ -18,6 +18,7 @@ from experiment.publish import TrainedCell, publish
 from experiment.results import Results
 from experiment.synthetic_pairs import WatchedPipeline
 from experiment.systems import SYSTEMS, PipelineStep
+from nmt.pretrained.hub import fetch
 from runtime.cache import Cache, default_root, used_by_run
 from runtime.cluster.connection import connect
 from runtime.gpus import gpu_fault
@@ -56,6 +57,8 @@ def run_experiment(
         loads = {plan.label: workload(plan) for plan in plans}
         if not cluster and any(plan.wants_gpu for plan in plans) and (fault := gpu_fault()):
             listen(Note(fault))
+        for model in {name for load in loads.values() for name in load.pretrained}:
+            fetch(model, listen)  # here, since a cluster's workers may have no internet
         with connect(check_cluster(cluster), cache.root) if cluster else nullcontext() as workers:
             trained = _build_all(replace(cache, cluster=workers), plans, loads)
         seconds = time.monotonic() - started

@@ -8,7 +8,7 @@ from experiment.pipeline import Pipeline, Side
 from experiment.reorder_plus import SIDE_BY_SIDE, reorder_plus, with_rules_if_they_help
 from experiment.stages.models import SYNTHETIC_TAG, HeldOutTranslations, TrainedSystem
 from experiment.text.prepared import Bitext
-from nmt.engines import NEURAL, PHRASE_BASED
+from nmt.engines import NEURAL, PHRASE_BASED, UNTUNED
 
 RECOMMENDED = "reorder-plus"
 
@@ -83,6 +83,7 @@ SYSTEMS = {
     "sup-smt": SystemRecipe(
         "The real pairs alone, with the phrase-based engine", supervised, PHRASE_BASED
     ),
+    "untuned": SystemRecipe("The pretrained model as it is, not fine-tuned", supervised, UNTUNED),
     "back": SystemRecipe(
         "Adds monolingual text translated back by a model of the real pairs", back
     ),

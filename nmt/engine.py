@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from corpus.conventions import Conventions
 from corpus.errors import InputError
 from corpus.links import Links
 from corpus.ngrams import Floats, Pair, Sentences
@@ -80,6 +81,8 @@ class Training:
     """Aligns the first epoch's pairs."""
     lookup: Callable[[], Lookup | None] = lambda: None
     """Makes the one that the model will translate with."""
+    conventions: tuple[Conventions, Conventions] | None = None
+    """The source's and the target's language, and how their running text is written."""
     threads: int | None = None
     progress: Progress = silent
 

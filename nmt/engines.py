@@ -3,7 +3,20 @@
 from nmt.engine import Engine
 from nmt.neural.engine import NeuralEngine
 from nmt.phrase_based.engine import PhraseBasedEngine
+from nmt.pretrained.engine import PretrainedEngine, UntunedEngine
+from nmt.settings import Settings
 
 NEURAL, PHRASE_BASED = "neural", "phrase-based"
+PRETRAINED, UNTUNED = "pretrained", "untuned"
 
-ENGINES: dict[str, Engine] = {NEURAL: NeuralEngine(), PHRASE_BASED: PhraseBasedEngine()}
+ENGINES: dict[str, Engine] = {
+    NEURAL: NeuralEngine(),
+    PHRASE_BASED: PhraseBasedEngine(),
+    PRETRAINED: PretrainedEngine(),
+    UNTUNED: UntunedEngine(),
+}
+
+
+def engine_for(engine: str, settings: Settings) -> str:
+    """A pretrained model takes the place of a new network."""
+    return PRETRAINED if engine == NEURAL and settings.pretrained else engine

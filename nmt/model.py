@@ -26,5 +26,5 @@ def _load(folder: Path, settings: Settings) -> Model:
     for engine in ENGINES.values():
         if (folder / engine.file).is_file():
             return engine.load(folder, settings)
-    files = " or ".join(engine.file for engine in ENGINES.values())
+    files = " or ".join(dict.fromkeys(engine.file for engine in ENGINES.values()))
     raise InputError(f"holds no {files}. Name a folder that training wrote.", folder)

@@ -41,6 +41,8 @@ class Settings:
     """A preset and the departures from it. What is None, the preset chooses."""
 
     preset: Preset = "default"
+    pretrained: str | None = None
+    """A model on Hugging Face, or its folder, to fine-tune in place of a new network."""
     architecture: Architecture = "lstm"
     subwords: bool | None = None
     vocabulary_size: int | None = None
@@ -67,6 +69,8 @@ class Settings:
         for name, (low, high) in _RANGES.items():
             if (value := getattr(self, name)) is not None and not low <= value <= high:
                 raise InputError(f"{name} is {value}. Set it between {low:,} and {high:,}.")
+        if self.pretrained is not None and not self.pretrained.strip():
+            raise InputError("pretrained is empty. Name a model or a folder, or leave it out.")
         if self.hidden_size is not None and self.hidden_size % 8:
             raise InputError(
                 f"hidden_size is {self.hidden_size}, which directions and attention heads cannot "

@@ -6,7 +6,7 @@ from typing import Any
 
 from corpus.ngrams import Pair
 from nmt.engine import Training
-from nmt.engines import ENGINES, NEURAL
+from nmt.engines import ENGINES, NEURAL, engine_for
 from nmt.settings import Settings
 from nmt.stream import Examples
 
@@ -21,4 +21,7 @@ def train(
     **options: Any,
 ) -> None:
     """Leave in `folder` a model for `load_model`. The options are those of `Training`."""
-    ENGINES[engine].train(Training(examples, dev, settings or Settings(), **options), folder)
+    settings = settings or Settings()
+    ENGINES[engine_for(engine, settings)].train(
+        Training(examples, dev, settings, **options), folder
+    )

@@ -147,7 +147,7 @@ def _launch(
     placement: "Placement",
     original: "Job | None" = None,
 ) -> None:
-    from app.job_text import describe_estimate
+    from app.job_text import describe_estimate, describe_pretrained
     from experiment.forecast.checks import check_settings
     from experiment.forecast.estimate import estimate
     from experiment.jobs.changes import changed
@@ -161,6 +161,8 @@ def _launch(
     check_settings(experiment, placement.cluster)
     name = proposed_name(workspace, stem, experiment) if name is None else checked_name(name)
     with progress_display() as progress:
+        for text in describe_pretrained(experiment):
+            progress(Note(text))
         if not placement.cluster:
             cache = Cache(progress=progress, cores=cores_for(experiment, placement))
             progress(Note(describe_estimate(estimate(cache, experiment))))

@@ -4,12 +4,16 @@ from dataclasses import asdict
 from json import dumps
 from pathlib import Path
 from shlex import quote
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 from app.commands.options import AsJson, Cores
 from app.console import note, print_table, progress_display
+
+if TYPE_CHECKING:
+    from experiment.config import Experiment
+    from experiment.forecast.estimate import TimeEstimate
 
 commands = Typer()
 
@@ -41,6 +45,7 @@ def run(
     split: SetOption = "dev",
 ) -> None:
     """Train and score the systems of an experiment. A stopped run resumes."""
+    from app.job_text import describe_estimate
     from corpus.sample.pairs import LABEL
     from experiment.config import load_experiment
     from experiment.forecast.checks import check_settings
@@ -49,6 +54,8 @@ def run(
 
     settings = load_experiment(experiment)
     check_settings(settings, cluster)
+    if settings.model.pretrained:  # its size and time, before any download
+        note(describe_estimate(_estimated(settings, cores)))
     with progress_display() as progress:
         results = run_experiment(settings, out, cores=cores, cluster=cluster, progress=progress)
     print_scores(out, split)
@@ -75,19 +82,27 @@ def estimate_time(experiment: ExperimentName, cores: Cores = None, json: AsJson 
     from app.job_text import describe_estimate, estimate_rows
     from experiment.config import load_experiment
     from experiment.forecast.checks import check_settings
-    from experiment.forecast.estimate import estimate
-    from runtime.cache import Cache
-    from runtime.workers import available_cores
 
     settings = load_experiment(experiment)
     check_settings(settings)
-    with progress_display() as progress:
-        found = estimate(Cache(progress=progress, cores=cores or available_cores()), settings)
+    found = _estimated(settings, cores)
     if json:
         print(dumps(asdict(found), indent=2))
     else:
         print_table(["Work", "By itself"], estimate_rows(found))
         print(describe_estimate(found))
+
+
+def _estimated(settings: "Experiment", cores: int | None) -> "TimeEstimate":
+    from app.job_text import describe_pretrained
+    from experiment.forecast.estimate import estimate
+    from runtime.cache import Cache
+    from runtime.workers import available_cores
+
+    for text in describe_pretrained(settings):
+        note(text)
+    with progress_display() as progress:
+        return estimate(Cache(progress=progress, cores=cores or available_cores()), settings)
 
 
 @commands.command()

@@ -12,6 +12,7 @@ from experiment.config import Experiment
 from experiment.grid import rule_sets
 from experiment.needs import needs, obstacles
 from experiment.settings import read_settings
+from nmt.pretrained.hub import describe
 from runtime.cluster.slurm_settings import Slurm
 
 EXTRA = ("distributed", "dask_jobqueue", "cryptography")
@@ -19,9 +20,10 @@ ADDRESS = re.compile(r"((tcp|tls)://)?([\w-]+(\.[\w-]+)*|\[[\da-fA-F:]+\]):(?P<p
 
 
 def problems(experiment: Experiment, cluster: str | None = None) -> list[str]:
-    """All that shows without reading the text: in the rules, files, device and cluster."""
+    """All that shows without reading the text: in the rules, files, model, device and cluster."""
     checks: list[Callable[[], object]] = [
         lambda: rule_sets(experiment),
+        lambda: (name := experiment.model.pretrained) and describe(name),
         lambda: check_cluster(cluster) if cluster else check_device(experiment),
     ]
     found = obstacles(needs(experiment))

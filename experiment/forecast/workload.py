@@ -18,7 +18,7 @@ from experiment.systems import SYSTEMS
 from experiment.text.prepared import Bitext, SideText, read_tokens
 from nmt.combination.tuning import BOTH
 from nmt.engine import Amount
-from nmt.engines import PHRASE_BASED
+from nmt.engines import ENGINES, PHRASE_BASED
 from reorder.language.syntax import RuleSet
 from runtime.cache import NotCachedError
 
@@ -36,6 +36,8 @@ class Workload:
     translated: list[tuple[str, float, bool]] = field(default_factory=list)
     """An engine, the tokens, and whether the search is the fast one."""
     embeddings: bool = False
+    pretrained: set[str] = field(default_factory=set)
+    """The published models that it starts from."""
     learned_from: SideText | None = None
     """The text whose rules are yet to be learned."""
 
@@ -131,6 +133,8 @@ class _DryRun(Pipeline):
         epoch = Amount(*(round(sum(column)) for column in zip(*parts, strict=True)))
         training = self.engine, epoch, amount_in((dev or self.corpus.dev.bitext).target)
         self.work.trained += [training] * (training not in self.work.trained)
+        if name := ENGINES[self.engine].used(self.settings).pretrained:
+            self.work.pretrained.add(name)
         return ModelFolder(self.real.source)
 
     def reranked(self, system: TrainedSystem, channel: ModelFolder) -> TrainedSystem:

@@ -6,17 +6,26 @@ from pathlib import Path
 
 from corpus.conventions import learn_conventions
 from corpus.text import read_lines
-from corpus.tokenise import Tokeniser
-from experiment.text.prepared import SideText
-from runtime.cache import Work, one_file, stage
+from corpus.tokenise import Tokeniser, Tokenisers
+from experiment.text.prepared import PreparedCorpus, SideText
+from runtime.cache import Cache, Work, one_file, stage
 
 LINES_READ = 50_000
 """Of each text, from all over it."""
 
 
+def both_conventions(
+    cache: Cache, corpus: PreparedCorpus, tokenisers: Tokenisers, *, turned: bool = False
+) -> list[Path]:
+    """The language's and then the bridge's, unless they are `turned`."""
+    texts = [corpus.train.language, corpus.language_text], [corpus.train.bridge, corpus.monolingual]
+    found = [conventions_of(cache, *side) for side in zip(texts, tokenisers, strict=True)]
+    return found[::-1] if turned else found
+
+
 @stage(one_file, version=1)
 def conventions_of(work: Work[Path], texts: Sequence[SideText], reader: Tokeniser) -> None:
-    """`texts` are in the target language, and hold no dev or test line."""
+    """`texts` are in the reader's language, and hold no dev or test line."""
     typed, of_trees = [], list[str]()
     for text in texts:
         every = zip(read_lines(text.raw), read_lines(text.trees), strict=True)

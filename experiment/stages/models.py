@@ -1,9 +1,11 @@
 """The stages that train a translation model with any engine, and translate with it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from shutil import copytree
 
+from corpus.conventions import Conventions
 from corpus.files import write_text
 from corpus.links import Links, read_links
 from corpus.progress import Step
@@ -16,6 +18,7 @@ from nmt import criterion, training
 from nmt.engine import Model, Search
 from nmt.engines import ENGINES
 from nmt.model import load_model
+from nmt.pretrained.hub import own_files
 from nmt.reranking import BEAM, CHANNEL_FOLDER, Reranker
 from nmt.settings import Settings
 from nmt.stream import Examples, Source, mix
@@ -82,6 +85,19 @@ class HeldOutTranslations:
         return cls(folder / "dev", folder / "test")
 
 
+@dataclass(frozen=True)
+class PretrainedStart:
+    """What decides the training of a pretrained model, beside the pairs and the settings."""
+
+    files: list[Path]
+    """The model's, if it is in the user's folder. One from the hub is downloaded only once."""
+    source: Path
+    target: Path
+
+    def conventions(self) -> tuple[Conventions, Conventions]:
+        return Conventions.load(self.source), Conventions.load(self.target)
+
+
 def trained(
     cache: Cache,
     engine: str,
@@ -90,10 +106,13 @@ def trained(
     settings: Settings,
     seed: int,
     finish: Bitext | None = None,
+    conventions: Callable[[], list[Path]] = list,
 ) -> ModelFolder:
-    """The first of `bitexts` holds the real pairs."""
+    """The first of `bitexts` holds the real pairs. `conventions` makes those of both sides."""
     deciding = replace(ENGINES[engine].used(settings), beam=None)
-    return train(cache, engine, bitexts, dev, deciding, seed, finish)
+    name = deciding.pretrained
+    start = PretrainedStart(own_files(name), *conventions()) if name else None
+    return train(cache, engine, bitexts, dev, deciding, seed, finish, start)
 
 
 @stage(ModelFolder, version=10, resumable=True)
@@ -105,6 +124,7 @@ def train(
     settings: Settings,
     seed: int,
     finish: Bitext | None,
+    start: PretrainedStart | None = None,
 ) -> None:
     cache = work.cache
 
@@ -122,6 +142,7 @@ def train(
         finish=examples_of([finish]) if finish else None,
         links=links,
         lookup=lambda: plain_lexicon(cache, bitexts[0]).load().to_bridge,
+        conventions=start.conventions() if start else None,
         threads=cache.cores,
         progress=work.progress,
     )

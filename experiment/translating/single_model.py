@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from shutil import copyfile
 
@@ -14,7 +15,7 @@ from corpus.languages import LanguagePair
 from experiment.grid import settings_for
 from experiment.pipeline import REAL_WEIGHT
 from experiment.settings import validated
-from experiment.stages.conventions import conventions_of
+from experiment.stages.conventions import both_conventions, conventions_of
 from experiment.stages.lexicons import plain_lexicon
 from experiment.stages.models import SYNTHETIC_TAG, TrainedSystem, trained
 from experiment.stages.training_text import with_accepted
@@ -25,7 +26,7 @@ from experiment.text.sources import Pairs
 from experiment.text.splits import NO_DRAW, SplitSettings
 from experiment.translating.translator import LANGUAGES_FILE, ModelFacts
 from nmt.curve import Point, read_curve
-from nmt.engines import NEURAL
+from nmt.engines import NEURAL, engine_for
 from nmt.settings import Settings
 from nmt.stream import MAX_WEIGHT
 from runtime.cache import Cache
@@ -67,7 +68,9 @@ def train_single_model(cache: Cache, table: Mapping[str, object], out: Path) -> 
             tagged = replace(synthetic, tag=SYNTHETIC_TAG if wanted.tag else None)
             bitexts = [replace(real, weight=wanted.real_weight), tagged]
         finish = real if wanted.finish_on_real else None
-        model = trained(cache, NEURAL, bitexts, directed(corpus.dev), settings, wanted.seed, finish)
+        engine, dev = engine_for(NEURAL, settings), directed(corpus.dev)
+        both = partial(both_conventions, cache, corpus, data.tokenisers, turned=wanted.reverse)
+        model = trained(cache, engine, bitexts, dev, settings, wanted.seed, finish, both)
         lexicon = plain_lexicon(cache, real, LanguagePair(source.language, target.language))
         sides = (corpus.train.language.cased, corpus.train.bridge.cased)[::way]
         more = corpus.language_text if wanted.reverse else corpus.monolingual

@@ -20,6 +20,7 @@ from experiment.stages.learned_rules import LEARNED
 from experiment.systems import RECOMMENDED, SYSTEMS
 from experiment.workspace.parsers import parser_name
 from experiment.workspace.rule_sets import rule_sources
+from nmt.pretrained.hub import RECOMMENDATION
 from reorder.language.syntax import RuleSet
 from reorder.parsers.choice import default_parser
 from workbench.run_templates import RunTemplate
@@ -146,6 +147,14 @@ def _more(base: Experiment, preset: str, state: WidgetState) -> dict[str, Any]:
     )
     shape = ARCHITECTURES.index(base.model.architecture)
     architecture = st.radio("Model", ARCHITECTURES, shape, horizontal=True, **state("model"))
+    pretrained = st.text_input(
+        "Pretrained model",
+        base.model.pretrained or "",
+        placeholder="none: train a new one",
+        help="A sequence-to-sequence model's name on Hugging Face, or its folder, to fine-tune.",
+        **state("pretrained"),
+    )
+    st.caption(RECOMMENDATION)
     label = f"Translate from {literal(base.data.languages.bridge.name)}"
     reverse = st.checkbox(label, base.reverse, **state("reverse"))
     ceiling = st.checkbox(
@@ -155,6 +164,7 @@ def _more(base: Experiment, preset: str, state: WidgetState) -> dict[str, Any]:
         **state("ceiling"),
     )
     model = {**asdict(base.model), "preset": preset, "architecture": architecture, "epochs": epochs}
+    model["pretrained"] = pretrained.strip(" \"'") or None
     return {"reverse": reverse, "ceiling": ceiling, "monolingual_lines": lines, "model": model}
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from app.job_text import describe_estimate, estimate_rows
+from app.job_text import describe_estimate, describe_pretrained, estimate_rows
 from app.pages import session, waiting
 from app.pages.runs.choices import choose_settings
 from app.pages.runs.template import choose_template, widget_state
@@ -27,6 +27,8 @@ def new_run() -> Callable[[], None] | None:
     for problem in (found := problems(experiment, placement.cluster)):
         alert(session.without_folders(problem))
     ready = not found and waiting.is_here(experiment)
+    for text in describe_pretrained(experiment) if ready else ():
+        st.caption(literal(text))
     forecast = st.container()
     proposal = template.run_name(experiment) if ready else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):

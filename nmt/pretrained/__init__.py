@@ -1,0 +1,1 @@
+"""Fine-tuning a Hugging Face sequence-to-sequence model, through transformers and PEFT."""
