@@ -10,7 +10,7 @@ from typer.core import TyperCommand
 from corpus.errors import InputError
 from corpus.files import check_input, writing_to
 
-OUTPUTS = ("out", "html", "csv", "latex")
+OUTPUTS = ("out", "html", "csv", "latex", "review")
 """The parameters that name what a command writes. Every other path is an input."""
 
 

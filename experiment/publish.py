@@ -15,6 +15,7 @@ from eval.texts import Text
 from experiment.config import Experiment
 from experiment.destination import SYSTEMS, TEXT, holds_settings, replacing_run
 from experiment.grid import Plan
+from experiment.postediting.confidence import store_calibration
 from experiment.results import (
     RESULTS,
     SETTINGS,
@@ -90,6 +91,8 @@ def publish(
         if not holds_settings(out / SETTINGS, experiment):
             write_settings(folder / SETTINGS, experiment)
         write_text(folder / RESULTS, results.model_dump_json(indent=2) + "\n")
+        for cell in cells:
+            store_calibration(cache, folder, cell)
     return results
 
 
@@ -133,6 +136,8 @@ def _copy_training(cache: Cache, plan: Plan, folder: Path) -> TrainingData:
         monolingual_digest=fingerprint(corpus.monolingual.folded),
         source=_copy(real.source, folder, f"{stem}.source"),
         target=_copy(real.target, folder, f"{stem}.target"),
+        raw_source=_copy(corpus.train.language.raw, folder, f"{stem}.source.raw"),
+        raw_target=_copy(corpus.train.bridge.raw, folder, f"{stem}.target.raw"),
         near_duplicates={s: _copy(file, folder, f"{stem}.near-{s}") for s, file in flags.items()},
     )
 

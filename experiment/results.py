@@ -94,6 +94,8 @@ class TrainingData(BaseModel):
     target: str
     near_duplicates: dict[str, str]
     """For dev and test, a file with 1 for each line that is near a training line, else 0."""
+    raw_source: str | None = None
+    raw_target: str | None = None
 
 
 class Results(BaseModel):
@@ -127,6 +129,9 @@ class Results(BaseModel):
 
     def tokeniser(self, side: str) -> Tokeniser:
         return Tokeniser(self.language(side), tokenized=self.tokenisers[side] == "spaces")
+
+    def training_of(self, cell: Cell) -> TrainingData:
+        return next(each for each in self.training if each.pairs == cell.pairs)
 
     @property
     def best(self) -> Cell:

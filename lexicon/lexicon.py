@@ -22,13 +22,14 @@ from lexicon.entries import (
     write_entries,
 )
 from lexicon.morphology import Morphology
-from lexicon.ranking import layer_rank, ranked, turned_entries, winning_layers
+from lexicon.ranking import layer_rank, ranked, turned_entries, turned_layers, winning_layers
 from lexicon.spelling import Spelling
 
 ENTRIES_FILE = "lexicon.tsv"
 MORPHS_FILE = "morphs.json"
 LANGUAGES_FILE = "lexicon.json"
 
+_MEANINGS = 4
 _SURE_LINKS = 3  # linked less often than this, a stem is better known by its gloss
 
 
@@ -143,6 +144,12 @@ class Lexicon:
             best = self._glosses.get(morphs[min(prefixes, len(morphs) - 1)], best)
         return best.translation if best else None
 
+    def meanings(self, word: str) -> list[str]:
+        """A few translations of a folded word of the language, that of `to_bridge` first."""
+        morphs = self.morphology.segment([word]) if self.morphology else [word]
+        own = (entry.translation for entry in self._turned.get(" ".join(morphs), ()))
+        return [*dict.fromkeys(filter(None, [self.to_bridge(word), *own]))][:_MEANINGS]
+
     def listed(self, word: str) -> str | None:
         """The translation that a person or a dictionary gives for this very word."""
         morphs = self.morphology.segment([word]) if self.morphology else [word]
@@ -154,8 +161,12 @@ class Lexicon:
         return is_marker(word) and word[0] not in self.languages.bridge.letters
 
     @cached_property
+    def _turned(self) -> dict[str, list[Entry]]:
+        return turned_layers(entry for entry in self.entries if not self._is_marker(entry.bridge))
+
+    @cached_property
     def _reversed(self) -> dict[str, Entry]:
-        return turned_entries(entry for entry in self.entries if not self._is_marker(entry.bridge))
+        return {word: best for word, (best, *_) in self._turned.items()}
 
     @cached_property
     def _listed(self) -> dict[str, Entry]:

@@ -9,8 +9,11 @@ _RANK = {origin: rank for rank, origin in enumerate(Origin)}
 
 def turned_entries(entries: Iterable[Entry]) -> dict[str, Entry]:
     """The best entry from the language into the bridge, for each translation."""
-    turned = (Entry(entry.translation, entry.bridge, *entry[2:]) for entry in entries)
-    return {word: best for word, (best, *_) in winning_layers(turned).items()}
+    return {word: best for word, (best, *_) in turned_layers(entries).items()}
+
+
+def turned_layers(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    return winning_layers(Entry(entry.translation, entry.bridge, *entry[2:]) for entry in entries)
 
 
 def layer_rank(choices: Sequence[Entry]) -> int:

@@ -32,6 +32,8 @@ class Search:
     beam: int | None = None
     fast: bool = False
     """The text is so large that a slightly worse search pays."""
+    reranked: bool = False
+    """Something else will choose among the candidates, and weigh their lengths itself."""
     lookup: Lookup | None = None
     attention: bool = False
     threads: int | None = None

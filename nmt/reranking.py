@@ -34,7 +34,7 @@ class Reranker(Model):
         self, sentences: Sentences, count: int, search: Search
     ) -> list[list[Translation]]:
         beam = search.beam or self.beam
-        found = self.model.candidates(sentences, beam, replace(search, beam=beam))
+        found = self.model.candidates(sentences, beam, replace(search, beam=beam, reranked=True))
         tables = self._features(sentences, found, search)
         pairs = zip(found, tables, strict=True)
         return [best_first(own, table @ self.weights)[:count] for own, table in pairs]
@@ -45,7 +45,7 @@ class Reranker(Model):
     def tuned(self, dev: Sequence[Pair], search: Search) -> tuple["Reranker", list[Translation]]:
         """Also gives dev's cross-fitted translations, which would cost a second search."""
         (sources, references), beam = zip(*dev, strict=True), self.beam
-        found = self.model.candidates(sources, beam, replace(search, beam=beam))
+        found = self.model.candidates(sources, beam, replace(search, beam=beam, reranked=True))
         features, pool = [*self._features(sources, found, search)], Pool(references)
         pool.add(zip(([each.tokens for each in own] for own in found), features, strict=True))
         candidates = pool.candidates()

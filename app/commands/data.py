@@ -18,6 +18,7 @@ from app.commands.corpus_options import (
 )
 from app.commands.job_views import workspace_from
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
+from app.commands.postediting import accept
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
 from corpus.languages import DEFAULT_BRIDGE
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 commands = Typer()
 data = Typer(help="List, fetch, examine and split corpora.", no_args_is_help=True)
 commands.add_typer(data, name="data")
+data.command()(accept)
 
 
 @data.command("list")

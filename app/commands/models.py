@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
@@ -18,9 +18,13 @@ from app.commands.corpus_options import (
     corpus_from,
 )
 from app.commands.options import Cores, Encoding, OutFile, Tokenized
+from app.commands.postediting import check_review, write_review
 from app.console import note, print_bytes, print_lines, print_table, progress_display
 from corpus.errors import InputError
 from nmt.settings import MAX_BEAM, DeviceName, Preset
+
+if TYPE_CHECKING:
+    from experiment.translating.translator import Translated
 
 commands = Typer()
 
@@ -113,6 +117,10 @@ def translate(
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
     out: OutFile = None,
+    review: Annotated[
+        Path | None,
+        Option(help="Also write a .xlsx or .csv sheet to correct, with confidence and flags."),
+    ] = None,
 ) -> None:
     """Translate text a line for a line, or a document into its own format."""
     from corpus.documents.reading import WORD, read_document
@@ -121,9 +129,15 @@ def translate(
 
     if format_of(file) in WORD and not out and sys.stdout.isatty():
         raise InputError("a Word document cannot be printed. Name a file.", file, option="--out")
+    from experiment.postediting.drafter import Drafter
+    from experiment.postediting.signs import CANDIDATES
+    from experiment.results import RESULTS
     from experiment.translating.documents import glosses_of, translate_document
-    from experiment.translating.translator import open_translator
+    from experiment.translating.translator import find_cell, open_translator
 
+    is_run = (model / RESULTS).is_file()
+    if review:
+        check_review(review, is_run, attention or tokenized)
     translator = open_translator(model, system, device=device)
     source, target = translator.facts.source, translator.facts.target
     with progress_display() as progress, _naming(file):
@@ -136,20 +150,29 @@ def translate(
                 threads=cores,
                 progress=progress,
             )
-            lines = (
-                json.dumps(t._asdict(), ensure_ascii=False) if attention else t.text for t in found
-            )
-            print_lines(lines, out)
+            print_lines((_as_json(each) if attention else each.text for each in found), out)
             return
         document = read_document(
             file, source, target, column=column, sheet=sheet, encoding=encoding, progress=progress
         )
         if format_of(file) in WORKBOOKS and not (out and format_of(out) in WORKBOOKS):
             document = as_lines(document)
+        count = CANDIDATES if review else 1
         found = translate_document(
-            translator, document, beam=beam, threads=cores, progress=progress
+            translator, document, beam=beam, candidates=count, threads=cores, progress=progress
         )
-    print_bytes(document.write([each.text for each in found], glosses_of(translator)), out)
+        texts = [each.text for each in found]
+        if is_run:
+            drafter = Drafter(model, find_cell(model, system), translator)
+            texts = drafter.best_texts(document, found)
+            if review:
+                write_review(drafter.drafts(document, found, {}, progress), translator, review)
+    print_bytes(document.write(texts, glosses_of(translator)), out)
+
+
+def _as_json(found: "Translated") -> str:
+    shown = {name: value for name, value in found._asdict().items() if name != "candidates"}
+    return json.dumps(shown, ensure_ascii=False)
 
 
 def _whole_lines(file: Path, encoding: str) -> list[str]:

@@ -27,6 +27,7 @@ PAGES = {
     "lexicon": "Lexicon",
     "runs": "Runs",
     "compare": "Compare",
+    "translate": "Translate",
     "share": "Share",
 }
 

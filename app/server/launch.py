@@ -15,7 +15,8 @@ from streamlit.web.bootstrap import load_config_options
 
 from app.console import note
 from app.pages import navigation, session
-from app.pages.rules.routes import ROUTES
+from app.pages.rules.routes import ROUTES as STUDIO_ROUTES
+from app.pages.translate.routes import ROUTES as EDITOR_ROUTES
 from app.server.access import ADDRESS, link_to, opened_in_browser, token_for
 from app.server.guard import guarded
 from corpus.errors import InputError
@@ -53,7 +54,8 @@ def serve(
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         load_config_options({**STREAMLIT_OPTIONS, "server.port": port})
-        pages = st.App(render, routes=ROUTES, on_script_error=session.explain)
+        routes = [*STUDIO_ROUTES, *EDITOR_ROUTES]
+        pages = st.App(render, routes=routes, on_script_error=session.explain)
         app = guarded(pages, token_for(workspace.root, port))
         link = link_to(workspace.root, port)
         note(f"Reorderlab is at {link}")

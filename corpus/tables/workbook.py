@@ -45,17 +45,33 @@ def workbook_sheets(path: Path) -> dict[str, list[Row]]:
         raise InputError(f"{cause} Save it again as .xlsx or CSV.", path) from None
 
 
-def workbook_bytes(rows: Iterable[Sequence[str | float | None]]) -> bytes:
-    """A workbook of one sheet, in which text stays text even where it looks like a formula."""
+def workbook_bytes(
+    rows: Iterable[Sequence[str | float | None]], widths: Sequence[int] = ()
+) -> bytes:
+    """A workbook of one sheet, in which text stays text even where it looks like a formula.
+
+    With the `widths` of its columns, in characters, text wraps and the first row stays in view.
+    """
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.styles import DEFAULT_FONT, Alignment, NamedStyle
+    from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    book.add_named_style(
+        NamedStyle("wrapped", font=DEFAULT_FONT, alignment=wrapped, number_format="@")
+    )
+    sheet.freeze_panes = "A2" if widths else None
+    for number, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(number)].width = width
 
     def text_cell(text: str) -> Any:
         cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))
         cell.data_type = "s"
+        if widths:
+            cell.style = "wrapped"
         return cell
 
     for row in rows:

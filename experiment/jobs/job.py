@@ -56,6 +56,8 @@ class Job:
     run: Path
     task: str = "experiment.jobs.running:run_in_turn"
     """The function that its process calls, with the job and its `Recorder`."""
+    settings: str = SETTINGS
+    """The file in its folder that says what to do."""
 
     @property
     def events(self) -> Path:
@@ -83,7 +85,7 @@ class Job:
 
     def start(self) -> None:
         """Start or resume the job, unless it is running, finished or deleted."""
-        if not (self.run / SETTINGS).exists():
+        if not (self.run / self.settings).exists():
             return
         with self._turn():
             if is_held(self.file("running.lock")) or self.is_finished:

@@ -1,6 +1,6 @@
 """Raw text to raw text with a trained system: tokeniser, model and lexicon put together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,7 @@ from experiment.stages.trees import folded
 from lexicon.lexicon import ENTRIES_FILE, Lexicon
 from lexicon.verbatim.repair import Kept
 from lexicon.verbatim.verbatim import VERBATIM_FILE, Verbatim
-from nmt.engine import Model, Translation
+from nmt.engine import Model, Search, Translation
 from nmt.model import load_model
 from nmt.settings import DeviceName
 from reorder.engine.reorderer import Reorderer
@@ -55,6 +55,8 @@ class Translated(NamedTuple):
     tokens: list[str]
     attention: list[list[float]] | None
     """For each of `tokens`, a weight for each source token."""
+    candidates: Sequence[Translation] = ()
+    """The model's own, the best first, with the stand-ins still in them."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class Translator:
         tokenized: bool = False,
         attention: bool = False,
         beam: int | None = None,
+        candidates: int = 1,
         threads: int | None = None,
         progress: Progress = silent,
     ) -> list[Translated]:
@@ -91,14 +94,14 @@ class Translator:
         if self.facts.own_segmentation and not tokenized:
             known = self.model.known_words()
             sources = [recut(source, known) for source in sources]
-        found = self.model.translate(
-            sources,
+        search = Search(
             beam=beam or self.facts.beam,
             lookup=self.lexicon.to_bridge if self.lexicon else None,
             attention=attention,
             threads=threads,
             progress=progress,
         )
+        found = self.model.candidates(sources, candidates, search)
         return list(map(partial(self._finished, reader), lines, forms, kept, sources, found))
 
     def _finished(
@@ -108,8 +111,9 @@ class Translator:
         forms: list[str],
         kept: list[Kept],
         source: list[str],
-        found: Translation,
+        candidates: list[Translation],
     ) -> Translated:
+        found = candidates[0]
         slots = self.verbatim.restore(found.tokens, forms, self.lexicon)
         words = [(word, at) for at, slot in enumerate(slots) for word in slot.split()]
         tokens, names = [word for word, _ in words], self.verbatim.new_names(forms, self.lexicon)
@@ -119,6 +123,7 @@ class Translator:
             [real.get(word, word) for word in source],
             tokens,
             found.attention and [found.attention[at] for _, at in words],
+            candidates,
         )
 
 

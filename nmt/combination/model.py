@@ -69,7 +69,7 @@ class Combination(Model):
     def choices(self, sentences: Sentences, search: Search) -> Iterator[Choices]:
         beam = search.beam or self.beam
         neural = self.neural.candidates(
-            sentences, beam, replace(search, beam=beam, attention=False)
+            sentences, beam, replace(search, beam=beam, reranked=True, attention=False)
         )
         quiet = Search(lookup=search.lookup, threads=search.threads)
         starts = range(0, len(sentences), _SENTENCES_AT_ONCE)

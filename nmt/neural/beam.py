@@ -54,9 +54,18 @@ class BeamSearch:
 
     @torch.inference_mode()
     def __call__(
-        self, source: Padded, limits: Tensor, keep: int = 1, length_ratio: float = 0
+        self,
+        source: Padded,
+        limits: Tensor,
+        keep: int = 1,
+        length_ratio: float = 0,
+        *,
+        hasty: bool = False,
     ) -> list[list[Hypothesis]]:
-        """Up to `keep` translations of each sentence, the best first, of 1 to `limits` tokens."""
+        """Up to `keep` translations of each sentence, the best first, of 1 to `limits` tokens.
+
+        A `hasty` search ends once it has the best, which is then the same for any `keep`.
+        """
         device, count = limits.device, len(limits)
         memory, state = self._network.encode(source)
         choices, weight, biases = self._vocabulary(source)
@@ -98,7 +107,8 @@ class BeamSearch:
             best = torch.cat([best, ended], 1).topk(keep).values
             scores = scores.masked_fill(ending, -torch.inf)
 
-            going = (ranked_by(scores, length + _GRACE).amax(1) > best[:, -1]).nonzero()[:, 0]
+            to_beat = best[:, 0 if hasty else -1]
+            going = (ranked_by(scores, length + _GRACE).amax(1) > to_beat).nonzero()[:, 0]
             if len(going) < len(sentences):
                 memory, biases = _select(memory, going), biases.index_select(0, going)
                 sentences, best, limits, scores, words, history, rows = _select(

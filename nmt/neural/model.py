@@ -92,7 +92,7 @@ class NeuralModel(Model):
     ) -> list[list[Translation]]:
         """As `candidates`, on workers that the caller holds."""
         beam, progress = Settings(beam=search.beam).beam or self.hyper.beam, search.progress
-        ratio = self.length_ratio if count == 1 else 0  # a reranker weighs lengths by itself
+        ratio, hasty = (0, False) if search.reranked else (self.length_ratio, True)
         numbered = NumberedSentences(map(self.source.encode, sentences))
         lengths = numbered.lengths()
         if too_long := [n for n, words in enumerate(sentences) if is_too_long(words, lengths[n])]:
@@ -107,7 +107,7 @@ class NeuralModel(Model):
         @torch.inference_mode()
         def batch(rows: Indices) -> list[list[Translation]]:
             source = numbered.padded(rows, self.device)
-            found = beam_search(source, longest_output(source), count, ratio)
+            found = beam_search(source, longest_output(source), count, ratio, hasty=hasty)
             owners = rows.repeat(list(map(len, found)))
             words = [sentences[row] for row in owners.tolist()]
             source = numbered.padded(owners, self.device)

@@ -67,11 +67,11 @@ def test_they_stay_with_their_corpus(accepted):
 def test_only_the_rows_that_a_person_dealt_with_come_back(tmp_path):
     rows = [
         ["Turkish", "English", "Accept", "Key"],
-        ["Geldi.", "=He came.", "", row_key(0, "He come.")],
-        ["Gitti.", "He  went.", "", row_key(1, "He went.")],
-        ["Oturdu.", "He sat.", "x", row_key(2, "He sat.")],
-        ["Kalktı.", "He rose.", "No", row_key(3, "He rose.")],
-        ["Koştu.", "", "x", row_key(4, "He ran.")],
+        ["Geldi.", "=He came.", "", row_key(0, "Geldi.", "He come.")],
+        ["Gitti.", "He  went.", "", row_key(1, "Gitti.", "He went.")],
+        ["Oturdu.", "He sat.", "x", row_key(2, "Oturdu.", "He sat.")],
+        ["Kalktı.", "He rose.", "No", row_key(3, "Kalktı.", "He rose.")],
+        ["Koştu.", "", "x", row_key(4, "Koştu.", "He ran.")],
         ["Uyudu.", "He slept.", "", ""],
     ]
     (sheet := tmp_path / "sheet.xlsx").write_bytes(workbook_bytes(rows))

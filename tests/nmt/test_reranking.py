@@ -24,7 +24,7 @@ def words(translations):
 
 
 def test_candidates_differ_and_come_best_first_with_their_true_scores(model):
-    found = model.decode(map, SENTENCES, 4, Search(beam=6), repeat=1)
+    found = model.decode(map, SENTENCES, 4, Search(beam=6, reranked=True), repeat=1)
     assert max(map(len, found)) == 4
     for sentence, own in zip(SENTENCES, found, strict=True):
         assert len({tuple(each.tokens) for each in own}) == len(own)
@@ -38,7 +38,7 @@ def test_candidates_differ_and_come_best_first_with_their_true_scores(model):
 
 def test_the_channel_chooses_the_candidate_that_best_explains_the_source(model):
     chosen = Reranker(model, model, (0, 1, 0), beam=5).translate(SENTENCES)
-    found = model.candidates(SENTENCES, 5, Search(beam=5))
+    found = model.candidates(SENTENCES, 5, Search(beam=5, reranked=True))
     for sentence, translation, own in zip(SENTENCES, chosen, found, strict=True):
         backward = model.score([(each.tokens, sentence) for each in own])
         assert translation.tokens == own[backward.argmax()].tokens
@@ -82,3 +82,8 @@ def test_a_saved_reranker_translates_alike_and_damage_is_named(model, tmp_path):
     next(tmp_path.rglob(WEIGHTS_FILE)).write_bytes(b"cut")
     with pytest.raises(InputError, match="damaged"):
         load_model(tmp_path)
+
+
+def test_asking_for_more_candidates_does_not_change_the_translation(model):
+    firsts = (own[0] for own in model.candidates(SENTENCES, 8, Search()))
+    assert words(firsts) == words(model.translate(SENTENCES))

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from corpus.errors import InputError
 from experiment.comparing.runs import Run, RunSystem, open_run
-from experiment.results import RESULTS, SETTINGS, is_run
+from experiment.results import RESULTS, SETTINGS, Cell, is_run
 from experiment.workspace.folder import Workspace
 from nmt.curve import Point, read_curve
 
@@ -30,7 +30,11 @@ def curves(system: RunSystem) -> list[list[Point]]:
 
 def translator(system: RunSystem) -> "Translator":
     """The model of the system's first seed."""
-    return _translator(system.run, system.run.results.runs.index(system.cells[0]))
+    return translator_of(system.run, system.cells[0])
+
+
+def translator_of(run: Run, cell: Cell) -> "Translator":
+    return _translator(run, run.results.runs.index(cell))
 
 
 @lru_cache(maxsize=12)

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from app.pages import navigation
 from app.pages.compare.view import View, kept
 from app.pages.text import alert, literal
+from app.pages.translate import NEW
 from app.report import figures
 from app.report.formats import named
 from app.report.sentences import text_row
@@ -29,6 +31,9 @@ def render(view: View) -> None:
         placeholder=sample.source.lines[0] if sample.source and view.split == "dev" else None,
         **kept(view.key("to-translate")),
     )
+    address = {"translation": NEW, "run": view.trained[0].run.name}
+    label = "For a whole text or a document, go to the Translate page →"
+    st.page_link(navigation.page("translate"), label=label, query_params=address)
     if sentence.strip():
         translations = _translate(view, sentence, tokenized=False)
         right_to_left = sample.references[0].right_to_left

@@ -19,6 +19,7 @@ STEPS = {
     "lexicon": "Check the dictionary that translates the reordered {bridge} word by word.",
     "runs": "Train models with and without your rules. They go on if you close this tab.",
     "compare": "See which translates better, by sentence length and side by side.",
+    "translate": "Draft a document, see what to distrust, and train on your corrections.",
 }
 
 
@@ -30,8 +31,8 @@ def render() -> None:
         f"Your rules turn plain {bridge} into more training data:"
     )
     table(list(EXAMPLE), [list(EXAMPLE.values())])
-    so_far = _so_far()
-    for number, (column, name) in enumerate(zip(st.columns(5, border=True), STEPS, strict=True), 1):
+    so_far, columns = _so_far(), st.columns(len(STEPS), border=True)
+    for number, (column, name) in enumerate(zip(columns, STEPS, strict=True), 1):
         column.page_link(page(name), label=f"**{number}. {page(name).title}** →")
         column.write(STEPS[name].format(bridge=bridge))
         if so_far.get(name):

@@ -1,0 +1,1 @@
+"""The documents on the Translate page, with their drafts and corrections."""
