@@ -20,7 +20,10 @@ from workbench.translations.runs import retrain
 from workbench.translations.starting import start_translation
 from workbench.translations.translation import DocumentTranslation, all_translations
 
-LOADER = "export default (await import(location.origin + '/editor/editor.js')).default;"
+LOADER = """
+const editor = await import(location.origin + '/editor/editor.js');
+export default editor.default;
+"""
 STYLE = (Path(__file__).with_name("web") / "editor.css").read_text("utf-8")
 
 editor = st.components.v2.component("sentence_editor", js=LOADER, css=STYLE)

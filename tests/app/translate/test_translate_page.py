@@ -26,7 +26,7 @@ def test_two_corrections_outlast_a_restart_and_are_trained_on(page, workbench, w
     )
     page.goto("/translate")
     page.locator("input[type=file]").set_input_files(document)
-    expect(page.get_by_label("Encoding")).to_be_visible()
+    expect(page.get_by_label("Encoding", exact=True)).to_be_visible()
     page.get_by_role("button", name="Translate").dblclick()
     expect(sentence(page, 2)).to_contain_text("Unknown words: esner")
     expect(sentence(page, 3)).to_contain_text("Exact match")
