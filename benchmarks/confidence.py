@@ -18,7 +18,8 @@ def measure(run: Path) -> None:
             continue
         signs, scores = PublishedSystem(run, cell).examined("test")
         confidence = calibration.confidence(signs)
-        control = spearman(signs[:, SIGNS.index("score for a word")], scores)
+        own = (signs[:, n] for n, name in enumerate(SIGNS) if name.startswith("score for"))
+        control = max(spearman(each, scores) for each in own)
         print(
             f"{run.name}, {cell.system}: Spearman {spearman(confidence, scores):.2f} on test,",
             f"{control:.2f} by the model's score alone, {calibration.spearman:.2f} on dev;",

@@ -118,7 +118,7 @@ def spearman(first: Floats, second: Floats) -> float:
         return np.asarray(middle - middle.mean())
 
     a, b = ranks(first), ranks(second)
-    return float(a @ b / max(1e-9, np.sqrt((a @ a) * (b @ b))))
+    return float(a @ b) / max(1e-9, float(np.linalg.norm(a) * np.linalg.norm(b)))
 
 
 def _ridge(signs: Floats, scores: Floats) -> tuple[float, Floats]:

@@ -56,6 +56,9 @@ class Edit(NamedTuple):
     """When, in milliseconds. An edit that arrives late does not replace a newer one."""
 
 
+_EDITS = TypeAdapter(dict[int, Edit])
+
+
 @dataclass(frozen=True)
 class DocumentTranslation:
     workspace: Workspace
@@ -63,7 +66,7 @@ class DocumentTranslation:
 
     @cached_property
     def origin(self) -> Origin:
-        return _read(self.folder / ORIGIN, Origin)
+        return _read(self.folder / ORIGIN, TypeAdapter(Origin))
 
     @property
     def languages(self) -> LanguagePair:
@@ -93,7 +96,7 @@ class DocumentTranslation:
         )
 
     def edits(self) -> dict[int, Edit]:
-        return _read(path, dict[int, Edit]) if (path := self.folder / EDITS).exists() else {}
+        return _read(path, _EDITS) if (path := self.folder / EDITS).exists() else {}
 
     def texts(self) -> list[str]:
         """Each sentence's translation as it now stands."""
@@ -106,7 +109,7 @@ class DocumentTranslation:
         with FileLock(self.folder / ".lock"):
             edits = self.edits()
             edits |= {n: e for n, e in new.items() if n not in edits or e.typed >= edits[n].typed}
-            write_text(self.folder / EDITS, _adapter(dict[int, Edit]).dump_json(edits).decode())
+            write_text(self.folder / EDITS, _EDITS.dump_json(edits).decode())
 
     def edit_now(self, texts: Mapping[int, str]) -> None:
         now = max([time.time_ns() // 10**6, *(edit.typed + 1 for edit in self.edits().values())])
@@ -150,15 +153,11 @@ def find_translation(workspace: Workspace, key: str) -> DocumentTranslation | No
 
 @lru_cache(maxsize=4)
 def _drafts(path: Path, *_changes_with_content: int) -> Drafts:
-    return _read(path, Drafts)
+    return _read(path, TypeAdapter(Drafts))
 
 
-_adapter = lru_cache(TypeAdapter)
-
-
-def _read(path: Path, kind: type[T]) -> T:
+def _read(path: Path, kind: TypeAdapter[T]) -> T:
     try:
-        found: T = _adapter(kind).validate_json(path.read_bytes())
+        return kind.validate_json(path.read_bytes())
     except ValidationError:
         raise InputError("this is damaged. Put back a copy of it.", path) from None
-    return found
