@@ -24,12 +24,11 @@ class Synthetic(NamedTuple):
 
 def reorder_plus(steps: Pipeline) -> TrainedSystem:
     pairs, examples = (_into_language if steps.opposite else _into_bridge)(steps)
-    if pairs:
-        # An epoch holds as many synthetic pairs as there are lines, of whichever kinds.
-        shared = [replace(each, weight=1 / len(pairs)) for each in pairs]
-        model = steps.train(steps.beside_real(*shared, usual_weight=2), finish=steps.real)
-    else:
-        model = steps.train([steps.real])
+    # An epoch holds as many synthetic pairs as there are lines, of whichever kinds.
+    synthetic = [replace(each, weight=1 / len(pairs)) for each in pairs]
+    real, *_ = steps.beside_real(usual_weight=2) if pairs else [steps.real]
+    real = replace(real, morphs=steps.towards_bridge().lexicon().morphs)
+    model = steps.train([real, *synthetic], finish=steps.real if pairs else None)
     neural = TrainedSystem(model, steps.lexicon(), examples)
     system, scores = steps.combined(neural, _phrase_based(steps))
     return replace(system, summary=f"{_on_engines(scores)}, and {_on_rules(steps)}.")

@@ -1,8 +1,9 @@
 """What the rest of Reorderlab asks of a translation engine, and of the models that it trains."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
 from corpus.conventions import Conventions
@@ -15,6 +16,9 @@ from nmt.stream import Examples
 
 Lookup = Callable[[str], str | None]
 """Translates a word that the model does not know."""
+Cuts = Mapping[str, Sequence[str]]
+"""Words in their morphs, as they spell them."""
+NO_CUTS: Cuts = MappingProxyType({})
 
 
 class Translation(NamedTuple):
@@ -85,6 +89,8 @@ class Training:
     """Makes the one that the model will translate with."""
     conventions: tuple[Conventions, Conventions] | None = None
     """The source's and the target's language, and how their running text is written."""
+    cuts: Callable[[], Cuts] = dict
+    """Of the words of either side."""
     threads: int | None = None
     progress: Progress = silent
 

@@ -27,7 +27,7 @@ from lexicon.dictionaries import edit_entries, fitted_to_corpus, read_dictionary
 from lexicon.entries import UNSTATED, Entry, Origin, read_entries, write_entries
 from lexicon.glossed import gloss_entries
 from lexicon.joined import affix_entries
-from lexicon.lexicon import Lexicon
+from lexicon.lexicon import MORPHS_FILE, Lexicon
 from lexicon.linked import linked_entries, marker_entries
 from runtime.cache import Cache, Work, one_file, stage
 from runtime.sections import OneOrMore, Section
@@ -72,6 +72,10 @@ class LexiconFolder:
 
     def load(self) -> Lexicon:
         return Lexicon.load(self.path)
+
+    @property
+    def morphs(self) -> Path | None:
+        return file if (file := self.path / MORPHS_FILE).exists() else None
 
 
 def lexicon_for(

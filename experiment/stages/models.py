@@ -13,9 +13,10 @@ from experiment.stages.alignment import align
 from experiment.stages.lexicons import LexiconFolder, plain_lexicon
 from experiment.text.prepared import Bitext, read_tokens, write_tokens
 from lexicon.alignment import DEFAULT_ALIGNER
+from lexicon.morphology import Morphology
 from lexicon.verbatim.verbatim import VERBATIM_FILE
 from nmt import criterion, training
-from nmt.engine import Model, Search
+from nmt.engine import Cuts, Model, Search
 from nmt.engines import ENGINES
 from nmt.model import load_model
 from nmt.pretrained.hub import own_files
@@ -143,9 +144,15 @@ def train(
         links=links,
         lookup=lambda: plain_lexicon(cache, bitexts[0]).load().to_bridge,
         conventions=start.conventions() if start else None,
+        cuts=lambda: _cuts(bitexts[0].morphs) if bitexts[0].morphs else {},
         threads=cache.cores,
         progress=work.progress,
     )
+
+
+def _cuts(morphs: Path) -> Cuts:
+    known = Morphology.load(morphs)
+    return {word: [*map(known.affixes.bare, own)] for word, own in known.cuts.items()}
 
 
 def examples_of(bitexts: list[Bitext]) -> Examples:

@@ -104,6 +104,8 @@ class Bitext:
     tag: str | None = None
     glosses: Glosses | None = None
     """Of the source's words."""
+    morphs: Path | None = None
+    """The morphology of whichever side is in the language, for a model of subwords."""
 
     @classmethod
     def within(cls, folder: Path) -> "Bitext":

@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 
 from corpus.errors import InputError
 from corpus.ngrams import Pair
-from nmt.engine import Amount
+from nmt.engine import NO_CUTS, Amount, Cuts
 from nmt.neural.association import associate, start_from
 from nmt.neural.batches import NumberedPairs, NumberedSentences
 from nmt.neural.model import NeuralModel, new_model
@@ -19,7 +19,7 @@ from nmt.settings import MAX_WORDS, Settings
 
 
 def design_model(
-    pairs: Iterable[Pair], settings: Settings, seed: int
+    pairs: Iterable[Pair], settings: Settings, seed: int, cuts: Cuts = NO_CUTS
 ) -> tuple[NeuralModel, Amount]:
     """An untrained model whose sizes and vocabularies suit one epoch's `pairs`."""
     sources, targets, count = Counter[str](), Counter[str](), 0
@@ -33,7 +33,7 @@ def design_model(
     amount = Amount(count, targets.total() + count)
     hyper = choose_hyperparameters(settings, amount)
     source_side, target_side = (
-        learn_subwords(counts, hyper.vocabulary_size)
+        learn_subwords(counts, hyper.vocabulary_size, cuts)
         if hyper.subwords
         else learn_words(counts, hyper.vocabulary_size, drop_rare=hyper.drop_rare_words)
         for counts in (sources, targets)

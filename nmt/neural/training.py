@@ -36,7 +36,7 @@ def train_network(training: Training, folder: Path) -> None:
     remedy = f"{kept} Free some memory and run this again, or lower batch_tokens."
     with workers(device, training.threads) as share, memory_guard(remedy):
         progress(Step("Training", 0))
-        model, amount = design_model(examples(seed, 0), settings, seed)
+        model, amount = design_model(examples(seed, 0), settings, seed, training.cuts())
         longest = model.hyper.max_length
         first = number_pairs(examples(seed, 0), model, longest=longest)
         if left_out := amount.pairs - len(first.sources.lengths()):

@@ -9,12 +9,14 @@ from itertools import chain, repeat
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
+from nmt.engine import NO_CUTS, Cuts
+
 END = 0
 """Ends a sentence, starts the decoder and fills short rows."""
 UNKNOWN = 1
 RESERVED = 2
 
-_WORD_START = "▁"
+_WORD_START, _CUT = "▁", "‖‖"
 _MOST_RARE_SHARE = 0.01
 
 
@@ -73,17 +75,22 @@ def learn_words(counts: Counter[str], size: int, *, drop_rare: bool) -> WordVoca
     return WordVocabulary(ranked[: size - RESERVED])
 
 
-def learn_subwords(counts: Counter[str], size: int) -> SubwordVocabulary:
-    """Byte-pair encoding that keeps every character seen, even if that takes more than `size`."""
+def learn_subwords(counts: Counter[str], size: int, cuts: Cuts = NO_CUTS) -> SubwordVocabulary:
+    """Byte-pair encoding that keeps every character seen, even if that takes more than `size`.
+
+    No piece is learned across one of the `cuts`, so the common morphs become pieces.
+    """
     characters = {_WORD_START, *chain.from_iterable(counts)}
+    cut = ((_CUT.join(cuts.get(word, [word])), count) for word, count in sorted(counts.items()))
     # A tab would end the word early in the trainer's table of words and counts.
-    table = (f"{word.expandtabs(1)}\t{count}" for word, count in sorted(counts.items()) if word)
+    table = (f"{word.expandtabs(1)}\t{count}" for word, count in cut if word)
     model = io.BytesIO()
     SentencePieceTrainer.train(
         sentence_iterator=table,
         input_format="tsv",
         model_writer=model,
         model_type="bpe",
+        pretokenization_delimiter=_CUT * bool(cuts),
         vocab_size=max(size, RESERVED + len(characters) * 3 // 2),
         hard_vocab_limit=False,
         character_coverage=1.0,

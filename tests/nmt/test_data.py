@@ -99,3 +99,12 @@ def test_joined_pairs_stay_parallel_and_lose_nothing():
     assert all([w.replace("s", "t") for w in source[::2]] == target for source, target in found)
     assert {word for _, target in found for word in target} == {word for _, [word] in pairs}
     assert found != list(joined(fixed(pairs), [10])(1, 1))
+
+
+def test_subwords_follow_the_given_morphs_in_new_words_too():
+    stems, endings = ["ev", "kitap", "okul", "gemi"], ["lerde", "den", "im"]
+    cuts = {stem + ending: [stem, ending] for stem in stems for ending in endings}
+    del cuts["okulden"]
+    subwords = learn_subwords(Counter(dict.fromkeys(cuts, 9)), 100, cuts)
+    for word, morphs in ("evden", ["ev", "den"]), ("okulden", ["okul", "den"]):
+        assert [subwords.decode([n])[0][0] for n in subwords.encode([word])] == morphs
