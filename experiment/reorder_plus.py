@@ -90,7 +90,8 @@ def _on_engines(scores: dict[str, float]) -> str:
     names = {name: "both together" if name == BOTH else f"the {name} engine" for name in scores}
     rest = " and ".join(f"{score:.1f} for {names[name]}" for name, score in others)
     won = "the two engines together" if winner == BOTH else f"{names[winner]} alone"
-    return f"{won} won on dev, with a score of {best:.1f} against {rest}"
+    why = " (the higher score came from overlong output)" * (best < max(scores.values()))
+    return f"{won} won on dev, with a score of {best:.1f} against {rest}{why}"
 
 
 def _on_rules(steps: Pipeline) -> str:

@@ -39,7 +39,7 @@ class CombinedModel:
         return dict(json.loads(self.report.read_bytes()))
 
 
-@stage(CombinedModel.within, version=1)
+@stage(CombinedModel.within, version=2)
 def combine(
     work: Work[CombinedModel],
     neural: ModelFolder,

@@ -25,7 +25,7 @@ class WordTable(NamedTuple):
         places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         chances = np.bincount(words, self.chances[places] * (self.keys[places] == keys))
         logarithms = np.log(chances / np.bincount(words) + _FLOOR)
-        return np.bincount(owners, logarithms, len(given.starts))
+        return np.asarray(np.bincount(owners, logarithms, len(given.starts)))
 
 
 def learn_word_table(given: Batch, explained: Batch) -> WordTable:

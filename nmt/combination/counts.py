@@ -58,7 +58,7 @@ class Counts:
 def learn_counts(pairs: Sequence[Pair], text: Sentences) -> Counts:
     """`pairs` may include a dictionary's entries. `text` is all that there is of the target."""
     cells = np.cumsum([(len(source) + 1) * len(target) for source, target in pairs])
-    pairs = pairs[: 1 + np.searchsorted(cells, _MOST_CELLS)]
+    pairs = pairs[: 1 + int(np.searchsorted(cells, _MOST_CELLS))]
     # Kneser-Ney's discounts rest on what was seen once, so a repeated line counts only once.
     lines = list(dict.fromkeys(tuple(line) for line in text if line))
     lines = lines[: 1 + np.searchsorted(np.cumsum([*map(len, lines)]), _MOST_WORDS)]

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from corpus.ngrams import Floats, Sentences
 from corpus.progress import track
@@ -97,7 +98,7 @@ class Combination(Model):
             [each == found[owner][0].tokens for owner, (_, each) in zip(owners, pairs, strict=True)]
             for found in (neural, drawn)
         ]
-        columns = [
+        columns: list[ArrayLike] = [
             self.neural.score(pairs, threads),
             lengths,
             scale * _agreement(texts, neural, _FLATTENING),

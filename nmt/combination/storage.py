@@ -1,6 +1,7 @@
 """A combination in the folder of its neural model, which has the phrase-based one's inside it."""
 
 from pathlib import Path
+from typing import Any
 
 from nmt.combination.adequacy import WordTable
 from nmt.combination.counts import Counts
@@ -9,7 +10,7 @@ from nmt.engine import Model
 from nmt.phrase_based.language_model import LanguageModel
 
 FILE, PHRASE_BASED_FOLDER = "combination.safetensors", "phrase-based"
-_PARTS = {
+_PARTS: dict[str, Any] = {
     "words": LanguageModel,
     "parts": LanguageModel,
     "forward": WordTable,

@@ -10,7 +10,7 @@ from corpus.ngrams import Floats, Integers, Pair
 from nmt import criterion
 from nmt.combination.model import FEATURES, Combination
 from nmt.engine import Search, Translation
-from nmt.tuning import Candidates, by_fold, fit_weights, fold_of, tuning_sets
+from nmt.tuning import Candidates, by_fold, fit_weights, fold_of, objective, tuning_sets
 
 BOTH, NEURAL, PHRASE_BASED = "both", "neural", "phrase-based"
 
@@ -48,18 +48,18 @@ def tune(model: Combination, dev: Sequence[Pair], search: Search) -> Tuned:
     by_others = np.array([_chosen(pool, each) for each in others])
     chosen = {BOTH: by_others[list(map(fold_of, sources)), range(len(sources))]}
     chosen |= {name: _chosen(pool, alone) for name, alone in _ALONE.items()}
-    scores = {name: _score(pool, rows) for name, rows in chosen.items()}
-    winner, *_ = ranking = sorted(scores, key=lambda name: -scores[name])
+    totals = {name: _totals(pool, rows) for name, rows in chosen.items()}
+    winner, *_ = ranking = sorted(totals, key=lambda name: -float(objective(totals[name])))
     return Tuned(
         replace(model, weights=_ALONE.get(winner, weights).tolist()),
         [translations[row] for row in chosen[winner]],
-        {name: scores[name] for name in ranking},
+        {name: float(criterion.score(totals[name])) for name in ranking},
     )
 
 
 def _fitted(pool: Candidates) -> Floats:
     found = (fit_weights(start, pool) for start in _STARTS)
-    return max(found, key=lambda weights: _score(pool, _chosen(pool, weights)))
+    return max(found, key=lambda weights: float(objective(_totals(pool, _chosen(pool, weights)))))
 
 
 def _chosen(pool: Candidates, weights: Floats) -> Integers:
@@ -68,5 +68,5 @@ def _chosen(pool: Candidates, weights: Floats) -> Integers:
     return order[np.flatnonzero(np.diff(pool.owners, prepend=-1))]
 
 
-def _score(pool: Candidates, rows: Integers) -> float:
-    return float(criterion.score(pool.counts[rows].sum(axis=0, dtype=float)))
+def _totals(pool: Candidates, rows: Integers) -> Floats:
+    return np.asarray(pool.counts[rows].sum(axis=0, dtype=float))

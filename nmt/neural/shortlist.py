@@ -30,7 +30,7 @@ def learn_shortlist(associations: Associations) -> Shortlist:
     """A source word suggests its closest partners among the uncommon words."""
     partners, _, counts = associations
     commonest = counts.argsort(descending=True, stable=True)[:COMMON]
-    common = torch.cat([commonest, torch.tensor([END])]).unique()
+    common = torch.tensor(sorted({END, *commonest.tolist()}))
     places = torch.isin(partners, common).byte().argsort(dim=1, stable=True)[:, :SUGGESTIONS]
     suggestions = partners.gather(1, places)
     suggestions[torch.isin(suggestions, common)] = END

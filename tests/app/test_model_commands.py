@@ -69,7 +69,7 @@ def test_out_of_english_with_tagged_synthetic_pairs(train, translate, corpus):
     options = ["--synthetic", *corpus, "--tag", "--finish-on-real", "--set", "epochs=10"]
     trained = train("--reverse", *options)
     assert "dev or test" in trained.err  # the dev pairs are kept out of the synthetic ones
-    assert trained.out.splitlines()[-1].startswith("15 ")
+    assert trained.out.splitlines()[-1].startswith("13 ")
     assert translate("The camel hears the dog.").out == "Deve köpek duyar.\n"
 
 
