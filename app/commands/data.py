@@ -19,6 +19,7 @@ from app.commands.corpus_options import (
 from app.commands.job_views import workspace_from
 from app.commands.options import AsJson, Encoding, OutFile, Tokenized
 from app.commands.postediting import accept
+from app.commands.to_translate import next_sentences
 from app.console import note, print_lines, print_table, progress_display
 from corpus.errors import InputError
 from corpus.languages import DEFAULT_BRIDGE
@@ -30,6 +31,7 @@ commands = Typer()
 data = Typer(help="List, fetch, examine and split corpora.", no_args_is_help=True)
 commands.add_typer(data, name="data")
 data.command()(accept)
+data.command("next")(next_sentences)
 
 
 @data.command("list")

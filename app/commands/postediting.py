@@ -22,7 +22,7 @@ def accept(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Add a sheet's translated, corrected or marked rows to a corpus's training pairs."""
-    from experiment.postediting.sheets import read_sheet
+    from experiment.postediting.sheets import read_sheet, starts_from_bridge
     from experiment.text.accepted import ACCEPTED_FILE
     from experiment.workspace.accepted import AcceptedPairs
     from experiment.workspace.corpora import load_corpus
@@ -31,12 +31,14 @@ def accept(
     if corpus.lower().endswith(".toml"):
         cause = "this is no corpus of the workspace. Name one that `data list` shows"
         raise InputError(f"{cause}, or put pairs in its `accepted` file ({ACCEPTED_FILE}).", corpus)
-    languages = load_corpus(corpus, workspace := workspace_from(context)).languages
+    data = load_corpus(corpus, workspace := workspace_from(context))
+    reverse = starts_from_bridge(sheet, data.languages, encoding)
+    languages = (data.turned() if reverse else data).languages
     with progress_display() as progress:
         rows = read_sheet(sheet, languages, encoding=encoding, progress=progress)
     if not rows:
         raise InputError("no row is translated, corrected or marked Accept.", sheet)
-    accepted = AcceptedPairs(Workspace.open(workspace.root), corpus)
+    accepted = AcceptedPairs(Workspace.open(workspace.root), corpus, reverse)
     accepted.accept((row.source, row.translation) for row in rows)
     note(f"Accepted {len(rows):,}. There are now {len(accepted.pairs()):,} in {accepted.file}")
 

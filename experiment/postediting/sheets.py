@@ -79,3 +79,9 @@ def read_sheet(
         if sentence and translation and (is_changed or is_marked):
             rows.append(SheetRow(line, sentence, translation, number, is_changed))
     return rows
+
+
+def starts_from_bridge(path: Path, languages: LanguagePair, encoding: str = "utf-8") -> bool:
+    """Translations stand on the right. Two sentences may have the same one, and both are kept."""
+    bridge, language = choose_columns(read_table(path, languages, encoding=encoding))
+    return bridge < language

@@ -11,6 +11,7 @@ from app.pages.data.importing import new_corpus
 from app.pages.data.language import ask_settings, proposed_changes
 from app.pages.data.monolingual import show_files, show_language_text, show_monolingual
 from app.pages.data.sources import show_sources
+from app.pages.data.to_translate import show_to_translate
 from app.pages.display import STYLE, show_lines
 from app.pages.navigation import page
 from app.pages.text import alert, literal
@@ -95,6 +96,7 @@ def _overview(name: str, overview: CorpusOverview, notes: list[str]) -> None:
         f"{literal(data.languages.language.name)} text": lambda: show_language_text(
             name, overview, notes
         ),
+        "To translate": lambda: show_to_translate(name, data),
     }
     number, tab = open_tab(list(tabs), "data tab")
     with tab, session.explaining():
