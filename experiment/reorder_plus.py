@@ -14,7 +14,7 @@ from nmt.combination.tuning import BOTH
 from nmt.engines import PHRASE_BASED
 
 WORDS_TAG, PHRASES_TAG, BACK_TAG = "<by-words>", "<by-phrases>", "<back>"
-QUICK_LINES = 12_000
+QUICK_LINES = 10_000
 
 
 class Synthetic(NamedTuple):
@@ -54,7 +54,8 @@ def _into_bridge(steps: Pipeline) -> Synthetic:
         return Synthetic([])
     lexicon, steps = steps.lexicon(), _drawing_from(steps, _enough(steps, steps.monolingual))
     target = steps.monolingual.folded
-    drawn = {WORDS_TAG: steps.chunk_draws(lexicon), PHRASES_TAG: steps.phrase_draws(lexicon)}
+    drawn = {} if steps.settings.preset == "quick" else {WORDS_TAG: steps.chunk_draws(lexicon)}
+    drawn[PHRASES_TAG] = steps.phrase_draws(lexicon)
     pairs = [Bitext(each.draws, target, tag=tag) for tag, each in drawn.items()]
     return Synthetic(pairs, drawn[PHRASES_TAG].examples)
 
