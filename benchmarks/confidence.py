@@ -16,7 +16,7 @@ def measure(run: Path) -> None:
     for cell in read_results(run).runs:
         if not (calibration := calibration_of(Cache(), run, cell)):
             continue
-        signs, scores = PublishedSystem(run, cell).examined("test")
+        signs, scores = PublishedSystem(run, cell).examined("test", Cache())
         confidence = calibration.confidence(signs)
         own = (signs[:, n] for n, name in enumerate(SIGNS) if name.startswith("score for"))
         control = max(spearman(each, scores) for each in own)

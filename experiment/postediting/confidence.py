@@ -51,17 +51,18 @@ class PublishedSystem:
         files += train.source, train.target
         return fingerprint([SIGNS, self.cell.beam, [self.run / name for name in files]])
 
-    def examined(self, split: str, threads: int = 1) -> tuple[Floats, Floats]:
+    def examined(self, split: str, cache: Cache) -> tuple[Floats, Floats]:
         """The signs and the chrF++ of its translations of dev or test, made anew."""
         run, results = self.run, read_results(self.run)
-        own, translator = results.sets[split], load_translator(run, self.cell, device="cpu")
+        translator = load_translator(run, self.cell, device="auto" if cache.may_use_gpu else "cpu")
+        own = results.sets[split]
         files = own.raw_source or own.source, own.source, own.references
         rows = list(read_parallel(*(run / name for name in files)))
         lines, *folded = zip(*rows[:: -(-len(rows) // MOST_SENTENCES)], strict=True)
         sources, references = ([line.split() for line in side] for side in folded)
         is_cut = translator.facts.own_segmentation or not own.raw_source
         found = translator.translate(
-            lines, tokenized=is_cut, candidates=CANDIDATES, threads=threads
+            lines, tokenized=is_cut, candidates=CANDIDATES, threads=cache.cores
         )
         pairs = RealPairs.of(run, results.training_of(self.cell))
         nearest, lexicon = list(pairs.search.nearest(sources)), translator.lexicon or Lexicon([])
@@ -90,7 +91,7 @@ def store_calibration(cache: Cache, run: Path, cell: Cell) -> None:
 @stage(one_file, version=1)
 def calibrate_on_dev(work: Work[Path], system: PublishedSystem) -> None:
     work.progress(Step("Calibrating confidence", 0, 1))
-    write_text(work.out, calibrate(*system.examined("dev", work.cache.cores)).model_dump_json())
+    write_text(work.out, calibrate(*system.examined("dev", work.cache)).model_dump_json())
     work.progress(Step("Calibrating confidence", 1, 1))
 
 

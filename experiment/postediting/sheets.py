@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+from corpus.cleaning import left_out
 from corpus.errors import InputError
 from corpus.languages import LanguagePair
 from corpus.progress import Progress, silent
@@ -18,11 +19,11 @@ from experiment.workspace.accepted import one_line
 ACCEPT, KEY = "Accept", "Key"
 """Headings. Those of the sentences and their translations are the names of the languages."""
 
-WIDTHS = 6, 45, 45, 8, 11, 24, 55, 45, 16
+WIDTHS = 6, 45, 45, 8, 11, 24, 55, 45, 24
 """Of the columns of `review_rows`."""
 
 _NO = ("", "no", "n", "false", "0", "-")
-_KEY = re.compile(r"s(\d{1,9})-(\d+)")
+_KEY = re.compile(r"s(\d{1,9})-(\w+)-(\w+)")
 
 
 class SheetRow(NamedTuple):
@@ -49,9 +50,9 @@ def review_rows(
         yield [draft.line, draft.source, text, None, draft.confidence, flags, nearest, entries, key]
 
 
-def row_key(number: int, *sides: str) -> str:
-    """Tells which sentence a row holds, and later whether anybody has changed the row."""
-    return f"s{number + 1}-{crc32(' '.join(sorted(map(one_line, sides))).encode())}"
+def row_key(number: int, source: str, translation: str) -> str:
+    """Tells which sentence a row holds, and later whether anybody has changed its two sides."""
+    return f"s{number + 1}-{_checksum(source)}-{_checksum(translation)}"
 
 
 def read_sheet(
@@ -59,7 +60,7 @@ def read_sheet(
 ) -> list[SheetRow]:
     """The rows that were translated, corrected, or marked under `ACCEPT`.
 
-    `languages` has the source first. A draft that nobody has touched is not among them.
+    `languages` gives the order of their sides. A draft that nobody has touched is not among them.
     """
     table = read_table(path, languages, encoding=encoding)
     headings = [heading.casefold() for heading in table.header]
@@ -68,17 +69,27 @@ def read_sheet(
         remedy = f"Put it back, or delete the column '{ACCEPT}' too to accept every row."
         raise InputError(f"{cause} {remedy}", path)
     target, source = choose_columns(table, progress=progress)
-    rows = []
+    rows, altered = [], []
     for line, cells in table.rows:
         named = dict(zip(headings, cells, strict=False))
-        sentence, translation = unguarded(cells[source]), unguarded(cells[target])
+        sides = one_line(unguarded(cells[source])), one_line(unguarded(cells[target]))
         key = _KEY.fullmatch(named.get(KEY.casefold(), ""))
-        number = int(key[1]) - 1 if key else None
-        is_changed = not key or key[0] != row_key(int(key[1]) - 1, sentence, translation)
+        checksums = sorted(map(_checksum, sides))  # a sheet may be of either direction
+        is_changed = not key or sorted([key[2], key[3]]) != checksums
         is_marked = named.get(ACCEPT.casefold(), "").casefold() not in _NO
-        if sentence and translation and (is_changed or is_marked):
-            rows.append(SheetRow(line, sentence, translation, number, is_changed))
+        if key and key[2] not in checksums:
+            altered.append(line)
+        elif all(sides) and (is_changed or is_marked):
+            rows.append(SheetRow(line, *sides, int(key[1]) - 1 if key else None, is_changed))
+    if altered:
+        progress(
+            left_out(path.name, "the source is not the one that its key was made for", altered)
+        )
     return rows
+
+
+def _checksum(text: str) -> str:
+    return f"{crc32(one_line(text).encode()):x}"
 
 
 def starts_from_bridge(path: Path, languages: LanguagePair, encoding: str = "utf-8") -> bool:

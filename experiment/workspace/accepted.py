@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from filelock import FileLock
 
@@ -56,4 +57,5 @@ class AcceptedPairs:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    """Spreadsheets and editors change spaces, and the way that accents are stored."""
+    return normalize("NFC", " ".join(text.split()))

@@ -36,7 +36,8 @@ class PretrainedModel(Model):
         self, sentences: Sentences, count: int, search: Search
     ) -> list[list[Translation]]:
         """A lone candidate is not scored, which would take a second pass."""
-        beam = max(count, search.beam or (1 if search.fast else BEAM))
+        beam = search.beam or (1 if search.fast else BEAM)
+        count = min(count, beam)
         cut = [list(self._parts(sentence)) for sentence in sentences]
         parts = [part for own in cut for part in own]
         found: dict[int, list[list[str]]] = {}

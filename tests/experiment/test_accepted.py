@@ -72,13 +72,15 @@ def test_only_the_rows_that_a_person_dealt_with_come_back(tmp_path):
         ["Oturdu.", "He sat.", "x", row_key(2, "Oturdu.", "He sat.")],
         ["Kalktı.", "He rose.", "No", row_key(3, "Kalktı.", "He rose.")],
         ["Koştu.", "", "x", row_key(4, "Koştu.", "He ran.")],
+        ["Ic\u0327ti.", "He drank.", "", row_key(5, "Içti.", "He drank.")],
+        ["A?lad?.", "He wept.", "", row_key(6, "Ağladı.", "He wept.")],
         ["Uyudu.", "He slept.", "", ""],
     ]
     (sheet := tmp_path / "sheet.xlsx").write_bytes(workbook_bytes(rows))
     assert read_sheet(sheet, TURKISH) == [
         (2, "Geldi.", "=He came.", 0, True),
         (4, "Oturdu.", "He sat.", 2, False),
-        (7, "Uyudu.", "He slept.", None, True),
+        (9, "Uyudu.", "He slept.", None, True),
     ]
     sheet.write_bytes(workbook_bytes(row[:3] for row in rows))
     with pytest.raises(InputError, match="'Key' is gone"):

@@ -70,7 +70,7 @@ def take_sheet(
     for number, draft in enumerate(sentences):
         numbers[one_line(draft.source)].append(number)
     taken, strangers, outdated = dict[int, str](), [], []
-    for row in read_sheet(sheet, translation.languages, encoding=encoding):
+    for row in read_sheet(sheet, translation.languages, encoding=encoding, progress=progress):
         own = numbers.get(row.source, [])
         own = [number for number in own if number == row.number] or own
         if not own:

@@ -28,6 +28,7 @@ from workbench.translations.translation import (
     ORIGIN,
     DocumentTranslation,
     Origin,
+    Reading,
     find_translation,
 )
 
@@ -42,13 +43,13 @@ def start_translation(
     cell: Cell,
     *,
     name: str = "",
-    column: str | None = None,
-    encoding: str = "utf-8",
+    reading: Reading | None = None,
     progress: Progress = silent,
 ) -> DocumentTranslation:
     """Asking again for the same, as a double click or a second tab does, gives the same one."""
     results, number = run.results, run.results.runs.index(cell)
-    key = fingerprint([file, file.suffix, column, encoding, str(results.finished), number])
+    reading = reading or Reading()
+    key = fingerprint([file, file.suffix, reading, str(results.finished), number])
     with FileLock(workspace.root / FOLDER / ".lock"):
         if earlier := find_translation(workspace, key):
             return earlier
@@ -56,8 +57,7 @@ def start_translation(
         origin = Origin(
             key=key,
             file=file.name,
-            column=column,
-            encoding=encoding,
+            reading=reading,
             run=run.name,
             finished=results.finished,
             cell=number,

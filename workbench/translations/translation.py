@@ -31,14 +31,21 @@ TASK = "workbench.translations.starting:draft_in_job"
 T = TypeVar("T")
 
 
+class Reading(BaseModel):
+    """How to read a document. What is left out is found from the file."""
+
+    column: str | None = None
+    sheet: str | None = None
+    encoding: str = "utf-8"
+
+
 class Origin(BaseModel):
     """What was translated, and by what."""
 
     key: str
     """The same for the same document and system, whatever the folder is called."""
     file: str
-    column: str | None
-    encoding: str
+    reading: Reading
     run: str
     finished: datetime
     """Tells the run under any name."""
@@ -90,10 +97,8 @@ class DocumentTranslation:
         return _drafts(path, status.st_mtime_ns, status.st_size)
 
     def document(self, progress: Progress = silent) -> Document:
-        column, encoding = self.origin.column, self.origin.encoding
-        return read_document(
-            self.file, *self.languages, column=column, encoding=encoding, progress=progress
-        )
+        reading = dict(self.origin.reading)
+        return read_document(self.file, *self.languages, **reading, progress=progress)
 
     def edits(self) -> dict[int, Edit]:
         return _read(path, _EDITS) if (path := self.folder / EDITS).exists() else {}

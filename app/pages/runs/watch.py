@@ -11,6 +11,7 @@ from app.pages.removal import remove_button, rename_button
 from app.pages.runs.live import live, show_log, show_notes
 from app.pages.runs.template import open_clone
 from app.pages.text import alert, literal, table
+from app.pages.translate import NEW
 from experiment.jobs.job import ALIVE, Job, State
 from experiment.jobs.listing import delete_runs, job_states, label_of, rename_run
 from experiment.results import CASED, read_results, score_table
@@ -75,6 +76,8 @@ def _buttons(job: Job, state: State) -> None:
         button("Cancel", job.cancel)
     elif state == "finished":
         st.page_link(page("compare"), label="Compare systems →", query_params={"run": name})
+        address = {"translation": NEW, "run": name}
+        st.page_link(page("translate"), label="Translate a text →", query_params=address)
     else:
         button("Resume", job.start)
     button("Clone", partial(open_clone, name))

@@ -1,6 +1,7 @@
 """Choosing a run, and giving it a text or a document."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import streamlit as st
 
@@ -9,12 +10,13 @@ from app.pages.text import alert, literal
 from corpus.documents.reading import SPREADSHEETS
 from corpus.errors import InputError
 from corpus.languages import LanguagePair
-from corpus.text import format_of
+from corpus.text import WORKBOOKS, format_of
 from experiment.comparing.runs import Run
 from experiment.results import Cell
 from experiment.workspace.uploads import keep_upload
 from workbench.comparisons.runs import finished_runs, named_run
 from workbench.translations.starting import start_translation
+from workbench.translations.translation import Reading
 
 FORMATS = "Plain text, Markdown, Word (.docx), USFM, or a column of a CSV, TSV or Excel file."
 
@@ -24,31 +26,40 @@ def new_translation() -> None:
         alert("Translating needs a finished run, and there is none yet.", "info")
         st.page_link(navigation.page("runs"), label="Train a system →")
         return
-    language, column, encoding = chosen[0].results.language("source").name, None, "utf-8"
     pasting, bringing = st.columns(2)
-    label = f"Paste text in {literal(language)}"
+    label = f"Paste text in {literal(chosen[0].results.language('source').name)}"
     text = pasting.text_area(label, height=180, key="pasted", persist_state="session")
     with bringing:
-        if files := inputs.ask_files("Or bring a document", "document", hint=FORMATS):
-            with st.container(horizontal=True):
-                encoding = inputs.ask_encoding("document encoding")
-                if format_of(files[0]) in SPREADSHEETS:
-                    hint = "Its heading, letter or number, if that is not evident"
-                    column = st.text_input("Column", placeholder=hint).strip() or None
+        files = inputs.ask_files("Or bring a document", "document", hint=FORMATS)
+        reading = _ask_reading(files[0]) if files else Reading()
     if not st.button("Translate", type="primary", icon=":material/translate:"):
         return
     if bool(files) == bool(text.strip()):
         raise InputError("Paste a text or bring a document" + ", but not both" * bool(files) + ".")
-    workspace, name = session.workspace(), " ".join(text[:30].split()[:4])
-    file = files[0] if files else keep_upload(workspace, "pasted.txt", text.encode())
-    with session.progress_bar() as progress, st.spinner("Reading and translating"):
-        made = start_translation(
-            workspace, file, *chosen, name=name, column=column, encoding=encoding, progress=progress
-        )
+    file = files[0] if files else keep_upload(session.workspace(), "pasted.txt", text.encode())
+    start_and_open(file, *chosen, " ".join(text[:30].split()[:4]), reading)
     inputs.clear_files("document")
     del st.session_state["pasted"]
-    open_translation(made.folder.name)
     st.rerun()
+
+
+def _ask_reading(file: Path) -> Reading:
+    with st.container(horizontal=True):
+        reading = Reading(encoding=inputs.ask_encoding("document encoding"))
+        if format_of(file) in SPREADSHEETS:
+            hint = "A heading, letter or number"
+            reading.column = st.text_input("Column", placeholder=hint).strip() or None
+        if format_of(file) in WORKBOOKS:
+            reading.sheet = st.text_input("Sheet", placeholder="The longest").strip() or None
+    return reading
+
+
+def start_and_open(file: Path, run: Run, cell: Cell, name: str, reading: Reading) -> None:
+    with session.progress_bar() as progress, st.spinner("Reading and translating"):
+        made = start_translation(
+            session.workspace(), file, run, cell, name=name, reading=reading, progress=progress
+        )
+    open_translation(made.folder.name)
 
 
 def open_translation(name: str) -> None:

@@ -1,6 +1,5 @@
 """The Translate page: bring a text, correct its drafts, and train on the corrections."""
 
-from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -9,15 +8,13 @@ from app.pages import inputs, navigation, session, waiting
 from app.pages.removal import remove_button, rename_button
 from app.pages.text import alert, literal
 from app.pages.translate import NEW
-from app.pages.translate.new import choose_system, new_translation, open_translation
-from corpus.progress import Note, Step
+from app.pages.translate.new import choose_system, new_translation, open_translation, start_and_open
 from corpus.tables.workbook import workbook_bytes
 from experiment.jobs.job import ALIVE
 from experiment.postediting.drafts import NO_CONFIDENCE
 from experiment.postediting.sheets import WIDTHS, review_rows
 from workbench.translations.accepting import accepted_pairs, place_to_accept, take_sheet
 from workbench.translations.runs import retrain
-from workbench.translations.starting import start_translation
 from workbench.translations.translation import DocumentTranslation, all_translations
 
 LOADER = """
@@ -103,14 +100,9 @@ def _sheet_menu(translation: DocumentTranslation) -> None:
         files = inputs.ask_files("The corrected sheet", f"{key} file")
         encoding = inputs.ask_encoding(f"{key} encoding") if files else ""
         if st.button("Take its corrections", disabled=not files) and files:
-            taken = take_sheet(translation, files[0], encoding, _warn)
+            taken = take_sheet(translation, files[0], encoding, inputs.show_note)
             said = f"Sentences saved and accepted: {taken:,}."
             alert(said, "success" if taken else "warning")
-
-
-def _warn(event: Step | Note) -> None:
-    if isinstance(event, Note):
-        alert(event.text, "warning")
 
 
 def _retrain(translation: DocumentTranslation) -> None:
@@ -144,9 +136,6 @@ def _translate_again(translation: DocumentTranslation) -> None:
         return
     st.caption("This makes a new translation, which starts with the accepted sentences.")
     if st.button("Translate again"):
-        origin, file = translation.origin, translation.file
-        start = partial(start_translation, session.workspace(), file, *chosen, name=file.stem)
-        with session.progress_bar() as progress:
-            made = start(column=origin.column, encoding=origin.encoding, progress=progress)
-        open_translation(made.folder.name)
+        name, reading = translation.folder.name, translation.origin.reading
+        start_and_open(translation.file, *chosen, name, reading)
         st.rerun()

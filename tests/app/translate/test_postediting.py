@@ -125,7 +125,7 @@ def test_a_sheet_brings_back_its_corrections_and_spares_later_edits(start, works
     book.save(sheet)
     assert take_sheet(translation, sheet, "utf-8", notes.append) == 2
     assert translation.texts()[:3] == ["Later", "Mended", "Later too"]
-    assert [note.text[-9:] for note in notes] == ["(line 6).", "(line 4)."]
+    assert [note.text[-9:] for note in notes[1:]] == ["(line 6).", "(line 4)."]
     accepted = [("Kuş zebrayı sever.", "Mended"), ("kedi uyur.", "The CAT sleeps, as ever!")]
     assert AcceptedPairs(workspace, "animals").pairs() == accepted
 
