@@ -24,6 +24,8 @@ CREDITS = {
     "mono/udt": "The sentences of the Uyghur UD treebank, by Eli, Zeman and Tyers; CC BY-SA 4.0",
     "glossed/": "The SIGMORPHON 2023 glossing task, and the corpora's makers whom it names; "
     "CC BY-NC 4.0",
+    "americas/": "The AmericasNLP shared tasks (Mager, Ebrahimi and others) and the corpora's "
+    "makers whom they name; no licence is stated, so treat it as non-commercial",
     "multi30k/": "Multi30k, by Elliott and others; non-commercial",
     "dictionaries/wiktionary": "Wiktionary's contributors, extracted by Mike Izbicki; "
     "presumably CC BY-SA",

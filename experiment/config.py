@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from corpus.errors import InputError, suggest
+from experiment.other_outputs import OtherOutputs
 from experiment.settings import read_settings
 from experiment.stages.lexicons import LexiconSettings
 from experiment.systems import SYSTEMS
@@ -76,6 +77,7 @@ class Experiment(Section):
     """Translate from the corpus's target language into its source language."""
     parser: str | None = None
     corrections: File | None = None
+    outputs: OtherOutputs = OtherOutputs()
     lexicon: LexiconSettings = LexiconSettings()
     model: Annotated[Settings, AfterValidator(_with_whole_path)] = Settings()
 

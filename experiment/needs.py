@@ -47,6 +47,8 @@ def obstacles(found: Iterable[Need]) -> list[str]:
 def files_named(value: object) -> Iterator[str | Path]:
     if isinstance(value, BaseModel):
         value = tuple(inner for key, inner in value if key not in _NOT_DATA)
+    if isinstance(value, dict):
+        value = tuple(value.values())
     if isinstance(value, tuple):
         for inner in value:
             yield from files_named(inner)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Self
 from corpus.errors import InputError
 from corpus.tokenise import Tokenisers
 from experiment.stages import models
+from experiment.stages.adapted import train_adapted
 from experiment.stages.alignment import AlignedPairs, aligned_pairs, as_units
 from experiment.stages.augmentation import PseudoSource, augment
 from experiment.stages.back_draws import draw_back
@@ -250,6 +251,17 @@ class Pipeline:
         return models.trained(
             self.cache, self.engine, bitexts, dev, self.settings, self.seed, finish, written
         )
+
+    def adapted_model(self, lexicon: LexiconFolder) -> ModelFolder:
+        """A phrase-based one that also draws on the lexicon and the monolingual text."""
+        real, (source, target) = self.real, self.tokenisers.languages
+        cuts = self.lexicon_settings.cuts_morphs
+        in_morphs = (
+            source if cuts(source, is_glossed=bool(real.glosses)) else None,
+            target if cuts(target) else None,
+        )
+        texts = self.corpus.monolingual.folded, self.corpus.dev.bitext
+        return train_adapted(self.cache, real, in_morphs, lexicon, *texts, self.seed)
 
     def reverse_model(self) -> ModelFolder:
         backwards = replace(self, cache=self.cache.labelled("reverse model"))

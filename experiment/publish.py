@@ -57,6 +57,10 @@ def publish(
     with replacing_run(out) as folder:
         plans = {each.plan.pairs: each.plan for each in trained}
         sets = _copy_held_out(trained[0].plan.pipeline.corpus, folder)
+        for split, others in experiment.outputs.read(cache, experiment.data).items():
+            for number, (system, lines) in enumerate(others.items(), 1):
+                sets[split].outputs[system] = f"{TEXT}/{split}.output-{number}.raw"
+                write_lines(folder / sets[split].outputs[system], lines)
         training = {pairs: _copy_training(cache, plan, folder) for pairs, plan in plans.items()}
         data = experiment.directed
         references = {

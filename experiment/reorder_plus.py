@@ -11,7 +11,6 @@ from experiment.stages.models import ModelFolder, TrainedSystem
 from experiment.stages.training_text import first_lines
 from experiment.text.prepared import Bitext, SideText
 from nmt.combination.tuning import BOTH
-from nmt.engines import PHRASE_BASED
 
 WORDS_TAG, PHRASES_TAG, BACK_TAG = "<by-words>", "<by-phrases>", "<back>"
 QUICK_LINES = 10_000
@@ -46,7 +45,7 @@ def with_rules_if_they_help(steps: Pipeline) -> Pipeline:
 
 
 def _phrase_based(steps: Pipeline) -> ModelFolder:
-    return replace(steps, engine=PHRASE_BASED).train([steps.real])
+    return steps.adapted_model(steps.lexicon())
 
 
 def _into_bridge(steps: Pipeline) -> Synthetic:
@@ -112,7 +111,6 @@ def _towards_bridge(step: Callable[[Pipeline], object], steps: Pipeline) -> None
 
 SIDE_BY_SIDE = (
     _phrase_based,
-    Pipeline.lexicon,
     partial(_towards_bridge, Pipeline.drawing_model),
     partial(_towards_bridge, Pipeline.reordered_links),
 )

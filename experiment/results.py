@@ -82,6 +82,8 @@ class HeldOut(BaseModel):
     raw_source: str | None = None
     raw_references: str | None = None
     """The lines as the user gave them."""
+    outputs: dict[str, str] = {}
+    """The running text of systems from elsewhere, by name."""
 
 
 class TrainingData(BaseModel):

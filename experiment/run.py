@@ -54,6 +54,7 @@ def run_experiment(
     hardware = cores or available_cores(), experiment.may_use_gpu
     with used_by_run(Cache(default_root().absolute(), listen, *hardware), out) as cache:
         plans = list(plan_grid(cache, experiment))
+        experiment.outputs.read(cache, experiment.data)  # a fault shows now, and not hours later
         loads = {plan.label: workload(plan) for plan in plans}
         if not cluster and any(plan.wants_gpu for plan in plans) and (fault := gpu_fault()):
             listen(Note(fault))

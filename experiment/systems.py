@@ -8,7 +8,7 @@ from experiment.pipeline import Pipeline, Side
 from experiment.reorder_plus import SIDE_BY_SIDE, reorder_plus, with_rules_if_they_help
 from experiment.stages.models import SYNTHETIC_TAG, HeldOutTranslations, TrainedSystem
 from experiment.text.prepared import Bitext
-from nmt.engines import NEURAL, PHRASE_BASED, UNTUNED
+from nmt.engines import ADAPTED, NEURAL, PHRASE_BASED, UNTUNED
 
 RECOMMENDED = "reorder-plus"
 
@@ -59,6 +59,11 @@ def supervised(steps: Pipeline) -> TrainedSystem:
     return TrainedSystem(steps.train([steps.real]), steps.plain_lexicon())
 
 
+def adapted(steps: Pipeline) -> TrainedSystem:
+    lexicon = steps.plain_lexicon()
+    return TrainedSystem(steps.adapted_model(lexicon), lexicon)
+
+
 def back(steps: Pipeline) -> TrainedSystem:
     model = steps.train(steps.beside_real(steps.back_translated(SYNTHETIC_TAG)), finish=steps.real)
     return steps.reranked(TrainedSystem(model, steps.plain_lexicon()), steps.reverse_model())
@@ -84,6 +89,11 @@ SYSTEMS = {
         "The real pairs alone, with the phrase-based engine", supervised, PHRASE_BASED
     ),
     "untuned": SystemRecipe("The pretrained model as it is, not fine-tuned", supervised, UNTUNED),
+    "adapted-smt": SystemRecipe(
+        "The phrase-based side of reorder-plus alone, which needs no rules or parser",
+        adapted,
+        ADAPTED,
+    ),
     "back": SystemRecipe(
         "Adds monolingual text translated back by a model of the real pairs", back
     ),

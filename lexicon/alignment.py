@@ -27,6 +27,7 @@ def align(
     *,
     model: Aligner = DEFAULT_ALIGNER,
     symmetrisation: Symmetrisation = "intersection",
+    stem_length: int = STEM_LENGTH,
     seed: int = 1,
     progress: Progress = silent,
 ) -> list[Links]:
@@ -42,7 +43,7 @@ def align(
     if not usable:
         return links
     # Cutting words short pools the inflected forms of a small corpus.
-    first, second = ([[w[:STEM_LENGTH] for w in pairs[n][side]] for n in usable] for side in (0, 1))
+    first, second = ([[w[:stem_length] for w in pairs[n][side]] for n in usable] for side in (0, 1))
     if model == "agreement":
         there, back = agreed_links(first, second, progress)
     else:

@@ -1,5 +1,6 @@
 """The engines by name."""
 
+from nmt.adapted.engine import AdaptedEngine
 from nmt.engine import Engine
 from nmt.neural.engine import NeuralEngine
 from nmt.phrase_based.engine import PhraseBasedEngine
@@ -7,11 +8,13 @@ from nmt.pretrained.engine import PretrainedEngine, UntunedEngine
 from nmt.settings import Settings
 
 NEURAL, PHRASE_BASED = "neural", "phrase-based"
+ADAPTED = "adapted phrase-based"
 PRETRAINED, UNTUNED = "pretrained", "untuned"
 
 ENGINES: dict[str, Engine] = {
     NEURAL: NeuralEngine(),
     PHRASE_BASED: PhraseBasedEngine(),
+    ADAPTED: AdaptedEngine(),
     PRETRAINED: PretrainedEngine(),
     UNTUNED: UntunedEngine(),
 }

@@ -72,11 +72,11 @@ def running_totals(values: np.ndarray) -> np.ndarray:
 
 
 def concatenated(parts: Sequence[Lines]) -> Lines:
-    symbols, starts, firsts = zip(*parts, strict=True)
-    starts, firsts = (
-        running_totals(np.concatenate([*map(np.diff, own)])) for own in (starts, firsts)
+    return Lines(
+        np.concatenate([part.symbols for part in parts]),
+        running_totals(np.concatenate([np.diff(part.starts) for part in parts])),
+        running_totals(np.concatenate([np.diff(part.firsts) for part in parts])),
     )
-    return Lines(np.concatenate(symbols), starts, firsts)
 
 
 def row_hashes(rows: Integers) -> Integers:

@@ -16,6 +16,7 @@ from corpus.progress import Progress, Step
 from nmt import criterion, overlap
 from nmt.engine import Model, Search, Translation
 from nmt.overlap import Texts
+from nmt.records import sorted_together
 
 T = TypeVar("T")
 Draw = Callable[[Floats], tuple[Texts, Floats]]
@@ -77,9 +78,7 @@ class Pool:
         return overlap.count(texts, self._references)
 
     def candidates(self) -> Candidates:
-        whole = Candidates(*map(np.concatenate, zip(*self._parts, strict=True)))
-        order = np.argsort(whole.owners, kind="stable")
-        self._parts = [Candidates(*(column.take(order, axis=0) for column in whole))]
+        self._parts = [sorted_together(self._parts)]
         return self._parts[0]
 
 
@@ -153,7 +152,7 @@ def fit_weights(start: Floats, candidates: Candidates) -> Floats:
     nudges = _NUDGE * np.eye(counts.shape[1] + 1, counts.shape[1], -1)  # the first is none
     # Features differ widely in scale. Along these axes, every step of length 1 costs a point.
     means = np.add.reduceat(features, firsts) / sizes[:, None].astype(np.float32)
-    features = features - means.repeat(sizes, axis=0)
+    features = np.subtract(features, means.repeat(sizes, axis=0), dtype=np.float32)
     variances, axes = np.linalg.eigh((features.T @ features).astype(float) / len(owners))
     axes /= np.sqrt(_CAUTION + _CAUTION_IN_SCORES * variances.clip(0))
 

@@ -8,11 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.cpython.unsafe import numbers
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without Numba's runtime, passing an array counts no references, but a loop cannot allocate.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+leading_zeros = cast(Callable[[int], int], numbers.leading_zeros)
+trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)
+"""Of a number's 64 bits. Only compiled code can call these."""
 
 
 def compiled(function: F) -> F:
@@ -30,7 +35,8 @@ def compiled(function: F) -> F:
 
 def compiled_part(function: F) -> F:
     """For a function that only compiled ones of the same folder call."""
-    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+    return cast(F, numba.njit(function, **options))
 
 
 @cache

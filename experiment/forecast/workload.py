@@ -18,7 +18,7 @@ from experiment.systems import SYSTEMS
 from experiment.text.prepared import Bitext, SideText, read_tokens
 from nmt.combination.tuning import BOTH
 from nmt.engine import Amount
-from nmt.engines import ENGINES, PHRASE_BASED
+from nmt.engines import ADAPTED, ENGINES, PHRASE_BASED
 from reorder.language.syntax import RuleSet
 from runtime.cache import NotCachedError
 
@@ -135,6 +135,13 @@ class _DryRun(Pipeline):
         self.work.trained += [training] * (training not in self.work.trained)
         if name := ENGINES[self.engine].used(self.settings).pretrained:
             self.work.pretrained.add(name)
+        return ModelFolder(self.real.source)
+
+    def adapted_model(self, lexicon: LexiconFolder) -> ModelFolder:
+        if found := _cached(partial(super().adapted_model, lexicon)):
+            return found
+        amounts = amount_in(self.real.target), amount_in(self.corpus.dev.bridge.folded)
+        self.work.trained.append((ADAPTED, *amounts))
         return ModelFolder(self.real.source)
 
     def reranked(self, system: TrainedSystem, channel: ModelFolder) -> TrainedSystem:

@@ -106,10 +106,15 @@ def align(
     model: alignment.Aligner,
     symmetrisation: alignment.Symmetrisation,
     morphs: Path | None = None,
+    stem_length: int = alignment.STEM_LENGTH,
 ) -> None:
     """Links from the source to the target. A glossed source that is in `morphs` must say so."""
     aligner = partial(
-        alignment.align, model=model, symmetrisation=symmetrisation, progress=work.progress
+        alignment.align,
+        model=model,
+        symmetrisation=symmetrisation,
+        stem_length=stem_length,
+        progress=work.progress,
     )
     found = glossed_links(
         list(bitext.turned().pairs()), meanings_of(bitext.glosses, morphs), aligner

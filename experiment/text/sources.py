@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -33,6 +33,8 @@ from reorder.formats.files import read_trees, tree_format
 from reorder.formats.stored import format_stored
 from runtime.cache import Cache, Work, stage
 from runtime.sections import File, Section
+
+T = TypeVar("T")
 
 KNOWN = "known:"
 SAMPLE = f"{KNOWN}sample/"
@@ -67,11 +69,15 @@ class Pairs(TableSettings):
     """Of interlinear text, the tiers that are not to be guessed."""
     glosses: Location | None = None
     """A line of JSON for each pair, as `data split` writes them."""
+    half: Literal["odd", "even"] | None = None
+    """Only these lines, so that one published set can serve as both dev and test."""
 
     @model_validator(mode="after")
     def _two_files_or_a_table(self) -> Self:
         if not (self.source is None) == (self.target is None) == (self.table is not None):
             raise ValueError("give either `source` and `target`, or `table`.")
+        if self.half and self.links:
+            raise ValueError("`half` cannot be used with `links`. Divide the files instead.")
         return self
 
     def swapped(self) -> Self:
@@ -89,7 +95,10 @@ class Pairs(TableSettings):
             lines = _two_files(*files, encoding, languages, progress)
         if self.glosses:
             lines = with_glosses(lines, Path(self.glosses))
-        return noting_markup(lines, self.name, progress)
+        return noting_markup(self.halved(lines), self.name, progress)
+
+    def halved(self, lines: Iterable[T]) -> Iterable[T]:
+        return islice(lines, int(self.half == "even"), None, 2) if self.half else lines
 
     def _one_file(
         self, path: Path, encoding: str, languages: LanguagePair, progress: Progress

@@ -1,7 +1,5 @@
 """Beam search with a stack for each number of source words covered."""
 
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
-
 from corpus.ngrams import BOUNDARY, Integers
 from nmt.compiled.containers import drop_top, heapify, mixed, sink
 from nmt.compiled.language_model import read_phrase, read_word
@@ -12,7 +10,7 @@ from nmt.phrase_based.language_model import LanguageModels
 from nmt.phrase_based.lattice import DISTORTION_LIMIT, TRIES_PER_BEAM, Lattice
 from nmt.phrase_based.options import WeightedOptions
 from nmt.records import FREE, NONE, Record
-from runtime.compiled import compiled_part
+from runtime.compiled import compiled_part, leading_zeros, trailing_zeros
 
 _ALL_COVERED = -1
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,8 @@ class Draws(NamedTuple):
     """By [sentence, path, feature]."""
 
 
-class Sampling(NamedTuple):
+@dataclass(frozen=True)
+class Sampling:
     """Besides the best path, `count - 1` are drawn with odds of exp(score / temperature)."""
 
     count: int

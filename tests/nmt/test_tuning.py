@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from nmt import criterion, overlap
 from nmt.overlap import Texts
-from nmt.tuning import Pool, fit_weights
+from nmt.tuning import Pool, fit_weights, objective
 
 FEATURES = np.array([[1.0, 0.0], [0.0, 1.0]])
 
@@ -40,3 +40,14 @@ def test_counts_for_many_candidates_are_the_criterions_averaged_over_references(
     assert counts[0] == pytest.approx(criterion.count([one], [other])[0])
     matches = [*range(2, 6), *range(12, counts.shape[1], 3)]
     assert counts[1:, matches] == pytest.approx((0.25 * apart[0] + 0.75 * apart[1])[:, matches])
+
+
+def test_padding_that_would_raise_chrf_is_not_chosen():
+    reference = [f"word{n}" for n in range(10)]
+    fitting, padded = (
+        ["other"] * 4 + reference[:6],
+        ["other"] * 9 + reference[:6] + reference[:6:-1],
+    )
+    counts = criterion.count([fitting, padded], [reference] * 2)
+    assert np.diff(criterion.parts(counts)[1]) > 0
+    assert np.diff(objective(counts)) < np.diff(criterion.score(counts)) - 10

@@ -159,10 +159,14 @@ def saved_outputs(folder: Path) -> dict[str, Path]:
 
 
 def load_outputs(folder: Path, sample: Sample, *, taken: Sequence[str] = ()) -> list[System]:
+    return load_files(saved_outputs(folder), sample, taken=taken)
+
+
+def load_files(files: dict[str, Path], sample: Sample, *, taken: Sequence[str]) -> list[System]:
     """Their names are kept apart from those in `taken`."""
     return [
         System(unused_name(name, taken), (_load(path, path.stat().st_mtime_ns, sample.references),))
-        for name, path in saved_outputs(folder).items()
+        for name, path in files.items()
     ]
 
 

@@ -82,8 +82,11 @@ def _run_view(top: DeltaGenerator, name: str, others: list[str]) -> View | None:
 
     chosen = [run, *(named_run(workspace(), other) for other in beside)]
     trained = trained_systems(chosen, pairs=pairs, seed=seed)
-    outside = uploads.load_outputs(folder, sample, taken=[each.name for each in trained])
-    names = [each.name for each in trained] + [each.name for each in outside]
+    names = [each.name for each in trained]
+    named = {own: run.folder / path for own, path in run.results.sets[split].outputs.items()}
+    outside = uploads.load_files(named, sample, taken=names)
+    outside += uploads.load_outputs(folder, sample, taken=[*names, *(o.name for o in outside)])
+    names += [each.name for each in outside]
     if not (shown := _pick_systems(name, names)):
         return None
     trained = [each for each in trained if each.name in shown]
