@@ -5,7 +5,7 @@ import re
 import shutil
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -131,6 +131,10 @@ class _Packer:
                 raise InputError(f"{cause} Pack one that uses a published parser.", run)
             self.progress(Note(f"{run.name}: its parser is a folder, and is left out."))
             experiment = experiment.model_copy(update={"parser": None})
+        if (base := Path(experiment.model.pretrained or "")).is_absolute():
+            self.progress(Note(f"{run.name}: the model that it was fine-tuned from is left out."))
+            model = replace(experiment.model, pretrained=f"./{base.name}")
+            experiment = experiment.model_copy(update={"model": model})
         self.add_settings(experiment, folder / SETTINGS, self._places(experiment, run, folder))
         for name in sorted({name for name, _ in read_record(run)}):
             if name.endswith(shipped.SUFFIX) and name.startswith("systems/"):

@@ -3,6 +3,7 @@
 Only settings, tokenisers and safetensors are ever fetched: no code, and no pickles.
 """
 
+import json
 import math
 import re
 from collections.abc import Iterator
@@ -60,6 +61,8 @@ def describe(name: str) -> Published:
     if not ((folder / "config.json").is_file() and any(folder.glob(_WEIGHTS))):
         cause = "holds no config.json with a model.safetensors beside it. Other formats of weights"
         raise InputError(f"{cause} can run code, so they are never read. Convert them.", folder)
+    if not all(name.endswith(".safetensors") for name in _named_weights(folder)):
+        raise InputError("names weights that are not safetensors, and so can run code.", folder)
     if (folder / "adapter_config.json").exists():
         raise InputError("holds an adapter. Merge it into its model, and name that.", folder)
     return Published(name, sum(map(_weights_in, folder.glob(_WEIGHTS))))
@@ -149,6 +152,17 @@ def _asking_for(name: str) -> Iterator[None]:
 
 def _is_wanted(file: str) -> bool:
     return "/" not in file and any(fnmatch(file, each) for each in _FILES)
+
+
+def _named_weights(folder: Path) -> Iterator[str]:
+    """Transformers reads the files that these two name, whatever their format."""
+    for path in (folder / "config.json", *folder.glob("model.safetensors.index.json")):
+        try:
+            stored = json.loads(path.read_bytes())
+            yield from map(str, stored.get("weight_map", {}).values())
+            yield str(stored.get("transformers_weights") or ".safetensors")
+        except (ValueError, AttributeError):
+            raise InputError("is damaged. Copy it again.", path) from None
 
 
 def _weights_in(path: Path) -> int:

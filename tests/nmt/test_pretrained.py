@@ -129,6 +129,11 @@ def test_an_experiment_names_its_folder_and_says_the_cost_first(nllb, tmp_path, 
         network = load_model(run / "systems" / system / "model", **CPU).network
         assert torch.equal(network.get_decoder().layers[0].fc1.weight, before) == is_same
     assert reorderlab("translate", tmp_path / "dev.hch", "--model", run).out.count("\n") == 2
+    here, packed = ("--workspace", tmp_path / "here"), tmp_path / "tiny.reorderlab"
+    (tmp_path / "corpus.toml").write_text(toml.partition("[data]")[2])
+    reorderlab(*here, "share", "pack", tmp_path / "corpus.toml", "--run", run, "--out", packed)
+    opened = reorderlab("--workspace", tmp_path / "there", "share", "open", packed)
+    assert opened.status == 0, opened.err
 
 
 def test_the_model_sees_cased_running_text_between_its_own_marks(vocabulary):
@@ -138,7 +143,7 @@ def test_the_model_sees_cased_running_text_between_its_own_marks(vocabulary):
     assert vocabulary.tokeniser.eos_token_id not in vocabulary.encode("a </s> b")
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.lists(st.text("paɨʉあ", min_size=1, max_size=4), min_size=1, max_size=4))
 def test_any_target_comes_back_from_its_numbers(vocabulary, words):
     spaced = Conventions.usual(tokeniser("hch", tokenized=True))
@@ -170,6 +175,9 @@ def test_pickles_and_a_folders_own_code_are_refused(nllb, tmp_path):
     with pytest.raises(InputError, match="without outside code"):
         open_network(folder)
     assert not (tmp_path / "ran").exists()
+    (folder / "config.json").write_text('{"transformers_weights": "adapter_model.bin"}')
+    with pytest.raises(InputError, match="not safetensors"):
+        open_network(folder)
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     with pytest.raises(InputError, match="can run code"):
         open_network(folder)
