@@ -8,7 +8,7 @@ from experiment.pipeline import Pipeline, Side
 from experiment.reorder_plus import SIDE_BY_SIDE, reorder_plus, with_rules_if_they_help
 from experiment.stages.models import SYNTHETIC_TAG, HeldOutTranslations, TrainedSystem
 from experiment.text.prepared import Bitext
-from nmt.engines import ADAPTED, NEURAL, PHRASE_BASED, UNTUNED
+from nmt.engines import ADAPTED, DISTANCE_BASED, HIERARCHICAL, NEURAL, PHRASE_BASED, UNTUNED
 
 RECOMMENDED = "reorder-plus"
 
@@ -131,5 +131,15 @@ SYSTEMS = {
     ),
     "preorder-smt": SystemRecipe(
         "The same, with the phrase-based engine", supervised, PHRASE_BASED, parses="source"
+    ),
+    "sup-hiero": SystemRecipe("The real pairs, in phrases with gaps", supervised, HIERARCHICAL),
+    "preorder-hiero": SystemRecipe(
+        "The same, with their source reordered", supervised, HIERARCHICAL, parses="source"
+    ),
+    "sup-distance": SystemRecipe(
+        "A control: sup-smt without its reordering model", supervised, DISTANCE_BASED
+    ),
+    "preorder-distance": SystemRecipe(
+        "The same, with the source reordered", supervised, DISTANCE_BASED, parses="source"
     ),
 }
