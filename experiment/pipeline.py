@@ -15,6 +15,7 @@ from experiment.stages.back_draws import draw_back
 from experiment.stages.chunk_draws import draw_chunks, link_in_new_order
 from experiment.stages.combining import combine
 from experiment.stages.conventions import both_conventions
+from experiment.stages.embeddings import EmbeddingSettings
 from experiment.stages.learned_rules import UNLEARNED, learn_rules_from_pairs, links_for_order
 from experiment.stages.lexicons import LexiconFolder, LexiconSettings, lexicon_for, plain_lexicon
 from experiment.stages.models import HeldOutTranslations, ModelFolder, TrainedSystem
@@ -23,6 +24,7 @@ from experiment.stages.training_text import turn_links
 from experiment.stages.treebanks import own_trees, trees_for
 from experiment.stages.trees import ReorderedText, Treebank, fold_reordered
 from experiment.stages.turning import turn_lexicon
+from experiment.stages.unpaired import NoisyPairs, noisy_pairs
 from experiment.stages.verbatim import numbers_and_names, restore_numbers_and_names, with_stand_ins
 from experiment.text.prepared import Bitext, ParallelText, PreparedCorpus, SideText
 from experiment.workspace.corrections import Corrections
@@ -236,6 +238,11 @@ class Pipeline:
         text = self.monolingual.folded
         system = TrainedSystem(self.reverse_model(), self.plain_lexicon(turned=True))
         return Bitext(self.translated_in_bulk(system, text), text, tag=tag)
+
+    def noisy_pairs(self) -> tuple[NoisyPairs, NoisyPairs]:
+        vectors = self.lexicon_settings.embeddings or EmbeddingSettings()
+        vectors = vectors.turned() if self.opposite else vectors
+        return noisy_pairs(self.cache, self.corpus, self.tokenisers, self.encoding, vectors)
 
     def beside_real(self, *synthetic: Bitext, usual_weight: float = REAL_WEIGHT) -> list[Bitext]:
         weight = float(self.real_weight or usual_weight)  # 5 and 5.0 must give one key

@@ -86,7 +86,7 @@ def _build_all(cache: Cache, plans: list[Plan], loads: dict[str, Workload]) -> l
 def _prepare_on_all_workers(cache: Cache, plan: Plan) -> None:
     """Do what comes before a cell's training now, while the other cells hold no cores."""
     system = SYSTEMS[plan.system]
-    if not (cache.cluster or (system.side_by_side and cache.cores > 1)):
+    if not (system.reads_pairs and (cache.cluster or (system.side_by_side and cache.cores > 1))):
         return
     pipeline = system.set_up(replace(plan.pipeline, cache=cache.labelled(plan.label)))
     if not cache.cluster:

@@ -8,6 +8,7 @@ from experiment.pipeline import Pipeline, Side
 from experiment.reorder_plus import SIDE_BY_SIDE, reorder_plus, with_rules_if_they_help
 from experiment.stages.models import SYNTHETIC_TAG, HeldOutTranslations, TrainedSystem
 from experiment.text.prepared import Bitext
+from experiment.unsupervised import unsupervised, without_pairs
 from nmt.engines import ADAPTED, DISTANCE_BASED, HIERARCHICAL, NEURAL, PHRASE_BASED, UNTUNED
 
 RECOMMENDED = "reorder-plus"
@@ -29,6 +30,8 @@ class SystemRecipe:
     """It takes only the kind of tree from the rules, and leaves the words in their order."""
     tries_rules: bool = False
     """It drops rules that do not help on dev. With `reverse`, others pre-order the source."""
+    reads_pairs: bool = True
+    """If not, the pairs are taken apart before any step can see them."""
     side_by_side: Sequence[PipelineStep] = ()
     """Steps of the recipe that keep only one core busy each."""
 
@@ -48,6 +51,7 @@ class SystemRecipe:
         return pipeline.preordered() if self.parses == "source" else pipeline
 
     def build(self, pipeline: Pipeline) -> tuple[TrainedSystem, HeldOutTranslations]:
+        pipeline = pipeline if self.reads_pairs else without_pairs(pipeline)
         steps = self.set_up(pipeline)
         trained = self.recipe(steps)
         translations = pipeline.restored(trained, steps.held_out_translations(trained))
@@ -87,6 +91,9 @@ SYSTEMS = {
     "sup": SystemRecipe("The real pairs alone", supervised),
     "sup-smt": SystemRecipe(
         "The real pairs alone, with the phrase-based engine", supervised, PHRASE_BASED
+    ),
+    "unsup": SystemRecipe(
+        "No pairs: word vectors, denoising and back-translation", unsupervised, reads_pairs=False
     ),
     "untuned": SystemRecipe("The pretrained model as it is, not fine-tuned", supervised, UNTUNED),
     "adapted-smt": SystemRecipe(

@@ -14,6 +14,7 @@ from experiment.stages.lexicons import LexiconFolder
 from experiment.stages.models import HeldOutTranslations, ModelFolder, TrainedSystem
 from experiment.stages.phrase_draws import DEV_PAIRS
 from experiment.stages.trees import ReorderedText, Treebank
+from experiment.stages.unpaired import NoisyPairs
 from experiment.systems import SYSTEMS
 from experiment.text.prepared import Bitext, SideText, read_tokens
 from nmt.combination.tuning import BOTH
@@ -123,6 +124,14 @@ class _DryRun(Pipeline):
         self._count_drawing_model()
         self.work.translated.append((PHRASE_BASED, amount_in(text.folded).tokens, True))
         return text.cased
+
+    def noisy_pairs(self) -> tuple[NoisyPairs, NoisyPairs]:
+        def undrawn(text: SideText) -> NoisyPairs:
+            pairs, lexicon = Bitext(text.cased, text.folded), LexiconFolder(self.real.source)
+            return NoisyPairs(pairs, self.corpus.dev.bitext, lexicon)
+
+        self.work.embeddings |= not (found := _cached(super().noisy_pairs))
+        return found or (undrawn(self.corpus.language_text), undrawn(self.corpus.monolingual))
 
     def train(
         self, bitexts: list[Bitext], *, finish: Bitext | None = None, dev: Bitext | None = None

@@ -5,6 +5,8 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from pydantic import Field
+
 from corpus.cleaning import LEAKED, SameLines, left_out
 from corpus.languages import LanguagePair
 from corpus.leaks import LeakFilter
@@ -14,7 +16,7 @@ from experiment.text.prepared import PreparedCorpus, read_tokens
 from experiment.text.sources import Location, locate, read_text
 from lexicon.affixes import affixes_of
 from lexicon.embeddings.dictionary import DEFAULT_METHOD, Method, induce_dictionary
-from lexicon.embeddings.vectors import read_vectors, write_vectors
+from lexicon.embeddings.vectors import DIMENSIONS, read_vectors, write_vectors
 from lexicon.entries import read_entries, write_entries
 from runtime.cache import Cache, Work, one_file, stage
 from runtime.sections import OneOrMore, Section
@@ -24,10 +26,17 @@ class EmbeddingSettings(Section):
     """A language with no file of vectors gets them trained, on the corpus and any further text."""
 
     method: Method = DEFAULT_METHOD
+    dimensions: int = Field(DIMENSIONS, ge=2, le=1_000)
+    """Of the vectors that are trained."""
     source_vectors: Location | None = None
     target_vectors: Location | None = None
     source_text: OneOrMore[Location] = ()
     target_text: OneOrMore[Location] = ()
+
+    def turned(self) -> "EmbeddingSettings":
+        vectors = {"source_vectors": self.target_vectors, "target_vectors": self.source_vectors}
+        texts = {"source_text": self.target_text, "target_text": self.source_text}
+        return self.model_copy(update=vectors | texts)
 
 
 def embedding_entries(
@@ -49,7 +58,8 @@ def embedding_entries(
             vectors.append(locate(cache, file))
         else:
             texts = [text.folded for text in own], [locate(cache, each) for each in further]
-            vectors.append(train_embeddings(cache, *texts, tokeniser, encoding, corpus.held_out))
+            reading = tokeniser, encoding, corpus.held_out
+            vectors.append(train_embeddings(cache, *texts, *reading, settings.dimensions))
     return map_embeddings(cache, vectors, tokenisers.languages, known, settings.method)
 
 
@@ -61,6 +71,7 @@ def train_embeddings(
     tokeniser: Tokeniser,
     encoding: str,
     held_out: Path,
+    dimensions: int = DIMENSIONS,
 ) -> None:
     from lexicon.embeddings.training import train_vectors  # scipy is slow to import
 
@@ -79,7 +90,8 @@ def train_embeddings(
                 elif line.sides[0] not in had:
                     yield tokeniser.words(line.sides[0])
 
-    write_vectors(work.out, train_vectors(sentences(), progress=work.progress))
+    vectors = train_vectors(sentences(), dimensions=dimensions, progress=work.progress)
+    write_vectors(work.out, vectors)
     for path, numbers in leaks.items():
         if numbers:
             work.progress(left_out(path.name, LEAKED, list(numbers)))

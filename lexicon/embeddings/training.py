@@ -16,9 +16,8 @@ from scipy import sparse
 from corpus.errors import InputError
 from corpus.progress import Progress, silent, track
 from lexicon.embeddings.csls import Matrix
-from lexicon.embeddings.vectors import MAX_WORDS, Vectors
+from lexicon.embeddings.vectors import DIMENSIONS, MAX_WORDS, Vectors
 
-DIMENSIONS = 300
 MIN_COUNT = 5
 MIN_WORDS = 50
 WINDOW = 10  # wide, so that topic counts for more than word order, which differs between languages

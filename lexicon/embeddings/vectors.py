@@ -17,6 +17,8 @@ from corpus.tokenise import Tokeniser
 from lexicon.embeddings.binary import MAX_DIMENSIONS, read_binary
 from lexicon.embeddings.csls import Matrix
 
+DIMENSIONS = 300
+"""Of those that we train."""
 MAX_WORDS = 50_000  # by default; the time that retrieval takes grows with its square
 
 _HEADER = re.compile(r"\d+ +(\d+)")
