@@ -48,7 +48,8 @@ class Coverage:
         self._spellings = [""] * FIRST_WORD + list(numbers)
         self._has_word = np.zeros(len(self._spellings), bool)
         self._has_word[known] = True
-        ngrams, worths, self._starts = [], [], np.flatnonzero(np.append(1, wanted == BOUNDARY))
+        self._starts = np.flatnonzero(np.append(1, wanted == BOUNDARY))
+        ngrams, worths = list[Integers](), list[Floats]()
         for length, own in enumerate(_ngrams(np.append(known, wanted))):
             kinds = own.max(initial=0) + 1
             in_pairs = np.bincount(own[: len(known)], minlength=kinds)
@@ -63,7 +64,7 @@ class Coverage:
     def ranking(self) -> Iterator[Ranked]:
         """The best first. Each counts as translated once the caller has passed it to `add`."""
         # These count a repeated n-gram twice. That is a bound, which is all that the heap needs.
-        bounds = self._sums(sum(self._worth[own] for own in self._ngrams.T))
+        bounds = self._sums(self._worth[self._ngrams].sum(axis=1))
         usable = np.flatnonzero(self._sizes)
         costs = -(bounds / (self._sizes + OVERHEAD))[usable]
         heapq.heapify(heap := list(zip(costs.tolist(), usable.tolist(), strict=True)))

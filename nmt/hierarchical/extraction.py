@@ -36,7 +36,7 @@ class Cuts(NamedTuple):
     def sizes(self) -> Integers:
         """In symbols."""
         first, second = self.first_end - self.first_start, self.second_end - self.second_start
-        return self.end - self.start - first - second + 1 + (second > 0)
+        return np.asarray(self.end - self.start - first - second + 1 + (second > 0))
 
     def where(self, kept: np.ndarray) -> "Cuts":
         return Cuts(*(places[kept] for places in self))
@@ -47,11 +47,8 @@ class Cuts(NamedTuple):
         for column in columns:
             column[:] = words.take(place, mode="clip")
             first, second = place == self.first_start, place == self.second_start
-            column[first], column[second], column[place >= self.end] = (
-                FIRST_GAP,
-                SECOND_GAP,
-                PADDING,
-            )
+            column[first], column[second] = FIRST_GAP, SECOND_GAP
+            column[place >= self.end] = PADDING
             place = np.where(first, self.first_end, np.where(second, self.second_end, place + 1))
         return columns.T
 

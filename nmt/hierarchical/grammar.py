@@ -37,7 +37,7 @@ class _Tally(NamedTuple):
     """Over the sentences that have the rule: 1, both word scores, and the unlinked words."""
 
     def where(self, kept: np.ndarray) -> "_Tally":
-        return _Tally(*(column.take(kept, axis=0) for column in self))
+        return _Tally(self.keys[kept], self.symbols.take(kept, 0), self.sums.take(kept, 0))
 
 
 def learn_grammar(source: LinkedSide, target: LinkedSide) -> Grammar:

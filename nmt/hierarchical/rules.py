@@ -107,10 +107,10 @@ def _may_apply(source: NDArray[np.int32], words: Integers) -> Integers:
 
 
 def _with_glue(grammar: Grammar, kept: Integers) -> Grammar:
-    source, target, features = (
-        np.pad(column.take(kept, 0), ((0, -GLUE), (0, 0)), constant_values=filler)
-        for column, filler in zip(grammar, (PADDING, PADDING, 0), strict=True)
-    )
+    more = (0, -GLUE), (0, 0)
+    source = np.pad(grammar.source.take(kept, 0), more, constant_values=PADDING)
+    target = np.pad(grammar.target.take(kept, 0), more, constant_values=PADDING)
+    features = np.pad(grammar.features.take(kept, 0), more)
     source[JOIN:, :2] = target[GLUE:, :2] = FIRST_GAP, SECOND_GAP
     target[SWAP, :2] = SECOND_GAP, FIRST_GAP
     features[GLUE:, GLUE:] = np.eye(-GLUE)
