@@ -135,7 +135,8 @@ class _Loader:
             name = tokens.value("a parser's name such as en_core_web_trf")
             if not PUBLISHED_PARSER.fullmatch(name):  # a folder could hold code
                 cause = "a rule file can name only a published parser, such as en_core_web_trf."
-                raise tokens.error(f"{cause} Give a folder with --parser.", tokens.last)
+                remedy = "Name a folder as the parser of a command or an experiment."
+                raise tokens.error(f"{cause} {remedy}", tokens.last)
             is_included = tokens.file is not None and tokens.file.resolve() in self.included
             if not (is_included and self.header.parser):
                 self.header = replace(self.header, parser=name)
