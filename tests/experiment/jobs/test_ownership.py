@@ -31,7 +31,8 @@ def out(request, workspace, experiment):
     run_experiment(experiment(), out := workspace.path("runs", "a"), cores=1)
     if request.param != "new":
         (out / MARK).write_text("")
-        for pattern in ("*.raw", "*.cased.txt", "conventions.json", "lexicon.json"):
+        stored = "conventions.json", "lexicon.json", "verbatim.json", "confidence.json"
+        for pattern in ("*.raw", "*.cased.txt", *stored):
             for file in out.rglob(pattern):
                 file.unlink()
     if "copied" in request.param:
