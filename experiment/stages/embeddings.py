@@ -58,8 +58,8 @@ def embedding_entries(
             vectors.append(locate(cache, file))
         else:
             texts = [text.folded for text in own], [locate(cache, each) for each in further]
-            reading = tokeniser, encoding, corpus.held_out
-            vectors.append(train_embeddings(cache, *texts, *reading, settings.dimensions))
+            size, held_out = settings.dimensions, corpus.held_out
+            vectors.append(train_embeddings(cache, *texts, tokeniser, encoding, held_out, size))
     return map_embeddings(cache, vectors, tokenisers.languages, known, settings.method)
 
 

@@ -36,6 +36,10 @@ def fine_tune(training: Training, folder: Path) -> None:
     if not (pairs := [pair for pair in training.examples(seed, 0) if all(pair)]):
         raise InputError("There is nothing to train on. Give pairs with words on both sides.")
     amount = Amount(len(pairs), sum(len(target) + 1 for _, target in pairs))
+    schedule = choose_schedule(settings, amount)
+    if left_out := sum(max(map(len, pair)) > schedule.max_length for pair in pairs):
+        too_long = f"pairs of more than {schedule.max_length} words"
+        training.progress(Note(f"Training leaves out {left_out:,} {too_long}."))
     remedy = "The last checkpoint is kept. Free some and run this again, or lower batch_tokens."
     with using_threads(training.threads), memory_guard(remedy):
         model = _published(training, is_tuned=True)
@@ -49,10 +53,7 @@ def fine_tune(training: Training, folder: Path) -> None:
         torch.manual_seed(seed)
         add_embeddings(model.network, model.vocabulary)
         adapted = Adapted(model.network, extension.first).to(device)
-        dtype, schedule = (
-            choose_dtype(settings.precision, device),
-            choose_schedule(settings, amount),
-        )
+        dtype = choose_dtype(settings.precision, device)
         FineTuning(model, adapted, training, schedule, dtype, folder).run()
         save(adapted.merged(), model.vocabulary, folder)
     (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
