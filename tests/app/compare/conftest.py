@@ -13,7 +13,7 @@ from experiment.results import RESULTS, SETTINGS, Results, read_results
 from experiment.scoring import read_text, scored, signatures
 from nmt.curve import Point, write_curve
 
-WORDS = {f"{n}word": f"語{n}" for n in range(40)}
+WORDS = {f"{n}word": f"{n}語" for n in range(40)}
 SHARE_WRONG = {"sup": 0.5, "no-reorder": 0.45, "reorder": 0.2, "back": 0.1}
 USUAL = ("sup", "no-reorder", "reorder")
 
