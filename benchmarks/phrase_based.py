@@ -1,64 +1,68 @@
-"""The phrase-based engine's dev BLEU and speed on Tanaka. Usage: python benchmarks/phrase_based.py
+"""A whole `sup-smt` run on Spanish-Wixarika, side by side with version 0.2.0.
 
-Each half of dev is translated with weights tuned on the other half. Times are CPU seconds.
+Usage: python benchmarks/phrase_based.py FOLDER_OF_0.2.0
+
+Each starts from an empty cache, tunes on the odd dev lines and translates the even ones. Times are
+processor seconds. The first row includes compiling, which a user pays once.
 """
 
 import json
-import time
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from corpus.progress import silent
-from eval.metrics import corpus_score
-from experiment.text.data import prepared
-from experiment.workspace.corpora import load_corpus
-from lexicon.alignment import align
-from nmt.phrase_based.decoder import BEAM, FAST_BEAM
-from nmt.phrase_based.training import untuned_model
-from nmt.phrase_based.tuning import tune
-from runtime.cache import Cache
+import tomli_w
+from sacrebleu import corpus_chrf
 
-REAL_PAIRS = 3_000
-BACK_BEAM = 8
+from corpus.datasets import fetch
+from corpus.files import write_lines
+from corpus.text import read_lines
 
-
-def turned(pairs):
-    return [(target, source) for source, target in pairs]
+HERE = Path(__file__).parents[1]
 
 
-def measured(name, pairs, dev, beams, monolingual=()):
-    """Prints a row for each beam. Returns the rows, and one of the tuned models."""
-    links = align(pairs, symmetrisation="grow-diag-final-and")
-    start, halves = time.process_time(), (dev[::2], dev[1::2])
-    untuned = untuned_model(pairs, links, monolingual)
-    models = [tune(untuned, halves[1], lookup=None, seed=1, progress=silent)]
-    training = time.process_time() - start
-    models.append(tune(untuned, halves[0], lookup=None, seed=1, progress=silent))
-    rows = {}
-    for beam in beams:
-        start, outputs = time.process_time(), []
-        for model, half in zip(models, halves, strict=True):
-            outputs += model.translate([source for source, _ in half], beam=beam)
-        speed = len(dev) / (time.process_time() - start)
-        bleu = corpus_score("bleu", outputs, [target for half in halves for _, target in half])
-        figures = {
-            "bleu": round(bleu, 1),
-            "lines_a_second": round(speed),
-            "training": round(training),
-        }
-        rows[f"{name}, beam {beam}"] = figures
-        print(f"{name}, beam {beam}: {figures}", flush=True)
-    return rows, models[0]
+def write_experiment(folder):
+    """In settings that both versions read alike."""
+    sides = {"source": "es", "target": "hch"}
+    data = {"source_language": "es", "target_language": "hch"}
+    data["train"] = {key: str(fetch(f"americas/hch/train.{code}")) for key, code in sides.items()}
+    for first, split in enumerate(("dev", "test")):
+        data[split] = {key: f"{split}.{code}" for key, code in sides.items()}
+        for code in sides.values():
+            lines = list(read_lines(fetch(f"americas/hch/dev.{code}")))
+            write_lines(folder / f"{split}.{code}", lines[first::2])
+    (folder / "run.toml").write_text(tomli_w.dumps({"systems": "sup-smt", "data": data}))
+
+
+def measured(version, folder, name):
+    environment = os.environ | {
+        "PYTHONPATH": str(version),
+        "REORDERLAB_CACHE": str(folder / f"{name} cache"),
+        "NUMBA_CACHE_DIR": str(folder / "compiled"),
+    }
+    command = [sys.executable, "-c", "from app.cli import main; main()", "run", "run.toml"]
+    before = sum(os.times()[2:4])
+    arguments = [*command, "--out", name, "--cores", "1"]
+    subprocess.run(arguments, cwd=folder, env=environment, check=True, capture_output=True)
+    seconds = sum(os.times()[2:4]) - before
+    found, wanted = (
+        list(read_lines(folder / name / file))
+        for file in ("systems/sup-smt/test.txt", "text/test.reference")
+    )
+    return {
+        "seconds": round(seconds, 1),
+        "chrf++ of tokens": round(corpus_chrf(found, [wanted], word_order=2).score, 1),
+        "length": round(len("".join(found)) / len("".join(wanted)), 2),
+    }
 
 
 def main() -> None:
-    text = prepared(Cache(), load_corpus("tanaka"))
-    train, dev = (list(part.bitext.pairs()) for part in (text.train, text.dev))
-    real, english = train[:REAL_PAIRS], [target for _, target in train[REAL_PAIRS:]]
-    rows, _ = measured("Japanese to English", real, dev, [BEAM])
-    rows |= measured("with monolingual lines", real, dev, [BEAM, 50, FAST_BEAM], english)[0]
-    reverse, backward = measured("English to Japanese", turned(real), turned(dev), [50, FAST_BEAM])
-    synthetic = zip(backward.translate(english, beam=BACK_BEAM), english, strict=True)
-    rows |= measured("with them back-translated", [*real, *synthetic], dev, [50])[0]
-    print(json.dumps(rows | reverse))
+    versions = {"first run": HERE, "now": HERE, "0.2.0": Path(sys.argv[1]).resolve()}
+    with TemporaryDirectory() as scratch:
+        write_experiment(folder := Path(scratch))
+        print(json.dumps({name: measured(code, folder, name) for name, code in versions.items()}))
 
 
 if __name__ == "__main__":

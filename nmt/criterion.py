@@ -35,7 +35,7 @@ def parts(counts: Floats) -> tuple[Floats, Floats]:
 def length_ratios(counts: Floats) -> Floats:
     """To the references, in words and in letters."""
     letters = counts[..., _BLEU_COLUMNS:]
-    return np.array([bleu.length_ratio(counts), bleu.length_ratio(letters)])
+    return np.stack([bleu.length_ratio(counts), bleu.length_ratio(letters)], axis=-1)
 
 
 def score(counts: Floats) -> Floats:

@@ -27,8 +27,10 @@ _SHARPNESS = 2.0
 """Scales scores, so that the expected translation is near the one that is chosen."""
 _CAUTION, _CAUTION_IN_SCORES = 0.2, 0.03
 """Points that a step must gain for its squared length, and for the variance it adds to scores."""
-_LONGEST, _PADDING_COST, _SOFTNESS = 1.05, 10.0, 0.015
+_LONGEST, _PADDING_COST, _SOFTNESS = np.array([1.05, 1.05]), 10.0, 0.015
 """chrF++ rewards output that is merely long, so beyond this ratio each tenth costs a point."""
+_OUT_OF_REACH = 1.15
+"""A model that starts so much too long cannot leave words out, so it is only kept from growing."""
 _FARTHEST = 1.0
 _DISTINCT = 1e4  # features that differ by less than one part in this are the same
 _NUDGE = 1e-3
@@ -118,29 +120,35 @@ def tune_weights(
     """
     pool, subsets = Pool(references), tuning_sets(sources)
     weights = best = [start] * len(subsets)
-    best_score = -np.inf
+    best_score, longest = -np.inf, _LONGEST
     progress(Step("Tuning", 0, ROUNDS))
     for done in range(1, ROUNDS + 1):
         texts, features = draw(weights[0])
         counts = pool.count(texts.rows(texts.lines.firsts[:-1])).sum(axis=0)
-        if (score := float(objective(counts))) > best_score:
+        if done == 1:
+            ratios = criterion.length_ratios(counts)
+            longest = np.where(ratios > _OUT_OF_REACH, ratios, _LONGEST)
+        if (score := float(objective(counts, longest))) > best_score:
             best, best_score = weights, score
         progress(Step("Tuning", done, ROUNDS, {criterion.LABEL: float(criterion.score(counts))}))
         if done < ROUNDS:
             pool.add_texts(texts, features)
             # The folds share these candidates, which costs them no search of their own.
             so_far = pool.candidates()
-            weights = [fit_weights(w, so_far.of(r)) for w, r in zip(weights, subsets, strict=True)]
+            weights = [
+                fit_weights(w, so_far.of(r), longest) for w, r in zip(weights, subsets, strict=True)
+            ]
     return best
 
 
-def objective(counts: Floats) -> Floats:
+def objective(counts: Floats, longest: Floats = _LONGEST) -> Floats:
     """The score by `nmt.criterion`, less a cost for too many words or letters."""
-    excess = (criterion.length_ratios(counts) - _LONGEST) / _SOFTNESS
-    return criterion.score(counts) - _PADDING_COST * _SOFTNESS * np.logaddexp(0, excess).sum(axis=0)  # type: ignore[no-any-return]
+    excess = (criterion.length_ratios(counts) - longest) / _SOFTNESS
+    padding = _SOFTNESS * np.logaddexp(0, excess).sum(axis=-1)
+    return np.asarray(criterion.score(counts) - _PADDING_COST * padding)
 
 
-def fit_weights(start: Floats, candidates: Candidates) -> Floats:
+def fit_weights(start: Floats, candidates: Candidates, longest: Floats = _LONGEST) -> Floats:
     """For the highest expected `objective`."""
     from scipy.optimize import minimize
 
@@ -161,7 +169,7 @@ def fit_weights(start: Floats, candidates: Candidates) -> Floats:
         behind = scores - np.maximum.reduceat(scores, firsts).repeat(sizes)
         chances = np.exp(behind.clip(_HOPELESS))
         chances /= np.add.reduceat(chances, firsts).repeat(sizes)
-        values = objective(chances @ counts + nudges)
+        values = objective(chances @ counts + nudges, longest)
         gains = counts @ ((values[1:] - values[0]) / _NUDGE).astype(np.float32)
         gains -= np.add.reduceat(chances * gains, firsts).repeat(sizes)
         slope = _SHARPNESS * (chances * gains) @ features @ axes

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -66,12 +67,16 @@ class LexiconSettings(Section):
         return language.suffixing or is_glossed if self.morphs is None else self.morphs
 
 
+_loaded = lru_cache(maxsize=1)(Lexicon.load)
+"""A stage's path says what it holds, and a run reads one lexicon many times."""
+
+
 @dataclass(frozen=True)
 class LexiconFolder:
     path: Path
 
     def load(self) -> Lexicon:
-        return Lexicon.load(self.path)
+        return _loaded(self.path)
 
     @property
     def morphs(self) -> Path | None:

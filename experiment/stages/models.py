@@ -189,7 +189,7 @@ def rerank(
     work.progress(Step("Tuning the reranker", 1, 1))
 
 
-@stage(HeldOutTranslations.within, version=1)
+@stage(HeldOutTranslations.within, version=2)
 def translate_held_out(
     work: Work[HeldOutTranslations],
     system: TrainedSystem,

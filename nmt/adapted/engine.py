@@ -17,6 +17,8 @@ from nmt.phrase_based.tuning import usable_pairs
 from nmt.settings import Settings
 
 FILE = "adapted.safetensors"
+BEAM = 100
+"""Wider than the plain engine's, since a word has more options."""
 
 
 def train(
@@ -68,6 +70,5 @@ class AdaptedEngine(PhraseBasedEngine):
                 unlinked=array("unlinked"),
             )
             weights = plain.weights, plain.fold_weights
-            return PhraseBasedModel(
-                AdaptedDecoder(statistics, *weights, preferences=array("preferences"))
-            )
+            decoder = AdaptedDecoder(statistics, *weights, preferences=array("preferences"))
+        return PhraseBasedModel(decoder, BEAM)

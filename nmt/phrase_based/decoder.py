@@ -16,7 +16,7 @@ from nmt.phrase_based.lattice import Sampling, search
 from nmt.phrase_based.options import Options, find_options
 from nmt.phrase_based.statistics import Statistics
 
-BEAM, FAST_BEAM, MAX_BEAM = 100, 20, 1_000
+BEAM, FAST_BEAM, MAX_BEAM = 50, 20, 1_000
 TEMPERATURE = 2.5
 _WORDS_AT_ONCE = 10_000
 

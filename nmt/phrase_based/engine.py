@@ -18,7 +18,7 @@ from nmt.phrase_based.training import tuned_model, untuned_model
 from nmt.phrase_based.tuning import D
 from nmt.settings import Settings
 
-COUNTING, TUNING, FAST_SEARCH = 0.1, 2.0, 0.07
+COUNTING, TUNING, FAST_SEARCH = 0.2, 6.0, 0.45
 """The work on a token of training text, of dev, and of text in bulk, in tokens translated."""
 REAL_TABLE = 1.4
 """A real phrase table is this much slower to search than the sample's."""
@@ -27,11 +27,12 @@ REAL_TABLE = 1.4
 @dataclass(frozen=True)
 class PhraseBasedModel(Model):
     decoder: Decoder
+    beam: int = BEAM
 
     def candidates(
         self, sentences: Sentences, count: int, search: Search
     ) -> list[list[Translation]]:
-        beam = search.beam or (FAST_BEAM if search.fast else BEAM)
+        beam = search.beam or (FAST_BEAM if search.fast else self.beam)
         paths = self.decoder.paths(
             sentences, count, lookup=search.lookup, beam=beam, threads=search.threads
         )
