@@ -26,7 +26,7 @@ class EmbeddingSettings(Section):
     """A language with no file of vectors gets them trained, on the corpus and any further text."""
 
     method: Method = DEFAULT_METHOD
-    dimensions: int = Field(DIMENSIONS, ge=2, le=1_000)
+    dimensions: int = Field(default=DIMENSIONS, ge=2, le=1_000)
     """Of the vectors that are trained."""
     source_vectors: Location | None = None
     target_vectors: Location | None = None
