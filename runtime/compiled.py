@@ -1,8 +1,7 @@
 """Compiling inner loops to machine code with Numba. Importing this takes half a second."""
 
 import inspect
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -26,7 +25,7 @@ def compiled(function: F) -> F:
     The machine code is kept beside the source or, if that is read-only, in the user's cache.
     """
     # Numba notices a change only in the function's own file, and not in those of what it calls.
-    function.__qualname__ += "_" + _digest(Path(inspect.getfile(function)).parent)
+    function.__qualname__ += "_" + sha256(repr([*_sources(function)]).encode()).hexdigest()[:12]
     try:
         return cast(F, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
     except RuntimeError:  # there is nowhere to keep it
@@ -34,11 +33,16 @@ def compiled(function: F) -> F:
 
 
 def compiled_part(function: F) -> F:
-    """For a function that only compiled ones of the same folder call."""
+    """For a function that only compiled ones call."""
     options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
     return cast(F, numba.njit(function, **options))
 
 
-@cache
-def _digest(folder: Path) -> str:
-    return sha256(b"".join(map(Path.read_bytes, sorted(folder.glob("*.py"))))).hexdigest()[:12]
+def _sources(function: Callable[..., Any]) -> Iterator[str]:
+    """Its file and the numbers that it may read, and the same for what it may call elsewhere."""
+    yield Path(inspect.getfile(function)).read_text("utf-8")
+    for name, value in function.__globals__.items():
+        if isinstance(value, int | float):
+            yield f"{name} = {value}"
+        elif numba.extending.is_jitted(value) and value.__module__ != function.__module__:
+            yield from _sources(value.py_func)

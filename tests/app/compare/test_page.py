@@ -118,8 +118,13 @@ def test_a_bucket_opens_its_dev_sentences(page, run):
 
 def test_a_run_shows_its_languages_running_text_and_cased_scores(page, workbench, make_cased_run):
     folder = make_cased_run(workbench.workspace / "runs/teka")
+    results = read_results(folder)
+    (folder / "winner.raw").write_bytes((folder / "dev.reference.running").read_bytes())
+    results.sets["dev"].outputs["Winner"] = "winner.raw"
+    (folder / "results.json").write_text(results.model_dump_json(), "utf-8")
     page.goto("/compare?run=teka")
     cased = page.locator(".scores").filter(has_text="Cased scores")
+    expect(cased.get_by_role("row").filter(has_text="Winner")).to_contain_text("100.00")
     expect(cased).to_contain_text("Spanish to Teka")
     expect(cased).to_contain_text(f"{read_results(folder).runs[0].dev.cased.chrf_plus_plus:.2f}")
     expect(page.locator("body")).not_to_contain_text("English")
