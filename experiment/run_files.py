@@ -23,7 +23,6 @@ _CELL_FILES = (
     "rules/**/*.rules",
     "model/**/model.safetensors",
     "model/**/phrases.safetensors",
-    "model/**/grammar.safetensors",
     "model/**/weights.safetensors",
     "model/**/curve.json",
 )
