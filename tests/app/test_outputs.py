@@ -21,6 +21,7 @@ ARGUMENTS = {
     "align": f"{PAIRS} --model fast-align",
     "augment": "c.conllu --lexicon lexicon --rules identity",
     "compare": "c.en --ref ref.en --resamples 100",
+    "data next": "corpus.toml --text bridge",
     "data split": PAIRS,
     "demo": "",
     "embeddings map": "en.vec tr.vec --language tr --method procrustes --dictionary words.tsv",
@@ -139,11 +140,13 @@ def test_no_command_harms_a_folder_of_foreign_files(reorderlab, here, command, o
     notes = ["notes.txt", "text/notes.txt", "systems/sup-smt/notes.txt", "model/notes.txt"]
     put(mine := Path("mine"), *notes, "results.json", "experiment.toml", "lexicon.tsv", "train.en")
     assert write(mine) == 2
-    new = mine / "new.csv"
+    is_sheet = command == "data next"  # which may hold a translator's work by the second time
+    new = mine / ("new.xlsx" if is_sheet else "new.csv")
     assert write(new) == 0
     if new.is_dir():
         put(new, *notes)
-    assert write(new) == (2 if new.is_dir() and command not in ("run", "demo") else 0)
+    is_kept = is_sheet or (new.is_dir() and command not in ("run", "demo"))
+    assert write(new) == (2 if is_kept else 0)
 
 
 def test_inputs_that_only_another_input_names_are_kept(refuses, here):
