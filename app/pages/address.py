@@ -6,13 +6,15 @@ click may send one before the browser has heard of a change, which would undo th
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 from urllib.parse import parse_qsl
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Address = dict[str, str]
+_CLOCK = count()
 
 
 @dataclass
@@ -22,6 +24,7 @@ class _Visit:
     """From the last one that the browser is known to have had, to the one that it should have."""
     is_drawn: bool = False
     """If not, the next request may be the server's own, which says nothing of the browser."""
+    began: int = field(default_factory=_CLOCK.__next__)
 
     def add(self, address: Address) -> None:
         if address != self.addresses[-1]:
@@ -49,6 +52,7 @@ def latest_address(page: str) -> Iterator[None]:
     try:
         yield
         visit.is_drawn = True
+        st.session_state["last drawn"] = visit.began
     finally:
         visit.add(dict(parse_qsl(context.query_string, keep_blank_values=True)))
 
@@ -56,12 +60,14 @@ def latest_address(page: str) -> Iterator[None]:
 def on_real_change(callback: Callable[[], None]) -> Callable[[], None]:
     """For the `on_change` of a widget that sets the address, and stands in no fragment.
 
-    A fragment's timer may still carry the value of a widget that the server has just removed.
-    Streamlit takes that for a change, and no `latest_address` is there to correct it.
+    A request may still carry the value of a widget that the server has just removed, by drawing
+    the page without it. Streamlit takes that for a change.
     """
+    made = next(_CLOCK)
 
     def guarded() -> None:
-        if (context := get_script_run_ctx()) and not context.fragment_ids_this_run:
+        is_on_page = made > st.session_state.get("last drawn", -1)
+        if is_on_page and (context := get_script_run_ctx()) and not context.fragment_ids_this_run:
             callback()
 
     return guarded

@@ -130,6 +130,7 @@ def test_a_grid_gets_its_problems_named_and_its_time_estimated_before_launch(pag
     rules.fill("collins")
     expect(page.get_by_role("option", name="collins-2005")).to_have_count(0)
     page.keyboard.press("Escape")
+    page.get_by_label("Real pairs", exact=True).focus()  # which closes the list
     page.get_by_text("More settings").click()
     page.get_by_label("Any other settings", exact=True).fill("rules = collins-2005")
     page.keyboard.press("Control+Enter")
