@@ -70,7 +70,9 @@ def test_a_word_is_looked_up_in_either_language():
     assert report.matching(report.lexicon, "book", Origin.DICTIONARY) == []
 
 
-def test_embeddings_fill_in_what_the_links_lack(tmp_path):
+def test_embeddings_fill_in_what_the_links_lack(tmp_path, monkeypatch):
+    # On so little text they are mostly wrong, and chance decides whether any guess is kept.
+    monkeypatch.setattr("lexicon.embeddings.dictionary.LEAST_PRECISION", 0)
     pairs, notes = extended_pairs(4000, seed=2), []
     write_lines(tmp_path / "more.ja", (" ".join(pair.japanese) for pair in pairs))
     embeddings = {"source_text": tmp_path / "more.ja", "method": "procrustes"}
@@ -81,6 +83,7 @@ def test_embeddings_fill_in_what_the_links_lack(tmp_path):
     gained = {entry.origin for entry in with_them.best_entries() if entry.bridge not in known}
     assert gained == {Origin.EMBEDDINGS}
     assert any("first choice is right" in note for note in notes)
+    assert not any("guesses are left out" in note for note in notes)
 
 
 @pytest.fixture
