@@ -42,12 +42,15 @@ class Conventions:
     def cased(
         self, words: Sequence[str], source: Source | None = None, names: Sequence[str] = ()
     ) -> list[str]:
-        """Folded words as they are written. `names` are written so wherever they occur."""
+        """Folded words as they are written. `names` are written so, also before a suffix."""
         forms = self.casing.restore(words, self.reader, source)
-        given = dict(
-            zip(self.reader.fold(names), names, strict=True) if self.casing.capitals else ()
-        )
-        return [given.get(word, form) for word, form in zip(words, forms, strict=True)]
+        if not (capitals := self.casing.capitals):
+            return forms
+        for folded, name in sorted(zip(self.reader.fold(names), names, strict=True)):
+            for at, word in enumerate(words):
+                if word == folded or (word.startswith(folded) and not any(capitals.count(word))):
+                    forms[at] = name + word.removeprefix(folded)
+        return forms
 
     def joined(self, tokens: Sequence[str]) -> str:
         return self.spacing.join(self.reader.contractions.join(tokens))

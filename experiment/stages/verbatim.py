@@ -15,7 +15,7 @@ from runtime.cache import Cache, Work, one_file, stage
 LINES_READ = 50_000
 
 
-@stage(one_file, version=1)
+@stage(one_file, version=2)
 def numbers_and_names(
     work: Work[Path],
     source: Path,

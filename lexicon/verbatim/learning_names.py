@@ -107,7 +107,7 @@ def _known(uses: Sequence[_Use], counts: Counter[str]) -> dict[str, KnownName]:
         }
         best = max(stems, key=lambda stem: (times[stem], -len(stem)))
         if times[best] >= _NEARLY_ALWAYS * counts[word]:
-            known[word] = KnownName(forms[word], best, times[best])
+            known[word] = KnownName(forms[word], best, times[best], own[best])
     return dict(sorted(known.items(), key=lambda each: -each[1].times))
 
 

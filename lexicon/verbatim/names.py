@@ -40,6 +40,8 @@ class KnownName(NamedTuple):
     translation: str
     """As the target writes it."""
     times: int
+    bare: int
+    """How many of those times the target adds no suffix."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from corpus.tokenise import Tokeniser
 from lexicon.lexicon import Lexicon
 from lexicon.verbatim.counterparts import script_of
 from lexicon.verbatim.learning_names import learn_names
-from lexicon.verbatim.names import Names, Sentence
+from lexicon.verbatim.names import KnownName, Names, Sentence
 from lexicon.verbatim.numbers import Numbers, learn_numbers, numbers_in
 from lexicon.verbatim.repair import Draft, Kept
 
@@ -150,10 +150,15 @@ class Verbatim:
 
     @cached_property
     def _stand_in_names(self) -> list[tuple[str, str]]:
-        """Those with a suffix come last, since it says more than the name that they stand for."""
+        """The best have no suffix on either side, which the real name would inherit."""
+
+        def flaws(name: KnownName) -> tuple[bool, bool, int]:
+            has_suffix = name.form.startswith(name.translation, 0, -1) or 2 * name.bare < name.times
+            return has_suffix, name.form.isupper(), -name.bare
+
         known = (name for word, name in self.names.known.items() if self.names.is_well_known(word))
         by_translation: dict[str, str] = {}
-        for name in sorted(known, key=lambda name: name.form.startswith(name.translation, 0, -1)):
+        for name in sorted(known, key=flaws):
             by_translation.setdefault(self.target.fold([name.translation])[0], name.form)
         return [(form, word) for word, form in by_translation.items()][:_MOST_STAND_INS]
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.conventions import learn_conventions
 from corpus.errors import InputError
 from corpus.tokenise import tokeniser
 from lexicon.entries import Entry, Origin
@@ -103,6 +104,19 @@ def test_the_lexicon_decides_how_a_name_is_translated():
     assert restored("Dün Kahire aldı.", "yesterday tom bought .", lexicon) == (
         "yesterday cairo bought ."
     )
+
+
+def test_a_name_that_always_takes_a_suffix_is_the_last_choice_of_stand_in():
+    pairs = [(f"Vive en Lima {own}.", f"Ja Limaki {own}.") for own in THINGS]
+    pairs += [(f"Vino Ana {own}.", f"Ja Ana {own}.") for own in list(THINGS)[:3]]
+    [kept] = learned(pairs, tokeniser("es"), tokeniser("cni")).find(["Vino", "Itzel", "."])
+    assert kept.stand_in == "Ana"
+
+
+def test_a_name_keeps_its_capitals_before_a_suffix():
+    conventions = learn_conventions(ENGLISH, ["We always go."])
+    words = ["we", "always", "u2ki", "al"]
+    assert conventions.text(words, names=["U2", "Al"]) == "We always U2ki Al"
 
 
 def test_a_reference_gets_the_same_stand_ins():
