@@ -10,6 +10,8 @@ from itertools import accumulate
 
 import regex
 
+from corpus.scripts import UNSPACED
+
 Glosses = Callable[[str], str]
 """Gives words that may translate those of a phrase."""
 
@@ -27,9 +29,8 @@ class Mark(StrEnum):
 MARKS = "".join(Mark)
 ANY_MARK = regex.compile(f"([{MARKS}])")
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _TOKEN = regex.compile(
-    rf"(\s*)((?=[{_UNSPACED}])\X|[^\W{_UNSPACED}]+(?:[-'’.:,/][^\W{_UNSPACED}]+)*|\X)"
+    rf"(\s*)((?=[{UNSPACED}])\X|[^\W{UNSPACED}]+(?:[-'’.:,/][^\W{UNSPACED}]+)*|\X)"
 )
 _STARTS_A_WORD = regex.compile(r"[\w\p{Ps}\p{Pi}]")
 _STEM = 5  # letters that two forms of a word are taken to share
